@@ -1,0 +1,283 @@
+//! The folder of builds, shared between runs and bounded in size.
+//!
+//! An entry is a folder named by its key. It is locked exclusively while it is built or
+//! removed, and shared while it is used. Its record is written last, so a build that was cut
+//! short counts as absent.
+
+use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::BuildFailure;
+use crate::error::{Error, IoContext, Result};
+use crate::units::{GB, MB, parse_size};
+
+const RECORD: &str = "record.json";
+/// Larger products (precompiled headers) are checked by size: hashing them would cost more.
+const LARGEST_HASHED: u64 = 32 * MB;
+
+pub type Key = blake3::Hash;
+
+pub struct Cache {
+    root: PathBuf,
+    capacity: u64,
+}
+
+/// A finished build, which no other run removes while this value lives.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub folder: PathBuf,
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The entry's own files, to notice damage.
+    products: Vec<(PathBuf, String)>,
+    /// Files from elsewhere that went into it.
+    inputs: Vec<(PathBuf, String)>,
+}
+
+/// What `clean` did.
+#[derive(Default)]
+pub struct Cleaned {
+    pub builds: usize,
+    pub bytes: u64,
+    pub in_use: usize,
+}
+
+impl Cache {
+    /// Finds the cache; nothing is created until it is needed.
+    pub fn locate() -> Result<Self> {
+        let root = match std::env::var_os("CROSSCHECK_CACHE").filter(|path| !path.is_empty()) {
+            Some(path) => std::path::absolute(&path).or_cannot("use", path.as_ref())?,
+            None => etcetera::base_strategy::choose_native_strategy()
+                .map_err(|_| Error::new("no home folder").help("set CROSSCHECK_CACHE to a folder"))?
+                .cache_dir()
+                .join("crosscheck"),
+        };
+        let capacity = match std::env::var("CROSSCHECK_CACHE_SIZE") {
+            Ok(size) => parse_size(&size)
+                .map_err(|cause| Error::new(format!("CROSSCHECK_CACHE_SIZE: {cause}")))?,
+            Err(_) => GB,
+        };
+        Ok(Self { root, capacity })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The entry for `key`, which `build` fills if it is missing or out of date.
+    /// `build` returns the files from outside the entry that it read.
+    pub(super) fn entry(
+        &self,
+        mut key: Key,
+        cancelled: &dyn Fn() -> bool,
+        mut build: impl FnMut(&Path) -> Result<Vec<PathBuf>, BuildFailure>,
+    ) -> Result<Entry, BuildFailure> {
+        while !cancelled() {
+            let folder = self.root.join("builds").join(&key.to_hex()[..]);
+            fs::create_dir_all(&folder).map_err(|cause| {
+                Error::io("create", &folder, &cause)
+                    .help("set CROSSCHECK_CACHE to a writable folder")
+            })?;
+            if let Some(lock) = lock(&folder, File::try_lock_shared)?
+                && let Some(record) = Record::read(&folder)
+            {
+                // An outdated entry leads on to another, and stays for when an edit is undone.
+                if let Some(state) = record.changed_state(&folder) {
+                    key = blake3::keyed_hash(key.as_bytes(), state.as_bytes());
+                    continue;
+                }
+                _ = lock.set_modified(SystemTime::now());
+                return Ok(Entry {
+                    folder,
+                    _lock: lock,
+                });
+            }
+            match lock(&folder, File::try_lock)? {
+                Some(_lock) if Record::read(&folder).is_none() => {
+                    fill(&folder, &mut build).inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
+                }
+                _ => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+        Err(BuildFailure::Cancelled)
+    }
+
+    /// Removes the entries that have gone unused longest, until the rest fit.
+    pub(super) fn trim(&self) {
+        let mut entries: Vec<_> = (self.entries().into_iter())
+            .map(|folder| {
+                let used = folder.metadata().and_then(|m| m.modified()).ok();
+                (used, size_of(&folder), folder)
+            })
+            .collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, folder) in entries {
+            if total > self.capacity && remove(&folder).unwrap_or(false) {
+                total -= size;
+            }
+        }
+    }
+
+    /// Removes every entry that is not in use, and nothing that crosscheck did not make.
+    pub fn clean(&self) -> Result<Cleaned> {
+        let mut cleaned = Cleaned::default();
+        for folder in self.entries() {
+            let size = size_of(&folder);
+            if remove(&folder)? {
+                cleaned.builds += 1;
+                cleaned.bytes += size;
+            } else {
+                cleaned.in_use += 1;
+            }
+        }
+        _ = fs::remove_dir(self.root.join("builds"));
+        Ok(cleaned)
+    }
+
+    fn entries(&self) -> Vec<PathBuf> {
+        let listing = fs::read_dir(self.root.join("builds"));
+        (listing.into_iter().flatten().flatten())
+            .filter(|entry| Key::from_hex(entry.file_name().as_encoded_bytes()).is_ok())
+            .map(|entry| entry.path())
+            .collect()
+    }
+}
+
+fn fill(
+    folder: &Path,
+    build: &mut impl FnMut(&Path) -> Result<Vec<PathBuf>, BuildFailure>,
+) -> Result<(), BuildFailure> {
+    for leftover in WalkDir::new(folder).min_depth(1).contents_first(true) {
+        _ = leftover.map(|e| fs::remove_file(e.path()).or_else(|_| fs::remove_dir(e.path())));
+    }
+    let started = SystemTime::now();
+    let inputs = build(folder)?.into_iter().map(|path| {
+        // The compiler may have read an earlier text, so this entry must never match.
+        let print = fingerprint(&path);
+        let edited = changed_at(&path).is_some_and(|at| (started..SystemTime::now()).contains(&at));
+        (path, if edited { String::new() } else { print })
+    });
+    let products = files_under(folder).filter_map(|file| {
+        let name = file.path().strip_prefix(folder).ok()?;
+        Some((name.to_str()?.into(), fingerprint(file.path())))
+    });
+    let record = Record {
+        inputs: inputs.collect(),
+        products: products.collect(),
+    };
+    let path = folder.join(RECORD);
+    let written = serde_json::to_vec(&record).map_err(std::io::Error::other);
+    Ok((written.and_then(|json| fs::write(&path, json))).or_cannot("write", &path)?)
+}
+
+impl Record {
+    fn read(folder: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()
+    }
+
+    /// The present fingerprints of all recorded files, if any differs from its record.
+    fn changed_state(&self, folder: &Path) -> Option<String> {
+        let recorded = || self.products.iter().chain(&self.inputs);
+        let present: Vec<String> = recorded()
+            .map(|(path, _)| fingerprint(&folder.join(path)))
+            .collect();
+        let is_same = recorded().map(|(_, print)| print).eq(&present);
+        (!is_same).then(|| present.join(" "))
+    }
+}
+
+fn fingerprint(path: &Path) -> String {
+    match path.metadata() {
+        Ok(file) if file.len() > LARGEST_HASHED || !file.is_file() => file.len().to_string(),
+        _ => fs::read(path).map_or("absent".to_owned(), |bytes| {
+            blake3::hash(&bytes).to_string()
+        }),
+    }
+}
+
+fn changed_at(path: &Path) -> Option<SystemTime> {
+    let file = path.metadata().ok()?;
+    let since_epoch = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32);
+    Some(SystemTime::UNIX_EPOCH + since_epoch)
+}
+
+/// Takes the folder's lock, unless another holds it or has just removed the folder.
+fn lock(folder: &Path, take: fn(&File) -> Result<(), TryLockError>) -> Result<Option<File>> {
+    let handle = match File::open(folder) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+        opened => opened.or_cannot("open", folder)?,
+    };
+    match take(&handle) {
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(cause)) => {
+            let error = Error::io("lock", folder, &cause);
+            return Err(error.help("set CROSSCHECK_CACHE to a folder on a local disk"));
+        }
+        Ok(()) => {}
+    }
+    let inode = |file: std::io::Result<fs::Metadata>| file.ok().map(|file| file.ino());
+    Ok((inode(handle.metadata()) == inode(folder.metadata())).then_some(handle))
+}
+
+fn remove(folder: &Path) -> Result<bool> {
+    let Some(_lock) = lock(folder, File::try_lock)? else {
+        return Ok(false);
+    };
+    fs::remove_dir_all(folder).or_cannot("remove", folder)?;
+    Ok(true)
+}
+
+fn files_under(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
+    (WalkDir::new(folder).into_iter().flatten()).filter(|entry| entry.file_type().is_file())
+}
+
+fn size_of(folder: &Path) -> u64 {
+    (files_under(folder).filter_map(|file| file.metadata().ok()))
+        .map(|file| file.len())
+        .sum()
+}
+
+/// Hashes a list of parts, with their lengths, so that no two lists run together.
+pub(super) struct KeyHasher(blake3::Hasher);
+
+impl KeyHasher {
+    pub fn new(kind: &str) -> Self {
+        let mut hasher = Self(blake3::Hasher::new());
+        hasher.add(env!("CARGO_PKG_VERSION")).add(kind);
+        hasher
+    }
+
+    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        let part = part.as_ref();
+        self.0.update(&(part.len() as u64).to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    /// Adds the environment variables whose names pass `matters`, in a fixed order.
+    pub fn add_env(&mut self, matters: impl Fn(&str) -> bool) -> &mut Self {
+        let mut variables: Vec<_> = std::env::vars_os()
+            .filter(|(name, _)| name.to_str().is_some_and(&matters))
+            .collect();
+        variables.sort();
+        for (name, value) in variables {
+            self.add(name.as_encoded_bytes())
+                .add(value.as_encoded_bytes());
+        }
+        self
+    }
+
+    pub fn finish(&self) -> Key {
+        self.0.finalize()
+    }
+}

@@ -1,0 +1,301 @@
+//! One build: find the tools, work out the key, and compile if the cache lacks it.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::cache::{Cache, Entry, KeyHasher};
+use super::command::run_tool;
+use super::program::{Layout, Program};
+use super::stage::Stage;
+use super::template::{Template, Values};
+use super::toolchain::{self, Driver, Tool};
+use super::{BuildFailure, Language, Source, depfile, headers};
+use crate::error::{Error, IoContext};
+
+const DEFINE: &str = "ONLINE_JUDGE";
+const DEPFILE: &str = "inputs.d";
+
+/// Environment variables that change what a compiler makes.
+const COMPILER_VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH SDKROOT \
+    CLASSPATH JDK_JAVAC_OPTIONS GOFLAGS GOARCH GOAMD64 RUSTC_BOOTSTRAP";
+
+/// Filled by the first thread that needs the tool; the others wait for it.
+type ToolSlot = Arc<OnceLock<Result<Option<Tool>, BuildFailure>>>;
+
+/// Builds sources, from any number of threads.
+pub struct Builder<'a> {
+    cache: Cache,
+    cancelled: &'a (dyn Fn() -> bool + Sync),
+    tools: Mutex<HashMap<(String, PathBuf), ToolSlot>>,
+    has_built: AtomicBool,
+}
+
+/// A compile command whose tool has been found.
+struct Compiler<'a> {
+    template: Template,
+    tool: Tool,
+    language: &'a Language,
+    env: &'a [(String, String)],
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(cache: Cache, cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self {
+            cache,
+            cancelled,
+            tools: Mutex::default(),
+            has_built: AtomicBool::new(false),
+        }
+    }
+
+    pub fn build(&self, source: &Source, online_judge: bool) -> Result<Program, BuildFailure> {
+        let language = &*source.language;
+        let mut env: Vec<(String, String)> = (language.row.env.iter())
+            .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+            .collect();
+        env.extend(online_judge.then(|| (DEFINE.to_owned(), "1".to_owned())));
+        let compiler = (language.compile.as_ref())
+            .map(|template| self.compiler(template, language, &env, online_judge))
+            .transpose()?;
+        let run = self.run_command(language, online_judge)?;
+        let stage = Stage::read(source)?;
+
+        let mut key = KeyHasher::new("program");
+        key.add([u8::from(online_judge)]);
+        for (name, bytes) in &stage.files {
+            key.add(name.as_os_str().as_encoded_bytes()).add(bytes);
+        }
+        if let Some(compiler) = &compiler {
+            compiler.add_to(&mut key);
+        }
+        let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
+            self.has_built.store(true, Ordering::Relaxed);
+            let layout = Layout::new(folder, &stage, source);
+            stage.write_under(&layout.tree)?;
+            fs::create_dir(&layout.products).or_cannot("create", &layout.products)?;
+            let inputs = match &compiler {
+                Some(compiler) => self.compile(compiler, &stage, &layout)?,
+                None => Vec::new(),
+            };
+            if run.words[0] == "{binary}" && !layout.binary().exists() {
+                let error = Error::new("the `compile` command succeeded but made no program");
+                return Err(error
+                    .help("in crosscheck.toml, make it write {binary}")
+                    .into());
+            }
+            Ok(inputs)
+        })?;
+        Ok(Program {
+            run,
+            layout: Layout::new(&entry.folder, &stage, source),
+            _entry: entry,
+            out_of_memory: language.row.out_of_memory,
+            env,
+        })
+    }
+
+    fn tool(&self, names: &str, language: &Language) -> Result<Tool, BuildFailure> {
+        let slot = {
+            let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+            let key = (names.to_owned(), language.root.clone());
+            Arc::clone(tools.entry(key).or_default())
+        };
+        let find = || toolchain::find(names, &language.root, &self.cache, self.cancelled);
+        slot.get_or_init(find).clone()?.ok_or_else(|| {
+            let name = names.split('|').next().unwrap_or(names);
+            BuildFailure::NoToolchain(match language.names_own_tool(names) {
+                true => format!("`{name}` was not found; install it, or change crosscheck.toml"),
+                false => format!("`{name}` was not found; install {}", language.row.install),
+            })
+        })
+    }
+
+    fn run_command(
+        &self,
+        language: &Language,
+        online_judge: bool,
+    ) -> Result<Template, BuildFailure> {
+        let mut run = language.run.clone();
+        if let Some(names) = language.run.tool() {
+            run.words[0] = self.tool(names, language)?.path.display().to_string();
+        }
+        if run.is_users {
+            // Programs run in a scratch folder, where the user's relative paths mean nothing.
+            for word in &mut run.words[1..] {
+                if language.root.join(&word).is_file() {
+                    *word = language.root.join(&word).display().to_string();
+                }
+            }
+        } else if !online_judge {
+            run.words.retain(|word| !word.contains(DEFINE));
+        }
+        Ok(run)
+    }
+
+    fn compiler<'c>(
+        &self,
+        template: &Template,
+        language: &'c Language,
+        env: &'c [(String, String)],
+        online_judge: bool,
+    ) -> Result<Compiler<'c>, BuildFailure> {
+        let tool = self.tool(template.tool().unwrap_or(&template.words[0]), language)?;
+        let mut template = template.clone();
+        template.words[0] = tool.path.display().to_string();
+        match tool.driver {
+            // First, so that the user's own `-U` wins.
+            Driver::Gcc | Driver::Clang if online_judge => {
+                template.words.insert(1, format!("-D{DEFINE}"));
+            }
+            Driver::Rustc if online_judge => template.words.insert(1, format!("--cfg={DEFINE}")),
+            _ => {}
+        }
+        Ok(Compiler {
+            template,
+            tool,
+            language,
+            env,
+        })
+    }
+
+    /// Compiles the staged source, and returns the files from elsewhere that went into it.
+    fn compile(
+        &self,
+        compiler: &Compiler,
+        stage: &Stage,
+        layout: &Layout,
+    ) -> Result<Vec<PathBuf>, BuildFailure> {
+        let driver = compiler.tool.driver;
+        let mut command = compiler.template.expand(&layout.values);
+        let is_gnu = matches!(driver, Driver::Gcc | Driver::Clang);
+        let header = (is_gnu && headers::is_wanted(stage))
+            .then(|| self.precompiled_header(compiler))
+            .transpose()?;
+        if let Some(header) = &header {
+            command.extend(headers::arguments(&header.folder, driver, stage));
+        }
+        let mut result = None;
+        // Where `gold` or the static libraries are missing, the link is tried again without them.
+        for flags in compiler.link_attempts() {
+            let attempt = command
+                .iter()
+                .cloned()
+                .chain(flags.split_whitespace().map(Into::into));
+            match result.insert(self.invoke(compiler, attempt.collect(), &layout.products)) {
+                Err(BuildFailure::Rejected(said)) if is_link_failure(said) => {}
+                _ => break,
+            }
+        }
+        result
+            .unwrap_or(Ok(Vec::new()))
+            .map_err(|failure| match failure {
+                BuildFailure::Rejected(said) => {
+                    BuildFailure::Rejected(layout.with_users_paths(&said))
+                }
+                other => other,
+            })
+    }
+
+    fn precompiled_header(&self, compiler: &Compiler) -> Result<Entry, BuildFailure> {
+        let mut key = KeyHasher::new("header");
+        compiler.add_to(&mut key);
+        self.cache.entry(key.finish(), self.cancelled, |folder| {
+            let mut flags = compiler.template.clone();
+            let is_per_source =
+                |word: &str| word == "-o" || (word.contains('{') && !word.contains("{root}"));
+            flags.words.retain(|word| !is_per_source(word));
+            let root: Values = vec![("root", vec![(&compiler.language.root).into()])];
+            let command = [flags.expand(&root), headers::prepare(folder)?].concat();
+            match self.invoke(compiler, command, folder) {
+                // The plain header still serves, and the real build will report any fault.
+                Err(BuildFailure::Rejected(_)) => Ok(Vec::new()),
+                result => result,
+            }
+        })
+    }
+
+    fn invoke(
+        &self,
+        compiler: &Compiler,
+        mut command: Vec<OsString>,
+        products: &Path,
+    ) -> Result<Vec<PathBuf>, BuildFailure> {
+        let depfile = products.join(DEPFILE);
+        match compiler.tool.driver {
+            Driver::Gcc | Driver::Clang => {
+                command.extend(["-MD", "-MT", "out", "-MF"].map(Into::into));
+                command.push((&depfile).into());
+            }
+            Driver::Rustc => {
+                command.push(format!("--emit=link,dep-info={}", depfile.display()).into())
+            }
+            _ => {}
+        }
+        let folder = match compiler.template.is_users {
+            true => &compiler.language.root,
+            false => products,
+        };
+        run_tool(command, folder, compiler.env, self.cancelled)?;
+        let listed = fs::read(&depfile).unwrap_or_default();
+        _ = fs::remove_file(&depfile);
+        let read = depfile::prerequisites(&String::from_utf8_lossy(&listed));
+        let builds = self.cache.root().join("builds");
+        Ok((read.iter().map(|name| folder.join(name)))
+            .filter(|path| !path.starts_with(&builds))
+            .collect())
+    }
+}
+
+impl Drop for Builder<'_> {
+    fn drop(&mut self) {
+        if *self.has_built.get_mut() {
+            self.cache.trim();
+        }
+    }
+}
+
+impl Compiler<'_> {
+    fn add_to(&self, key: &mut KeyHasher) {
+        key.add(&self.tool.identity);
+        key.add_env(|name| COMPILER_VARIABLES.split(' ').any(|known| known == name));
+        for word in &self.template.words {
+            key.add(word);
+        }
+        if self.template.is_users {
+            // The command may name a script or a library of the user's, or a folder to search.
+            let root = &self.language.root;
+            key.add(root.as_os_str().as_encoded_bytes());
+            let named = self.template.expand(&vec![("root", vec![root.into()])]);
+            for file in named[1..].iter().map(|word| root.join(word)) {
+                if file.is_file() {
+                    key.add(fs::read(file).unwrap_or_default());
+                }
+            }
+        }
+    }
+
+    /// Static linking more than halves a small program's start-up; `gold` links it sooner.
+    fn link_attempts(&self) -> Vec<&'static str> {
+        let attempts: &[&str] = match self.tool.driver {
+            _ if self.template.is_users || !cfg!(target_os = "linux") => &[],
+            // Before glibc 2.34, static threads crash unless the whole library is there.
+            Driver::Gcc | Driver::Clang => &[
+                "-static -s -Wl,--whole-archive -lpthread -Wl,--no-whole-archive -fuse-ld=gold",
+                "-static -s -Wl,--whole-archive -lpthread -Wl,--no-whole-archive",
+            ],
+            Driver::Rustc => &["-Ctarget-feature=+crt-static -Crelocation-model=static"],
+            _ => &[],
+        };
+        [attempts, &[""]].concat()
+    }
+}
+
+fn is_link_failure(said: &str) -> bool {
+    ["collect2", "linker", "linking with"]
+        .iter()
+        .any(|sign| said.contains(sign))
+}

@@ -1,0 +1,319 @@
+//! The table of languages, and the user's changes to it.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::template::Template;
+
+/// How a language's sources find their imports and must be staged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    C,
+    Rust,
+    Python,
+    Java,
+    Node,
+    Other,
+}
+
+/// The facts about a language that `crosscheck.toml` does not change.
+#[derive(Debug)]
+pub(super) struct Row {
+    name: &'static str,
+    extensions: &'static [&'static str],
+    /// `a|b` in the first word means whichever is installed.
+    compile: &'static str,
+    run: &'static str,
+    pub family: Family,
+    /// The name to stage the source under, where the file's own could upset the language.
+    pub staged_name: Option<&'static str>,
+    pub env: &'static [(&'static str, &'static str)],
+    /// What the runtime prints when its heap is full.
+    pub out_of_memory: Option<&'static str>,
+    pub install: &'static str,
+}
+
+const EXECUTABLE: Row = Row {
+    name: "executable",
+    extensions: &[],
+    compile: "",
+    run: "{source}",
+    family: Family::Other,
+    staged_name: None,
+    env: &[],
+    out_of_memory: None,
+    install: "it",
+};
+
+const PYTHON: Row = Row {
+    name: "python",
+    extensions: &["py", "py3"],
+    compile: "python3 -S -m py_compile {source}",
+    run: "python3 {source}",
+    family: Family::Python,
+    // Under its own name, `bisect.py` would import itself.
+    staged_name: Some("__main__.py"),
+    env: &[("PYTHONUTF8", "1")],
+    install: "Python 3 (apt install python3)",
+    ..EXECUTABLE
+};
+
+macro_rules! jvm {
+    ($what:literal) => {
+        concat!(
+            "java -XX:+UseSerialGC -XX:-UsePerfData -Xss512m -Xmx{heap_mb}m ",
+            "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true ",
+            $what
+        )
+    };
+}
+
+const JAVA: Row = Row {
+    name: "java",
+    extensions: &["java"],
+    compile: "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {dir} {sources}",
+    run: jvm!("-cp {dir} {class}"),
+    family: Family::Java,
+    // The JVM spells class and file names in the locale's encoding.
+    env: &[("LC_ALL", "C.UTF-8")],
+    out_of_memory: Some("java.lang.OutOfMemoryError"),
+    install: "a JDK (apt install default-jdk)",
+    ..EXECUTABLE
+};
+
+static ROWS: [Row; 9] = [
+    Row {
+        name: "c",
+        extensions: &["c"],
+        compile: "gcc|clang|cc -O2 -std=gnu17 -pipe {source} -o {binary} -lm",
+        run: "{binary}",
+        family: Family::C,
+        install: "a C compiler (apt install gcc)",
+        ..EXECUTABLE
+    },
+    Row {
+        name: "cpp",
+        extensions: &["cpp", "cc", "cxx", "c++", "C"],
+        // `2a` is C++20 as older compilers spell it too.
+        compile: "g++|clang++|c++ -O2 -std=gnu++2a -pipe {source} -o {binary}",
+        run: "{binary}",
+        family: Family::C,
+        install: "a C++ compiler (apt install g++)",
+        ..EXECUTABLE
+    },
+    Row {
+        name: "rust",
+        extensions: &["rs"],
+        compile: "rustc -O --edition=2021 --crate-name=main -Cstrip=debuginfo {source} -o {binary}",
+        run: "{binary}",
+        family: Family::Rust,
+        install: "Rust (https://rustup.rs)",
+        ..EXECUTABLE
+    },
+    PYTHON,
+    Row {
+        name: "pypy",
+        extensions: &["pypy"],
+        compile: "pypy3 -S -m py_compile {source}",
+        run: "pypy3 {source}",
+        install: "PyPy (apt install pypy3)",
+        ..PYTHON
+    },
+    JAVA,
+    Row {
+        name: "kotlin",
+        extensions: &["kt"],
+        compile: "kotlinc {source} -nowarn -include-runtime -d {dir}/main.jar",
+        run: jvm!("-jar {dir}/main.jar"),
+        family: Family::Other,
+        staged_name: Some("Main.kt"),
+        install: "Kotlin and a JDK (https://kotlinlang.org/docs/command-line.html)",
+        ..JAVA
+    },
+    Row {
+        name: "javascript",
+        extensions: &["js", "cjs", "mjs"],
+        compile: "node|nodejs --check {source}",
+        run: "node|nodejs --stack-size={stack_kb} --max-old-space-size={heap_mb} {source}",
+        family: Family::Node,
+        out_of_memory: Some("JavaScript heap out of memory"),
+        install: "Node.js (apt install nodejs)",
+        ..EXECUTABLE
+    },
+    Row {
+        name: "go",
+        extensions: &["go"],
+        compile: "go build -o {binary} {source}",
+        run: "{binary}",
+        // Go reads meaning into names such as `a_test.go`.
+        staged_name: Some("main.go"),
+        install: "Go (apt install golang-go)",
+        ..EXECUTABLE
+    },
+];
+
+/// Other names that people give a row in `crosscheck.toml`.
+const ALIASES: [(&str, &str); 6] = [
+    ("c++", "cpp"),
+    ("python3", "python"),
+    ("py", "python"),
+    ("pypy3", "pypy"),
+    ("js", "javascript"),
+    ("node", "javascript"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Language {
+    name: String,
+    extensions: Vec<String>,
+    pub(super) compile: Option<Template>,
+    pub(super) run: Template,
+    pub(super) row: &'static Row,
+    /// Where the user's own commands run, and their relative paths start.
+    pub(super) root: PathBuf,
+}
+
+/// One `[language.NAME]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageSettings {
+    extensions: Option<Vec<String>>,
+    compile: Option<Template>,
+    run: Option<Template>,
+}
+
+impl Language {
+    fn built_in(row: &'static Row, root: &Path) -> Self {
+        Self {
+            name: row.name.to_owned(),
+            extensions: row.extensions.iter().map(|&e| e.to_owned()).collect(),
+            compile: (!row.compile.is_empty()).then(|| Template::built_in(row.compile)),
+            run: Template::built_in(row.run),
+            row,
+            root: root.to_owned(),
+        }
+    }
+
+    /// A built-in row with the user's changes, or a new language.
+    fn configured(name: &str, settings: &LanguageSettings, root: &Path) -> Result<Self, String> {
+        let lower = name.to_lowercase();
+        let alias = ALIASES.iter().find(|(alias, _)| *alias == lower);
+        let name = alias.map_or(lower.as_str(), |(_, name)| name);
+        let extensions: Option<Vec<String>> = settings.extensions.as_ref().map(|list| {
+            let bare = list.iter().map(|e| e.trim_start_matches('.').to_owned());
+            bare.collect()
+        });
+        let mut language = match ROWS.iter().find(|row| row.name == name) {
+            Some(row) => Self::built_in(row, root),
+            None => Self::added(name, extensions.as_deref(), settings, root)?,
+        };
+        language.extensions = extensions.unwrap_or(language.extensions);
+        if let Some(run) = &settings.run {
+            // Another interpreter may accept what the built-in syntax check refuses.
+            if matches!(language.row.family, Family::Python | Family::Node) {
+                language.compile = None;
+            }
+            language.run = run.clone().or_given_source();
+        }
+        language.compile = settings.compile.clone().or(language.compile);
+        Ok(language)
+    }
+
+    fn added(
+        name: &str,
+        extensions: Option<&[String]>,
+        settings: &LanguageSettings,
+        root: &Path,
+    ) -> Result<Self, String> {
+        let Some(first) = extensions.and_then(<[_]>::first) else {
+            let names: Vec<&str> = ROWS.iter().map(|row| row.name).collect();
+            return Err(format!(
+                "`{name}` is a new language, so it needs `extensions`; to change a built-in one: {}",
+                crate::text::suggest(name, &names)
+            ));
+        };
+        let makes_binary = settings.compile.as_ref().is_some_and(|c| c.uses("binary"));
+        if settings.run.is_none() && !makes_binary {
+            return Err(format!(
+                "`{name}` needs a `run` command, or a `compile` command that writes {{binary}}"
+            ));
+        }
+        // A new name for `.py` files still imports as Python does.
+        let alike = ROWS.iter().find(|row| row.extensions.contains(&&**first));
+        Ok(Self {
+            name: name.to_owned(),
+            compile: None,
+            run: Template::built_in("{binary}"),
+            ..Self::built_in(alike.unwrap_or(&EXECUTABLE), root)
+        })
+    }
+
+    /// Whether `tool` comes from the user's settings and not from the table.
+    pub(super) fn names_own_tool(&self, tool: &str) -> bool {
+        let mut commands = self.compile.iter().chain([&self.run]);
+        commands.any(|command| command.is_users && command.tool() == Some(tool))
+    }
+
+    /// Whether the file is run as it is, with no compiler or interpreter named.
+    pub fn is_executable(&self) -> bool {
+        self.name == EXECUTABLE.name
+    }
+}
+
+/// The languages of one workspace.
+#[derive(Clone, Debug)]
+pub struct Languages {
+    /// The first to claim an extension has it.
+    table: Vec<Arc<Language>>,
+    executable: Arc<Language>,
+}
+
+impl Languages {
+    pub fn built_in(root: &Path) -> Self {
+        let language = |row| Arc::new(Language::built_in(row, root));
+        Self {
+            table: ROWS.iter().map(language).collect(),
+            executable: language(&EXECUTABLE),
+        }
+    }
+
+    /// Applies one `[language.NAME]` table.
+    pub fn configure(&mut self, name: &str, settings: &LanguageSettings) -> Result<(), String> {
+        let language = Arc::new(Language::configured(name, settings, &self.executable.root)?);
+        match self
+            .table
+            .iter()
+            .position(|known| known.name == language.name)
+        {
+            Some(index) if settings.extensions.is_none() => self.table[index] = language,
+            _ => self.table.insert(0, language),
+        }
+        Ok(())
+    }
+
+    /// The language of a file: by its extension, or else because it can be run as it is.
+    pub fn of(&self, path: &Path) -> Option<Arc<Language>> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let claiming = |extension: &str| {
+            (self.table.iter()).find(|language| language.extensions.iter().any(|e| e == extension))
+        };
+        claiming(&extension)
+            .or_else(|| claiming(&extension.to_lowercase()))
+            .or_else(|| is_program(path).then_some(&self.executable))
+            .cloned()
+    }
+}
+
+/// The permission alone is not enough: on a Windows or FAT drive every file has it.
+fn is_program(path: &Path) -> bool {
+    const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let mut start = [0; 4];
+    (path.metadata()).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        && (File::open(path).and_then(|mut file| file.read_exact(&mut start))).is_ok()
+        && MAGIC.iter().any(|magic| start.starts_with(magic))
+}

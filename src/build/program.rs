@@ -1,0 +1,89 @@
+//! A built solution: the command that runs it, and what is needed to read its complaints.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Source;
+use super::cache::Entry;
+use super::stage::Stage;
+use super::template::{Template, Values};
+use crate::limits::Limits;
+use crate::text::show_path;
+use crate::units::{KB, MB};
+
+/// Where things lie in one cache entry, and which of the user's files they stand for.
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub tree: PathBuf,
+    pub products: PathBuf,
+    pub values: Values,
+    /// Staged paths with the user's own, most specific first.
+    originals: [(String, String); 2],
+}
+
+impl Layout {
+    pub fn new(folder: &Path, stage: &Stage, source: &Source) -> Self {
+        let (tree, products) = (folder.join("src"), folder.join("out"));
+        let entry = tree.join(stage.entry());
+        let sources = (stage.files.iter())
+            .filter(|(name, _)| name.extension() == entry.extension())
+            .map(|(name, _)| tree.join(name).into());
+        let origin = show_path(&stage.origin);
+        Self {
+            values: vec![
+                ("sources", sources.collect()),
+                ("source", vec![(&entry).into()]),
+                ("binary", vec![products.join("program").into()]),
+                ("dir", vec![(&products).into()]),
+                ("root", vec![(&source.language.root).into()]),
+                ("class", vec![(&stage.main_class).into()]),
+            ],
+            originals: [
+                (entry.display().to_string(), show_path(&source.path)),
+                (
+                    tree.display().to_string(),
+                    origin.trim_end_matches('/').into(),
+                ),
+            ],
+            tree,
+            products,
+        }
+    }
+
+    pub fn binary(&self) -> PathBuf {
+        self.products.join("program")
+    }
+
+    pub fn with_users_paths(&self, message: &str) -> String {
+        let [(entry, source), (tree, origin)] = &self.originals;
+        message.replace(entry, source).replace(tree, origin)
+    }
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub(super) run: Template,
+    pub(super) layout: Layout,
+    pub(super) _entry: Entry,
+    pub env: Vec<(String, String)>,
+    /// What its runtime prints when the heap is full.
+    pub out_of_memory: Option<&'static str>,
+}
+
+impl Program {
+    pub fn command(&self, limits: &Limits) -> Vec<OsString> {
+        // A runtime needs room beside its heap, or garbage alone could pass the limit.
+        let heap = limits.memory.saturating_sub(64 * MB).max(limits.memory / 2);
+        // Under the real stack, so that an overflow is an exception and not a crash.
+        let stack = (limits.memory / 2).min(crate::sys::largest_stack() / 8 * 7);
+        let mut values = self.layout.values.clone();
+        values.push(("heap_mb", vec![(heap / MB).max(8).to_string().into()]));
+        values.push(("stack_kb", vec![(stack / KB).to_string().into()]));
+        self.run.expand(&values)
+    }
+
+    /// Rewrites a stack trace to name the user's files, not their staged copies.
+    pub fn with_users_paths(&self, message: &str) -> String {
+        self.layout.with_users_paths(message)
+    }
+}

@@ -1,0 +1,134 @@
+//! The flags that every judging command has, and the setting-up that they all need.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::error::{Error, Result};
+use crate::problem::{Compare, Recall, Request, Settings, parse_time_limit, parse_tolerance};
+use crate::report::{Color, Format, Reporter};
+use crate::results::{Event, Status};
+use crate::session::Session;
+use crate::sys;
+use crate::units::{KB, parse_size, show_limit};
+
+#[derive(Args)]
+pub struct Shared {
+    /// A problem's name, a solution file or a folder; none means everything
+    #[arg(value_name = "TARGET")]
+    targets: Vec<PathBuf>,
+
+    /// Only this solution: its name, its last part or a glob (repeatable)
+    #[arg(short, long = "solution", value_name = "NAME")]
+    solutions: Vec<String>,
+
+    /// Only this case: its name, its last part or a glob (repeatable)
+    #[arg(short, long = "case", value_name = "NAME")]
+    case: Vec<String>,
+
+    /// Take the cases from this folder
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+
+    /// The solution to trust where there is no expected output
+    #[arg(long, value_name = "NAME")]
+    reference: Option<String>,
+
+    /// Programs to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    jobs: Option<u16>,
+
+    /// CPU time for one run, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    time_limit: Option<Duration>,
+
+    /// Memory for one run, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+
+    /// When two outputs are the same
+    #[arg(long, value_name = "HOW")]
+    compare: Option<Compare>,
+
+    /// Accept real numbers within this error, absolute or relative, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_hyphen_values = true)]
+    tolerance: Option<f64>,
+
+    /// Exit with 2 if any run was skipped or had nothing to be compared with
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// `json` prints one document on stdout, and nothing else there
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+
+    /// `auto` colours a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: Color,
+}
+
+impl Shared {
+    pub fn request(&self) -> Request {
+        let name_of = |compare: Compare| Some(compare.to_possible_value()?.get_name().to_owned());
+        let flags = [
+            (
+                "--cases",
+                self.cases.as_ref().map(|path| path.display().to_string()),
+            ),
+            ("--reference", self.reference.clone()),
+            ("--time-limit", self.time_limit.map(show_limit)),
+            (
+                "--memory-limit",
+                self.memory_limit
+                    .map(|bytes| format!("{}M", (bytes / KB) as f64 / 1024.0)),
+            ),
+            ("--compare", self.compare.and_then(name_of)),
+            (
+                "--tolerance",
+                self.tolerance.map(|error| format!("{error:e}")),
+            ),
+        ];
+        let given = flags
+            .into_iter()
+            .filter_map(|(name, value)| Some(Recall::flag(name, &value?)));
+        Request {
+            targets: self.targets.clone(),
+            solutions: self.solutions.clone(),
+            cases: self.case.clone(),
+            cases_folder: self.cases.clone(),
+            overrides: Settings {
+                time_limit: self.time_limit,
+                memory_limit: self.memory_limit,
+                compare: self.compare,
+                tolerance: self.tolerance,
+                reference: self.reference.clone(),
+                ..Settings::default()
+            },
+            must_pass: false,
+            flags: given.flatten().collect(),
+        }
+    }
+
+    /// Runs `job` with workers that obey Ctrl-C and report to `reporter`.
+    pub fn with_session(
+        &self,
+        reporter: &Reporter,
+        job: impl FnOnce(&Session) -> Result<Status>,
+    ) -> Result<Status> {
+        sys::allow_many_files();
+        let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
+        let cancelled = || interrupted.load(Ordering::Relaxed);
+        let emit = |event: Event| reporter.on_event(event);
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = self.jobs.map_or_else(cores, usize::from);
+        job(&Session::new(jobs, self.strict, &emit, &cancelled)?)
+    }
+}

@@ -1,0 +1,40 @@
+//! crosscheck runs every solution on every case, compares the outputs, and hunts for
+//! the input that breaks one. `docs/architecture.md` is the map of these modules.
+
+mod blob;
+mod build;
+mod cli;
+mod error;
+mod exec;
+mod judge;
+mod limits;
+mod problem;
+mod report;
+mod results;
+mod run;
+mod session;
+mod stress;
+mod sys;
+mod text;
+mod units;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // First, so that a launcher stays small: it is the parent of every solution.
+    if sys::is_launcher() {
+        return sys::serve_as_launcher();
+    }
+    cli::main()
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

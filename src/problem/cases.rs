@@ -1,0 +1,104 @@
+//! Finds inputs, and pairs each with its answer.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::workspace::{files_under, name_under};
+use crate::blob::Blob;
+use crate::error::{Error, IoContext, Result};
+use crate::text::{list, show_path};
+
+/// The folder, under the cases', where counterexamples are saved.
+pub const FOUND: &str = "found";
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    pub fn read_input(&self) -> Result<Blob> {
+        read(&self.input)
+    }
+
+    pub fn read_answer(&self) -> Result<Option<Blob>> {
+        self.answer.as_deref().map(read).transpose()
+    }
+
+    /// Whether stress saved it, so that its answer is only the solutions' word.
+    pub fn was_found(&self) -> bool {
+        self.input
+            .parent()
+            .is_some_and(|folder| folder.ends_with(FOUND))
+    }
+}
+
+fn read(path: &Path) -> Result<Blob> {
+    // Opening a named pipe would block for ever.
+    if !path.metadata().or_cannot("read", path)?.is_file() {
+        let error = Error::new(format!("{} is not an ordinary file", show_path(path)));
+        return Err(error.help("replace it with one, or remove it"));
+    }
+    (File::open(path).and_then(|file| Blob::from_file(&Arc::new(file)))).or_cannot("read", path)
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
+}
+
+pub(super) fn is_input(path: &Path) -> bool {
+    has_extension(path, "in")
+}
+
+pub(super) fn is_answer(path: &Path) -> bool {
+    let is_compiled = || {
+        path.metadata()
+            .is_ok_and(|m| m.permissions().mode() & 0o111 != 0)
+    };
+    let is_stray_binary = path.ends_with("a.out") && !path.with_extension("in").exists();
+    (has_extension(path, "out") || has_extension(path, "ans"))
+        && !(is_stray_binary && is_compiled())
+}
+
+/// The cases under `folder`, in natural order.
+pub(super) fn find(
+    folder: &Path,
+    foreign: &[PathBuf],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Case>> {
+    let mut files = files_under(folder, foreign)?;
+    files.sort();
+    let by_stem = |is_kind: fn(&Path) -> bool, kind: &str| -> Result<BTreeMap<PathBuf, PathBuf>> {
+        let mut found = BTreeMap::new();
+        for file in files.iter().filter(|file| is_kind(file)) {
+            if let Some(rival) = found.insert(file.with_extension(""), file.clone()) {
+                let (rival, file) = (show_path(&rival), show_path(file));
+                let error = Error::new(format!(
+                    "{rival} and {file} are both the {kind} of one case"
+                ));
+                return Err(error.help("remove or rename one of them"));
+            }
+        }
+        Ok(found)
+    };
+    let mut answers = by_stem(is_answer, "answer")?;
+    let mut cases: Vec<Case> = (by_stem(is_input, "input")?.into_iter())
+        .map(|(stem, input)| Case {
+            name: name_under(folder, &stem),
+            answer: answers.remove(&stem),
+            input,
+        })
+        .collect();
+    cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    if !answers.is_empty() {
+        let orphans: Vec<String> = answers.values().map(|path| show_path(path)).collect();
+        warnings.push(format!("no .in file goes with {}", list(&orphans, 10)));
+    }
+    Ok(cases)
+}

@@ -1,0 +1,139 @@
+//! Gathers a problem's solutions from its folder and from the command line.
+
+use std::path::{Path, PathBuf};
+
+use super::filter::{Candidate, matching};
+use super::targets::Pick;
+use super::workspace::{Site, files_in, files_under, name_under};
+use super::{Solution, solutions};
+use crate::build::{Languages, Source};
+use crate::error::{Error, Result};
+use crate::text::{list, show_path, suggest};
+
+pub(super) struct Roster {
+    pub selected: Vec<Solution>,
+    pub unselected: Vec<Solution>,
+    /// The targets that would select them all.
+    pub targets: Vec<String>,
+}
+
+impl Roster {
+    /// `tools` are the problem's other programs, which may lie among the solutions.
+    pub fn gather(
+        pick: &Pick,
+        languages: &Languages,
+        tools: &[&Source],
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let site = &pick.site;
+        let tools: Vec<_> = tools
+            .iter()
+            .filter_map(|t| t.path.canonicalize().ok())
+            .collect();
+        let is_no_tool = |file: &PathBuf| !file.canonicalize().is_ok_and(|f| tools.contains(&f));
+        let mut own = Vec::new();
+        if let Some(folder) = &site.solutions {
+            let mut files = files_under(folder, &site.foreign)?;
+            files.retain(is_no_tool);
+            own = solutions::among(files, folder, languages, warnings);
+        }
+        let (selected, unselected) = own.into_iter().partition(|solution| {
+            pick.is_whole
+                || pick
+                    .paths
+                    .iter()
+                    .any(|p| solution.source.path.starts_with(p))
+        });
+        let mut roster = Self {
+            selected,
+            unselected,
+            targets: Vec::from_iter(pick.address.clone()),
+        };
+        for path in &pick.paths {
+            if !path.is_dir() {
+                roster.add_file(path, site, languages)?;
+            } else if !site.holds_solution(path) {
+                // In a plain folder, an executable is most likely a build of a source beside it.
+                let is_source = |f: &PathBuf| languages.of(f).is_some_and(|l| !l.is_executable());
+                let files = files_in(path)
+                    .filter(is_no_tool)
+                    .filter(is_source)
+                    .collect();
+                for solution in solutions::among(files, path, languages, warnings) {
+                    roster.add(solution);
+                }
+                roster.targets.push(show_path(path));
+            }
+        }
+        Ok(roster)
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
+        self.selected.iter_mut().chain(&mut self.unselected)
+    }
+
+    fn add_file(&mut self, path: &Path, site: &Site, languages: &Languages) -> Result<()> {
+        let folder = (site.solutions.as_deref()).filter(|_| site.holds_solution(path));
+        let solution = Solution {
+            name: name_under(folder.or(path.parent()).unwrap_or(path), path),
+            source: solutions::source(path, languages)?,
+            must_get: &[],
+            is_named: true,
+        };
+        if self.add(solution) {
+            self.targets.push(show_path(path));
+        }
+        Ok(())
+    }
+
+    /// Selects a solution under a name of its own. False if it was known already.
+    fn add(&mut self, mut solution: Solution) -> bool {
+        if let Some(known) = self
+            .all_mut()
+            .find(|s| s.source.path == solution.source.path)
+        {
+            known.is_named |= solution.is_named;
+            return false;
+        }
+        let shown = show_path(&solution.source.path);
+        for longer in [shown.clone(), format!("./{shown}")] {
+            if self.all_mut().any(|known| known.name == solution.name) {
+                solution.name = longer;
+            }
+        }
+        self.selected.push(solution);
+        true
+    }
+
+    /// The reference's full name. One that is a file, and no solution yet, becomes one.
+    pub fn reference(&mut self, name: &str, site: &Site, languages: &Languages) -> Result<String> {
+        let all: Vec<&Solution> = self.selected.iter().chain(&self.unselected).collect();
+        let candidates: Vec<Candidate> = all.iter().map(|&solution| solution.into()).collect();
+        let fits = matching(name, &candidates)
+            .into_iter()
+            .map(|index| all[index]);
+        let names =
+            |solutions: &[&Solution]| Vec::from_iter(solutions.iter().map(|s| s.name.clone()));
+        let refusal =
+            |why: &str| Error::new(format!("the reference `{name}` of {} {why}", site.name));
+        match Vec::from_iter(fits)[..] {
+            [one] if one.is_meant_right() => Ok(one.name.clone()),
+            [_] => Err(refusal("is meant to fail").help("choose one that is meant to be right")),
+            [] => {
+                let folders = site.home.iter().map(PathBuf::as_path);
+                let file = (folders.chain([&*site.cases, ".".as_ref()]))
+                    .filter_map(|folder| folder.join(name).canonicalize().ok())
+                    .find(|file| file.is_file());
+                let unknown = refusal("is none of its solutions").help(suggest(name, &names(&all)));
+                self.add_file(&file.ok_or(unknown.clone())?, site, languages)?;
+                let added = self.selected.pop().ok_or(unknown)?;
+                let name = added.name.clone();
+                self.unselected.push(added);
+                Ok(name)
+            }
+            ref several => {
+                Err(refusal("is ambiguous").help(format!("it fits {}", list(&names(several), 8))))
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! `problem.toml`, `crosscheck.toml`, and the flags that override them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use super::{Compare, Rule};
+use crate::build::{LanguageSettings, Languages};
+use crate::error::{Error, IoContext, Result};
+use crate::limits::Limits;
+use crate::text::{decode, show_path, suggest};
+use crate::units::{MB, parse_size, parse_time};
+
+pub const WORKSPACE_FILE: &str = "crosscheck.toml";
+pub const PROBLEM_FILE: &str = "problem.toml";
+
+/// Keys that would change verdicts, and so are refused rather than passed over.
+const UNSUPPORTED: [&str; 7] = [
+    "judge",
+    "validator",
+    "checker",
+    "interactor",
+    "protocol",
+    "input_file",
+    "output_file",
+];
+
+/// One layer of settings; what it leaves unset comes from the next.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    #[serde(deserialize_with = "time_limit")]
+    pub time_limit: Option<Duration>,
+    #[serde(deserialize_with = "memory_limit")]
+    pub memory_limit: Option<u64>,
+    pub compare: Option<Compare>,
+    pub ignore_case: Option<bool>,
+    #[serde(deserialize_with = "tolerance")]
+    pub tolerance: Option<f64>,
+    pub online_judge: Option<bool>,
+    pub reference: Option<String>,
+    pub generator: Option<PathBuf>,
+    pub language: BTreeMap<Spanned<String>, LanguageSettings>,
+}
+
+impl Settings {
+    /// The defaults and languages of the workspace at `root`.
+    pub(super) fn of_workspace(root: &Path) -> Result<(Self, Languages)> {
+        let file = root.join(WORKSPACE_FILE);
+        let (settings, text) = Self::read(&file)?;
+        let mut languages = Languages::built_in(root);
+        for (name, changes) in &settings.language {
+            (languages.configure(name.get_ref(), changes))
+                .map_err(|message| Error::new(message).at(&file, &text, name.span()))?;
+        }
+        Ok((settings, languages))
+    }
+
+    pub(super) fn of_problem(file: &Path) -> Result<Self> {
+        let (settings, text) = Self::read(file)?;
+        match settings.language.keys().next() {
+            Some(name) => Err(Error::new("languages are set for a whole workspace")
+                .at(file, &text, name.span())
+                .help(format!("move this table to {WORKSPACE_FILE}"))),
+            None => Ok(settings),
+        }
+    }
+
+    fn read(file: &Path) -> Result<(Self, String)> {
+        match file.symlink_metadata() {
+            Err(cause) if cause.kind() != ErrorKind::PermissionDenied => {
+                return Ok(Default::default());
+            }
+            _ => {}
+        }
+        let found = file.metadata().or_cannot("read", file)?;
+        if !found.is_file() || found.len() > MB {
+            let error = Error::new(format!("{} is not a settings file", show_path(file)));
+            return Err(error.help("it must be a text file of at most 1 MB"));
+        }
+        let text = decode(&fs::read(file).or_cannot("read", file)?).into_owned();
+        match toml::from_str(&text) {
+            Ok(settings) => Ok((settings, text)),
+            Err(fault) => {
+                let span = fault.span().unwrap_or_default();
+                Err(explained(fault.message()).at(file, &text, span))
+            }
+        }
+    }
+
+    pub(super) fn or(self, below: Self) -> Self {
+        Self {
+            time_limit: self.time_limit.or(below.time_limit),
+            memory_limit: self.memory_limit.or(below.memory_limit),
+            compare: self.compare.or(below.compare),
+            ignore_case: self.ignore_case.or(below.ignore_case),
+            tolerance: self.tolerance.or(below.tolerance),
+            online_judge: self.online_judge.or(below.online_judge),
+            reference: self.reference.or(below.reference),
+            generator: self.generator.or(below.generator),
+            language: below.language,
+        }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            time: self.time_limit.unwrap_or(default.time),
+            memory: self.memory_limit.unwrap_or(default.memory),
+            ..default
+        }
+    }
+
+    pub(super) fn rule(&self, problem: &str) -> Result<Rule> {
+        let compare = self.compare.unwrap_or_default();
+        if self.tolerance.is_some() && matches!(compare, Compare::AnyOrder | Compare::AnyTokenOrder)
+        {
+            let message = format!("{problem}: a tolerance needs the numbers in a fixed order");
+            return Err(
+                Error::new(message).help("set `tolerance` or an any-order `compare`, not both")
+            );
+        }
+        Ok(Rule {
+            compare,
+            ignore_case: self.ignore_case.unwrap_or(false),
+            tolerance: self.tolerance,
+        })
+    }
+}
+
+/// Adds a suggestion to serde's "unknown field `x`, expected one of `a`, `b`".
+fn explained(message: &str) -> Error {
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    let kind = message
+        .strip_prefix("unknown ")
+        .and_then(|rest| rest.split(' ').next());
+    match (kind, quoted.split_first()) {
+        (Some("field"), Some((key, _))) if UNSUPPORTED.contains(key) => Error::new(format!(
+            "this version of crosscheck does not support `{key}`"
+        ))
+        .help("remove it to judge by comparing outputs"),
+        (Some(kind @ ("field" | "variant")), Some((typed, known))) => {
+            let noun = if kind == "field" { "key" } else { "value" };
+            Error::new(format!("unknown {noun} `{typed}`")).help(suggest(typed, known))
+        }
+        _ => Error::new(message),
+    }
+}
+
+/// Like `parse_time`, but wary of milliseconds written without their unit.
+pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number) if number >= 100.0 && number.is_finite() => {
+            Err(format!("give the unit: {number}ms or {number}s"))
+        }
+        _ => parse_time(text),
+    }
+}
+
+pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+    (text.trim().parse().ok())
+        .filter(|tolerance| (0.0..1.0).contains(tolerance))
+        .ok_or_else(|| format!("a tolerance lies from 0 up to 1, such as 1e-6; {text} does not"))
+}
+
+fn time_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
+    text_or_number(value, parse_time_limit)
+}
+
+fn memory_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
+    text_or_number(value, parse_size)
+}
+
+fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
+    text_or_number(value, parse_tolerance)
+}
+
+fn text_or_number<'de, D: Deserializer<'de>, T>(
+    value: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, D::Error> {
+    let text = match toml::Value::deserialize(value)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse(&text).map(Some).map_err(D::Error::custom)
+}

@@ -1,0 +1,121 @@
+//! Tells solutions from the other files that lie beside them.
+
+use std::path::{Path, PathBuf};
+
+use super::Solution;
+use super::cases::{is_answer, is_input};
+use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
+use super::workspace::name_under;
+use crate::build::{Languages, Source, imported_sources};
+use crate::error::{Error, Result};
+use crate::results::Verdict;
+use crate::text::{list, show_path};
+
+/// Folders that say what to expect. With no answer, `DIFFER` is how a wrong one shows.
+const PROMISES: [(&str, &[Verdict]); 4] = [
+    ("accepted", &[]),
+    ("wrong_answer", &[Verdict::Wa, Verdict::Differ]),
+    ("time_limit_exceeded", &[Verdict::Tle]),
+    ("run_time_error", &[Verdict::Re, Verdict::Mle]),
+];
+
+/// Headers, notes, build products and backups: never solutions, and not worth a warning.
+const CLUTTER: &str = "h hh hpp hxx inc ipp tcc gch pch md txt rst pdf tex html png jpg svg json \
+    toml yaml yml xml lock log spec o a so d class jar pyc pyi exe zip iml bak orig old rej swp tmp";
+
+pub(super) fn promised_by(folder: &str) -> Option<&'static [Verdict]> {
+    (PROMISES.iter().find(|(name, _)| *name == folder)).map(|(_, verdicts)| *verdicts)
+}
+
+pub(super) fn is_clutter(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || name.ends_with(":Zone.Identifier")
+        || ["Makefile", "README", "LICENSE", "__init__.py"].contains(&&*name)
+        || CLUTTER.split(' ').any(|clutter| extension == clutter)
+        || is_input(file)
+        || is_answer(file)
+}
+
+/// The solutions among the `files` of `folder`, named by their paths under it.
+pub(super) fn among(
+    files: Vec<PathBuf>,
+    folder: &Path,
+    languages: &Languages,
+    warnings: &mut Vec<String>,
+) -> Vec<Solution> {
+    let mut solutions = Vec::new();
+    let mut unknown = Vec::new();
+    for path in files {
+        let name = name_under(folder, &path);
+        // A program called `a.out` or `x.exe` is still a program, but `x.bak` is a backup.
+        let is_built = path.extension().is_some_and(|e| e == "out" || e == "exe");
+        match languages.of(&path) {
+            Some(language) if language.is_executable() && !is_built && is_clutter(&path) => {}
+            Some(_) if path.ends_with("__init__.py") => {}
+            Some(language) => solutions.push(Solution {
+                must_get: name
+                    .rsplit('/')
+                    .skip(1)
+                    .find_map(promised_by)
+                    .unwrap_or(&[]),
+                name,
+                source: Source { path, language },
+                is_named: false,
+            }),
+            None if !is_clutter(&path) => unknown.push(show_path(&path)),
+            None => {}
+        }
+    }
+    solutions.sort_by(|a, b| {
+        let by_name = alphanumeric_sort::compare_str(&a.name, &b.name);
+        b.is_meant_right().cmp(&a.is_meant_right()).then(by_name)
+    });
+    if !unknown.is_empty() {
+        unknown.sort();
+        warnings.push(format!("not run: {}; {}", list(&unknown, 5), how_to_add()));
+    }
+    without_modules(solutions, warnings)
+}
+
+fn without_modules(mut solutions: Vec<Solution>, warnings: &mut Vec<String>) -> Vec<Solution> {
+    let sources: Vec<&Source> = solutions.iter().map(|solution| &solution.source).collect();
+    let modules = imported_sources(&sources);
+    for &(module, importer) in &modules {
+        let text = std::fs::read(&solutions[module].source.path).unwrap_or_default();
+        let holds = |sign: &&str| memchr::memmem::find(&text, sign.as_bytes()).is_some();
+        if ["main(", "__main__"].iter().any(holds) {
+            let (module, importer) = (&solutions[module], &solutions[importer].name);
+            let (name, path) = (&module.name, show_path(&module.source.path));
+            warnings.push(format!(
+                "{name} counts as part of {importer}, which imports it; to judge it too, name {path}"
+            ));
+        }
+    }
+    for &(module, _) in modules.iter().rev() {
+        solutions.remove(module);
+    }
+    solutions
+}
+
+/// A file that the user named, and that must therefore be runnable.
+pub(super) fn source(path: &Path, languages: &Languages) -> Result<Source> {
+    let shown = show_path(path);
+    match languages.of(path).filter(|_| path.is_file()) {
+        Some(language) => Ok(Source {
+            path: path.to_owned(),
+            language,
+        }),
+        None if is_input(path) || path.ends_with(PROBLEM_FILE) => {
+            Err(Error::new(format!("{shown} is not a program"))
+                .help("choose cases with -c NAME or --cases FOLDER"))
+        }
+        None => Err(Error::new(format!("{shown} is in no known language")).help(how_to_add())),
+    }
+}
+
+fn how_to_add() -> String {
+    format!("add its language to {WORKSPACE_FILE}, or give it a #! line and `chmod +x` it")
+}

@@ -1,0 +1,239 @@
+//! The shapes that a workspace can have, and where each problem's files lie in it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::cases::{FOUND, is_input};
+use super::settings::WORKSPACE_FILE;
+use super::solutions::{is_clutter, promised_by};
+use crate::error::{Error, Result};
+use crate::text::show_path;
+
+/// Where cases are looked for when there is no workspace, before the folder itself.
+const CASE_FOLDERS: [&str; 3] = ["cases", "tests", "test"];
+
+/// The place of one problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Site {
+    pub name: String,
+    /// Where `crosscheck.toml` is, or would be.
+    pub root: PathBuf,
+    pub cases: PathBuf,
+    /// `None` when the solutions are only those on the command line.
+    pub solutions: Option<PathBuf>,
+    /// Folders under the two above that hold something else.
+    pub foreign: Vec<PathBuf>,
+    /// The folder of a problem that has one to itself: its settings may lie there too.
+    pub home: Option<PathBuf>,
+}
+
+pub(super) struct Workspace {
+    pub root: PathBuf,
+    pub sites: Vec<Site>,
+}
+
+impl Workspace {
+    /// The workspace that `start` lies in.
+    pub fn around(start: &Path) -> Option<Self> {
+        let root = start.ancestors().find(|root| {
+            let halves = ["cases", "solutions"].map(|half| root.join(half));
+            // Half a workspace counts only from within, or any `cases` folder above would.
+            let is_within =
+                |half: &PathBuf| half.is_dir() && (start == *root || start.starts_with(half));
+            root.join(WORKSPACE_FILE).is_file()
+                || halves.iter().all(|half| half.is_dir())
+                || halves.iter().any(is_within)
+        })?;
+        Some(Self {
+            root: root.to_owned(),
+            sites: sites(root),
+        })
+    }
+
+    pub fn has_solutions(&self) -> bool {
+        self.root.join("solutions").is_dir()
+    }
+
+    /// The problem whose folders hold `path`.
+    pub fn owner(&self, path: &Path) -> Option<&Site> {
+        self.sites.iter().find(|site| {
+            (site.holds_solution(path)
+                || (path.starts_with(&site.cases) && site.cases != self.root))
+                && !site.foreign.iter().any(|other| path.starts_with(other))
+        })
+    }
+}
+
+fn sites(root: &Path) -> Vec<Site> {
+    let (cases, solutions) = (root.join("cases"), root.join("solutions"));
+    let (with_cases, with_solutions) = (subfolders(&cases), subfolders(&solutions));
+    let is_flat = files_in(&solutions).any(|file| !is_clutter(&file))
+        || with_solutions
+            .iter()
+            .any(|name| promised_by(name).is_some())
+        || files_in(&cases).any(|file| is_input(&file));
+    // Beside a flat problem, a folder is another problem only if both halves have it.
+    let mut names: Vec<&String> = match is_flat {
+        true => with_cases.intersection(&with_solutions).collect(),
+        false => with_cases.union(&with_solutions).collect(),
+    };
+    names.retain(|name| promised_by(name).is_none());
+    alphanumeric_sort::sort_str_slice(&mut names);
+    let mut sites: Vec<Site> = (names.into_iter())
+        .map(|name| Site {
+            name: name.clone(),
+            root: root.to_owned(),
+            cases: cases.join(name),
+            solutions: Some(solutions.join(name)),
+            foreign: Vec::new(),
+            home: None,
+        })
+        .collect();
+    if is_flat {
+        let mut flat = Site::loose(root);
+        if cases.is_dir() || !flat.has_cases() {
+            (flat.cases, flat.foreign) = (cases, Vec::new());
+        }
+        let others = sites
+            .iter()
+            .flat_map(|site| site.solutions.iter().chain([&site.cases]));
+        flat.foreign.retain(|folder| *folder != solutions);
+        flat.foreign.extend(others.cloned());
+        flat.solutions = Some(solutions);
+        sites.insert(0, flat);
+    }
+    sites
+}
+
+impl Site {
+    /// A plain folder as a problem, with its cases in the first usual place that has any.
+    pub fn loose(folder: &Path) -> Self {
+        let bare = Self::bare(folder);
+        let usual = CASE_FOLDERS.map(|name| folder.join(name));
+        let cases = (usual.iter().find(|cases| holds_inputs(cases))).or_else(|| {
+            usual
+                .iter()
+                .find(|cases| cases.is_dir() && !bare.has_cases())
+        });
+        match cases {
+            Some(cases) => Self {
+                cases: cases.clone(),
+                foreign: Vec::new(),
+                ..bare
+            },
+            None => bare,
+        }
+    }
+
+    /// A plain folder as a problem, with its cases directly in it.
+    pub fn bare(folder: &Path) -> Self {
+        let has_settings = |above: &&Path| above.join(WORKSPACE_FILE).is_file();
+        // The folders beside loose cases are likely other problems'.
+        let others = subfolders(folder).into_iter().filter(|name| name != FOUND);
+        Self {
+            name: (folder
+                .file_name()
+                .unwrap_or("problem".as_ref())
+                .to_string_lossy())
+            .into_owned(),
+            root: folder
+                .ancestors()
+                .find(has_settings)
+                .unwrap_or(folder)
+                .to_owned(),
+            cases: folder.to_owned(),
+            solutions: None,
+            foreign: others.map(|name| folder.join(name)).collect(),
+            home: Some(folder.to_owned()),
+        }
+    }
+
+    pub fn holds_solution(&self, path: &Path) -> bool {
+        (self.solutions.as_ref()).is_some_and(|folder| path.starts_with(folder))
+    }
+
+    pub fn has_cases(&self) -> bool {
+        (walk(&self.cases, &self.foreign).flatten()).any(|entry| is_input(entry.path()))
+    }
+
+    pub fn describe_case_search(&self) -> String {
+        match &self.home {
+            Some(home) if *home == self.cases => {
+                let usual = CASE_FOLDERS.map(|name| show_path(&home.join(name)));
+                format!("{}/ or {}/", usual.join("/, "), show_path(home))
+            }
+            _ => format!("{}/", show_path(&self.cases)),
+        }
+    }
+}
+
+fn holds_inputs(folder: &Path) -> bool {
+    walk(folder, &[])
+        .flatten()
+        .any(|entry| is_input(entry.path()))
+}
+
+fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+        || ["__pycache__", "node_modules", "__MACOSX"]
+            .iter()
+            .any(|junk| name == *junk)
+}
+
+fn visible_in(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    (fs::read_dir(folder).into_iter().flatten().flatten()).filter(|e| !is_hidden(&e.file_name()))
+}
+
+pub(super) fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    (visible_in(folder).map(|entry| entry.path())).filter(|path| path.is_file())
+}
+
+fn subfolders(folder: &Path) -> BTreeSet<String> {
+    (visible_in(folder).filter(|entry| entry.path().is_dir()))
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect()
+}
+
+fn walk(
+    folder: &Path,
+    foreign: &[PathBuf],
+) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    let walker = WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter();
+    walker.filter_entry(|e| !is_hidden(e.file_name()) && !foreign.iter().any(|f| f == e.path()))
+}
+
+/// Everything under `folder` that is not itself a folder, broken links included.
+pub(super) fn files_under(folder: &Path, foreign: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in walk(folder, foreign).filter(|_| folder.exists()) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            // What a loop leads back to is being listed already.
+            Err(fault) if fault.loop_ancestor().is_some() => {}
+            Err(fault) => {
+                let path = fault.path().unwrap_or(folder).to_owned();
+                if !path.is_symlink() || path.exists() {
+                    return Err(Error::io("read", &path, &fault.into()));
+                }
+                files.extend(
+                    path.file_name()
+                        .is_some_and(|n| !is_hidden(n))
+                        .then_some(path),
+                );
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// The path under `folder`, as a name.
+pub(super) fn name_under(folder: &Path, path: &Path) -> String {
+    (path.strip_prefix(folder).unwrap_or(path).to_string_lossy()).into_owned()
+}

@@ -1,0 +1,118 @@
+//! Everything that is printed. It reads the plain result types, and nothing else prints.
+
+mod diff;
+mod errors;
+mod evidence;
+mod page;
+mod progress;
+mod run;
+mod stress;
+mod table;
+
+use std::io::Write;
+
+use anstream::ColorChoice;
+use serde::Serialize;
+
+use crate::error::Error;
+use crate::results::{Event, Report, RunReport, Status, StressReport};
+use page::Page;
+use progress::Progress;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+pub struct Reporter {
+    format: Format,
+    /// Show every row of a long table.
+    verbose: bool,
+    progress: Progress,
+}
+
+impl Reporter {
+    pub fn new(format: Format, color: Color, verbose: bool) -> Self {
+        match color {
+            Color::Auto => ColorChoice::Auto,
+            Color::Always => ColorChoice::Always,
+            Color::Never => ColorChoice::Never,
+        }
+        .write_global();
+        Self {
+            format,
+            verbose,
+            progress: Progress::new(),
+        }
+    }
+
+    pub fn on_event(&self, event: Event) {
+        self.progress.on_event(event);
+        match event {
+            Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
+            Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
+            _ => {}
+        }
+    }
+
+    pub fn finish_run(&self, report: &RunReport) -> Status {
+        self.finish(report, |page| run::conclusion(page, report))
+    }
+
+    pub fn finish_stress(&self, report: &StressReport) -> Status {
+        self.finish(report, |page| stress::conclusion(page, report))
+    }
+
+    /// The error goes to stderr; a script still gets its one document on stdout.
+    pub fn fail(&self, error: &Error) -> Status {
+        let report = Report::<()>::new(Vec::new(), Status::Unproven, Some(errors::one_line(error)));
+        self.finish(&report, |_| {});
+        _ = anstream::stderr().write_all(errors::render(error).as_bytes());
+        report.status
+    }
+
+    /// One line of plain news, for the commands that have no report.
+    pub fn say(&self, news: &str) {
+        self.show(|page| page.paragraph(0, news));
+    }
+
+    fn finish<P: Serialize>(&self, report: &Report<P>, conclude: impl FnOnce(&mut Page)) -> Status {
+        self.progress.clear();
+        self.show(conclude);
+        if self.format == Format::Json {
+            let mut stdout = std::io::BufWriter::new(std::io::stdout().lock());
+            let written = serde_json::to_writer(&mut stdout, report).map_err(Into::into);
+            match written
+                .and_then(|()| writeln!(stdout))
+                .and_then(|()| stdout.flush())
+            {
+                Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                    _ = writeln!(
+                        anstream::stderr(),
+                        "error: cannot write the report: {cause}"
+                    );
+                    return report.status.max(Status::Unproven);
+                }
+                _ => {}
+            }
+        }
+        report.status
+    }
+
+    fn show(&self, write: impl FnOnce(&mut Page)) {
+        if self.format == Format::Human {
+            let mut page = Page::for_stdout();
+            write(&mut page);
+            // A reader that has gone, as `head` does, changes no verdict.
+            _ = anstream::stdout().write_all(page.text().as_bytes());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The progress bar. It is drawn on stderr, and only when that is a terminal.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::results::Event;
+use crate::text::escape;
+
+const COUNTED: &str = "{prefix} [{wide_bar}] {human_pos}/{human_len}";
+const OPEN_ENDED: &str = "{prefix}: {human_pos} inputs, {per_sec:0}, {elapsed}";
+
+pub struct Progress {
+    bar: Mutex<ProgressBar>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        Self {
+            bar: Mutex::new(ProgressBar::hidden()),
+        }
+    }
+
+    pub fn on_event(&self, event: Event) {
+        match event {
+            Event::Building { problem, programs } => {
+                self.start(&format!("building {problem}"), COUNTED, programs);
+            }
+            Event::Judging { problem, runs } => {
+                self.start(&format!("judging {problem}"), COUNTED, runs)
+            }
+            Event::Searching { problem, seed } => {
+                self.start(&format!("stressing {problem} (seed {seed})"), OPEN_ENDED, 0);
+            }
+            Event::Advanced => self.bar().inc(1),
+            Event::Searched { inputs } => self.bar().set_position(inputs),
+            Event::Judged(_) | Event::Stressed(_) => self.clear(),
+        }
+    }
+
+    pub fn clear(&self) {
+        self.bar().finish_and_clear();
+    }
+
+    fn start(&self, title: &str, template: &str, length: usize) {
+        self.clear();
+        let style = ProgressStyle::with_template(template).expect("a valid template");
+        let bar = ProgressBar::new(length as u64)
+            .with_style(style.progress_chars("=> "))
+            .with_prefix(escape(title));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        *self.bar() = bar;
+    }
+
+    fn bar(&self) -> std::sync::MutexGuard<'_, ProgressBar> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,136 @@
+//! What `run` shows: the table, then one failure of each kind, then the conclusion.
+
+use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
+use super::{evidence, table};
+use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
+use crate::text::{count, list};
+use crate::units::{KB, show_size};
+
+pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
+    let mut title = Line::new(BOLD, &problem.name);
+    if let Some(cases) = problem.results.len().checked_div(problem.solutions.len()) {
+        let facts = format!(
+            "  {}, {}, limits {}s and {}",
+            count(cases, "case"),
+            count(problem.solutions.len(), "solution"),
+            problem.time_limit_ms / 1000.0,
+            show_size(problem.memory_limit_kb * KB),
+        );
+        title = title.then(DIM, facts);
+    }
+    page.sentence(0, title);
+    if !problem.results.is_empty() {
+        page.blank();
+        table::matrix(page, problem, verbose);
+    }
+    // With only wrong solutions chosen, their failures are what the user came to see.
+    let shows_all = verbose || problem.solutions.iter().all(|s| s.meant_to_fail.is_some());
+    for (index, solution) in problem.solutions.iter().enumerate() {
+        let results: Vec<&CaseResult> = problem.results_of(index).collect();
+        failures(page, solution, &results, shows_all);
+        layout_note(page, solution, &results);
+    }
+    page.notices(&problem.warnings, &problem.errors);
+}
+
+fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows_all: bool) {
+    let is_built = results[0].verdict != Verdict::Ce;
+    if let (Some(promised), false, true) = (solution.meant_to_fail, solution.as_expected, is_built)
+    {
+        let broken = format!(" is meant to get {promised}, but no case gives it that");
+        page.sentence(0, Line::new(BAD, &solution.name).then(PLAIN, broken));
+        page.blank();
+    }
+    for result in results {
+        let Some(found) = &result.evidence else {
+            continue;
+        };
+        if result.verdict.is_failure() && solution.as_expected && !shows_all {
+            continue;
+        }
+        let is_per_case = !matches!(result.verdict, Verdict::Ce | Verdict::Skip);
+        let place = if is_per_case {
+            format!(" on {}", result.case)
+        } else {
+            String::new()
+        };
+        evidence::heading(
+            page,
+            &solution.name,
+            result.verdict,
+            &place,
+            &result.message,
+        );
+        if is_per_case {
+            evidence::input(page, found);
+        }
+        evidence::details(page, &solution.name, result.verdict, found);
+        let others: Vec<&str> = (results.iter())
+            .filter(|other| {
+                is_per_case && other.verdict == result.verdict && other.case != result.case
+            })
+            .map(|other| other.case.as_str())
+            .collect();
+        if !others.is_empty() {
+            let also = format!("also {} on {}", result.verdict, list(&others, 6));
+            page.sentence(2, Line::new(DIM, also));
+        }
+        if let Some(command) = &found.rerun {
+            evidence::command(page, 2, "rerun: ", command);
+        }
+        page.blank();
+    }
+}
+
+fn layout_note(page: &mut Page, solution: &Standing, results: &[&CaseResult]) {
+    let noted: Vec<_> = (results.iter())
+        .filter(|result| result.verdict == Verdict::Ac && !result.message.is_empty())
+        .collect();
+    if let Some(first) = noted.first() {
+        let cases: Vec<&str> = noted.iter().map(|result| result.case.as_str()).collect();
+        let note = format!(
+            "{} on {}: {}",
+            solution.name,
+            list(&cases, 3),
+            first.message
+        );
+        page.sentence(0, Line::new(WARY, "* note: ").then(PLAIN, note));
+        page.blank();
+    }
+}
+
+pub fn conclusion(page: &mut Page, report: &RunReport) {
+    let solutions = || {
+        report
+            .problems
+            .iter()
+            .flat_map(|problem| &problem.solutions)
+    };
+    let results = || report.problems.iter().flat_map(|problem| &problem.results);
+    let failed: Vec<&str> = solutions()
+        .filter(|s| !s.as_expected)
+        .map(|s| s.name.as_str())
+        .collect();
+    let checked = results()
+        .filter(|r| r.verdict.is_pass() || r.verdict.is_failure())
+        .count();
+    let line = match report.status {
+        Status::Passed => {
+            let mut line = Line::new(GOOD.bold(), "ok")
+                .then(PLAIN, format!(": {} as expected", count(checked, "run")));
+            if checked < results().count() {
+                line = line.then(
+                    WARY,
+                    format!(
+                        ", {} not checked",
+                        count(results().count() - checked, "other")
+                    ),
+                );
+            }
+            line
+        }
+        Status::Failed => Line::new(BAD, "failed").then(PLAIN, format!(": {}", list(&failed, 6))),
+        _ => evidence::no_result(report),
+    };
+    page.sentence(0, line);
+}

@@ -1,0 +1,250 @@
+//! The plain types that the jobs produce and the reports read. They are also the JSON.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Where several failures apply to one run, the first in this order stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Je,
+    Ce,
+    Ole,
+    Mle,
+    Tle,
+    Re,
+    Wa,
+    Differ,
+    Skip,
+    Ran,
+    Ac,
+    Agree,
+}
+
+impl Verdict {
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::Ac | Self::Agree)
+    }
+
+    /// Whether the solution is to blame.
+    pub fn is_failure(self) -> bool {
+        (Self::Ce..=Self::Differ).contains(&self)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// How a command ended. Where several apply, the last in this order stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Passed,
+    Failed,
+    Unproven,
+    Interrupted,
+}
+
+impl Status {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Unproven => 2,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report<P> {
+    pub schema: u32,
+    pub ok: bool,
+    pub status: Status,
+    /// Why the whole command proves nothing, if it does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub problems: Vec<P>,
+}
+
+impl<P> Report<P> {
+    pub fn new(problems: Vec<P>, status: Status, error: Option<String>) -> Self {
+        let floor = error.as_ref().map_or(Status::Passed, |_| Status::Unproven);
+        let status = status.max(floor);
+        Self {
+            schema: 1,
+            ok: status == Status::Passed,
+            status,
+            error,
+            problems,
+        }
+    }
+}
+
+pub type RunReport = Report<RunProblem>;
+pub type StressReport = Report<StressProblem>;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RunProblem {
+    pub name: String,
+    pub status: Status,
+    pub time_limit_ms: f64,
+    pub memory_limit_kb: u64,
+    pub solutions: Vec<Standing>,
+    /// Case by case, and within a case in the order of `solutions`.
+    pub results: Vec<CaseResult>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+/// How one solution did on a whole problem.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Standing {
+    pub name: String,
+    /// The failure that its folder promises.
+    pub meant_to_fail: Option<Verdict>,
+    /// False if this solution makes the run fail.
+    pub as_expected: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: String,
+    pub solution: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kb: u64,
+    pub message: String,
+    /// Kept for one failure of each kind in each solution: the one with the smallest input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Absent when it is too long to read.
+    pub input: Option<String>,
+    pub input_bytes: u64,
+    pub difference: Option<Difference>,
+    /// The end of stderr, or the start of the compiler's complaint.
+    pub stderr: String,
+    pub notes: Vec<String>,
+    pub rerun: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    /// "expected", or the name of the solution that was compared with.
+    pub against: String,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+}
+
+/// A few lines of an output, around its first difference. Lines and columns count from 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub line: u64,
+    pub column: u64,
+    pub first_line: u64,
+    pub lines: Vec<String>,
+    /// Characters left off the start of the differing line, when it is long.
+    pub skipped: u64,
+    pub has_more: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct StressProblem {
+    pub name: String,
+    pub status: Status,
+    pub seed: u64,
+    /// Distinct inputs that every solution ran and that were compared.
+    pub inputs: u64,
+    /// The search alone, without builds.
+    pub seconds: f64,
+    pub solutions: Vec<Entrant>,
+    pub failures: Vec<Failure>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub mode: Mode,
+}
+
+/// How a solution is started for each input.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Fresh,
+}
+
+/// One input that broke something, or one program that could not be used.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// Those that got `verdict`.
+    pub solutions: Vec<String>,
+    pub input: String,
+    pub outputs: std::collections::BTreeMap<String, String>,
+    /// Whether `input` or an output was cut short here. A saved file is always whole.
+    pub truncated: bool,
+    /// Its place in the seed's stream of inputs, from 1.
+    pub input_number: Option<u64>,
+    pub saved: Option<String>,
+    /// The solutions whose output was saved as the answer. Empty if none was.
+    pub answer_from: Vec<String>,
+    /// What went wrong with each program that failed.
+    pub faults: Vec<Fault>,
+    /// Fails until the fault is fixed.
+    pub rerun: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub program: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Evidence,
+}
+
+/// What a job says while it works. Jobs never print.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Building {
+        problem: &'a str,
+        programs: usize,
+    },
+    Judging {
+        problem: &'a str,
+        runs: usize,
+    },
+    /// One more program is built, or one more run is done.
+    Advanced,
+    Searching {
+        problem: &'a str,
+        seed: u64,
+    },
+    Searched {
+        inputs: u64,
+    },
+    Judged(&'a RunProblem),
+    Stressed(&'a StressProblem),
+}
+
+impl RunProblem {
+    /// The column of the solution with this index.
+    pub fn results_of(&self, solution: usize) -> impl Iterator<Item = &CaseResult> {
+        self.results
+            .iter()
+            .skip(solution)
+            .step_by(self.solutions.len())
+    }
+}

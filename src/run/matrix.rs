@@ -1,0 +1,228 @@
+//! Schedules the runs, and judges each case as its last run ends.
+//!
+//! Runs are handed out case by case, so only a few cases' outputs are held at any moment.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use crate::blob::Blob;
+use crate::build::Program;
+use crate::error::{Error, IoContext, Result};
+use crate::exec::{Outcome, Runner, Task};
+use crate::judge::{Attempt, evidence, judge};
+use crate::problem::{Case, Problem, Recall};
+use crate::results::{CaseResult, Event, Evidence, Verdict};
+use crate::session::{Session, Unbuilt};
+use crate::units::{KB, to_ms};
+
+const FOUND_NOTE: &str = "this case's answer came from other solutions, not from a judge";
+
+/// One case, judged.
+pub(super) struct Row {
+    /// One for each solution.
+    pub results: Vec<CaseResult>,
+    pub answer_is_suspect: bool,
+}
+
+/// The failure to show for one solution and verdict.
+struct Exhibit {
+    case: usize,
+    evidence: Evidence,
+}
+
+struct Matrix<'a> {
+    session: &'a Session<'a>,
+    problem: &'a Problem,
+    builds: &'a [Result<Program, Unbuilt>],
+    /// The solutions that can be run, by index.
+    programs: Vec<(usize, &'a Program)>,
+    next_run: AtomicUsize,
+    is_broken: AtomicBool,
+    /// For each case in progress, the runs that have ended.
+    pending: Mutex<HashMap<usize, Vec<(usize, Outcome)>>>,
+    rows: Vec<OnceLock<Row>>,
+    exhibits: Mutex<HashMap<(usize, Verdict), Exhibit>>,
+}
+
+/// `None` if it was cancelled.
+pub(super) fn fill(
+    session: &Session,
+    problem: &Problem,
+    builds: &[Result<Program, Unbuilt>],
+) -> Result<Option<Vec<Row>>> {
+    let programs = builds.iter().enumerate();
+    let matrix = Matrix {
+        session,
+        problem,
+        builds,
+        programs: programs
+            .filter_map(|(i, built)| Some((i, built.as_ref().ok()?)))
+            .collect(),
+        next_run: AtomicUsize::new(0),
+        is_broken: AtomicBool::new(false),
+        pending: Mutex::default(),
+        rows: problem.cases.iter().map(|_| OnceLock::new()).collect(),
+        exhibits: Mutex::default(),
+    };
+    (session.emit)(Event::Judging {
+        problem: &problem.name,
+        runs: problem.cases.len() * matrix.programs.len(),
+    });
+    session.on_each_worker(|runner| {
+        (matrix.work(runner)).inspect_err(|_| matrix.is_broken.store(true, Ordering::Relaxed))
+    })?;
+    Ok((!(session.cancelled)()).then(|| matrix.into_rows()))
+}
+
+impl Matrix<'_> {
+    fn work(&self, runner: &mut Runner) -> Result<()> {
+        let width = self.programs.len();
+        let cancelled = || self.is_broken.load(Ordering::Relaxed) || (self.session.cancelled)();
+        loop {
+            let run = self.next_run.fetch_add(1, Ordering::Relaxed);
+            if run >= self.problem.cases.len() * width {
+                return Ok(());
+            }
+            let (case, (solution, program)) = (run / width, self.programs[run % width]);
+            let input = self.problem.cases[case].read_input()?;
+            let task = Task {
+                program,
+                arguments: &[],
+                input: &input,
+                limits: &self.problem.limits,
+            };
+            let Some(outcome) = runner.run(&task, &cancelled)? else {
+                return Ok(());
+            };
+            if let Some(outcomes) = self.complete(case, solution, outcome) {
+                _ = self.rows[case].set(self.judge_case(case, &input, &outcomes)?);
+            }
+            (self.session.emit)(Event::Advanced);
+        }
+    }
+
+    /// Files one outcome, and gives back all of its case's if it was the last.
+    fn complete(
+        &self,
+        case: usize,
+        solution: usize,
+        outcome: Outcome,
+    ) -> Option<Vec<(usize, Outcome)>> {
+        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcomes = pending.entry(case).or_default();
+        outcomes.push((solution, outcome));
+        outcomes.sort_by_key(|(solution, _)| *solution);
+        (outcomes.len() == self.programs.len()).then(|| pending.remove(&case))?
+    }
+
+    fn judge_case(&self, index: usize, input: &Blob, outcomes: &[(usize, Outcome)]) -> Result<Row> {
+        let case = &self.problem.cases[index];
+        let attempts: Vec<Attempt> = (outcomes.iter())
+            .map(|(solution, outcome)| Attempt {
+                solution: &self.problem.solutions[*solution],
+                outcome,
+            })
+            .collect();
+        let judgement = judge(self.problem, &attempts, case.read_answer()?.as_ref())
+            .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input))?;
+        let mut row = self.blank_row(case);
+        row.answer_is_suspect = judgement.answer_is_suspect;
+        for ((solution, outcome), ruling) in outcomes.iter().zip(judgement.rulings) {
+            let result = &mut row.results[*solution];
+            result.verdict = ruling.verdict;
+            result.message.clone_from(&ruling.message);
+            (result.cpu_ms, result.wall_ms) = (to_ms(outcome.cpu), to_ms(outcome.wall));
+            result.memory_kb = outcome.peak_memory / KB;
+            if ruling.verdict == Verdict::Wa && case.was_found() {
+                result.message += &format!("; {FOUND_NOTE}");
+            }
+            if ruling.verdict <= Verdict::Differ {
+                let evidence = evidence(input, outcome, &ruling).map_err(Error::machine)?;
+                self.offer(
+                    (*solution, ruling.verdict),
+                    Exhibit {
+                        case: index,
+                        evidence,
+                    },
+                );
+            }
+        }
+        Ok(row)
+    }
+
+    /// Keeps the failure with the smallest input, whatever the order in which they come.
+    fn offer(&self, kind: (usize, Verdict), exhibit: Exhibit) {
+        let rank = |exhibit: &Exhibit| (exhibit.evidence.input_bytes, exhibit.case);
+        let mut exhibits = self.exhibits.lock().unwrap_or_else(PoisonError::into_inner);
+        if exhibits
+            .get(&kind)
+            .is_none_or(|kept| rank(&exhibit) < rank(kept))
+        {
+            exhibits.insert(kind, exhibit);
+        }
+    }
+
+    /// A row with the verdicts of the solutions that could not be built.
+    fn blank_row(&self, case: &Case) -> Row {
+        let results = self
+            .problem
+            .solutions
+            .iter()
+            .zip(self.builds)
+            .map(|(solution, built)| {
+                let unbuilt = built.as_ref().err();
+                CaseResult {
+                    case: case.name.clone(),
+                    solution: solution.name.clone(),
+                    verdict: unbuilt.map_or(Verdict::Je, |unbuilt| unbuilt.verdict),
+                    cpu_ms: 0.0,
+                    wall_ms: 0.0,
+                    memory_kb: 0,
+                    message: unbuilt.map_or(String::new(), |unbuilt| unbuilt.message.clone()),
+                    evidence: None,
+                }
+            });
+        Row {
+            results: results.collect(),
+            answer_is_suspect: false,
+        }
+    }
+
+    fn into_rows(mut self) -> Vec<Row> {
+        let judged = std::mem::take(&mut self.rows)
+            .into_iter()
+            .zip(&self.problem.cases);
+        let mut rows: Vec<Row> = judged
+            .map(|(row, case)| row.into_inner().unwrap_or_else(|| self.blank_row(case)))
+            .collect();
+        for (result, built) in rows[0].results.iter_mut().zip(self.builds) {
+            result.evidence = built
+                .as_ref()
+                .err()
+                .map(|unbuilt| unbuilt.evidence.clone().into());
+        }
+        let exhibits = self
+            .exhibits
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        for ((solution, _), Exhibit { case, mut evidence }) in exhibits {
+            evidence.rerun = Some(rerun(self.problem, &self.problem.cases[case], solution));
+            rows[case].results[solution].evidence = Some(evidence.into());
+        }
+        rows
+    }
+}
+
+fn rerun(problem: &Problem, case: &Case, solution: usize) -> String {
+    // With no answer, a solution can be judged only beside the others.
+    let needed = match case.answer {
+        Some(_) => &problem.solutions[solution..=solution],
+        None => &problem.solutions[..],
+    };
+    let names: Vec<&str> = needed
+        .iter()
+        .map(|solution| solution.name.as_str())
+        .collect();
+    (problem.recall).command("run", &names, &Recall::flag("-c", &case.name))
+}

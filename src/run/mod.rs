@@ -1,0 +1,74 @@
+//! The `run` job: every solution on every case.
+
+mod matrix;
+mod standing;
+
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::results::{Event, RunProblem, RunReport, Status, Verdict};
+use crate::session::Session;
+use crate::units::{KB, to_ms};
+
+pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
+    let mut reports = Vec::new();
+    for problem in problems {
+        let Some(report) = run_problem(session, problem)? else {
+            return Ok(RunReport::new(reports, Status::Interrupted, None));
+        };
+        (session.emit)(Event::Judged(&report));
+        reports.push(report);
+    }
+    let status = reports
+        .iter()
+        .map(|report| report.status)
+        .max()
+        .unwrap_or_default();
+    let mut verdicts = reports
+        .iter()
+        .flat_map(|report| &report.results)
+        .map(|r| r.verdict);
+    let proves_nothing = verdicts.all(|verdict| matches!(verdict, Verdict::Ran | Verdict::Skip));
+    let error = (proves_nothing && status != Status::Unproven)
+        .then(|| "no output was compared with an answer or with another solution's".to_owned());
+    Ok(RunReport::new(reports, status, error))
+}
+
+/// `None` if it was cancelled.
+fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem>> {
+    let mut report = RunProblem {
+        name: problem.name.clone(),
+        time_limit_ms: to_ms(problem.limits.time),
+        memory_limit_kb: problem.limits.memory / KB,
+        warnings: problem.warnings.clone(),
+        ..RunProblem::default()
+    };
+    let mut missing = Vec::new();
+    if problem.cases.is_empty() {
+        let places = &problem.searched_for_cases;
+        missing.push(format!("no case found: looked for .in files in {places}"));
+    }
+    missing.extend(
+        problem
+            .solutions
+            .is_empty()
+            .then(|| problem.no_solution_found()),
+    );
+    if missing.is_empty() {
+        let sources: Vec<_> = problem.solutions.iter().map(|s| &s.source).collect();
+        let Some(programs) = session.build(problem, &sources)? else {
+            return Ok(None);
+        };
+        let Some(rows) = matrix::fill(session, problem, &programs)? else {
+            return Ok(None);
+        };
+        standing::conclude(problem, rows, session.strict, &mut report);
+    } else if problem.is_dormant && !session.strict {
+        report.warnings.extend(missing);
+    } else {
+        report.errors = missing;
+    }
+    if !report.errors.is_empty() {
+        report.status = Status::Unproven;
+    }
+    Ok(Some(report))
+}

@@ -1,0 +1,77 @@
+//! From the judged matrix to what it means: who did as expected, and what is left unproven.
+
+use super::matrix::Row;
+use crate::problem::{Problem, Solution};
+use crate::results::{RunProblem, Standing, Status, Verdict};
+use crate::text::{count, list, show_path};
+
+pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: &mut RunProblem) {
+    for (index, solution) in problem.solutions.iter().enumerate() {
+        let verdicts: Vec<Verdict> = rows.iter().map(|row| row.results[index].verdict).collect();
+        let standing = standing(problem, solution, &verdicts);
+        if !standing.as_expected {
+            report.status = Status::Failed;
+        }
+        report.solutions.push(standing);
+        if verdicts.contains(&Verdict::Je) {
+            report
+                .errors
+                .push(format!("{} could not be judged", solution.name));
+        }
+        if verdicts.contains(&Verdict::Skip) && (strict || solution.is_named) {
+            report.errors.push(format!("{} was skipped", solution.name));
+        }
+    }
+
+    let cases_where = |is_so: fn(&Row) -> bool| {
+        let cases = problem.cases.iter().zip(&rows);
+        cases
+            .filter(move |(_, row)| is_so(row))
+            .map(|(case, _)| case)
+    };
+    let suspects: Vec<String> = cases_where(|row| row.answer_is_suspect)
+        .filter_map(|case| case.answer.as_deref().map(show_path))
+        .collect();
+    if !suspects.is_empty() {
+        report.warnings.push(format!(
+            "the solutions agree with each other but not with {}: the answer file is the suspect",
+            list(&suspects, 5)
+        ));
+    }
+    let unchecked: Vec<&str> =
+        cases_where(|row| row.results.iter().any(|r| r.verdict == Verdict::Ran))
+            .map(|case| case.name.as_str())
+            .collect();
+    if !unchecked.is_empty() {
+        let notices = if strict {
+            &mut report.errors
+        } else {
+            &mut report.warnings
+        };
+        notices.push(format!(
+            "nothing was checked on {} ({}): add a .out file, or a second solution",
+            count(unchecked.len(), "case"),
+            list(&unchecked, 3)
+        ));
+    }
+    report.results = rows.into_iter().flat_map(|row| row.results).collect();
+}
+
+fn standing(problem: &Problem, solution: &Solution, verdicts: &[Verdict]) -> Standing {
+    let as_expected = if solution.is_meant_right() || verdicts.contains(&Verdict::Ce) {
+        !verdicts.iter().any(|verdict| verdict.is_failure())
+    } else {
+        // Where it was not judged, it might have failed as promised.
+        let is_open = |verdict: &Verdict| !verdict.is_pass() && !verdict.is_failure();
+        !problem.has_all_cases
+            || verdicts.iter().all(is_open)
+            || verdicts
+                .iter()
+                .any(|verdict| solution.must_get.contains(verdict))
+    };
+    Standing {
+        name: solution.name.clone(),
+        meant_to_fail: solution.must_get.first().copied(),
+        as_expected,
+    }
+}

@@ -1,0 +1,118 @@
+//! What the jobs share: workers, the build cache, the listener for events, and Ctrl-C.
+
+use rayon::prelude::*;
+
+use crate::build::{BuildFailure, Builder, Cache, Program, Source};
+use crate::error::{Error, Result};
+use crate::exec::{Floor, Runner};
+use crate::problem::Problem;
+use crate::results::{Event, Evidence, Verdict};
+
+const COMPILER_LINES: usize = 20;
+
+pub struct Session<'a> {
+    pool: rayon::ThreadPool,
+    floor: Floor,
+    builder: Builder<'a>,
+    pub emit: &'a (dyn Fn(Event) + Sync),
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Whatever is not proven is an error.
+    pub strict: bool,
+}
+
+/// Why a source gave no program.
+#[derive(Clone, Debug)]
+pub struct Unbuilt {
+    /// `CE` or `SKIP`.
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Evidence,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        jobs: usize,
+        strict: bool,
+        emit: &'a (dyn Fn(Event) + Sync),
+        cancelled: &'a (dyn Fn() -> bool + Sync),
+    ) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
+        let pool = pool.map_err(|cause| {
+            Error::new(format!("cannot start {jobs} workers: {cause}")).help("lower --jobs")
+        })?;
+        Ok(Self {
+            pool,
+            floor: Floor::new(jobs),
+            builder: Builder::new(Cache::locate()?, cancelled),
+            emit,
+            cancelled,
+            strict,
+        })
+    }
+
+    /// Builds the sources in parallel. `None` if that was cancelled.
+    pub fn build(
+        &self,
+        problem: &Problem,
+        sources: &[&Source],
+    ) -> Result<Option<Vec<Result<Program, Unbuilt>>>> {
+        (self.emit)(Event::Building {
+            problem: &problem.name,
+            programs: sources.len(),
+        });
+        let build = |source: &&Source| {
+            let built = self.builder.build(source, problem.online_judge);
+            (self.emit)(Event::Advanced);
+            match built {
+                Ok(program) => Ok(Some(Ok(program))),
+                Err(BuildFailure::Rejected(said)) => Ok(Some(Err(Unbuilt::rejected(&said)))),
+                Err(BuildFailure::NoToolchain(message)) => Ok(Some(Err(Unbuilt {
+                    verdict: Verdict::Skip,
+                    message,
+                    evidence: Evidence::default(),
+                }))),
+                Err(BuildFailure::Cancelled) => Ok(None),
+                Err(BuildFailure::Broken(error)) => Err(error),
+            }
+        };
+        (self.pool).install(|| sources.par_iter().with_max_len(1).map(build).collect())
+    }
+
+    /// Runs `work` once on every worker, each with a runner of its own.
+    pub fn on_each_worker(&self, work: impl Fn(&mut Runner) -> Result<()> + Sync) -> Result<()> {
+        let results = self.pool.broadcast(|_| work(&mut self.runner()));
+        results.into_iter().collect()
+    }
+
+    pub fn runner(&self) -> Runner<'_> {
+        Runner::new(&self.floor)
+    }
+}
+
+impl Unbuilt {
+    fn rejected(said: &str) -> Self {
+        let lines: Vec<&str> = said.trim_end().lines().collect();
+        let is_error = |line: &&str| line.contains("error") || line.contains("Error");
+        let first_error = lines.iter().position(is_error).unwrap_or(0);
+        // Warnings must not push the first error out of sight.
+        let start = if first_error > 5 { first_error } else { 0 };
+        let shown: Vec<&str> = lines[start..]
+            .iter()
+            .copied()
+            .take(COMPILER_LINES)
+            .collect();
+        Self {
+            verdict: Verdict::Ce,
+            message: lines
+                .get(first_error)
+                .unwrap_or(&"")
+                .chars()
+                .take(400)
+                .collect(),
+            evidence: Evidence {
+                stderr: shown.join("\n"),
+                ..Evidence::default()
+            },
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Saves a counterexample as a case. No file is ever overwritten, or seen half written.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::blob::Blob;
+use crate::error::{Error, IoContext, Result};
+use crate::problem::FOUND;
+
+pub(super) struct Saved {
+    pub case: String,
+    pub input: PathBuf,
+    /// The `.out` beside it holds the answer that was given.
+    pub has_our_answer: bool,
+}
+
+/// Names the case by its hash, so that finding an input twice saves it once.
+pub(super) fn save(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
+    let folder = cases.join(FOUND);
+    fs::create_dir_all(&folder).or_cannot("create", &folder)?;
+    let digest = input.digest().map_err(Error::machine)?.to_hex();
+    for name in (6..=digest.len()).map(|length| &digest[..length]) {
+        let [path, out, ans] = ["in", "out", "ans"].map(|e| folder.join(name).with_extension(e));
+        let has_strange_answer = !path.exists() && (out.exists() || ans.exists());
+        if has_strange_answer || !put(&path, input).or_cannot("write", &path)? {
+            continue;
+        }
+        let has_our_answer = match answer {
+            Some(answer) if !ans.exists() => put(&out, answer).or_cannot("write", &out)?,
+            _ => false,
+        };
+        return Ok(Saved {
+            case: format!("{FOUND}/{name}"),
+            input: path,
+            has_our_answer,
+        });
+    }
+    Err(Error::io(
+        "name a file in",
+        &folder,
+        &io::ErrorKind::AlreadyExists.into(),
+    ))
+}
+
+/// Writes the file unless it exists, and says whether it now holds `contents`.
+fn put(path: &Path, contents: &Blob) -> io::Result<bool> {
+    let draft = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(path.parent().unwrap_or(path))?;
+    contents.write_over(draft.as_file())?;
+    match draft.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(fault) if fault.error.kind() == io::ErrorKind::AlreadyExists => Ok(path.is_file()
+            && Blob::from_file(&Arc::new(File::open(path)?))?.same_bytes(contents)?),
+        Err(fault) => Err(fault.error),
+    }
+}

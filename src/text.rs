@@ -1,0 +1,163 @@
+//! Small helpers for text that people wrote or will read.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// Decodes a source or settings file: by its BOM, else as UTF-8, else by its likeliest encoding.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Some((encoding, bom)) = Encoding::for_bom(bytes) {
+        return encoding.decode_without_bom_handling(&bytes[bom..]).0;
+    }
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A word or two is too little to detect by; CP949 is the likeliest among contestants.
+    let encoding = detector.guess(Some(b"kr"), Utf8Detection::Deny);
+    encoding.decode_without_bom_handling(bytes).0
+}
+
+/// Makes any bytes safe for a terminal, on one line: controls and bad UTF-8 become escapes.
+pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\t' | '\r' | '\n' => shown.extend(character.escape_default()),
+                c if c.is_ascii_control() => _ = write!(shown, "\\x{:02x}", c as u32),
+                c if is_invisible(c) => shown.extend(c.escape_unicode()),
+                c => shown.push(c),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Characters that steer a terminal, reorder text, or pass for a space or for nothing.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202f}'
+                | '\u{2060}'..='\u{2069}' | '\u{feff}'
+        )
+}
+
+/// Text of several lines with its bad UTF-8 escaped. Controls stay, for the report to escape.
+pub fn lossless(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .map(|chunk| chunk.valid().to_owned() + &escape(chunk.invalid()))
+        .collect()
+}
+
+/// The path as the user would type it from the current folder.
+pub fn show_path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = here.ancestors().take(4).enumerate().find_map(|(up, base)| {
+        let rest = path.strip_prefix(base).ok()?;
+        let is_near = up == 0 || base.components().count() > 2;
+        is_near.then(|| PathBuf::from("../".repeat(up)).join(rest))
+    });
+    match shown.as_deref().unwrap_or(path).to_string_lossy() {
+        text if text.is_empty() => ".".to_owned(),
+        text if text.len() > 1 => text.trim_end_matches('/').to_owned(),
+        text => text.into_owned(),
+    }
+}
+
+/// "1 case", "1,200 cases".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+/// "1,200".
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// "a, b, c and 4 more".
+pub fn list<S: AsRef<str>>(items: &[S], most: usize) -> String {
+    let mut words: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    let more = format!("{} more", grouped((items.len() - words.len()) as u64));
+    if items.len() > most {
+        words.push(&more);
+    }
+    match words.split_last() {
+        None => String::new(),
+        Some((only, [])) => (*only).to_owned(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// Advice for a name that is not among `known`: the nearest one, or else the choices.
+pub fn suggest<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
+    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase());
+    let nearest = known
+        .iter()
+        .map(|name| (likeness(name.as_ref()), name.as_ref()))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((likeness, name)) if likeness > 0.8 => format!("did you mean `{name}`?"),
+        Some(_) => format!("choose from {}", list(known, 16)),
+        None => "there is none to choose from".to_owned(),
+    }
+}
+
+/// One line for a POSIX shell that gives back exactly these words.
+pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
+    let quote = |word: &str| match shlex::try_quote(word) {
+        Ok(quoted) if escape(word) == word => quoted.into_owned(),
+        // Pasted control characters would act on the terminal, so they are spelled out.
+        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+    };
+    let quoted: Vec<String> = words.iter().map(|word| quote(word.as_ref())).collect();
+    quoted.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn decodes_what_editors_save() {
+        assert_eq!(decode(b"\xef\xbb\xbfa = 1"), "a = 1");
+        assert_eq!(decode(b"\xff\xfea\0=\0"), "a=");
+        assert_eq!(decode(b"print(\"\xbe\xc8\xb3\xe7\")"), "print(\"안녕\")");
+    }
+
+    #[test]
+    fn lists_and_counts_read_as_english() {
+        assert_eq!(list(&["a", "b", "c"], 3), "a, b and c");
+        assert_eq!(list(&["a", "b", "c"], 1), "a and 2 more");
+        assert_eq!(count(1_002_003, "input"), "1,002,003 inputs");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn escaped_text_holds_no_control(bytes: Vec<u8>) {
+            prop_assert!(!escape(bytes).chars().any(char::is_control));
+        }
+
+        #[test]
+        fn a_shell_line_splits_back(words in prop::collection::vec("[ -~가-힣]{0,8}", 0..5)) {
+            prop_assert_eq!(shlex::split(&shell_line(&words)), Some(words));
+        }
+    }
+}
