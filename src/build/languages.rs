@@ -25,13 +25,15 @@ pub(super) enum Family {
 #[derive(Debug)]
 pub(super) struct Row {
     name: &'static str,
-    extensions: &'static [&'static str],
+    pub extensions: &'static [&'static str],
     /// `a|b` in the first word means whichever is installed.
     compile: &'static str,
     run: &'static str,
     pub family: Family,
     /// The name to stage the source under, where the file's own could upset the language.
     pub staged_name: Option<&'static str>,
+    /// Its compiler reads only UTF-8, so sources in another encoding are converted.
+    pub needs_utf8: bool,
     pub env: &'static [(&'static str, &'static str)],
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Option<&'static str>,
@@ -45,6 +47,7 @@ const EXECUTABLE: Row = Row {
     run: "{source}",
     family: Family::Other,
     staged_name: None,
+    needs_utf8: false,
     env: &[],
     out_of_memory: None,
     install: "it",
@@ -79,6 +82,7 @@ const JAVA: Row = Row {
     compile: "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {dir} {sources}",
     run: jvm!("-cp {dir} {class}"),
     family: Family::Java,
+    needs_utf8: true,
     // The JVM spells class and file names in the locale's encoding.
     env: &[("LC_ALL", "C.UTF-8")],
     out_of_memory: Some("java.lang.OutOfMemoryError"),
@@ -112,6 +116,7 @@ static ROWS: [Row; 9] = [
         compile: "rustc -O --edition=2021 --crate-name=main -Cstrip=debuginfo {source} -o {binary}",
         run: "{binary}",
         family: Family::Rust,
+        needs_utf8: true,
         install: "Rust (https://rustup.rs)",
         ..EXECUTABLE
     },
@@ -152,6 +157,7 @@ static ROWS: [Row; 9] = [
         run: "{binary}",
         // Go reads meaning into names such as `a_test.go`.
         staged_name: Some("main.go"),
+        needs_utf8: true,
         install: "Go (apt install golang-go)",
         ..EXECUTABLE
     },

@@ -18,7 +18,7 @@ pub(super) struct Layout {
     pub products: PathBuf,
     pub values: Values,
     /// Staged paths with the user's own, most specific first.
-    originals: [(String, String); 2],
+    originals: [(String, String); 3],
 }
 
 impl Layout {
@@ -40,6 +40,11 @@ impl Layout {
             ],
             originals: [
                 (entry.display().to_string(), show_path(&source.path)),
+                // Go names a file by the way from the folder that it compiles in.
+                (
+                    format!("../src/{}:", stage.entry().display()),
+                    show_path(&source.path) + ":",
+                ),
                 (
                     tree.display().to_string(),
                     origin.trim_end_matches('/').into(),
@@ -55,8 +60,9 @@ impl Layout {
     }
 
     pub fn with_users_paths(&self, message: &str) -> String {
-        let [(entry, source), (tree, origin)] = &self.originals;
-        message.replace(entry, source).replace(tree, origin)
+        (self.originals.iter()).fold(message.to_owned(), |message, (staged, own)| {
+            message.replace(staged, own)
+        })
     }
 }
 

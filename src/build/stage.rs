@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::imports::{closure, folder};
-use super::languages::Family;
+use super::languages::{Family, Row};
 use super::{BuildFailure, Source, java};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{decode, show_path};
@@ -41,7 +41,7 @@ impl Stage {
             }
             let bytes = fs::read(path).or_cannot("read", path)?;
             let staged = path.strip_prefix(origin).unwrap_or(path).to_owned();
-            files.push((staged, recoded(bytes, path, row.family)?));
+            files.push((staged, recoded(bytes, path, row)?));
         }
         let mut stage = Self {
             origin: origin.to_owned(),
@@ -93,12 +93,12 @@ impl Stage {
 }
 
 /// The text as a judge would receive it when pasted, where the compiler needs that.
-fn recoded(bytes: Vec<u8>, path: &Path, family: Family) -> Result<Vec<u8>, BuildFailure> {
+fn recoded(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8>, BuildFailure> {
     let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
-    let is_rust = path
-        .extension()
-        .is_some_and(|e| e.eq_ignore_ascii_case("rs"));
-    match family {
+    // Data that a source embeds must keep its bytes.
+    let extension = path.extension().unwrap_or_default();
+    let is_code = (row.extensions.iter()).any(|own| extension.eq_ignore_ascii_case(own));
+    match row.family {
         Family::Python if str::from_utf8(&bytes).is_err() && !declares_encoding(&bytes) => {
             Err(BuildFailure::Rejected(format!(
                 "error: {} is not saved as UTF-8, and Python refuses such a file.\n\
@@ -107,7 +107,7 @@ fn recoded(bytes: Vec<u8>, path: &Path, family: Family) -> Result<Vec<u8>, Build
             )))
         }
         Family::Java | Family::Node => Ok(decode(&bytes).into_owned().into()),
-        Family::Rust if is_rust => Ok(decode(&bytes).into_owned().into()),
+        _ if row.needs_utf8 && is_code => Ok(decode(&bytes).into_owned().into()),
         Family::C | Family::Other if has_bom => Ok(decode(&bytes).into_owned().into()),
         _ => Ok(bytes),
     }
