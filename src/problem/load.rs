@@ -123,8 +123,10 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
             .all_mut()
             .for_each(|solution| solution.must_get = &[]);
     }
+    let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
     let recall = Recall {
         solution_count: roster.all_mut().count(),
+        has_one_meant_to_fail,
         targets: roster.targets,
         flags: request.flags.clone(),
     };

@@ -9,6 +9,8 @@ pub struct Recall {
     /// The flags of this run that bear on verdicts.
     pub(super) flags: Vec<String>,
     pub(super) solution_count: usize,
+    /// Stress leaves such a solution out unless it is named.
+    pub(super) has_one_meant_to_fail: bool,
 }
 
 impl Recall {
@@ -22,7 +24,7 @@ impl Recall {
                     false => target.clone(),
                 }),
         );
-        if solutions.len() < self.solution_count {
+        if solutions.len() < self.solution_count || self.has_one_meant_to_fail {
             words.extend(solutions.iter().flat_map(|name| Self::flag("-s", name)));
         }
         words.extend(more.iter().chain(&self.flags).cloned());

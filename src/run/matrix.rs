@@ -11,7 +11,7 @@ use crate::build::Program;
 use crate::error::{Error, IoContext, Result};
 use crate::exec::{Outcome, Runner, Task};
 use crate::judge::{Attempt, evidence, judge};
-use crate::problem::{Case, Problem, Recall};
+use crate::problem::{Case, Problem, Recall, Solution};
 use crate::results::{CaseResult, Event, Evidence, Verdict};
 use crate::session::{Session, Unbuilt};
 use crate::units::{KB, to_ms};
@@ -214,15 +214,19 @@ impl Matrix<'_> {
     }
 }
 
+/// A command that fails until the solution is fixed.
 fn rerun(problem: &Problem, case: &Case, solution: usize) -> String {
-    // With no answer, a solution can be judged only beside the others.
-    let needed = match case.answer {
-        Some(_) => &problem.solutions[solution..=solution],
-        None => &problem.solutions[..],
-    };
-    let names: Vec<&str> = needed
-        .iter()
-        .map(|solution| solution.name.as_str())
+    let own = &problem.solutions[solution];
+    let is_excused = !own.is_meant_right();
+    // With no answer, a solution can be judged only beside the others. Under `--must-pass`,
+    // other wrong ones would keep the command failing.
+    let is_company =
+        |other: &Solution| case.answer.is_none() && (!is_excused || other.is_meant_right());
+    let names: Vec<&str> = (problem.solutions.iter())
+        .filter(|other| other.name == own.name || is_company(other))
+        .map(|other| other.name.as_str())
         .collect();
-    (problem.recall).command("run", &names, &Recall::flag("-c", &case.name))
+    let mut flags = Recall::flag("-c", &case.name);
+    flags.extend(is_excused.then(|| "--must-pass".to_owned()));
+    problem.recall.command("run", &names, &flags)
 }
