@@ -50,7 +50,9 @@ pub fn input(page: &mut Page, evidence: &Evidence) {
         return page.sentence(2, Line::new(DIM, size));
     }
     page.line(2, Line::new(DIM, "input"));
-    shown.into_iter().for_each(|line| page.sentence(4, line));
+    shown
+        .into_iter()
+        .for_each(|line| page.sentence(4, line.clipped(page.width * 3 / 2)));
 }
 
 pub fn details(page: &mut Page, program: &str, verdict: Verdict, evidence: &Evidence) {

@@ -15,6 +15,34 @@ const GAP: usize = 2;
 
 type Row<'a> = &'a [CaseResult];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Heading {
+    Name,
+    FileName,
+    Number,
+}
+
+/// From the widest to the narrowest: the heading, and whether a pass shows its verdict.
+const LAYOUTS: [(Heading, bool); 4] = [
+    (Heading::Name, true),
+    (Heading::FileName, true),
+    (Heading::FileName, false),
+    (Heading::Number, true),
+];
+
+impl Heading {
+    fn of(self, solutions: &[Standing], index: usize) -> String {
+        let file_name = |solution: &Standing| solution.name.rsplit('/').next().map(str::to_owned);
+        let own = file_name(&solutions[index]);
+        let is_unique = || solutions.iter().filter(|s| file_name(s) == own).count() == 1;
+        match self {
+            Self::Number => format!("#{}", index + 1),
+            Self::FileName if is_unique() => own.unwrap_or_default(),
+            _ => solutions[index].name.clone(),
+        }
+    }
+}
+
 pub fn matrix(page: &mut Page, problem: &RunProblem, verbose: bool) {
     let all: Vec<Row> = problem.results.chunks(problem.solutions.len()).collect();
     let rows = match verbose || all.len() <= ALL_ROWS {
@@ -29,12 +57,9 @@ pub fn matrix(page: &mut Page, problem: &RunProblem, verbose: bool) {
     );
     let room = page.width - widest(&names) - GAP;
 
-    let columns = |headed_by_name: bool, with_verdicts: bool| -> Vec<Vec<Line>> {
+    let columns = |(heading, with_verdicts): (Heading, bool)| -> Vec<Vec<Line>> {
         let column = |(index, solution): (usize, &Standing)| {
-            let mut cells = vec![match headed_by_name {
-                true => Line::new(BOLD, &solution.name),
-                false => Line::new(BOLD, format!("#{}", index + 1)),
-            }];
+            let mut cells = vec![Line::new(BOLD, heading.of(&problem.solutions, index))];
             cells.extend(
                 rows.iter()
                     .map(|row| cell(&row[index], solution, with_verdicts)),
@@ -43,13 +68,18 @@ pub fn matrix(page: &mut Page, problem: &RunProblem, verbose: bool) {
         };
         problem.solutions.iter().enumerate().map(column).collect()
     };
-    let fits =
-        |columns: &Vec<Vec<Line>>| columns.iter().map(|c| widest(c) + GAP).sum::<usize>() <= room;
-    let layouts = [(true, true), (false, true)].into_iter();
-    let chosen = layouts
-        .map(|(by_name, verdicts)| (by_name, columns(by_name, verdicts)))
-        .find(|l| fits(&l.1));
-    let (by_name, columns) = chosen.unwrap_or_else(|| (false, columns(false, false)));
+    let fits = |layout: &(Heading, bool)| {
+        columns(*layout)
+            .iter()
+            .map(|c| widest(c) + GAP)
+            .sum::<usize>()
+            <= room
+    };
+    let layout = LAYOUTS
+        .into_iter()
+        .find(fits)
+        .unwrap_or((Heading::Number, false));
+    let columns = columns(layout);
 
     let mut rest = &columns[..];
     while !rest.is_empty() {
@@ -67,7 +97,7 @@ pub fn matrix(page: &mut Page, problem: &RunProblem, verbose: bool) {
         }
         page.blank();
     }
-    summaries(page, problem, !by_name);
+    summaries(page, problem, layout.0 == Heading::Number);
 }
 
 fn draw(page: &mut Page, names: &[Line], columns: &[Vec<Line>]) {

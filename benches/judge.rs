@@ -1,0 +1,180 @@
+//! `run` against the tools that it replaces. docs/performance.md describes each measurement.
+//! Needs Linux, bash, g++, taskset and GNU time.
+
+mod support;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+use std::time::Instant;
+
+use support::{Workspace, is_chosen};
+
+const ROUNDS: usize = 7;
+
+const SUM: &str = "#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    int n;
+    cin >> n;
+    vector<long long> a(n);
+    for (auto &x : a) cin >> x;
+    sort(a.begin(), a.end());
+    cout << accumulate(a.begin(), a.end(), 0LL) << endl;
+}
+";
+
+const LOOP: &str = r#"for i in cases/*.in; do ./sol < "$i" | cmp - "${i%.in}.out" || exit 1; done"#;
+
+fn main() {
+    let parts: [(&str, fn()); 5] = [
+        ("tiny-cases", tiny_cases),
+        ("unchanged", unchanged),
+        ("rebuild", rebuild),
+        ("growth", growth),
+        ("memory", memory),
+    ];
+    for (name, measure) in parts.into_iter().filter(|(name, _)| is_chosen(name)) {
+        println!("{name}");
+        measure();
+    }
+}
+
+fn sums(cases: usize) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("solutions/sum.cpp", SUM);
+    add_cases(&workspace, "cases", cases);
+    workspace
+}
+
+fn add_cases(workspace: &Workspace, folder: &str, cases: usize) {
+    for case in 0..cases {
+        workspace.write(&format!("{folder}/{case}.in"), format!("2\n{case} 7\n"));
+        workspace.write(&format!("{folder}/{case}.out"), format!("{}\n", case + 7));
+    }
+}
+
+fn seconds(workspace: &Workspace, script: &str) -> f64 {
+    let started = Instant::now();
+    let status = workspace.shell(script).stdout(Stdio::null()).status();
+    assert!(status.expect("bash").success(), "failed: {script}");
+    started.elapsed().as_secs_f64()
+}
+
+/// Takes turns between the scripts, after one round to warm up, so that drift hits all alike.
+fn medians<const N: usize>(workspace: &Workspace, scripts: [&str; N]) -> [f64; N] {
+    let rounds: Vec<[f64; N]> = (0..=ROUNDS)
+        .map(|_| scripts.map(|script| seconds(workspace, script)))
+        .collect();
+    std::array::from_fn(|script| {
+        let mut times: Vec<f64> = rounds[1..].iter().map(|round| round[script]).collect();
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    })
+}
+
+fn tiny_cases() {
+    let workspace = sums(1000);
+    workspace.write("loop.sh", LOOP);
+    workspace.write("static-loop.sh", LOOP.replace("./sol", "./static"));
+    seconds(
+        &workspace,
+        "g++ -O2 solutions/sum.cpp -o sol && g++ -O2 -static solutions/sum.cpp -o static",
+    );
+    let [bash, static_bash, one, two] = medians(
+        &workspace,
+        [
+            "taskset -c 0 bash loop.sh",
+            "taskset -c 0 bash static-loop.sh",
+            "taskset -c 0 $CROSSCHECK -j 1",
+            "taskset -c 0,1 $CROSSCHECK -j 2",
+        ],
+    );
+    println!("  bash loop, one core:          {bash:.2} s ({static_bash:.2} s with -static)");
+    println!(
+        "  crosscheck, one core:         {one:.2} s, {:.1}x the loop ({:.1}x)",
+        bash / one,
+        static_bash / one
+    );
+    println!(
+        "  crosscheck, two cores:        {two:.2} s, {:.2}x one core",
+        one / two
+    );
+}
+
+fn unchanged() {
+    let workspace = sums(1);
+    workspace.write(
+        "bin/g++",
+        "#!/bin/sh\necho >> \"$STARTS\"\nPATH=${PATH#*:} exec g++ \"$@\"\n",
+    );
+    fs::set_permissions(workspace.path("bin/g++"), fs::Permissions::from_mode(0o755))
+        .expect("chmod");
+    let run = |log: &str| {
+        workspace.write(log, "");
+        let time = seconds(
+            &workspace,
+            &format!("STARTS=$PWD/{log} PATH=$PWD/bin:$PATH $CROSSCHECK"),
+        );
+        let starts = fs::read(workspace.path(log)).expect("the log").len();
+        println!("  {log} run: {time:.3} s, {starts} compiler starts");
+    };
+    run("first");
+    run("second");
+}
+
+fn rebuild() {
+    let workspace = sums(1);
+    let [default, same_flags, ours] = medians(
+        &workspace,
+        [
+            "g++ -O2 solutions/sum.cpp -o sol",
+            "g++ -O2 -std=gnu++20 solutions/sum.cpp -o sol",
+            "echo \"int edit$RANDOM$RANDOM;\" >> solutions/sum.cpp && $CROSSCHECK",
+        ],
+    );
+    println!("  crosscheck, edit to verdict:  {ours:.2} s");
+    println!(
+        "  g++ -O2 -std=gnu++20:         {same_flags:.2} s, {:.1}x as long",
+        same_flags / ours
+    );
+    println!(
+        "  g++ -O2:                      {default:.2} s, {:.1}x as long",
+        default / ours
+    );
+}
+
+fn growth() {
+    let workspace = sums(1000);
+    add_cases(&workspace, "many", 10_000);
+    let [few, many] = medians(&workspace, ["$CROSSCHECK", "$CROSSCHECK --cases many"]);
+    println!(
+        "  1,000 cases: {few:.2} s; 10,000 cases: {many:.2} s, {:.1}x as long",
+        many / few
+    );
+}
+
+/// The outputs end their lines otherwise than the answer, so every token has to be compared.
+fn memory() {
+    let workspace = Workspace::new();
+    let printer = |line: &str| {
+        format!(
+            "#include <stdio.h>\nint main() {{ for (int i = 0; i < 10000000; i++) puts(\"{line}\"); }}"
+        )
+    };
+    workspace.write("solutions/a.c", printer("123456789 "));
+    workspace.write("solutions/b.c", printer("123456789\\r"));
+    workspace.write("cases/answered.in", "");
+    workspace.write("cases/unanswered.in", "");
+    seconds(
+        &workspace,
+        "yes 123456789 | head -n 10000000 > cases/answered.out; $CROSSCHECK",
+    );
+    let time = seconds(&workspace, "command time -f %M -o peak $CROSSCHECK");
+    let peak = fs::read_to_string(workspace.path("peak")).expect("GNU time's report");
+    let peak: f64 = peak.trim().parse().expect("kilobytes");
+    println!(
+        "  four outputs of 110 MB: {time:.1} s, peak {:.1} MB",
+        peak / 1024.0
+    );
+}

@@ -1,0 +1,45 @@
+//! A throwaway workspace with a cache of its own, for benchmarks that drive the real binary.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+pub const CROSSCHECK: &str = env!("CARGO_BIN_EXE_crosscheck");
+
+pub struct Workspace(tempfile::TempDir);
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().expect("a temporary folder"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().expect("a folder")).expect("a writable folder");
+        fs::write(path, contents).expect("a writable file");
+    }
+
+    /// A bash command, run in the workspace, in which `$CROSSCHECK` is the binary.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("bash");
+        command
+            .args(["-c", script])
+            .current_dir(self.0.path())
+            .env("CROSSCHECK", CROSSCHECK)
+            .env("CROSSCHECK_CACHE", self.path(".cache"));
+        command
+    }
+}
+
+/// The words after `cargo bench --bench NAME --`, which choose parts of a benchmark.
+pub fn is_chosen(part: &str) -> bool {
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    words.is_empty() || words.iter().any(|word| part.contains(word.as_str()))
+}
