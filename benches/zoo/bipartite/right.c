@@ -1,0 +1,12 @@
+#include "sides.h"
+
+static int find(int v) {
+    while (parent[v] != v)
+        v = parent[v] = parent[parent[v]];
+    return v;
+}
+
+int main(void) {
+    read_graph();
+    puts(has_odd_cycle() ? "NO" : "YES");
+}

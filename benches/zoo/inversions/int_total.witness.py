@@ -1,0 +1,3 @@
+n = 65_537
+print(n)
+print(*range(n, 0, -1))

@@ -1,0 +1,21 @@
+// Keeps distances in shorts, as if no path were much longer than rows + cols.
+#include "maze.h"
+
+static int queue[1000000];
+static short steps[1000000];
+
+int main(void) {
+    read_maze();
+    queue[0] = start;
+    seen[start] = 1;
+    for (int head = 0, tail = 1; head < tail; head++)
+        for (int side = 0; side < 4; side++) {
+            int next = neighbour(queue[head], side);
+            if (next < 0 || seen[next])
+                continue;
+            seen[next] = 1;
+            steps[next] = steps[queue[head]] + 1;
+            queue[tail++] = next;
+        }
+    printf("%d\n", seen[end] ? steps[end] : -1);
+}

@@ -1,0 +1,2 @@
+# Whether a number is prime.
+int(2, 1e12)

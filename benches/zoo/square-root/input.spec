@@ -1,0 +1,2 @@
+# The square root, rounded down.
+int(0, 1e18)

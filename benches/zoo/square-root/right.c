@@ -1,0 +1,5 @@
+#include "search.h"
+
+int main(void) {
+    printf("%lld\n", root_below(1000000001));
+}
