@@ -13,10 +13,12 @@ mod report;
 mod results;
 mod run;
 mod session;
+mod spec;
 mod stress;
 mod sys;
 mod text;
 mod units;
+mod validate;
 
 use std::process::ExitCode;
 

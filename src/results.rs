@@ -51,6 +51,14 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn of(has_failure: bool, is_unproven: bool) -> Self {
+        match (has_failure, is_unproven) {
+            (_, true) => Self::Unproven,
+            (true, _) => Self::Failed,
+            _ => Self::Passed,
+        }
+    }
+
     pub fn exit_code(self) -> u8 {
         match self {
             Self::Passed => 0,
@@ -169,6 +177,9 @@ pub struct StressProblem {
     pub seconds: f64,
     pub solutions: Vec<Entrant>,
     pub failures: Vec<Failure>,
+    /// What `gen` wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Written>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
 }
@@ -193,11 +204,15 @@ pub struct Failure {
     /// Those that got `verdict`.
     pub solutions: Vec<String>,
     pub input: String,
+    pub input_bytes: u64,
     pub outputs: std::collections::BTreeMap<String, String>,
     /// Whether `input` or an output was cut short here. A saved file is always whole.
     pub truncated: bool,
     /// Its place in the seed's stream of inputs, from 1.
     pub input_number: Option<u64>,
+    /// It was made by changing one of the problem's cases.
+    pub is_mutation: bool,
+    pub shrinking: Option<Shrinking>,
     pub saved: Option<String>,
     /// The solutions whose output was saved as the answer. Empty if none was.
     pub answer_from: Vec<String>,
@@ -205,6 +220,81 @@ pub struct Failure {
     pub faults: Vec<Fault>,
     /// Fails until the fault is fixed.
     pub rerun: Option<String>,
+}
+
+impl Failure {
+    /// The first of `faults` gives the verdict.
+    pub fn of(faults: Vec<Fault>) -> Self {
+        let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);
+        let culprits = faults.iter().filter(|fault| fault.verdict == verdict);
+        Self {
+            verdict,
+            solutions: culprits.map(|fault| fault.program.clone()).collect(),
+            input: String::new(),
+            input_bytes: 0,
+            outputs: Default::default(),
+            truncated: false,
+            input_number: None,
+            is_mutation: false,
+            shrinking: None,
+            saved: None,
+            answer_from: Vec::new(),
+            faults,
+            rerun: None,
+        }
+    }
+}
+
+/// How a failing input was made smaller.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Shrinking {
+    pub from_bytes: u64,
+    /// Before and after, where the input has a grid.
+    pub from_filled_cells: Option<usize>,
+    pub filled_cells: Option<usize>,
+    pub candidates: u64,
+    /// The time ran out, or Ctrl-C was pressed.
+    pub was_cut_short: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Written {
+    pub folder: String,
+    pub inputs: u64,
+    pub answers: u64,
+    /// Inputs on which a solution failed.
+    pub failing: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Validation {
+    pub name: String,
+    pub status: Status,
+    pub checked: usize,
+    pub invalid: Vec<Invalid>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+/// Where an input breaks its spec.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Invalid {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    /// The line's text before, at and after the place.
+    pub excerpt: [String; 3],
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{}:{}:{}: {}",
+            self.file, self.line, self.column, self.message
+        )
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -235,6 +325,11 @@ pub enum Event<'a> {
     Searched {
         inputs: u64,
     },
+    Shrinking {
+        bytes: u64,
+        candidates: u64,
+    },
+    Validated(&'a Validation),
     Judged(&'a RunProblem),
     Stressed(&'a StressProblem),
 }

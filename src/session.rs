@@ -1,18 +1,21 @@
 //! What the jobs share: workers, the build cache, the listener for events, and Ctrl-C.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use rayon::prelude::*;
 
 use crate::build::{BuildFailure, Builder, Cache, Program, Source};
 use crate::error::{Error, Result};
 use crate::exec::{Floor, Runner};
 use crate::problem::Problem;
-use crate::results::{Event, Evidence, Verdict};
+use crate::results::{Event, Evidence, Fault, Verdict};
 
 const COMPILER_LINES: usize = 20;
 
 pub struct Session<'a> {
     pool: rayon::ThreadPool,
-    floor: Floor,
+    /// One for each worker.
+    runners: Vec<Mutex<Runner>>,
     builder: Builder<'a>,
     pub emit: &'a (dyn Fn(Event) + Sync),
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
@@ -40,9 +43,12 @@ impl<'a> Session<'a> {
         let pool = pool.map_err(|cause| {
             Error::new(format!("cannot start {jobs} workers: {cause}")).help("lower --jobs")
         })?;
+        let floor = Arc::new(Floor::new(jobs));
         Ok(Self {
             pool,
-            floor: Floor::new(jobs),
+            runners: (0..jobs)
+                .map(|_| Runner::new(Arc::clone(&floor)).into())
+                .collect(),
             builder: Builder::new(Cache::locate()?, cancelled),
             emit,
             cancelled,
@@ -75,21 +81,48 @@ impl<'a> Session<'a> {
                 Err(BuildFailure::Broken(error)) => Err(error),
             }
         };
-        (self.pool).install(|| sources.par_iter().with_max_len(1).map(build).collect())
+        self.in_pool(|| sources.par_iter().with_max_len(1).map(build).collect())
     }
 
     /// Runs `work` once on every worker, each with a runner of its own.
     pub fn on_each_worker(&self, work: impl Fn(&mut Runner) -> Result<()> + Sync) -> Result<()> {
-        let results = self.pool.broadcast(|_| work(&mut self.runner()));
+        let results = self
+            .pool
+            .broadcast(|worker| work(&mut self.runner_of(worker.index())));
         results.into_iter().collect()
     }
 
-    pub fn runner(&self) -> Runner<'_> {
-        Runner::new(&self.floor)
+    /// A runner for work that is done while the workers are idle.
+    pub fn runner(&self) -> MutexGuard<'_, Runner> {
+        self.runner_of(0)
+    }
+
+    fn runner_of(&self, worker: usize) -> MutexGuard<'_, Runner> {
+        self.runners[worker]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn workers(&self) -> usize {
+        self.runners.len()
+    }
+
+    /// Makes rayon's iterators in `work` obey `--jobs`.
+    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
     }
 }
 
 impl Unbuilt {
+    pub fn into_fault(self, program: &str) -> Fault {
+        Fault {
+            program: program.to_owned(),
+            verdict: self.verdict,
+            message: self.message,
+            evidence: self.evidence,
+        }
+    }
+
     fn rejected(said: &str) -> Self {
         let lines: Vec<&str> = said.trim_end().lines().collect();
         let is_error = |line: &&str| line.contains("error") || line.contains("Error");

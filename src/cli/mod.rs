@@ -1,9 +1,13 @@
 //! From the command line to a request, and from its result to an exit code.
 
 mod clean;
+mod generate;
+mod inputs;
 mod run;
 mod shared;
+mod shrink;
 mod stress;
+mod validate;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -26,8 +30,14 @@ struct Cli {
 enum Command {
     /// Judge every solution on every case (the default)
     Run(run::Arguments),
-    /// Try generated inputs until a solution fails, and save that input
+    /// Try generated inputs until a solution fails, then shrink and save that input
     Stress(stress::Arguments),
+    /// Print one generated input, or write many with their answers
+    Gen(generate::Arguments),
+    /// Check inputs against the spec
+    Validate(validate::Arguments),
+    /// Shrink an input that already fails
+    Shrink(shrink::Arguments),
     /// Empty the build cache
     Clean(clean::Arguments),
 }
@@ -36,6 +46,9 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse_from(with_command_first(std::env::args_os().collect())).command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
+        Command::Gen(arguments) => generate::execute(&arguments),
+        Command::Validate(arguments) => validate::execute(&arguments),
+        Command::Shrink(arguments) => shrink::execute(&arguments),
         Command::Clean(arguments) => clean::execute(&arguments),
     };
     ExitCode::from(status.exit_code())

@@ -3,9 +3,9 @@
 use clap::Args;
 
 use super::shared::Shared;
-use crate::report::Reporter;
+
 use crate::results::Status;
-use crate::{problem, run};
+use crate::run;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,17 +29,14 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
-    let shared = &arguments.shared;
-    let reporter = Reporter::new(shared.output.format, shared.output.color, arguments.verbose);
-    let mut request = shared.request();
+    let mut request = arguments.shared.request();
     request.must_pass = arguments.must_pass;
     request
         .flags
         .extend(arguments.must_pass.then(|| "--must-pass".to_owned()));
-    let status = problem::load(&request).and_then(|problems| {
-        shared.with_session(&reporter, |session| {
-            Ok(reporter.finish_run(&run::run(session, &problems)?))
-        })
-    });
-    status.unwrap_or_else(|error| reporter.fail(&error))
+    arguments.shared.perform(
+        &request,
+        arguments.verbose,
+        |session, problems, reporter| Ok(reporter.finish_run(&run::run(session, &problems)?)),
+    )
 }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, Result};
-use crate::problem::{Compare, Recall, Request, Settings, parse_time_limit, parse_tolerance};
+use crate::problem::{
+    self, Compare, Problem, Recall, Request, Settings, parse_time_limit, parse_tolerance,
+};
 use crate::report::{Color, Format, Reporter};
 use crate::results::{Event, Status};
 use crate::session::Session;
@@ -61,18 +63,18 @@ pub struct Shared {
     strict: bool,
 
     #[command(flatten)]
-    pub output: Output,
+    output: Output,
 }
 
 #[derive(Args)]
-pub struct Output {
+struct Output {
     /// `json` prints one document on stdout, and nothing else there
     #[arg(long, default_value = "human")]
-    pub format: Format,
+    format: Format,
 
     /// `auto` colours a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pub color: Color,
+    color: Color,
 }
 
 impl Shared {
@@ -112,23 +114,36 @@ impl Shared {
                 reference: self.reference.clone(),
                 ..Settings::default()
             },
-            must_pass: false,
             flags: given.flatten().collect(),
+            ..Request::default()
         }
     }
 
-    /// Runs `job` with workers that obey Ctrl-C and report to `reporter`.
-    pub fn with_session(
+    pub fn reporter(&self, verbose: bool) -> Reporter {
+        Reporter::new(self.output.format, self.output.color, verbose)
+    }
+
+    /// Loads the problems, and does `job` on them with workers that obey Ctrl-C.
+    pub fn perform(
         &self,
-        reporter: &Reporter,
-        job: impl FnOnce(&Session) -> Result<Status>,
-    ) -> Result<Status> {
-        sys::allow_many_files();
-        let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
-        let cancelled = || interrupted.load(Ordering::Relaxed);
-        let emit = |event: Event| reporter.on_event(event);
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = self.jobs.map_or_else(cores, usize::from);
-        job(&Session::new(jobs, self.strict, &emit, &cancelled)?)
+        request: &Request,
+        verbose: bool,
+        job: impl FnOnce(&Session, Vec<Problem>, &Reporter) -> Result<Status>,
+    ) -> Status {
+        let reporter = self.reporter(verbose);
+        let status = problem::load(request).and_then(|problems| {
+            sys::allow_many_files();
+            let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
+            let cancelled = || interrupted.load(Ordering::Relaxed);
+            let emit = |event: Event| reporter.on_event(event);
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            let jobs = self.jobs.map_or_else(cores, usize::from);
+            job(
+                &Session::new(jobs, self.strict, &emit, &cancelled)?,
+                problems,
+                &reporter,
+            )
+        });
+        status.unwrap_or_else(|error| reporter.fail(&error))
     }
 }

@@ -2,7 +2,7 @@
 
 mod fresh;
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use crate::blob::Blob;
@@ -50,19 +50,19 @@ impl Floor {
 }
 
 /// Belongs to one worker, and keeps its processes and files from one task to the next.
-pub struct Runner<'a> {
-    floor: &'a Floor,
+pub struct Runner {
+    floor: Arc<Floor>,
     fresh: Option<Fresh>,
 }
 
-impl<'a> Runner<'a> {
-    pub fn new(floor: &'a Floor) -> Self {
+impl Runner {
+    pub fn new(floor: Arc<Floor>) -> Self {
         Self { floor, fresh: None }
     }
 
     /// `None` if it was cancelled.
     pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
-        let turn = &self.floor.turn;
+        let turn = &Arc::clone(&self.floor).turn;
         let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
         let outcome = self.attempt(task, cancelled)?;
         drop(shared);

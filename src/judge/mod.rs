@@ -4,12 +4,14 @@ mod compare;
 mod conduct;
 mod cross;
 mod evidence;
+mod validity;
 
 use std::io;
 
 pub use compare::compare;
 pub use conduct::misconduct;
 pub use evidence::{evidence, stderr_tail};
+pub use validity::read_input;
 
 use crate::blob::Blob;
 use crate::exec::Outcome;
@@ -55,6 +57,13 @@ impl Ruling {
             message: message.into(),
             contrast: None,
         }
+    }
+
+    /// The name of what the output was found to differ from.
+    pub fn against(&self) -> Option<&str> {
+        self.contrast
+            .as_ref()
+            .map(|contrast| contrast.against.as_str())
     }
 
     fn unlike(verdict: Verdict, lead: &str, contrast: Contrast) -> Self {

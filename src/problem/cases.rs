@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +15,9 @@ use crate::text::{list, show_path};
 /// The folder, under the cases', where counterexamples are saved.
 pub const FOUND: &str = "found";
 
+/// Just past what a spec can check, so that more is refused and not cut.
+const LARGEST_PIPED: u64 = (64 << 20) + 1;
+
 #[derive(Clone, Debug)]
 pub struct Case {
     pub name: String,
@@ -23,11 +27,11 @@ pub struct Case {
 
 impl Case {
     pub fn read_input(&self) -> Result<Blob> {
-        read(&self.input)
+        read_file(&self.input)
     }
 
     pub fn read_answer(&self) -> Result<Option<Blob>> {
-        self.answer.as_deref().map(read).transpose()
+        self.answer.as_deref().map(read_file).transpose()
     }
 
     /// Whether stress saved it, so that its answer is only the solutions' word.
@@ -38,7 +42,16 @@ impl Case {
     }
 }
 
-fn read(path: &Path) -> Result<Blob> {
+/// An input or an answer. `-` is stdin.
+pub fn read_file(path: &Path) -> Result<Blob> {
+    if path == "-" {
+        let mut bytes = Vec::new();
+        std::io::stdin()
+            .take(LARGEST_PIPED)
+            .read_to_end(&mut bytes)
+            .or_cannot("read", path)?;
+        return Ok(bytes.into());
+    }
     // Opening a named pipe would block for ever.
     if !path.metadata().or_cannot("read", path)?.is_file() {
         let error = Error::new(format!("{} is not an ordinary file", show_path(path)));

@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
+use super::inputs::{Inputs, Named};
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings};
-use super::targets::{Pick, resolve};
-use super::workspace::{Site, files_in};
-use super::{Problem, Recall, Solution, cases, solutions};
-use crate::build::{Languages, Source};
+use super::targets::{Pick, resolve, resolve_without_solutions};
+use super::{Problem, Recall, Solution, cases};
+
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
-
-/// The names under which a generator beside the cases needs no setting.
-const GENERATOR_NAMES: [&str; 2] = ["gen", "generator"];
 
 /// What the command line asks for.
 #[derive(Default)]
@@ -23,6 +20,9 @@ pub struct Request {
     pub cases: Vec<String>,
     pub cases_folder: Option<PathBuf>,
     pub overrides: Settings,
+    pub spec: Option<PathBuf>,
+    /// With no target, a folder that has only a spec or a generator is a problem too.
+    pub needs_no_solution: bool,
     /// No solution is meant to fail.
     pub must_pass: bool,
     /// The flags behind the fields above that a rerun must repeat.
@@ -30,11 +30,18 @@ pub struct Request {
 }
 
 pub fn load(request: &Request) -> Result<Vec<Problem>> {
-    let self_contained = request.cases_folder.is_some() || request.overrides.generator.is_some();
+    let has_own_inputs = request.spec.is_some() || request.overrides.generator.is_some();
+    let picks = match request.needs_no_solution && request.targets.is_empty() {
+        true => resolve_without_solutions(has_own_inputs)?,
+        false => resolve(
+            &request.targets,
+            has_own_inputs || request.cases_folder.is_some(),
+        )?,
+    };
     let mut solution_filter = Filter::new(&request.solutions);
     let mut case_filter = Filter::new(&request.cases);
     let mut problems = Vec::new();
-    for pick in resolve(&request.targets, self_contained)? {
+    for pick in picks {
         let mut problem = assemble(&pick, request)?;
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
@@ -105,17 +112,14 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         Some(folder) => cases::find(folder, &[], &mut warnings)?,
         None => cases::find(&site.cases, &site.foreign, &mut warnings)?,
     };
-    let stored_generator = find_generator(&stored, site, &homes, &languages)?;
-    let generator = match &request.overrides.generator {
-        Some(file) => {
-            let path = file.canonicalize().or_cannot("find the generator", file)?;
-            Some(solutions::source(&path, &languages)?)
-        }
-        None => stored_generator.clone(),
+    let named = Named {
+        spec_flag: request.spec.as_deref(),
+        generator_flag: request.overrides.generator.as_deref(),
+        generator_setting: stored.generator.as_deref(),
     };
-    let tools: Vec<&Source> = generator.iter().chain(&stored_generator).collect();
-    let mut roster = Roster::gather(pick, &languages, &tools, &mut warnings)?;
-    let reference = (settings.reference.as_deref())
+    let inputs = Inputs::find(&named, site, &homes, &languages)?;
+    let mut roster = Roster::gather(pick, &languages, &inputs.programs, &mut warnings)?;
+    let reference = (settings.reference.as_deref().filter(|_| !pick.is_bare))
         .map(|name| roster.reference(name, site, &languages))
         .transpose()?;
     if request.must_pass {
@@ -150,7 +154,8 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         rule: settings.rule(&site.name)?,
         online_judge: settings.online_judge.unwrap_or(true),
         reference,
-        generator,
+        generator: inputs.generator,
+        spec: inputs.spec,
         is_dormant,
         warnings,
         recall,
@@ -160,43 +165,4 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
 fn existing_folder(folder: &Path) -> Result<PathBuf> {
     std::fs::read_dir(folder).or_cannot("read cases from", folder)?;
     folder.canonicalize().or_cannot("read cases from", folder)
-}
-
-fn find_generator(
-    settings: &Settings,
-    site: &Site,
-    homes: &[&Path],
-    languages: &Languages,
-) -> Result<Option<Source>> {
-    let Some(name) = &settings.generator else {
-        let is_generator = |file: &PathBuf| {
-            GENERATOR_NAMES
-                .iter()
-                .any(|name| file.file_stem() == Some(name.as_ref()))
-        };
-        let files = homes
-            .iter()
-            .flat_map(|home| files_in(home))
-            .filter(is_generator);
-        let sources = files.filter_map(|file| solutions::source(&file, languages).ok());
-        // A source is preferred to the binary that the user once compiled from it.
-        return Ok(sources.min_by_key(|s| (s.language.is_executable(), s.path.clone())));
-    };
-    let folders = homes
-        .iter()
-        .copied()
-        .chain(site.solutions.as_deref())
-        .chain([&*site.root]);
-    match folders
-        .map(|folder| folder.join(name))
-        .find(|file| file.exists())
-    {
-        Some(file) => solutions::source(&file, languages).map(Some),
-        None => Err(Error::new(format!(
-            "the generator of {} is missing: no {}",
-            site.name,
-            show_path(&homes[0].join(name))
-        ))
-        .help("add the file, or correct `generator` in the settings")),
-    }
 }

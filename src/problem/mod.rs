@@ -2,6 +2,7 @@
 
 mod cases;
 mod filter;
+mod inputs;
 mod load;
 mod recall;
 mod roster;
@@ -14,7 +15,8 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-pub use cases::{Case, FOUND};
+pub use cases::{Case, FOUND, read_file};
+pub use inputs::SpecFile;
 pub use load::{Request, load};
 pub use recall::Recall;
 pub use settings::{Settings, parse_time_limit, parse_tolerance};
@@ -22,6 +24,7 @@ pub use settings::{Settings, parse_time_limit, parse_tolerance};
 use crate::build::Source;
 use crate::limits::Limits;
 use crate::results::Verdict;
+use crate::text::show_path;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -39,7 +42,9 @@ pub struct Problem {
     pub online_judge: bool,
     /// The name of the solution to trust.
     pub reference: Option<String>,
+    /// If there is one, it makes new inputs, and the spec only checks and shrinks them.
     pub generator: Option<Source>,
+    pub spec: Option<SpecFile>,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,
     /// Where cases and solutions were looked for, to say so if there are none.
@@ -52,6 +57,25 @@ pub struct Problem {
 impl Problem {
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
+    }
+
+    pub fn no_case_found(&self) -> String {
+        format!(
+            "no case found: looked for .in files in {}",
+            self.searched_for_cases
+        )
+    }
+
+    pub fn no_spec_found(&self) -> String {
+        let file = show_path(&self.folder.join(inputs::SPEC_FILE));
+        format!("no spec: describe the input in {file}, or pass --spec FILE")
+    }
+
+    pub fn no_inputs_found(&self) -> String {
+        format!(
+            "{}; or, as there is no generator, pass a program that prints an input with --gen FILE",
+            self.no_spec_found()
+        )
     }
 
     pub fn no_solution_found(&self) -> String {

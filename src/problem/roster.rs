@@ -22,7 +22,7 @@ impl Roster {
     pub fn gather(
         pick: &Pick,
         languages: &Languages,
-        tools: &[&Source],
+        tools: &[Source],
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let site = &pick.site;

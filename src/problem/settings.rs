@@ -79,12 +79,7 @@ impl Settings {
             }
             _ => {}
         }
-        let found = file.metadata().or_cannot("read", file)?;
-        if !found.is_file() || found.len() > MB {
-            let error = Error::new(format!("{} is not a settings file", show_path(file)));
-            return Err(error.help("it must be a text file of at most 1 MB"));
-        }
-        let text = decode(&fs::read(file).or_cannot("read", file)?).into_owned();
+        let text = read_text(file)?;
         match toml::from_str(&text) {
             Ok(settings) => Ok((settings, text)),
             Err(fault) => {
@@ -132,6 +127,16 @@ impl Settings {
             tolerance: self.tolerance,
         })
     }
+}
+
+/// A settings file or a spec, in whatever encoding it was saved.
+pub(super) fn read_text(file: &Path) -> Result<String> {
+    let found = file.metadata().or_cannot("read", file)?;
+    if !found.is_file() || found.len() > MB {
+        let error = Error::new(format!("{} is not a small text file", show_path(file)));
+        return Err(error.help("settings may be at most 1 MB long, and a spec 64 KB"));
+    }
+    Ok(decode(&fs::read(file).or_cannot("read", file)?).into_owned())
 }
 
 /// Adds a suggestion to serde's "unknown field `x`, expected one of `a`, `b`".

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::inputs::SPEC_FILE;
 use super::workspace::{Site, Workspace};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
@@ -12,6 +13,8 @@ pub(super) struct Pick {
     /// All the solutions in its folder.
     pub is_whole: bool,
     pub is_named: bool,
+    /// It stands for a folder only so that a spec has a problem to belong to.
+    pub is_bare: bool,
     /// Files and folders of solutions, within the site or not.
     pub paths: Vec<PathBuf>,
     /// The target that means the whole site, if it has solutions of its own.
@@ -47,6 +50,24 @@ pub(super) fn resolve(targets: &[PathBuf], self_contained: bool) -> Result<Vec<P
     Ok(picker.picks)
 }
 
+/// For a job that can do with inputs alone: the workspace's problems, or else this folder.
+pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Pick>> {
+    let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+    let site = match Workspace::around(&here).map(|workspace| workspace.sites.len()) {
+        Some(1..) if !has_own_inputs => return resolve(&[], false),
+        Some(2..) => Site::bare(&here),
+        _ => Site::loose(&here),
+    };
+    Ok(vec![Pick {
+        site,
+        is_whole: false,
+        is_named: true,
+        is_bare: true,
+        paths: Vec::new(),
+        address: None,
+    }])
+}
+
 impl Picker {
     fn add(&mut self, target: &Path) -> Result<()> {
         let own_sites = self.workspace.iter().flat_map(|workspace| &workspace.sites);
@@ -62,7 +83,7 @@ impl Picker {
             let names: Vec<&str> = own_sites.map(|site| site.name.as_str()).collect();
             unknown_target(target, &names)
         })?;
-        let workspace = Workspace::around(&path).filter(Workspace::has_solutions);
+        let workspace = Workspace::around(&path).filter(|w| w.has_solutions() || path.is_dir());
         let Some(workspace) = workspace else {
             self.strays.push(path);
             return Ok(());
@@ -103,6 +124,7 @@ impl Picker {
                 site: site.clone(),
                 is_whole: false,
                 is_named: true,
+                is_bare: false,
                 paths: Vec::new(),
                 address: site.solutions.as_ref().map(|folder| match by_name {
                     true => site.name.clone(),
@@ -119,8 +141,10 @@ impl Picker {
         if self.picks.is_empty() {
             // A folder with cases of its own is a problem; any other is a set of solutions.
             let is_alone = strays.len() == 1 && self_contained;
-            let is_problem =
-                |path: &mut PathBuf| path.is_dir() && (is_alone || Site::loose(path).has_cases());
+            let is_problem = |path: &mut PathBuf| {
+                path.is_dir()
+                    && (is_alone || path.join(SPEC_FILE).exists() || Site::loose(path).has_cases())
+            };
             for folder in strays.extract_if(.., is_problem).collect::<Vec<_>>() {
                 self.pick(&Site::loose(&folder)).paths.push(folder);
             }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::cases::{FOUND, is_input};
+use super::inputs::SPEC_FILE;
 use super::settings::WORKSPACE_FILE;
 use super::solutions::{is_clutter, promised_by};
 use crate::error::{Error, Result};
@@ -74,7 +75,7 @@ fn sites(root: &Path) -> Vec<Site> {
         || with_solutions
             .iter()
             .any(|name| promised_by(name).is_some())
-        || files_in(&cases).any(|file| is_input(&file));
+        || files_in(&cases).any(|file| is_input(&file) || file.ends_with(SPEC_FILE));
     // Beside a flat problem, a folder is another problem only if both halves have it.
     let mut names: Vec<&String> = match is_flat {
         true => with_cases.intersection(&with_solutions).collect(),

@@ -21,7 +21,7 @@ pub fn heading(page: &mut Page, program: &str, verdict: Verdict, place: &str, me
     page.sentence(0, line.then(PLAIN, format!("{place}: {message}")));
 }
 
-pub fn input(page: &mut Page, evidence: &Evidence) {
+pub fn input(page: &mut Page, evidence: &Evidence, remark: &str) {
     let lines: Vec<&str> = evidence
         .input
         .iter()
@@ -47,9 +47,9 @@ pub fn input(page: &mut Page, evidence: &Evidence) {
             0 => "input: empty".to_owned(),
             bytes => format!("input: {}, too long to show", show_size(bytes)),
         };
-        return page.sentence(2, Line::new(DIM, size));
+        return page.sentence(2, Line::new(DIM, size + remark));
     }
-    page.line(2, Line::new(DIM, "input"));
+    page.sentence(2, Line::new(DIM, format!("input{remark}")));
     shown
         .into_iter()
         .for_each(|line| page.sentence(4, line.clipped(page.width * 3 / 2)));

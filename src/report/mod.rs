@@ -8,15 +8,17 @@ mod progress;
 mod run;
 mod stress;
 mod table;
+mod validate;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use anstream::ColorChoice;
 use serde::Serialize;
 
-use crate::error::Error;
-use crate::results::{Event, Report, RunReport, Status, StressReport};
-use page::Page;
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::results::{Event, Report, RunReport, Status, StressReport, Validation};
+use page::{Line, PLAIN, Page};
 use progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,7 +61,36 @@ impl Reporter {
         match event {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
+            Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             _ => {}
+        }
+    }
+
+    pub fn finish_validation(&self, report: &Report<Validation>) -> Status {
+        self.finish(report, |page| validate::conclusion(page, report))
+    }
+
+    /// The input's own bytes, for a pipe; on a terminal, with its controls escaped.
+    pub fn print_input(&self, problem: &str, seed: u64, input: &Blob) -> Result<Status> {
+        self.progress.clear();
+        let bytes = input.slice(0, usize::MAX).map_err(Error::machine)?;
+        let text = || crate::text::lossless(&bytes);
+        if self.format == Format::Json {
+            let problem = serde_json::json!({"name": problem, "seed": seed, "input": text()});
+            return Ok(self.finish(&Report::new(vec![problem], Status::Passed, None), |_| {}));
+        } else if std::io::stdout().is_terminal() {
+            self.show(|page| {
+                text()
+                    .lines()
+                    .for_each(|line| page.whole_line(0, Line::new(PLAIN, line)))
+            });
+            return Ok(Status::Passed);
+        }
+        match std::io::stdout().write_all(&bytes) {
+            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::new(format!("cannot write the input: {cause}")))
+            }
+            _ => Ok(Status::Passed),
         }
     }
 

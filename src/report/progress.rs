@@ -6,9 +6,12 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::results::Event;
-use crate::text::escape;
+use crate::text::{count, escape};
+use crate::units::show_size;
 
 const COUNTED: &str = "{prefix} [{wide_bar}] {human_pos}/{human_len}";
+const SHRINKING: &str = "shrinking";
+const WORDED: &str = "{prefix}: {msg}, {elapsed} (Ctrl-C keeps the best so far)";
 const OPEN_ENDED: &str = "{prefix}: {human_pos} inputs, {per_sec:0}, {elapsed}";
 
 pub struct Progress {
@@ -31,11 +34,21 @@ impl Progress {
                 self.start(&format!("judging {problem}"), COUNTED, runs)
             }
             Event::Searching { problem, seed } => {
-                self.start(&format!("stressing {problem} (seed {seed})"), OPEN_ENDED, 0);
+                self.start(&format!("{problem} (seed {seed})"), OPEN_ENDED, 0);
             }
             Event::Advanced => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
-            Event::Judged(_) | Event::Stressed(_) => self.clear(),
+            Event::Shrinking { bytes, candidates } => {
+                if self.bar().prefix() != SHRINKING || self.bar().is_finished() {
+                    self.start(SHRINKING, WORDED, 0);
+                }
+                self.bar().set_message(format!(
+                    "{} after {}",
+                    show_size(bytes),
+                    count(candidates, "candidate")
+                ));
+            }
+            Event::Validated(_) | Event::Judged(_) | Event::Stressed(_) => self.clear(),
         }
     }
 

@@ -62,7 +62,7 @@ fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows
             &result.message,
         );
         if is_per_case {
-            evidence::input(page, found);
+            evidence::input(page, found, "");
         }
         evidence::details(page, &solution.name, result.verdict, found);
         let others: Vec<&str> = (results.iter())

@@ -10,10 +10,11 @@ use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::{Error, IoContext, Result};
 use crate::exec::{Outcome, Runner, Task};
-use crate::judge::{Attempt, evidence, judge};
+use crate::judge::{Attempt, evidence, judge, read_input};
 use crate::problem::{Case, Problem, Recall, Solution};
 use crate::results::{CaseResult, Event, Evidence, Verdict};
 use crate::session::{Session, Unbuilt};
+use crate::spec::Strictness;
 use crate::units::{KB, to_ms};
 
 const FOUND_NOTE: &str = "this case's answer came from other solutions, not from a judge";
@@ -23,6 +24,8 @@ pub(super) struct Row {
     /// One for each solution.
     pub results: Vec<CaseResult>,
     pub answer_is_suspect: bool,
+    /// Where the input breaks the spec.
+    pub breach: Option<String>,
 }
 
 /// The failure to show for one solution and verdict.
@@ -128,6 +131,12 @@ impl Matrix<'_> {
             .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input))?;
         let mut row = self.blank_row(case);
         row.answer_is_suspect = judgement.answer_is_suspect;
+        row.breach = self.problem.spec.as_ref().and_then(|file| {
+            match read_input(&file.spec, input, &case.input, Strictness::Exact) {
+                Ok(read) => read.err().map(|invalid| invalid.to_string()),
+                Err(error) => Some(error.message),
+            }
+        });
         for ((solution, outcome), ruling) in outcomes.iter().zip(judgement.rulings) {
             let result = &mut row.results[*solution];
             result.verdict = ruling.verdict;
@@ -186,6 +195,7 @@ impl Matrix<'_> {
         Row {
             results: results.collect(),
             answer_is_suspect: false,
+            breach: None,
         }
     }
 

@@ -43,10 +43,7 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
         ..RunProblem::default()
     };
     let mut missing = Vec::new();
-    if problem.cases.is_empty() {
-        let places = &problem.searched_for_cases;
-        missing.push(format!("no case found: looked for .in files in {places}"));
-    }
+    missing.extend(problem.cases.is_empty().then(|| problem.no_case_found()));
     missing.extend(
         problem
             .solutions

@@ -23,6 +23,19 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
         }
     }
 
+    let mut breaches = rows.iter().filter_map(|row| row.breach.as_ref());
+    let first = breaches
+        .by_ref()
+        .take(3)
+        .map(|breach| format!("a case breaks the spec: {breach}"));
+    report.warnings.extend(first);
+    if let more @ 1.. = breaches.count() {
+        report.warnings.push(format!(
+            "so do {}; `crosscheck validate` lists them",
+            count(more, "more case")
+        ));
+    }
+
     let cases_where = |is_so: fn(&Row) -> bool| {
         let cases = problem.cases.iter().zip(&rows);
         cases

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Options;
 use super::lineup::{Lineup, Trial};
-use super::save::{Saved, save};
+use super::reduce::Reducer;
+use super::save::{Saved, save_found};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::judge::{compare, evidence, misconduct};
-use crate::problem::{Problem, Recall};
+use crate::problem::{FOUND, Problem, Recall};
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::{lossless, show_path};
@@ -22,41 +24,61 @@ const LONGEST_OUTPUT: u64 = 1 << 20;
 /// Each solution is run again up to this often, while that takes no longer than the time.
 const REPEATS: (usize, Duration) = (20, Duration::from_millis(300));
 
+/// Where the failing input first came from.
+pub(super) enum Origin<'a> {
+    Numbered { number: u64, is_mutation: bool },
+    File(&'a Path),
+}
+
 /// A program that could not be built, or a generator that failed.
 pub(super) fn without_input(fault: Fault) -> Failure {
     Failure {
-        verdict: fault.verdict,
         solutions: Vec::from_iter((fault.verdict != Verdict::Je).then(|| fault.program.clone())),
-        input: String::new(),
-        outputs: BTreeMap::new(),
-        truncated: false,
-        input_number: None,
-        saved: None,
-        answer_from: Vec::new(),
-        faults: vec![fault],
-        rerun: None,
+        ..Failure::of(vec![fault])
     }
 }
 
-pub(super) fn examine(
+pub(super) fn report(
     session: &Session,
     lineup: &Lineup,
     options: &Options,
-    number: u64,
-    trial: &Trial,
+    mut reducer: Reducer,
+    origin: &Origin,
     report: &mut StressProblem,
-) -> Result<Failure> {
-    let names = lineup.names();
-    let unstable = unstable_entrants(session, lineup, trial)?;
-    let mut failure = describe(&names, trial, &unstable).map_err(Error::machine)?;
-    failure.input_number = Some(number);
+) -> Result<()> {
+    reducer.finish()?;
+    let trial = &reducer.best;
+    let unstable = unstable_places(session, lineup, trial)?;
+    let mut failure = describe(lineup, trial, &unstable, Some(reducer.symptom.verdict))
+        .map_err(Error::machine)?;
+    failure.shrinking = Some(reducer.record.clone());
+    if let Origin::Numbered {
+        number,
+        is_mutation,
+    } = *origin
+    {
+        (failure.input_number, failure.is_mutation) = (Some(number), is_mutation);
+    }
+    if let (Verdict::Tle, None, true) =
+        (failure.verdict, lineup.reference, lineup.entrants.len() > 1)
+    {
+        let advice = "if it is a brute force, name it with --reference, and it may time out";
+        failure.faults[0].evidence.notes.push(advice.to_owned());
+    }
 
     let vouchers = &trial.judgement.vouchers;
-    let is_vouched = !vouchers.is_empty() && !vouchers.iter().any(|index| unstable.contains(index));
-    let answer = is_vouched.then(|| &trial.outcomes[vouchers[0]].stdout);
+    let is_whole = lineup
+        .others()
+        .iter()
+        .all(|other| trial.entrants().contains(other));
+    let is_vouched = vouchers.first().is_some_and(|&first| is_whole || Some(trial.runs[first].0) == lineup.reference)
+        && !vouchers.iter().any(|place| unstable.contains(place))
+        // With the reference absent, nobody is left to say that a lone survivor is right.
+        && (vouchers.len() > 1 || lineup.reference.is_none_or(|reference| trial.entrants().contains(&reference)));
+    let answer = is_vouched.then(|| &trial.runs[vouchers[0]].1.stdout);
     let mut saved = None;
     if options.save && failure.verdict != Verdict::Je {
-        match save(&lineup.problem.folder, &trial.input, answer) {
+        match save_found(&lineup.problem.folder, &trial.input, answer) {
             Ok(case) => saved = Some(case),
             Err(error) => report
                 .warnings
@@ -68,30 +90,34 @@ pub(super) fn examine(
         if saved.has_our_answer {
             failure.answer_from = vouchers
                 .iter()
-                .map(|&index| names[index].to_owned())
+                .map(|&place| lineup.name(trial.runs[place].0).to_owned())
                 .collect();
         }
     }
-    failure.rerun = Some(rerun(lineup, options, &failure, saved.as_ref()));
-    Ok(failure)
+    failure.rerun = Some(match &saved {
+        Some(saved) => rerun_case(lineup, trial, &failure, saved),
+        None => rerun_search(lineup, options, origin),
+    });
+    report.failures.push(failure);
+    Ok(())
 }
 
-/// Those that behave otherwise when they get the same input again.
-fn unstable_entrants(session: &Session, lineup: &Lineup, trial: &Trial) -> Result<Vec<usize>> {
+/// The places in the trial of those that behave otherwise when they get the same input again.
+fn unstable_places(session: &Session, lineup: &Lineup, trial: &Trial) -> Result<Vec<usize>> {
     let mut runner = session.runner();
     let mut unstable = Vec::new();
-    for (entrant, first) in trial.outcomes.iter().enumerate() {
+    for (place, (entrant, first)) in trial.runs.iter().enumerate() {
         // A limit is a matter of degree, and costly to reach again.
-        if trial.judgement.rulings[entrant].verdict < Verdict::Re {
+        if trial.judgement.rulings[place].verdict < Verdict::Re {
             continue;
         }
         let started = Instant::now();
         for _ in (0..REPEATS.0).take_while(|&done| done < 2 || started.elapsed() < REPEATS.1) {
-            let again = lineup.run_one(&mut runner, entrant, &trial.input, session.cancelled)?;
-            if let Some(again) = again
-                && behaves_otherwise(lineup.problem, first, &again).map_err(Error::machine)?
+            if let Some(again) =
+                lineup.run(&mut runner, &[*entrant], &trial.input, session.cancelled)?
+                && behaves_otherwise(lineup.problem, first, &again[0].1).map_err(Error::machine)?
             {
-                unstable.push(entrant);
+                unstable.push(place);
                 break;
             }
         }
@@ -108,13 +134,21 @@ fn behaves_otherwise(problem: &Problem, first: &Outcome, again: &Outcome) -> io:
     })
 }
 
-fn describe(names: &[&str], trial: &Trial, unstable: &[usize]) -> io::Result<Failure> {
+/// The trial must have a failure. `headline` is the verdict to put first, if not the gravest.
+pub(super) fn describe(
+    lineup: &Lineup,
+    trial: &Trial,
+    unstable: &[usize],
+    headline: Option<Verdict>,
+) -> io::Result<Failure> {
     let text = |blob: &Blob, most: u64| blob.slice(0, most as usize).map(|bytes| lossless(&bytes));
     let mut faults = Vec::new();
     let mut outputs = BTreeMap::new();
     let mut truncated = trial.input.len() > LONGEST_INPUT;
-    for (entrant, ruling) in trial.judgement.rulings.iter().enumerate() {
-        let (name, outcome) = (names[entrant], &trial.outcomes[entrant]);
+    for (place, ((entrant, outcome), ruling)) in
+        trial.runs.iter().zip(&trial.judgement.rulings).enumerate()
+    {
+        let name = lineup.name(*entrant);
         outputs.insert(name.to_owned(), text(&outcome.stdout, LONGEST_OUTPUT)?);
         truncated |= outcome.stdout.len() > LONGEST_OUTPUT;
         let mut fault = Fault {
@@ -123,62 +157,84 @@ fn describe(names: &[&str], trial: &Trial, unstable: &[usize]) -> io::Result<Fai
             message: ruling.message.clone(),
             evidence: evidence(&trial.input, outcome, ruling)?,
         };
-        if unstable.contains(&entrant) {
+        if unstable.contains(&place) {
             fault.message = UNSTABLE.to_owned();
             let causes =
                 "look for an uninitialised variable, a hash order, the clock or randomness";
             fault.evidence.notes.push(causes.to_owned());
         }
-        if ruling.verdict <= Verdict::Differ || unstable.contains(&entrant) {
+        if ruling.verdict <= Verdict::Differ || unstable.contains(&place) {
             faults.push(fault);
         }
     }
-    faults.sort_by_key(|fault| (fault.verdict, fault.message != UNSTABLE));
-    let verdict = faults[0].verdict;
-    let culprits = faults.iter().filter(|fault| fault.verdict == verdict);
+    faults.sort_by_key(|fault| {
+        (
+            Some(fault.verdict) != headline,
+            fault.verdict,
+            fault.message != UNSTABLE,
+        )
+    });
     Ok(Failure {
-        verdict,
-        solutions: culprits.map(|fault| fault.program.clone()).collect(),
         input: text(&trial.input, LONGEST_INPUT)?,
+        input_bytes: trial.input.len(),
         outputs,
         truncated,
-        input_number: None,
-        saved: None,
-        answer_from: Vec::new(),
-        faults,
-        rerun: None,
+        ..Failure::of(faults)
     })
 }
 
-/// A command that fails until the fault is fixed, and passes then.
-fn rerun(lineup: &Lineup, options: &Options, failure: &Failure, saved: Option<&Saved>) -> String {
-    let recall = &lineup.problem.recall;
-    let mut names = lineup.names();
-    let Some(saved) = saved else {
-        let count = failure.input_number.unwrap_or(1);
-        let search = format!("--seed {} --count {count} --no-save", options.seed);
-        let mut flags = options.source_flags.clone();
-        flags.extend(search.split(' ').map(str::to_owned));
-        return recall.command("stress", &names, &flags);
+/// With nothing saved, the command that fails until the fault is fixed finds the input again.
+fn rerun_search(lineup: &Lineup, options: &Options, origin: &Origin) -> String {
+    let names: Vec<&str> = (0..lineup.entrants.len())
+        .map(|entrant| lineup.name(entrant))
+        .collect();
+    let mut flags = options.source_flags.clone();
+    let verb = match origin {
+        Origin::Numbered { number, .. } => {
+            flags.extend(
+                format!("--seed {} --from {number} --count 1", options.seed)
+                    .split(' ')
+                    .map(str::to_owned),
+            );
+            "stress"
+        }
+        Origin::File(file) => {
+            flags.push(show_path(file));
+            "shrink"
+        }
     };
-    let is_at_fault = |name: &str| failure.faults.iter().any(|fault| fault.program == name);
+    flags.push("--no-save".to_owned());
+    lineup.problem.recall.command(verb, &names, &flags)
+}
+
+/// A command that fails until the fault is fixed, and passes then.
+fn rerun_case(lineup: &Lineup, trial: &Trial, failure: &Failure, saved: &Saved) -> String {
+    let is_at_fault = |entrant: &usize| {
+        failure
+            .faults
+            .iter()
+            .any(|fault| fault.program == lineup.name(*entrant))
+    };
+    let mut entrants = trial.entrants();
     let mut flags = Vec::new();
     // Alone on a case with no answer, even a mended solution proves nothing; the rest will.
-    if saved.has_our_answer || names.len() > 1 {
-        flags = Recall::flag("-c", &saved.case);
+    if saved.has_our_answer || entrants.len() > 1 {
+        flags = Recall::flag("-c", &format!("{FOUND}/{}", saved.name));
     }
     if saved.has_our_answer {
-        names.retain(|name| is_at_fault(name));
+        entrants.retain(is_at_fault);
     }
-    let is_excused = |(solution, _): &(&crate::problem::Solution, _)| {
-        !solution.is_meant_right() && is_at_fault(&solution.name)
-    };
+    let is_excused =
+        |entrant: &usize| !lineup.entrants[*entrant].0.is_meant_right() && is_at_fault(entrant);
     flags.extend(
-        lineup
-            .entrants
+        entrants
             .iter()
             .any(is_excused)
             .then(|| "--must-pass".to_owned()),
     );
-    recall.command("run", &names, &flags)
+    let names: Vec<&str> = entrants
+        .iter()
+        .map(|&entrant| lineup.name(entrant))
+        .collect();
+    lineup.problem.recall.command("run", &names, &flags)
 }

@@ -1,32 +1,45 @@
 //! The solutions that take part, and what they do on one input.
 
 use super::failure::without_input;
-use super::generator::Generator;
 use crate::blob::Blob;
-use crate::build::{Program, Source};
+use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
-use crate::judge::{Attempt, Judgement, judge};
+use crate::judge::{Attempt, Judgement, judge, misconduct};
 use crate::problem::{Problem, Solution};
-use crate::results::{Entrant, Fault, Mode, StressProblem, Verdict};
-use crate::session::{Session, Unbuilt};
-use crate::text::{list, show_path};
+use crate::results::{Entrant, Mode, StressProblem, Verdict};
+use crate::session::Session;
+use crate::text::list;
 
 pub(super) struct Lineup<'a> {
     pub problem: &'a Problem,
     pub entrants: Vec<(&'a Solution, Program)>,
+    /// The reference, where it has company. It may be a brute force, so it is free to time out.
+    pub reference: Option<usize>,
 }
 
-/// Every entrant on one input.
+/// Entrants, by index, with what each did.
+pub(super) type Runs = Vec<(usize, Outcome)>;
+
+/// Some or all of the entrants on one input.
 pub(super) struct Trial {
     pub input: Blob,
-    pub outcomes: Vec<Outcome>,
+    pub runs: Runs,
+    /// In the order of `runs`.
     pub judgement: Judgement,
 }
 
 impl Trial {
-    pub fn has_failure(&self) -> bool {
-        (self.judgement.rulings.iter()).any(|ruling| ruling.verdict <= Verdict::Differ)
+    /// The place in `runs` of the gravest failure.
+    pub fn culprit(&self) -> Option<usize> {
+        let verdict = |place: &usize| self.judgement.rulings[*place].verdict;
+        (0..self.runs.len())
+            .min_by_key(verdict)
+            .filter(|place| verdict(place) <= Verdict::Differ)
+    }
+
+    pub fn entrants(&self) -> Vec<usize> {
+        self.runs.iter().map(|(entrant, _)| *entrant).collect()
     }
 }
 
@@ -50,30 +63,19 @@ pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
 }
 
 impl<'a> Lineup<'a> {
-    /// `None` if there is nothing to search with; the report then says why.
+    /// `None` if it cannot be used; the report then says why.
     pub fn build(
         session: &Session,
         problem: &'a Problem,
-        generator: &Source,
         report: &mut StressProblem,
-    ) -> Result<Option<(Self, Generator)>> {
-        let mut sources = vec![generator];
-        sources.extend(problem.solutions.iter().map(|solution| &solution.source));
-        let Some(mut builds) = session.build(problem, &sources)? else {
+    ) -> Result<Option<Self>> {
+        let sources: Vec<_> = problem
+            .solutions
+            .iter()
+            .map(|solution| &solution.source)
+            .collect();
+        let Some(builds) = session.build(problem, &sources)? else {
             return Ok(None);
-        };
-        let name = show_path(&generator.path);
-        let generator = match builds.remove(0) {
-            Ok(program) => Some(Generator::new(name, program)),
-            Err(unbuilt) => {
-                let mut fault = fault(&name, unbuilt);
-                fault.verdict = Verdict::Je;
-                fault
-                    .message
-                    .insert_str(0, "the generator cannot be built: ");
-                report.failures.push(without_input(fault));
-                None
-            }
         };
         let mut entrants = Vec::new();
         for (solution, built) in problem.solutions.iter().zip(builds) {
@@ -90,7 +92,7 @@ impl<'a> Lineup<'a> {
                 }
                 Err(unbuilt) => report
                     .failures
-                    .push(without_input(fault(&solution.name, unbuilt))),
+                    .push(without_input(unbuilt.into_fault(&solution.name))),
             }
         }
         report
@@ -99,67 +101,101 @@ impl<'a> Lineup<'a> {
                 name: solution.name.clone(),
                 mode: Mode::Fresh,
             }));
-        if entrants.is_empty() && report.failures.is_empty() {
+        if entrants.is_empty() && !sources.is_empty() && report.failures.is_empty() {
             report.errors.push("no solution can be run".to_owned());
         }
-        let is_ready = report.failures.is_empty() && report.errors.is_empty();
-        Ok(generator
-            .filter(|_| is_ready)
-            .map(|g| (Self { problem, entrants }, g)))
+        let reference = entrants
+            .iter()
+            .position(|(solution, _)| problem.is_reference(solution));
+        let lineup = Self {
+            problem,
+            reference: reference.filter(|_| entrants.len() > 1),
+            entrants,
+        };
+        Ok((report.failures.is_empty() && report.errors.is_empty()).then_some(lineup))
     }
 
-    pub fn names(&self) -> Vec<&str> {
-        self.entrants
-            .iter()
-            .map(|(solution, _)| solution.name.as_str())
+    pub fn name(&self, entrant: usize) -> &str {
+        &self.entrants[entrant].0.name
+    }
+
+    /// Every entrant but the reference.
+    pub fn others(&self) -> Vec<usize> {
+        (0..self.entrants.len())
+            .filter(|&entrant| Some(entrant) != self.reference)
             .collect()
     }
 
-    /// `None` if it was cancelled.
-    pub fn run_one(
-        &self,
-        runner: &mut Runner,
-        entrant: usize,
-        input: &Blob,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        let task = Task {
-            program: &self.entrants[entrant].1,
-            arguments: &[],
-            input,
-            limits: &self.problem.limits,
-        };
-        runner.run(&task, cancelled)
+    pub fn is_timeout(&self, outcome: &Outcome) -> bool {
+        misconduct(outcome, &self.problem.limits)
+            .is_some_and(|ruling| ruling.verdict == Verdict::Tle)
     }
 
     /// `None` if it was cancelled.
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        entrants: &[usize],
+        input: &Blob,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Runs>> {
+        let runs = entrants.iter().map(|&entrant| {
+            let task = Task {
+                program: &self.entrants[entrant].1,
+                arguments: &[],
+                input,
+                limits: &self.problem.limits,
+            };
+            Ok(runner
+                .run(&task, cancelled)?
+                .map(|outcome| (entrant, outcome)))
+        });
+        runs.collect()
+    }
+
+    /// A reference that timed out is left out, as if it had not run.
+    pub fn judge(&self, input: Blob, mut runs: Runs) -> Result<Trial> {
+        runs.retain(|(entrant, outcome)| {
+            Some(*entrant) != self.reference || !self.is_timeout(outcome)
+        });
+        runs.sort_by_key(|(entrant, _)| *entrant);
+        let attempts: Vec<Attempt> = (runs.iter())
+            .map(|(entrant, outcome)| Attempt {
+                solution: self.entrants[*entrant].0,
+                outcome,
+            })
+            .collect();
+        let judgement = judge(self.problem, &attempts, None).map_err(Error::machine)?;
+        Ok(Trial {
+            input,
+            runs,
+            judgement,
+        })
+    }
+
+    /// Every entrant on the input. `None` if it was cancelled.
     pub fn try_input(
         &self,
         runner: &mut Runner,
         input: Blob,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Trial>> {
-        let runs = (0..self.entrants.len()).map(|i| self.run_one(runner, i, &input, cancelled));
-        let Some(outcomes) = runs.collect::<Result<Option<Vec<Outcome>>>>()? else {
-            return Ok(None);
-        };
-        let attempts: Vec<Attempt> = (self.entrants.iter().zip(&outcomes))
-            .map(|((solution, _), outcome)| Attempt { solution, outcome })
-            .collect();
-        let judgement = judge(self.problem, &attempts, None).map_err(Error::machine)?;
-        Ok(Some(Trial {
-            input,
-            outcomes,
-            judgement,
-        }))
+        self.complete(runner, &self.judge(input, Vec::new())?, cancelled)
     }
-}
 
-fn fault(program: &str, unbuilt: Unbuilt) -> Fault {
-    Fault {
-        program: program.to_owned(),
-        verdict: unbuilt.verdict,
-        message: unbuilt.message,
-        evidence: unbuilt.evidence,
+    /// The trial, with the entrants that it lacks. `None` if it was cancelled.
+    pub fn complete(
+        &self,
+        runner: &mut Runner,
+        trial: &Trial,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Trial>> {
+        let present = trial.entrants();
+        let absent: Vec<usize> = (0..self.entrants.len())
+            .filter(|entrant| !present.contains(entrant))
+            .collect();
+        let runs = self.run(runner, &absent, &trial.input, cancelled)?;
+        runs.map(|runs| self.judge(trial.input.clone(), [runs, trial.runs.clone()].concat()))
+            .transpose()
     }
 }

@@ -1,4 +1,4 @@
-//! Saves a counterexample as a case. No file is ever overwritten, or seen half written.
+//! Saves an input as a case. No file is ever overwritten, or seen half written.
 
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -11,19 +11,30 @@ use crate::error::{Error, IoContext, Result};
 use crate::problem::FOUND;
 
 pub(super) struct Saved {
-    pub case: String,
+    pub name: String,
     pub input: PathBuf,
     /// The `.out` beside it holds the answer that was given.
     pub has_our_answer: bool,
 }
 
 /// Names the case by its hash, so that finding an input twice saves it once.
-pub(super) fn save(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
-    let folder = cases.join(FOUND);
-    fs::create_dir_all(&folder).or_cannot("create", &folder)?;
+pub(super) fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
     let digest = input.digest().map_err(Error::machine)?.to_hex();
-    for name in (6..=digest.len()).map(|length| &digest[..length]) {
-        let [path, out, ans] = ["in", "out", "ans"].map(|e| folder.join(name).with_extension(e));
+    save_as(&cases.join(FOUND), &digest[..6], input, answer)
+}
+
+/// If another input has the name, this one gets a number after it.
+pub(super) fn save_as(
+    folder: &Path,
+    wanted: &str,
+    input: &Blob,
+    answer: Option<&Blob>,
+) -> Result<Saved> {
+    fs::create_dir_all(folder).or_cannot("create", folder)?;
+    for name in
+        std::iter::once(wanted.to_owned()).chain((2..10_000).map(|n| format!("{wanted}-{n}")))
+    {
+        let [path, out, ans] = ["in", "out", "ans"].map(|e| folder.join(&name).with_extension(e));
         let has_strange_answer = !path.exists() && (out.exists() || ans.exists());
         if has_strange_answer || !put(&path, input).or_cannot("write", &path)? {
             continue;
@@ -33,14 +44,14 @@ pub(super) fn save(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<
             _ => false,
         };
         return Ok(Saved {
-            case: format!("{FOUND}/{name}"),
+            name,
             input: path,
             has_our_answer,
         });
     }
     Err(Error::io(
         "name a file in",
-        &folder,
+        folder,
         &io::ErrorKind::AlreadyExists.into(),
     ))
 }

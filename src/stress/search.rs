@@ -1,184 +1,143 @@
 //! Tries inputs on every worker until one fails or the budget is spent.
-//!
-//! Inputs are admitted in the order of their numbers, and the lowest failing number wins. So
-//! a seed finds the same failure with any number of workers.
+//! The lowest failing number wins, so that the number of workers does not matter.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Options;
-use super::generator::Generator;
 use super::lineup::{Lineup, Trial};
-use super::seen::Seen;
-use crate::error::{Error, Result};
+use super::pace::Pacer;
+use super::source::Source;
+use super::stream::{Drawn, Extent, Stream, Tally};
+use crate::error::Result;
 use crate::exec::Runner;
-use crate::results::{Event, Fault};
+use crate::results::Event;
 use crate::session::Session;
 
-/// A count that the generator cannot reach is given up after this long with nothing new.
-const LONGEST_DROUGHT: Duration = Duration::from_secs(3);
-
-pub(super) enum Discovery {
-    Broken(Trial),
-    NoInput(Box<Fault>),
-}
+/// How long a failure waits for the reference to finish an earlier input.
+const COURTESY: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(super) struct Searched {
-    pub generated: u64,
-    pub distinct: u64,
+    pub tally: Tally,
     /// Those that every solution ran.
     pub inputs: u64,
+    /// Those that all but the reference ran.
+    pub partial_inputs: u64,
+    /// The smallest input on which the reference timed out, in bytes.
+    pub reference_limit: Option<u64>,
     pub time: Duration,
     /// With the input's number.
-    pub discovery: Option<(u64, Discovery)>,
-}
-
-struct State {
-    searched: Searched,
-    seen: Seen,
-    /// When the present run of repeated inputs began, and its length.
-    drought: (Instant, u64),
+    pub failure: Option<(u64, Trial)>,
+    found_at: Option<Instant>,
+    /// Inputs that were counted, but that the reference then did not finish.
+    miscounted: u64,
 }
 
 struct Search<'a> {
     session: &'a Session<'a>,
     lineup: &'a Lineup<'a>,
-    generator: &'a Generator,
-    options: &'a Options,
-    started: Instant,
-    next_number: AtomicU64,
-    /// Work on any later number is abandoned.
-    last_number: AtomicU64,
-    state: Mutex<State>,
-    admitted: Condvar,
+    stream: Stream<'a>,
+    pacer: Pacer<'a>,
+    searched: Mutex<Searched>,
 }
 
 pub(super) fn search(
     session: &Session,
     lineup: &Lineup,
-    generator: &Generator,
-    options: &Options,
+    source: &Source,
+    extent: Extent,
 ) -> Result<Searched> {
     (session.emit)(Event::Searching {
         problem: &lineup.problem.name,
-        seed: options.seed,
+        seed: extent.seed,
     });
+    let started = Instant::now();
     let search = Search {
         session,
         lineup,
-        generator,
-        options,
-        started: Instant::now(),
-        next_number: AtomicU64::new(1),
-        last_number: AtomicU64::new(u64::MAX),
-        state: Mutex::new(State {
-            searched: Searched::default(),
-            seen: Seen::default(),
-            drought: (Instant::now(), 0),
-        }),
-        admitted: Condvar::new(),
+        stream: Stream::new(session, source, extent),
+        pacer: Pacer::new(source, lineup.problem.limits.time),
+        searched: Mutex::default(),
     };
-    session.on_each_worker(|runner| search.work(runner).inspect_err(|_| search.end_at(0)))?;
-    let mut searched = std::mem::take(&mut search.state().searched);
-    searched.time = search.started.elapsed();
-    Ok(searched)
+    loop {
+        search
+            .stream
+            .drain(&search.pacer, |runner, drawn| search.visit(runner, drawn))?;
+        let mut searched = search.searched();
+        let lost = std::mem::take(&mut searched.miscounted);
+        // A reference that can do nothing at all would never let a count be met.
+        let is_hopeless = searched.inputs == 0 && searched.partial_inputs >= 3;
+        if searched.failure.is_some() || is_hopeless || !search.stream.reopen(lost) {
+            (searched.tally, searched.time) = (search.stream.tally(), started.elapsed());
+            return Ok(std::mem::take(&mut searched));
+        }
+    }
 }
 
 impl Search<'_> {
-    fn work(&self, runner: &mut Runner) -> Result<()> {
-        loop {
-            let number = self.next_number.fetch_add(1, Relaxed);
-            let is_late = |budget| number > 1 && self.started.elapsed() >= budget;
-            if self.options.time_budget().is_some_and(is_late) {
-                self.end_at(number - 1);
-            }
-            let cancelled = || self.is_abandoned(number);
-            let input =
-                match self
-                    .generator
-                    .generate(runner, self.options.seed, number, &cancelled)?
-                {
-                    Some(Ok(input)) => input,
-                    Some(Err(fault)) => {
-                        // It counts only if the search would have got this far.
-                        if self.wait_for_turn(number).is_some() {
-                            self.discover(number, Discovery::NoInput(fault.into()));
-                        }
-                        return Ok(());
-                    }
-                    None => return Ok(()),
-                };
-            if !self.admit(number, &input.digest().map_err(Error::machine)?) {
-                continue;
-            }
-            let Some(trial) = self.lineup.try_input(runner, input, &cancelled)? else {
-                return Ok(());
+    fn visit(&self, runner: &mut Runner, drawn: Drawn) -> Result<()> {
+        let (number, started) = (drawn.number, Instant::now());
+        let abandoned = || self.stream.is_abandoned(number);
+        let mut runs = self
+            .lineup
+            .run(runner, &self.lineup.others(), &drawn.input, &abandoned)?;
+        let mut is_whole = true;
+        if let (Some(runs), Some(reference)) = (&mut runs, self.lineup.reference) {
+            let size = self.pacer.size(number, &drawn.input);
+            let is_awaited = || {
+                self.searched()
+                    .found_at
+                    .is_some_and(|at| at.elapsed() > COURTESY)
             };
-            let inputs = {
-                let searched = &mut self.state().searched;
-                searched.inputs += 1;
-                searched.inputs
+            let spared =
+                || abandoned() || is_awaited() || self.pacer.spares_reference(number, size);
+            self.pacer.reference_starts(number, size);
+            let run = match drawn.ordinal {
+                Some(_) => self
+                    .lineup
+                    .run(runner, &[reference], &drawn.input, &spared)?,
+                None => None,
             };
-            (self.session.emit)(Event::Searched { inputs });
-            if trial.has_failure() {
-                self.discover(number, Discovery::Broken(trial));
+            let timed_out = run
+                .iter()
+                .flatten()
+                .any(|(_, outcome)| self.lineup.is_timeout(outcome));
+            self.pacer.reference_ends(number, size, timed_out);
+            if timed_out {
+                let limit = &mut self.searched().reference_limit;
+                *limit = Some(drawn.input.len().min(limit.unwrap_or(u64::MAX)));
             }
+            is_whole = run.is_some() && !timed_out;
+            runs.extend(run.into_iter().flatten().filter(|_| is_whole));
         }
-    }
-
-    /// Whether the input is new, and within the count.
-    fn admit(&self, number: u64, digest: &blake3::Hash) -> bool {
-        let Some(mut state) = self.wait_for_turn(number) else {
-            return false;
+        let Some(runs) = runs.filter(|_| !abandoned()) else {
+            return Ok(());
         };
-        let is_new = state.seen.insert(digest);
-        state.searched.generated += 1;
-        state.searched.distinct += u64::from(is_new);
-        state.drought = match is_new {
-            true => (Instant::now(), 0),
-            false => (state.drought.0, state.drought.1 + 1),
-        };
-        let is_dry = self.options.time_budget().is_none()
-            && state.drought.1 >= 50
-            && state.drought.0.elapsed() >= LONGEST_DROUGHT;
-        if is_dry || Some(state.searched.distinct) == self.options.count {
-            self.end_at(number);
+        let trial = self.lineup.judge(drawn.input, runs)?;
+        self.pacer
+            .charge(number, drawn.making_time + started.elapsed());
+
+        let mut searched = self.searched();
+        searched.inputs += u64::from(is_whole);
+        searched.partial_inputs += u64::from(!is_whole);
+        searched.miscounted += u64::from(!is_whole && drawn.ordinal.is_some());
+        (self.session.emit)(Event::Searched {
+            inputs: searched.inputs,
+        });
+        if trial.culprit().is_some()
+            && searched
+                .failure
+                .as_ref()
+                .is_none_or(|(earlier, _)| number < *earlier)
+        {
+            self.stream.end_at(number);
+            searched.failure = Some((number, trial));
+            searched.found_at.get_or_insert_with(Instant::now);
         }
-        self.admitted.notify_all();
-        is_new
+        Ok(())
     }
 
-    fn wait_for_turn(&self, number: u64) -> Option<MutexGuard<'_, State>> {
-        let mut state = self.state();
-        while !self.is_abandoned(number) {
-            if state.searched.generated == number - 1 {
-                return Some(state);
-            }
-            let waited = self.admitted.wait_timeout(state, Duration::from_millis(20));
-            state = waited.unwrap_or_else(PoisonError::into_inner).0;
-        }
-        None
-    }
-
-    fn discover(&self, number: u64, discovery: Discovery) {
-        self.end_at(number);
-        let kept = &mut self.state().searched.discovery;
-        if kept.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
-            *kept = Some((number, discovery));
-        }
-    }
-
-    fn end_at(&self, number: u64) {
-        self.last_number.fetch_min(number, Relaxed);
-    }
-
-    fn is_abandoned(&self, number: u64) -> bool {
-        number > self.last_number.load(Relaxed) || (self.session.cancelled)()
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn searched(&self) -> MutexGuard<'_, Searched> {
+        self.searched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

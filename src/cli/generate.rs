@@ -1,0 +1,53 @@
+//! `crosscheck gen`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::inputs::Inputs;
+use super::shared::Shared;
+use crate::error::Error;
+use crate::results::Status;
+use crate::stress;
+
+const EXAMPLES: &str = "\
+Examples:
+  crosscheck gen puyo-puyo                          print one input
+  crosscheck gen puyo-puyo --count 50 --out more    write inputs and their answers
+  crosscheck gen --spec input.spec --max n=8";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    inputs: Inputs,
+
+    /// Write NNNN.in here, and NNNN.out where the solutions agree [default count: 20]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn execute(arguments: &Arguments) -> Status {
+    let mut request = arguments.shared.request();
+    request.needs_no_solution = true;
+    let options = arguments.inputs.apply(&mut request);
+    arguments.shared.perform(
+        &request,
+        false,
+        |session, problems, reporter| match &arguments.out {
+            Some(folder) => {
+                Ok(reporter.finish_stress(&stress::export(session, problems, folder, &options)?))
+            }
+            None if arguments.inputs.count > Some(1) => {
+                Err(Error::new("only one input can be printed")
+                    .help("add --out DIR to write several"))
+            }
+            None => match stress::one_input(session, &problems, &options)? {
+                Some(input) => reporter.print_input(&problems[0].name, options.seed, &input),
+                None => Ok(Status::Interrupted),
+            },
+        },
+    )
+}

@@ -1,0 +1,103 @@
+//! The flags that say where new inputs come from, and what becomes of a failing one.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use crate::problem::{Recall, Request};
+use crate::stress::Options;
+use crate::units::parse_time;
+
+#[derive(Args)]
+pub struct Inputs {
+    /// The input format, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    /// A program that prints one input for the seed in its first argument
+    #[arg(long = "gen", value_name = "FILE")]
+    generator: Option<PathBuf>,
+
+    /// Keep a named value of the spec at or under a bound, as in n=8 (repeatable)
+    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
+    maxima: Vec<(String, i128)>,
+
+    /// Draw every value uniformly, and not in the styles that find bugs
+    #[arg(long)]
+    uniform: bool,
+
+    /// The stream of inputs to use [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Start at this input of the stream
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 60))]
+    from: Option<u64>,
+
+    /// Stop after this many distinct inputs
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub count: Option<u64>,
+
+    /// Stop each problem after this long [default for stress: 10s, unless --count is given]
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Aftermath {
+    /// Stop shrinking after this long, and keep the best so far
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "10s")]
+    shrink_time: Duration,
+
+    /// Do not save the failing input under found/
+    #[arg(long)]
+    no_save: bool,
+}
+
+impl Inputs {
+    pub fn apply(&self, request: &mut Request) -> Options {
+        request.spec.clone_from(&self.spec);
+        request.overrides.generator.clone_from(&self.generator);
+        let files = [("--spec", &self.spec), ("--gen", &self.generator)];
+        let files = files
+            .into_iter()
+            .filter_map(|(flag, file)| Some(Recall::flag(flag, &file.as_ref()?.to_string_lossy())));
+        let maxima = self
+            .maxima
+            .iter()
+            .map(|(name, most)| Recall::flag("--max", &format!("{name}={most}")));
+        let uniform = self.uniform.then(|| "--uniform".to_owned());
+        Options {
+            // Short enough to retype.
+            seed: self
+                .seed
+                .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+            first: self.from,
+            count: self.count,
+            time: self.time,
+            maxima: self.maxima.clone(),
+            is_uniform: self.uniform,
+            source_flags: files.chain(maxima).flatten().chain(uniform).collect(),
+            ..Options::default()
+        }
+    }
+}
+
+impl Aftermath {
+    pub fn apply(&self, options: Options) -> Options {
+        Options {
+            shrink_time: self.shrink_time,
+            save: !self.no_save,
+            ..options
+        }
+    }
+}
+
+fn parse_maximum(text: &str) -> Result<(String, i128), String> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));
+    parts.ok_or_else(|| "write a name and a whole number, as in n=8".to_owned())
+}

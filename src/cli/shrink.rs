@@ -1,0 +1,60 @@
+//! `crosscheck shrink`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::inputs::Aftermath;
+use super::shared::Shared;
+use crate::error::Error;
+use crate::problem::Recall;
+use crate::results::Status;
+use crate::stress::{self, Options};
+
+const EXAMPLES: &str = "\
+Examples:
+  crosscheck shrink puyo-puyo cases/puyo-puyo/stripes.in -s count_groups
+  crosscheck shrink mine.cpp brute.py big.in --spec input.spec";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = "crosscheck shrink [OPTIONS] [TARGET]... <FILE>")]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// The input format, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    /// Varies the search for a smaller start
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+
+    #[command(flatten)]
+    aftermath: Aftermath,
+}
+
+pub fn execute(arguments: &Arguments) -> Status {
+    let mut request = arguments.shared.request();
+    request.spec.clone_from(&arguments.spec);
+    let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
+        let error =
+            Error::new("no input to shrink").help("name it last: crosscheck shrink PROBLEM FILE");
+        return arguments.shared.reporter(false).fail(&error);
+    };
+    let spec = arguments
+        .spec
+        .iter()
+        .flat_map(|spec| Recall::flag("--spec", &spec.to_string_lossy()));
+    let options = Options {
+        seed: arguments.seed,
+        source_flags: spec.collect(),
+        ..Options::default()
+    };
+    let options = arguments.aftermath.apply(options);
+    arguments
+        .shared
+        .perform(&request, false, |session, problems, reporter| {
+            Ok(reporter.finish_stress(&stress::shrink(session, problems, &file, &options)?))
+        })
+}

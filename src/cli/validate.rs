@@ -1,0 +1,59 @@
+//! `crosscheck validate`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::shared::Shared;
+use crate::results::Status;
+use crate::spec::Strictness;
+use crate::validate::validate;
+
+const EXAMPLES: &str = "\
+Examples:
+  crosscheck validate puyo-puyo                 all its cases
+  crosscheck validate puyo-puyo mine.in
+  crosscheck validate --spec input.spec *.in    `-` reads stdin";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = "crosscheck validate [OPTIONS] [PROBLEM] [FILE]...")]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// The input format, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    /// Check the structure alone, and not bounds, character sets or conditions
+    #[arg(long)]
+    shape: bool,
+}
+
+pub fn execute(arguments: &Arguments) -> Status {
+    let mut request = arguments.shared.request();
+    request.spec.clone_from(&arguments.spec);
+    request.needs_no_solution = true;
+    // Only the first word can be a problem, and not if it looks like a file.
+    let is_file = |word: &PathBuf| {
+        !word.is_dir()
+            && (word.exists() || word == "-" || word.extension().is_some_and(|e| e == "in"))
+    };
+    let problems = request
+        .targets
+        .iter()
+        .take(1)
+        .filter(|word| !is_file(word))
+        .count();
+    let files = request.targets.split_off(problems);
+    let strictness = if arguments.shape {
+        Strictness::Shape
+    } else {
+        Strictness::Exact
+    };
+    arguments
+        .shared
+        .perform(&request, false, |session, problems, reporter| {
+            Ok(reporter.finish_validation(&validate(session, &problems, &files, strictness)?))
+        })
+}

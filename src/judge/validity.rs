@@ -1,0 +1,74 @@
+//! Holds an input against its spec.
+
+use std::path::Path;
+
+use crate::blob::Blob;
+use crate::error::{Error, IoContext, Result};
+use crate::results::Invalid;
+use crate::spec::{Input, Spec, Strictness, Violation};
+use crate::text::{lossless, show_path};
+
+/// Reading takes up to 16 times an input's size in memory.
+const LARGEST_READ: u64 = 64 << 20;
+/// Bytes shown on each side of the fault.
+const AROUND: usize = 36;
+
+/// The input's values, or where it breaks the spec. `path` is only for the message.
+pub fn read_input(
+    spec: &Spec,
+    input: &Blob,
+    path: &Path,
+    strictness: Strictness,
+) -> Result<Result<Input, Invalid>> {
+    if input.len() > LARGEST_READ {
+        let error = Error::new(format!(
+            "{} is too large to check against a spec",
+            show_path(path)
+        ));
+        return Err(error.help("the limit is 64 MB"));
+    }
+    let bytes = input
+        .slice(0, LARGEST_READ as usize)
+        .or_cannot("read", path)?;
+    Ok(spec
+        .read(&bytes, strictness)
+        .map_err(|violation| place(violation, &bytes, path)))
+}
+
+fn place(violation: Violation, bytes: &[u8], path: &Path) -> Invalid {
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let (earlier, rest) = bytes.split_at(violation.span.start);
+    let earlier = earlier
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(earlier);
+    let ends_line = |at: &usize| {
+        earlier[*at] == b'\n' || (earlier[*at] == b'\r' && earlier.get(at + 1) != Some(&b'\n'))
+    };
+    let before = lossless(earlier.rsplit(is_break).next().unwrap_or_default());
+    let rest = rest.split(is_break).next().unwrap_or_default();
+    let (marked, after) = rest.split_at(violation.span.len().min(rest.len()));
+    let head = |bytes: &[u8]| {
+        let text = lossless(&bytes[..bytes.len().min(8 * AROUND)]);
+        let dots = if text.chars().count() > AROUND {
+            "…"
+        } else {
+            ""
+        };
+        text.chars().take(AROUND).collect::<String>() + dots
+    };
+    let column = before.chars().count();
+    let dots = if column > AROUND { "…" } else { "" };
+    Invalid {
+        file: show_path(path),
+        line: 1 + (0..earlier.len()).filter(ends_line).count(),
+        column: column + 1,
+        message: violation.message,
+        excerpt: [
+            dots.chars()
+                .chain(before.chars().skip(column.saturating_sub(AROUND)))
+                .collect(),
+            head(marked),
+            head(after),
+        ],
+    }
+}

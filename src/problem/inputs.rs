@@ -1,0 +1,140 @@
+//! Where a problem's new inputs come from: its spec, or its generator program.
+
+use std::path::{Path, PathBuf};
+
+use super::settings::read_text;
+use super::solutions;
+use super::workspace::{Site, files_in};
+use crate::build::{Languages, Source};
+use crate::error::{Error, IoContext, Result};
+use crate::spec::{Spec, SpecError};
+use crate::text::{show_path, suggest};
+
+pub const SPEC_FILE: &str = "input.spec";
+
+/// The names under which a generator beside the cases needs no setting.
+const GENERATOR_NAMES: [&str; 2] = ["gen", "generator"];
+
+#[derive(Clone, Debug)]
+pub struct SpecFile {
+    pub path: PathBuf,
+    pub spec: Spec,
+}
+
+impl SpecFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path)?;
+        Ok(Self {
+            spec: Spec::parse(&text).map_err(|fault| located(&fault, path, &text))?,
+            path: path.to_owned(),
+        })
+    }
+
+    pub fn error(&self, fault: &SpecError) -> Error {
+        located(fault, &self.path, self.spec.text())
+    }
+}
+
+fn located(fault: &SpecError, path: &Path, text: &str) -> Error {
+    let mut error = Error::new(&fault.message).at(path, text, fault.span.clone());
+    error.help = fault
+        .unknown
+        .as_ref()
+        .map(|(typed, known)| suggest(typed, known));
+    error
+}
+
+pub(super) struct Inputs {
+    pub spec: Option<SpecFile>,
+    /// If there is one, it makes the inputs, and the spec only checks and shrinks them.
+    pub generator: Option<Source>,
+    /// Every generator that was seen, so that none is taken for a solution.
+    pub programs: Vec<Source>,
+}
+
+/// The files that flags and settings name.
+pub(super) struct Named<'a> {
+    pub spec_flag: Option<&'a Path>,
+    pub generator_flag: Option<&'a Path>,
+    pub generator_setting: Option<&'a Path>,
+}
+
+impl Inputs {
+    /// A flag beats a setting, and a setting beats a file that is only found by its name.
+    pub fn find(
+        named: &Named,
+        site: &Site,
+        homes: &[&Path],
+        languages: &Languages,
+    ) -> Result<Self> {
+        let mut own = homes.iter().map(|home| home.join(SPEC_FILE));
+        let spec = (named.spec_flag.map(Path::to_owned))
+            .or_else(|| own.find(|file| file.symlink_metadata().is_ok()));
+        let spec = spec.as_deref().map(SpecFile::read).transpose()?;
+        let flagged = named.generator_flag.map(|file| {
+            solutions::source(
+                &file.canonicalize().or_cannot("find the generator", file)?,
+                languages,
+            )
+        });
+        let flagged = flagged.transpose()?;
+        let set = (named
+            .generator_setting
+            .map(|name| set_generator(name, site, homes, languages)))
+        .transpose()?;
+        let found = found_generator(homes, languages);
+        Ok(Self {
+            programs: [&flagged, &set, &found]
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
+            generator: flagged
+                .or(set.filter(|_| named.spec_flag.is_none()))
+                .or(found.filter(|_| spec.is_none())),
+            spec,
+        })
+    }
+}
+
+fn set_generator(
+    name: &Path,
+    site: &Site,
+    homes: &[&Path],
+    languages: &Languages,
+) -> Result<Source> {
+    let folders = homes
+        .iter()
+        .copied()
+        .chain(site.solutions.as_deref())
+        .chain([&*site.root]);
+    match folders
+        .map(|folder| folder.join(name))
+        .find(|file| file.exists())
+    {
+        Some(file) => solutions::source(&file, languages),
+        None => {
+            let missing = show_path(&homes[0].join(name));
+            let error = Error::new(format!(
+                "the generator of {} is missing: no {missing}",
+                site.name
+            ));
+            Err(error.help("add the file, or correct `generator` in the settings"))
+        }
+    }
+}
+
+fn found_generator(homes: &[&Path], languages: &Languages) -> Option<Source> {
+    let is_generator = |file: &PathBuf| {
+        GENERATOR_NAMES
+            .iter()
+            .any(|name| file.file_stem() == Some(name.as_ref()))
+    };
+    let files = homes
+        .iter()
+        .flat_map(|home| files_in(home))
+        .filter(is_generator);
+    let sources = files.filter_map(|file| solutions::source(&file, languages).ok());
+    // A source is preferred to the binary that the user once compiled from it.
+    sources.min_by_key(|source| (source.language.is_executable(), source.path.clone()))
+}

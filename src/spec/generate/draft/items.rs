@@ -1,0 +1,229 @@
+//! Chooses the items that have many atoms: lists, tables and graphs.
+
+use super::{Draft, Drawn, setback};
+use crate::spec::LARGEST_INPUT;
+use crate::spec::expr::{Decimal, Expr};
+use crate::spec::generate::cost::{self, Cost};
+use crate::spec::generate::graphs::{self, Shape};
+use crate::spec::generate::lists::Pattern;
+use crate::spec::generate::plan::{Extreme, Temper};
+use crate::spec::generate::{boards, solve};
+use crate::spec::repair::make_distinct;
+use crate::spec::tree::{Bounds, Count, Domain, Graph, Node, Order, Table};
+use crate::spec::value::{Cells, Edges, Vertex};
+
+impl Draft<'_> {
+    /// A length, within `room` for so many `each` where there is a choice.
+    pub(super) fn length(
+        &mut self,
+        node: &Node,
+        count: &Count,
+        each: Cost,
+        room: Cost,
+        most: i128,
+    ) -> Drawn<i128> {
+        let bounds = count.bounds(&self.env.names);
+        let bounds = bounds
+            .ok_or_else(|| setback("this length is never a whole number from 0 up", &node.span))?;
+        if !count.is_range() {
+            return Ok(bounds.low);
+        }
+        let high = self.scaled(bounds).clamp(most);
+        let high = solve::highest(bounds.low, high, |length| {
+            each.times(length)
+                .fits(room.zip(Cost::default(), i128::max))
+        });
+        Ok(self.size(node, Bounds::new(bounds.low, high)))
+    }
+
+    fn each(&self, domain: Option<&Domain>, atoms: i128) -> Cost {
+        let mut each = Cost::default();
+        each.0[0] = domain
+            .map_or(8, |domain| cost::atom_bytes(domain, &self.env.names))
+            .saturating_mul(atoms);
+        each
+    }
+
+    fn atoms(
+        &mut self,
+        node: &Node,
+        domain: &Domain,
+        length: usize,
+        distinct: bool,
+    ) -> Drawn<Vec<i128>> {
+        if length == 0 {
+            return Ok(Vec::new());
+        }
+        let (style, legal) = (self.style(node), self.bounds(node, domain)?);
+        let (bounds, unit) = self.reachable(domain, legal, if distinct { 2 * length } else { 0 });
+        let mut atoms = style.list(length, bounds, unit, self.random, &self.memory);
+        if distinct {
+            make_distinct(&mut atoms, legal).ok_or_else(|| {
+                setback(
+                    "there are too few values for so many distinct ones",
+                    &node.span,
+                )
+            })?;
+            if style.pattern == Pattern::Loose {
+                self.random.shuffle(&mut atoms);
+            }
+            style.reorder(&mut atoms, self.random);
+        }
+        self.memory.list = atoms[..length.min(4096)].to_vec();
+        Ok(atoms)
+    }
+
+    pub(super) fn list(
+        &mut self,
+        node: &Node,
+        count: &Count,
+        domain: &Domain,
+        order: Order,
+        room: Cost,
+    ) -> Drawn<Vec<i128>> {
+        let values = domain
+            .bounds(&self.env.names)
+            .filter(|_| matches!(order, Order::Free { distinct: true, .. }));
+        let most = values.map_or(i128::MAX, |values| values.width().min(1 << 100) as i128 + 1);
+        let length = self.length(node, count, self.each(Some(domain), 1), room, most)?;
+        let length = self.claim(node, length, Some(domain))?;
+        let base = domain
+            .bounds(&self.env.names)
+            .map_or(0, |bounds| bounds.low);
+        Ok(match order {
+            Order::Permutation => self.style(node).permutation(length, base, self.random),
+            Order::Parents => {
+                let parents = Shape::choose(self.graph_extreme(), self.random)
+                    .parents(length + 1, self.random);
+                parents
+                    .into_iter()
+                    .map(|parent| parent as i128 + base)
+                    .collect()
+            }
+            Order::Free { sorted, distinct } => {
+                let mut atoms = self.atoms(node, domain, length, distinct)?;
+                if sorted {
+                    atoms.sort_unstable();
+                }
+                atoms
+            }
+        })
+    }
+
+    pub(super) fn table(&mut self, node: &Node, table: &Table, room: Cost) -> Drawn<Cells> {
+        let domain = Some(&table.cells);
+        let narrowest = table
+            .columns
+            .bounds(&self.env.names)
+            .map_or(1, |bounds| bounds.low.max(1));
+        let squarish = if table.columns.is_range() && self.random.one_in(2) {
+            (room.0[0].max(0) / 8).isqrt()
+        } else {
+            i128::MAX
+        };
+        let rows = self.length(
+            node,
+            &table.rows,
+            self.each(domain, narrowest),
+            room,
+            squarish,
+        )?;
+        self.habits[node.id].take_if(|_| table.rows.is_range());
+        let columns = self.length(
+            node,
+            &table.columns,
+            self.each(domain, rows.max(1)),
+            room,
+            i128::MAX,
+        )?;
+        self.claim(node, rows.saturating_mul(columns.max(1)), domain)?;
+        let (rows, columns) = (rows as usize, columns.min(LARGEST_INPUT as i128) as usize);
+        let mut cells = Cells {
+            rows,
+            columns,
+            atoms: Vec::new(),
+        };
+        if let Domain::Symbols(symbols) = &table.cells {
+            let free = symbols.len() - table.once.len();
+            cells = boards::paint(
+                table,
+                [rows, columns],
+                free,
+                self.plan,
+                self.extreme,
+                self.random,
+            );
+        } else if self.extreme.is_none()
+            && self.plan.temper == Temper::Swarm
+            && rows * columns > 0
+            && self.random.one_in(4)
+        {
+            let palette = self.atoms(node, &table.cells, 4, false)?;
+            cells = boards::paint(
+                table,
+                [rows, columns],
+                palette.len(),
+                self.plan,
+                None,
+                self.random,
+            );
+            cells
+                .atoms
+                .iter_mut()
+                .for_each(|atom| *atom = palette[*atom as usize]);
+        } else {
+            cells.atoms = self.atoms(node, &table.cells, rows * columns, false)?;
+        }
+        let crowded = || {
+            setback(
+                "the grid has too few cells for the characters that must appear once",
+                &node.span,
+            )
+        };
+        table.enforce(&mut cells).ok_or_else(crowded)?;
+        Ok(cells)
+    }
+
+    fn graph_extreme(&self) -> Option<Extreme> {
+        self.extreme
+            .or((self.plan.temper == Temper::Uniform).then_some(Extreme::Scattered))
+    }
+
+    pub(super) fn graph(&mut self, node: &Node, graph: &Graph, room: Cost) -> Drawn<Edges> {
+        let impossible = || setback("no such graph has this many vertices and edges", &node.span);
+        let vertices = graph
+            .vertices
+            .eval(&self.env.names)
+            .and_then(Decimal::whole)
+            .ok_or_else(impossible)?;
+        let capacity = graph
+            .rules
+            .capacity(&Expr::int(vertices))
+            .eval(&[])
+            .ok_or_else(impossible)?;
+        let mut edges =
+            self.length(node, &graph.edges, self.each(None, 3), room, capacity.units)?;
+        if graph.rules.connected
+            && let Some(allowed) = graph.edges.bounds(&self.env.names)
+        {
+            edges = allowed.clamp(edges.max(vertices - 1));
+        }
+        let edges = self.claim(node, edges.saturating_mul(2), None)? / 2;
+        if !graph.rules.allow(vertices, edges) {
+            return Err(impossible());
+        }
+        let mut drawn = graphs::graph(
+            graph.rules,
+            vertices as Vertex,
+            edges,
+            self.graph_extreme(),
+            self.random,
+        );
+        drawn.weights = Vec::new();
+        if let Some(domain) = &graph.weight {
+            self.claim(node, edges as i128, Some(domain))?;
+            drawn.weights = self.atoms(node, domain, edges, false)?;
+        }
+        Ok(drawn)
+    }
+}

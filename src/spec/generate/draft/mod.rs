@@ -1,0 +1,424 @@
+//! One attempt at one input: a walk over the spec that chooses each value in turn.
+
+mod items;
+mod scalars;
+
+use super::cost::{self, Cost};
+use super::lists::Style;
+use super::numbers::{Flavor, Memory, Place};
+use super::plan::{EXTREMES, Extreme, Plan, Temper};
+use super::{Setback, TOO_LARGE};
+use crate::spec::expr::Decimal;
+use crate::spec::random::Random;
+use crate::spec::tree::{Block, Bounds, Domain, Env, Kind, Node, Repeat, Spec};
+use crate::spec::value::{Input, Value};
+use crate::spec::{LARGEST_INPUT, Span};
+
+/// How often a round is drawn again before the whole attempt is given up.
+const RETRIES: usize = 24;
+/// Work that retries may waste, beyond an allowance for each round that succeeds.
+const WASTE: u64 = 100_000;
+
+type Drawn<T> = Result<T, Setback>;
+
+/// How a later attempt differs from the first, which failed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caution {
+    None,
+    /// No style: a style can contradict a condition, as "all equal" does `a != b`.
+    Varied,
+    Smallest,
+}
+
+/// Where in its range a size falls.
+#[derive(Clone, Copy)]
+enum Stature {
+    Tallest,
+    Tall,
+    Any,
+    AnySize,
+    Round,
+    Shortest,
+}
+
+/// What one node does throughout one input.
+#[derive(Clone)]
+struct Habit {
+    style: Style,
+    stature: Stature,
+    /// A number in a `repeat` is a column: its values are drawn together, as a list.
+    column: Vec<i128>,
+    /// For `either`: how much each option is liked.
+    leanings: Vec<(u32, usize)>,
+}
+
+pub struct Draft<'a> {
+    spec: &'a Spec,
+    plan: Plan,
+    caution: Caution,
+    random: &'a mut Random,
+    env: Env,
+    /// Scratch for `cost::least`, which binds names as it looks ahead.
+    ahead: Vec<Decimal>,
+    extreme: Option<Extreme>,
+    /// The style that most nodes follow, so that extremes combine.
+    common: Option<Style>,
+    habits: Vec<Option<Habit>>,
+    memory: Memory,
+    /// The rounds still to come in the innermost `repeat`, this one included.
+    rounds_left: usize,
+    /// By `cost`'s generous count, and by the fewest that they can really be.
+    bytes: i128,
+    fewest_bytes: i128,
+    pub work: u64,
+    waste_left: u64,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(spec: &'a Spec, plan: Plan, caution: Caution, random: &'a mut Random) -> Self {
+        let extreme = match plan.temper {
+            _ if caution != Caution::None => None,
+            Temper::Extreme(extreme) => Some(extreme),
+            Temper::Swarm if random.one_in(if plan.is_top() { 5 } else { 25 }) => {
+                Some(random.pick(&EXTREMES))
+            }
+            _ => None,
+        };
+        let common = match extreme {
+            _ if plan.temper == Temper::Uniform => Some(Style::PLAIN),
+            Some(extreme) => Some(Style::of(extreme)),
+            None => random
+                .one_in(2)
+                .then(|| Style::choose(random, plan.scale())),
+        };
+        Self {
+            spec,
+            plan,
+            caution,
+            random,
+            env: Env::new(spec),
+            ahead: Vec::new(),
+            extreme,
+            common,
+            habits: vec![None; spec.nodes],
+            memory: Memory::default(),
+            rounds_left: 1,
+            bytes: 0,
+            fewest_bytes: 0,
+            work: 0,
+            waste_left: WASTE,
+        }
+    }
+
+    pub(super) fn input(&mut self) -> Drawn<Input> {
+        let mut values = Vec::new();
+        let mut ceiling = Cost([i128::MAX; _]);
+        ceiling.0[0] = self.plan.allowance();
+        self.block(&self.spec.body, ceiling, &mut values)?;
+        match self.env.exceeded(self.spec) {
+            Some(sum) => Err(setback(
+                "no input was found that keeps this sum",
+                &self.spec.sums[sum].span,
+            )),
+            None => Ok(Input(values)),
+        }
+    }
+
+    /// `ceiling` is what may have been spent, in all, by the end of the block.
+    fn block(&mut self, block: &Block, mut ceiling: Cost, values: &mut Vec<Value>) -> Drawn<()> {
+        for (index, node) in block.nodes.iter().enumerate() {
+            let rest = &block.nodes[index + 1..];
+            if std::ptr::eq(block, &self.spec.body) {
+                self.apply_sums(&block.nodes[index..], &mut ceiling);
+            }
+            values.push(match &node.kind {
+                Kind::Scalar(domain) => Value::Scalar(self.scalar(node, domain, rest, ceiling)?),
+                Kind::List(count, domain, order) => {
+                    let room = self.room_if(count.is_range(), rest, ceiling);
+                    Value::List(self.list(node, count, domain, *order, room)?)
+                }
+                Kind::Table(table) => {
+                    let room = self.room(rest, ceiling);
+                    Value::Table(self.table(node, table, room)?.into())
+                }
+                Kind::Graph(graph) => {
+                    let room = self.room(rest, ceiling);
+                    Value::Graph(self.graph(node, graph, room)?.into())
+                }
+                Kind::Repeat(repeat) => {
+                    let room = self.room(rest, ceiling);
+                    Value::Repeat(self.repeat(node, repeat, room)?)
+                }
+                Kind::Either(options) => self.either(node, options, ceiling)?,
+            });
+        }
+        self.work += block
+            .requirements
+            .iter()
+            .map(|(condition, _)| condition.size())
+            .sum::<u64>();
+        match self.env.unmet(block) {
+            Some(span) => Err(setback(
+                "no input was found that meets this condition",
+                span,
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Brings in each sum once the names in its bound are known.
+    fn apply_sums(&self, unknown: &[Node], ceiling: &mut Cost) {
+        for (sum, room) in self.spec.sums.iter().zip(&mut ceiling.0[1..]) {
+            if !sum
+                .bound
+                .uses(&|slot| unknown.iter().any(|node| node.slot == Some(slot)))
+            {
+                *room = self.env.sum_bound(sum).unwrap_or(i128::MAX);
+            }
+        }
+    }
+
+    fn spent(&self) -> Cost {
+        let mut spent = Cost::default();
+        spent.0[0] = self.bytes;
+        spent.0[1..=self.env.totals.len()].copy_from_slice(&self.env.totals);
+        spent
+    }
+
+    fn least(&mut self, nodes: &[Node]) -> Cost {
+        self.work += self.spec.nodes.min(16 * nodes.len()) as u64;
+        self.ahead.clone_from(&self.env.names);
+        cost::least(self.spec, nodes, &mut self.ahead)
+    }
+
+    /// What the current node may take, if the `rest` of its block is to fit.
+    fn room(&mut self, rest: &[Node], ceiling: Cost) -> Cost {
+        ceiling.minus(self.spent()).minus(self.least(rest))
+    }
+
+    fn room_if(&mut self, is_needed: bool, rest: &[Node], ceiling: Cost) -> Cost {
+        if is_needed {
+            self.room(rest, ceiling)
+        } else {
+            ceiling
+        }
+    }
+
+    /// Counts atoms before they are made, so that an enormous item fails at once.
+    fn claim(&mut self, node: &Node, atoms: i128, domain: Option<&Domain>) -> Drawn<usize> {
+        let (generous, fewest) = match domain {
+            Some(domain @ Domain::Symbols(_)) => (cost::atom_bytes(domain, &self.env.names), 1),
+            Some(domain) => (
+                cost::atom_bytes(domain, &self.env.names),
+                2 + i128::from(domain.places()),
+            ),
+            None => (8, 2),
+        };
+        self.fewest_bytes = self
+            .fewest_bytes
+            .saturating_add(atoms.saturating_mul(fewest).max(1));
+        if self.fewest_bytes > LARGEST_INPUT as i128 {
+            return Err(setback(TOO_LARGE, &node.span));
+        }
+        self.bytes += atoms * generous;
+        self.work += 1 + atoms as u64;
+        Ok(atoms as usize)
+    }
+
+    fn habit(&mut self, node: &Node) -> &mut Habit {
+        use Stature::*;
+        let (random, plan) = (&mut *self.random, self.plan);
+        let is_bound = self.extreme.is_some() || plan.temper == Temper::Uniform;
+        self.habits[node.id].get_or_insert_with(|| Habit {
+            style: match self.common {
+                Some(common) if is_bound || !random.one_in(4) => common,
+                _ => Style::choose(random, plan.scale()),
+            },
+            stature: match plan.temper {
+                Temper::Uniform => Any,
+                _ if is_bound => Tallest,
+                _ if plan.is_top() => random.weighted(&[
+                    (Tallest, 12),
+                    (Tall, 2),
+                    (Any, 2),
+                    (AnySize, 2),
+                    (Round, 2),
+                    (Shortest, 1),
+                ]),
+                _ => {
+                    random.weighted(&[(Tallest, 5), (Tall, 6), (Any, 6), (Round, 2), (Shortest, 1)])
+                }
+            },
+            column: Vec::new(),
+            leanings: (0..node.blocks().len() as u32)
+                .map(|option| {
+                    (
+                        option,
+                        if is_bound {
+                            1
+                        } else {
+                            random.pick(&[1, 10, 40, 40, 40])
+                        },
+                    )
+                })
+                .collect(),
+        })
+    }
+
+    fn style(&mut self, node: &Node) -> Style {
+        match self.caution {
+            _ if self.plan.temper == Temper::Uniform => Style::PLAIN,
+            Caution::None => self.habit(node).style,
+            Caution::Varied => Style {
+                flavor: Flavor::Mixed,
+                ..Style::PLAIN
+            },
+            Caution::Smallest => Style {
+                flavor: Flavor::Window {
+                    place: Place::Zero,
+                    width: 3,
+                },
+                ..Style::PLAIN
+            },
+        }
+    }
+
+    fn bounds(&self, node: &Node, domain: &Domain) -> Drawn<Bounds> {
+        match domain.bounds(&self.env.names) {
+            None => Err(setback(
+                "these bounds cannot be computed: they pass 128 bits, or divide by zero",
+                &node.span,
+            )),
+            Some(bounds) if bounds.is_empty() => {
+                Err(setback("no value lies between these bounds", &node.span))
+            }
+            Some(bounds) => Ok(bounds),
+        }
+    }
+
+    /// The part of the bounds that the plan lets numbers reach, and how 1 is held.
+    fn reachable(&self, domain: &Domain, bounds: Bounds, at_least: usize) -> (Bounds, i128) {
+        let unit = 10i128.pow(domain.places());
+        let reach = self
+            .plan
+            .magnitude()
+            .max(at_least as i128)
+            .saturating_mul(unit);
+        let is_free = !domain.is_numeric() || reach == i128::MAX;
+        (
+            if is_free {
+                bounds
+            } else {
+                bounds.around(0, reach)
+            },
+            unit,
+        )
+    }
+
+    fn repeat(&mut self, node: &Node, repeat: &Repeat, room: Cost) -> Drawn<Vec<Value>> {
+        self.env.start_round(repeat, 0);
+        let each = self.least(&repeat.body.nodes);
+        let rounds = self.length(node, &repeat.count, each, room, i128::MAX)?;
+        // `least` counts generously, but never more than this many times too much.
+        if each.times(rounds).0[0] / cost::MOST_GENEROUS > LARGEST_INPUT as i128
+            || rounds > LARGEST_INPUT as i128 / 2
+        {
+            return Err(setback(TOO_LARGE, &node.span));
+        }
+        let end = self.spent().plus(room);
+        // The room is shared evenly, or the first round takes what it likes.
+        let is_even = self.extreme.is_some() || !self.random.one_in(3);
+        let (outer, mut values) = (self.rounds_left, Vec::new());
+        for inner in &repeat.body.nodes {
+            self.habits[inner.id]
+                .iter_mut()
+                .for_each(|habit| habit.column.clear());
+        }
+        for round in 0..rounds as usize {
+            let (spent, left) = (self.spent(), rounds - round as i128);
+            let mut ceiling = end.minus(each.times(left - 1));
+            if is_even {
+                for part in 0..=self.spec.sums.len() {
+                    ceiling.0[part] = spent.0[part]
+                        .saturating_add(end.0[part].saturating_sub(spent.0[part]) / left);
+                }
+            }
+            self.rounds_left = left as usize;
+            self.env.start_round(repeat, round);
+
+            self.retry(&mut values, |draft, values| {
+                let start = values.len();
+                draft.block(&repeat.body, ceiling, values)?;
+                match repeat.looks_like_its_end(&values[start..]) {
+                    true => Err(setback(
+                        "every round looks like the line that ends them",
+                        &node.span,
+                    )),
+                    false => Ok(()),
+                }
+            })?;
+        }
+        self.rounds_left = outer;
+        Ok(values)
+    }
+
+    fn either(&mut self, node: &Node, options: &[Block], ceiling: Cost) -> Drawn<Value> {
+        let (mut values, mut chosen) = (Vec::new(), 0);
+        self.retry(&mut values, |draft, values| {
+            chosen = draft.random.below(options.len()) as u32;
+            if draft.caution == Caution::None {
+                let leanings = std::mem::take(&mut draft.habit(node).leanings);
+                chosen = draft.random.weighted(&leanings);
+                draft.habit(node).leanings = leanings;
+            }
+            draft.block(&options[chosen as usize], ceiling, values)
+        })?;
+        Ok(Value::Either(chosen, values.into()))
+    }
+
+    /// Draws a part again, with no style, until it comes out legal.
+    fn retry(
+        &mut self,
+        values: &mut Vec<Value>,
+        mut draw: impl FnMut(&mut Self, &mut Vec<Value>) -> Drawn<()>,
+    ) -> Drawn<()> {
+        let before = (
+            self.spent(),
+            self.fewest_bytes,
+            self.caution,
+            self.rounds_left,
+            values.len(),
+        );
+        let mut tries = 0;
+        let result = loop {
+            let work = self.work;
+            let Err(setback) = draw(self, values) else {
+                self.waste_left += 8 * (self.work - work);
+                break Ok(());
+            };
+            tries += 1;
+            self.waste_left = self.waste_left.saturating_sub(self.work - work + 1);
+            if tries == RETRIES || self.waste_left == 0 {
+                break Err(setback);
+            }
+            let sums = self.env.totals.len();
+            self.env.totals.copy_from_slice(&before.0.0[1..=sums]);
+            (self.bytes, self.fewest_bytes, self.rounds_left) = (before.0.0[0], before.1, before.3);
+            values.truncate(before.4);
+            self.caution = if tries % 4 == 0 {
+                Caution::Smallest
+            } else {
+                Caution::Varied
+            };
+        };
+        self.caution = before.2;
+        result
+    }
+}
+
+fn setback(why: &'static str, span: &Span) -> Setback {
+    Setback {
+        why,
+        span: span.clone(),
+    }
+}

@@ -1,0 +1,69 @@
+//! The input language: one spec generates inputs, reads them back, and shrinks them.
+//!
+//! It does no I/O and imports nothing from the rest of the crate. `syntax` and `resolve` make
+//! the `tree`; an input is a list of `value`s in the order of the tree's nodes.
+
+mod expr;
+mod generate;
+mod graph;
+mod mutate;
+mod print;
+mod random;
+mod read;
+mod repair;
+mod resolve;
+mod shrink;
+mod syntax;
+mod tree;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub use generate::{Generator, Plan};
+pub use read::{Strictness, Violation};
+pub use shrink::{Oracle, Specimen, shrink};
+pub use tree::Spec;
+pub use value::Input;
+
+/// A part of the spec's text, in bytes.
+pub type Span = std::ops::Range<usize>;
+
+/// No generated, mutated or shrunk input is larger.
+pub const LARGEST_INPUT: usize = 32 << 20;
+pub const LARGEST_SPEC: usize = 64 << 10;
+
+/// What is wrong with a spec, and where.
+#[derive(Clone, Debug)]
+pub struct SpecError {
+    pub message: String,
+    pub span: Span,
+    /// For a name that is not known: the name, and those that are.
+    pub unknown: Option<(String, Vec<String>)>,
+}
+
+impl SpecError {
+    fn new(message: impl Into<String>, span: &Span) -> Self {
+        Self {
+            message: message.into(),
+            span: span.clone(),
+            unknown: None,
+        }
+    }
+}
+
+/// A whole number, written as a spec may write it: `8`, `2e5`, `10^9`.
+pub fn constant(text: &str) -> Option<i128> {
+    let spec = Spec::parse(&format!("int({text}, {text})")).ok()?;
+    Some(spec.body.nodes[0].domain()?.bounds(&[])?.high).filter(|_| spec.nodes == 1)
+}
+
+impl Spec {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn parse(text: &str) -> Result<Self, SpecError> {
+        resolve::resolve(text, &syntax::parse(text)?)
+    }
+}

@@ -1,0 +1,118 @@
+//! From values to text.
+
+use super::LARGEST_INPUT;
+use super::expr::Decimal;
+use super::read::Strictness;
+use super::tree::{Block, Domain, Kind, Node, Repeat, Spec};
+use super::value::{Input, Value};
+
+impl Spec {
+    pub fn print(&self, input: &Input) -> String {
+        let mut text = String::new();
+        print_nodes(&self.body.nodes, &input.0, &mut text);
+        text
+    }
+
+    /// The text of new values, unless it is too large or could not be read back.
+    pub(super) fn publish(&self, input: &Input) -> Option<String> {
+        let text = self.print(input);
+        let is_readable =
+            || !self.has_ranges || self.read(text.as_bytes(), Strictness::Exact).is_ok();
+        (text.len() <= LARGEST_INPUT && is_readable()).then_some(text)
+    }
+}
+
+impl Repeat {
+    /// Whether a round's first line is the sentinel, at which a solution would stop.
+    pub fn looks_like_its_end(&self, round: &[Value]) -> bool {
+        self.sentinel.as_ref().is_some_and(|sentinel| {
+            let first_line = self.body.nodes[0].items_after + 1;
+            let mut text = String::new();
+            print_nodes(&self.body.nodes, &round[..first_line], &mut text);
+            text.lines().next() == Some(sentinel)
+        })
+    }
+}
+
+fn print_nodes(nodes: &[Node], values: &[Value], text: &mut String) {
+    let inner = |block: &Block, values: &[Value], text: &mut String| {
+        print_nodes(&block.nodes, values, text)
+    };
+    let mut line_start = text.len();
+    for (node, value) in nodes.iter().cycle().zip(values) {
+        match (&node.kind, value) {
+            (Kind::Scalar(domain) | Kind::List(_, domain, _), _) => {
+                let before = text.len();
+                text.extend((before > line_start).then_some(' '));
+                let start = text.len();
+                print_atoms(domain, value.atoms(), text);
+                if text.len() == start {
+                    text.truncate(before);
+                }
+                if node.items_after > 0 {
+                    continue;
+                }
+                text.push('\n');
+            }
+            (Kind::Table(table), Value::Table(cells)) => {
+                for row in 0..cells.rows {
+                    print_atoms(
+                        &table.cells,
+                        &cells.atoms[row * cells.columns..][..cells.columns],
+                        text,
+                    );
+                    text.push('\n');
+                }
+            }
+            (Kind::Graph(graph), Value::Graph(edges)) => {
+                for (index, ends) in edges.ends.iter().enumerate() {
+                    print_number((i128::from(ends[0]) + graph.base).into(), text);
+                    text.push(' ');
+                    print_number((i128::from(ends[1]) + graph.base).into(), text);
+                    if let Some(weight) = &graph.weight {
+                        text.push(' ');
+                        print_atoms(weight, &edges.weights[index..=index], text);
+                    }
+                    text.push('\n');
+                }
+            }
+            (Kind::Repeat(repeat), Value::Repeat(values)) => inner(&repeat.body, values, text),
+            (Kind::Either(options), Value::Either(option, values)) => {
+                inner(&options[*option as usize], values, text);
+            }
+            _ => unreachable!("values are made by walking their own spec"),
+        }
+        line_start = text.len();
+    }
+}
+
+fn print_atoms(domain: &Domain, atoms: &[i128], text: &mut String) {
+    for (index, &atom) in atoms.iter().enumerate() {
+        match domain {
+            Domain::Symbols(symbols) => text.push(symbols[atom as usize]),
+            Domain::Words(words) => text.push_str(&words[atom as usize]),
+            Domain::Numbers { .. } => {
+                text.extend((index > 0).then_some(' '));
+                print_number(domain.decimal(atom), text);
+            }
+        }
+    }
+}
+
+fn print_number(number: Decimal, text: &mut String) {
+    match i64::try_from(number.units) {
+        Ok(small) if number.places == 0 => text.push_str(itoa::Buffer::new().format(small)),
+        _ => text.push_str(&number.to_string()),
+    }
+}
+
+impl std::fmt::Display for Decimal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let places = self.places as usize;
+        let digits = format!("{:01$}", self.units.unsigned_abs(), places + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - places);
+        let sign = if self.units < 0 { "-" } else { "" };
+        let point = if places > 0 { "." } else { "" };
+        write!(formatter, "{sign}{whole}{point}{fraction}")
+    }
+}

@@ -1,0 +1,115 @@
+//! An input as typed values: one for each node of its spec.
+
+use super::tree::{Block, Kind, Node, Spec};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input(pub(super) Vec<Value>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Scalar(i128),
+    List(Vec<i128>),
+    Table(Box<Cells>),
+    Graph(Box<Edges>),
+    /// Every round's values, one round after another.
+    Repeat(Vec<Value>),
+    Either(u32, Box<[Value]>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cells {
+    pub rows: usize,
+    pub columns: usize,
+    /// Row by row, from the top.
+    pub atoms: Vec<i128>,
+}
+
+/// Counted from 0, whatever the spec's base.
+pub type Vertex = u64;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edges {
+    pub vertices: Vertex,
+    pub ends: Vec<[Vertex; 2]>,
+    /// One for each edge, or none at all.
+    pub weights: Vec<i128>,
+}
+
+/// A value, with the node that it is of.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub node: &'a Node,
+    pub value: &'a Value,
+}
+
+impl Value {
+    /// The numbers and symbols that it holds itself.
+    pub fn atoms(&self) -> &[i128] {
+        match self {
+            Self::Scalar(atom) => std::slice::from_ref(atom),
+            Self::List(atoms) => atoms,
+            Self::Table(cells) => &cells.atoms,
+            Self::Graph(edges) => &edges.weights,
+            Self::Repeat(_) | Self::Either(..) => &[],
+        }
+    }
+
+    pub fn atoms_mut(&mut self) -> &mut [i128] {
+        match self {
+            Self::Scalar(atom) => std::slice::from_mut(atom),
+            Self::List(atoms) => atoms,
+            Self::Table(cells) => &mut cells.atoms,
+            Self::Graph(edges) => &mut edges.weights,
+            Self::Repeat(_) | Self::Either(..) => &mut [],
+        }
+    }
+}
+
+impl Site<'_> {
+    /// Its length along one of `Node::counts`.
+    pub fn length(&self, axis: usize) -> usize {
+        match (self.value, &self.node.kind) {
+            (Value::Table(cells), _) => [cells.rows, cells.columns][axis],
+            (Value::Graph(edges), _) => edges.ends.len(),
+            (Value::Repeat(values), Kind::Repeat(repeat)) => values.len() / repeat.body.nodes.len(),
+            (value, _) => value.atoms().len(),
+        }
+    }
+}
+
+impl Cells {
+    /// Lets every cell that is not 0 drop as far as it can.
+    pub fn settle(&mut self) {
+        for column in 0..self.columns {
+            let mut floor = self.rows;
+            for row in (0..self.rows).rev() {
+                if self.atoms[row * self.columns + column] != 0 {
+                    floor -= 1;
+                    self.atoms
+                        .swap(row * self.columns + column, floor * self.columns + column);
+                }
+            }
+        }
+    }
+}
+
+impl Spec {
+    /// Every value of the input, in the order in which they are printed.
+    pub(super) fn sites<'a>(&'a self, input: &'a Input) -> Vec<Site<'a>> {
+        fn gather<'a>(block: &'a Block, values: &'a [Value], sites: &mut Vec<Site<'a>>) {
+            for (node, value) in block.nodes.iter().cycle().zip(values) {
+                sites.push(Site { node, value });
+                match value {
+                    Value::Repeat(values) => gather(&node.blocks()[0], values, sites),
+                    Value::Either(option, values) => {
+                        gather(&node.blocks()[*option as usize], values, sites)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut sites = Vec::new();
+        gather(&self.body, &input.0, &mut sites);
+        sites
+    }
+}

@@ -1,0 +1,240 @@
+//! `gen`: writes inputs down, each with an answer where the solutions agree on one.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use super::failure::{self, without_input};
+use super::lineup::{Lineup, Trial};
+use super::program::GeneratorProgram;
+use super::save::save_as;
+use super::source::{Made, Source, generator_of};
+use super::stream::{Admission, Extent, Policy, Stream};
+use super::{Options, for_each};
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::problem::Problem;
+use crate::results::{Event, StressProblem, StressReport, Written};
+use crate::session::Session;
+use crate::spec::{Generator, Plan};
+use crate::text::{count, show_path};
+
+const DEFAULT_COUNT: u64 = 20;
+/// Once the large inputs have taken this many bytes, the rest are small.
+const LARGE_INPUTS: u64 = 100 << 20;
+const LARGE: u64 = 64 << 10;
+/// Failures beyond these are only counted.
+const MOST_FAILURES: usize = 3;
+
+/// Shares the disk between small and large inputs. It goes by bytes, so a seed always repeats.
+struct DiskShare<'a> {
+    source: &'a Source<'a>,
+    large_bytes: AtomicU64,
+}
+
+impl Policy for DiskShare<'_> {
+    fn skips(&self, number: u64) -> bool {
+        self.large_bytes.load(Relaxed) > LARGE_INPUTS
+            && self.source.plan(number).is_some_and(Plan::is_large)
+    }
+
+    fn admits(&self, number: u64, input: &Blob) -> Admission {
+        if self.skips(number) {
+            return Admission::Refused;
+        }
+        self.large_bytes
+            .fetch_add(if input.len() > LARGE { input.len() } else { 0 }, Relaxed);
+        Admission::Counted
+    }
+}
+
+fn only(problems: &[Problem]) -> Result<&Problem> {
+    match problems {
+        [problem] => Ok(problem),
+        _ => Err(Error::new("`gen` works on one problem").help("name it, or use --spec FILE")),
+    }
+}
+
+fn source_of<'a>(
+    session: &Session,
+    problem: &Problem,
+    generator: &'a mut Option<Generator>,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<Option<Source<'a>>> {
+    match (&problem.generator, &problem.spec) {
+        (Some(program), _) => Ok(GeneratorProgram::build(
+            session, problem, program, options, report,
+        )?
+        .map(Source::Program)),
+        (None, Some(file)) => {
+            let generator = generator.insert(generator_of(file, options)?);
+            Ok(Some(Source::Spec {
+                generator,
+                originals: Vec::new(),
+            }))
+        }
+        (None, None) => Err(Error::new(problem.no_inputs_found())),
+    }
+}
+
+/// One input, small enough to read. `None` if it was cancelled.
+pub fn one_input(
+    session: &Session,
+    problems: &[Problem],
+    options: &Options,
+) -> Result<Option<Blob>> {
+    let (mut generator, mut report) = (None, StressProblem::default());
+    let source = source_of(
+        session,
+        only(problems)?,
+        &mut generator,
+        options,
+        &mut report,
+    )?;
+    let mut fault = report
+        .failures
+        .pop()
+        .and_then(|mut failure| failure.faults.pop());
+    if let Some(source) = source {
+        let first = options.first.unwrap_or(Plan::SAMPLE);
+        for number in first..first + Plan::OPENING {
+            match source.make(
+                &mut session.runner(),
+                options.seed,
+                number,
+                session.cancelled,
+            )? {
+                Made::Input(input) => return Ok(Some(input)),
+                Made::Cancelled => return Ok(None),
+                Made::Failed(found) => fault = Some(*found),
+                Made::Nothing => continue,
+            }
+            break;
+        }
+    }
+    match fault {
+        _ if (session.cancelled)() => Ok(None),
+        Some(fault) => Err(Error::new(format!("{}: {}", fault.program, fault.message))),
+        None => Err(
+            Error::new("this seed met the spec's conditions with no input")
+                .help("try another --seed"),
+        ),
+    }
+}
+
+pub fn export(
+    session: &Session,
+    problems: Vec<Problem>,
+    folder: &Path,
+    options: &Options,
+) -> Result<StressReport> {
+    only(&problems)?;
+    for_each(session, problems, options, |problem, report| {
+        problem
+            .solutions
+            .retain(|solution| solution.is_named || solution.is_meant_right());
+        let mut generator = None;
+        if let Some(source) = source_of(session, problem, &mut generator, options, report)?
+            && let Some(lineup) = Lineup::build(session, problem, report)?
+        {
+            write_all(session, &lineup, &source, folder, options, report)?;
+        }
+        Ok(())
+    })
+}
+
+fn write_all(
+    session: &Session,
+    lineup: &Lineup,
+    source: &Source,
+    folder: &Path,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<()> {
+    (session.emit)(Event::Searching {
+        problem: &lineup.problem.name,
+        seed: options.seed,
+    });
+    let started = Instant::now();
+    let extent = Extent {
+        seed: options.seed,
+        first: options.first.unwrap_or(1),
+        count: options
+            .count
+            .or(options.time.is_none().then_some(DEFAULT_COUNT)),
+        time: options.time,
+    };
+    let stream = Stream::new(session, source, extent);
+    let written = Mutex::new((
+        Written {
+            folder: show_path(folder),
+            ..Written::default()
+        },
+        Vec::new(),
+    ));
+    stream.drain(
+        &DiskShare {
+            source,
+            large_bytes: 0.into(),
+        },
+        |runner, drawn| {
+            let Some(trial) = lineup.try_input(runner, drawn.input, session.cancelled)? else {
+                return Ok(());
+            };
+            let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
+            let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
+            let (written, failures) = &mut *written.lock().unwrap_or_else(PoisonError::into_inner);
+            written.inputs += 1;
+            written.answers += u64::from(saved.has_our_answer);
+            (session.emit)(Event::Searched {
+                inputs: written.inputs,
+            });
+            if trial.culprit().is_some() {
+                written.failing += 1;
+                failures.push((drawn.number, saved, trial));
+                failures.sort_by_key(|(number, _, trial)| (trial.input.len(), *number));
+                failures.truncate(MOST_FAILURES);
+            }
+            Ok(())
+        },
+    )?;
+    let (written, failures) = written.into_inner().unwrap_or_else(PoisonError::into_inner);
+    for (number, saved, trial) in failures {
+        let mut failure = failure::describe(lineup, &trial, &[], None).map_err(Error::machine)?;
+        (failure.input_number, failure.saved) = (Some(number), Some(show_path(&saved.input)));
+        report.failures.push(failure);
+    }
+    let tally = stream.tally();
+    report.warnings.extend(source.repetition_warning(
+        tally.distinct,
+        tally.generated,
+        tally.ran_dry,
+    ));
+    report
+        .failures
+        .extend(tally.fault.map(|fault| without_input(*fault)));
+    let unanswered = written.inputs - written.answers - written.failing;
+    if unanswered > 0 && !lineup.entrants.is_empty() {
+        let notices = if session.strict {
+            &mut report.errors
+        } else {
+            &mut report.warnings
+        };
+        notices.push(format!(
+            "{} got no answer: that takes two solutions that agree, or a --reference that finishes",
+            count(unanswered, "input")
+        ));
+    }
+    (report.inputs, report.seconds) = (written.inputs, started.elapsed().as_secs_f64());
+    report.written = Some(written);
+    Ok(())
+}
+
+fn agreed_answer<'a>(lineup: &Lineup, trial: &'a Trial) -> Option<&'a Blob> {
+    let vouchers = &trial.judgement.vouchers;
+    let (entrant, outcome) = &trial.runs[*vouchers.first()?];
+    let is_enough = vouchers.len() > 1 || lineup.problem.is_reference(lineup.entrants[*entrant].0);
+    (is_enough && trial.culprit().is_none()).then_some(&outcome.stdout)
+}

@@ -1,0 +1,233 @@
+//! `stress` and `shrink`, from the problem to the reported failure.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::failure::{self, Origin};
+use super::lineup::{self, Lineup};
+use super::program::GeneratorProgram;
+use super::reduce::Reducer;
+use super::search::{Searched, search};
+use super::source::{Source, generator_of};
+use super::stream::Extent;
+use super::{Options, for_each};
+use crate::error::{Error, Result};
+use crate::judge::read_input;
+use crate::problem::{Problem, read_file};
+use crate::results::{StressProblem, StressReport};
+use crate::session::Session;
+use crate::spec::{Generator, Strictness};
+use crate::text::{count, show_path};
+use crate::units::show_size;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+pub fn stress(
+    session: &Session,
+    problems: Vec<Problem>,
+    options: &Options,
+) -> Result<StressReport> {
+    for_each(session, problems, options, |problem, report| {
+        if problem.is_dormant && !session.strict {
+            report
+                .warnings
+                .push("passed over: it has no solution or no case yet".to_owned());
+            return Ok(());
+        }
+        lineup::choose(problem, &mut report.warnings);
+        report.errors.extend(
+            problem
+                .solutions
+                .is_empty()
+                .then(|| problem.no_solution_found()),
+        );
+        let generator = problem
+            .spec
+            .as_ref()
+            .map(|file| generator_of(file, options))
+            .transpose()?;
+        let source = match (&problem.generator, &generator) {
+            _ if !report.errors.is_empty() => None,
+            (Some(program), _) => {
+                GeneratorProgram::build(session, problem, program, options, report)?
+                    .map(Source::Program)
+            }
+            (None, Some(generator)) if options.is_uniform => Some(Source::Spec {
+                generator,
+                originals: Vec::new(),
+            }),
+            (None, Some(generator)) => Some(Source::with_mutations(generator, problem)?),
+            (None, None) => {
+                report.errors.push(problem.no_inputs_found());
+                None
+            }
+        };
+        if let Some(source) = source
+            && let Some(lineup) = Lineup::build(session, problem, report)?
+        {
+            hunt(
+                session,
+                &lineup,
+                &source,
+                generator.as_ref(),
+                options,
+                report,
+            )?;
+        }
+        Ok(())
+    })
+}
+
+fn hunt(
+    session: &Session,
+    lineup: &Lineup,
+    source: &Source,
+    generator: Option<&Generator>,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<()> {
+    let extent = Extent {
+        seed: options.seed,
+        first: options.first.unwrap_or(1),
+        count: options.count,
+        // A count alone is met however long it takes.
+        time: options
+            .time
+            .or(options.count.is_none().then_some(DEFAULT_TIME)),
+    };
+    let mut searched = search(session, lineup, source, extent)?;
+    (report.inputs, report.seconds) = (searched.inputs, searched.time.as_secs_f64());
+    let tally = &searched.tally;
+    report.warnings.extend(source.repetition_warning(
+        tally.distinct,
+        tally.generated,
+        tally.ran_dry,
+    ));
+    report
+        .warnings
+        .extend(slow_reference_warning(lineup, &searched));
+
+    let Some((mut number, trial)) = searched.failure.take() else {
+        if let Some(fault) = searched.tally.fault {
+            report.failures.push(failure::without_input(*fault));
+        } else if let [(alone, _)] = lineup.entrants[..] {
+            report.errors.push(format!("{} did not crash or time out, but its outputs were not checked: add a second solution", alone.name));
+        } else if searched.inputs == 0 && searched.partial_inputs > 0 {
+            report.errors.push(
+                "the reference timed out on every input, so nothing was compared with it"
+                    .to_owned(),
+            );
+        }
+        return Ok(());
+    };
+    let Some(mut reducer) = Reducer::new(session, lineup, trial, options.shrink_time) else {
+        return Ok(());
+    };
+    let shrunk = generator
+        .map(|generator| reducer.shrink(generator, options.seed))
+        .transpose()?;
+    if let Some(Err(why)) = &shrunk {
+        report
+            .warnings
+            .push(format!("the failing input cannot be shrunk: {why}"));
+    }
+    if shrunk != Some(Ok(())) {
+        number = reducer.try_more_seeds(
+            source,
+            Extent {
+                first: number,
+                ..extent
+            },
+        )?;
+    }
+    let origin = Origin::Numbered {
+        number,
+        is_mutation: source.is_mutation(number),
+    };
+    failure::report(session, lineup, options, reducer, &origin, report)
+}
+
+fn slow_reference_warning(lineup: &Lineup, searched: &Searched) -> Option<String> {
+    let (reference, limit) = lineup.reference.zip(searched.reference_limit)?;
+    Some(format!(
+        "the reference {} timed out on an input of {}, which is no failure; it kept to sizes that it can do, and {} ran without it",
+        lineup.name(reference),
+        show_size(limit),
+        count(searched.partial_inputs, "larger input"),
+    ))
+}
+
+/// Shrinks the input in `file`, which must fail already.
+pub fn shrink(
+    session: &Session,
+    problems: Vec<Problem>,
+    file: &Path,
+    options: &Options,
+) -> Result<StressReport> {
+    if problems.len() > 1 {
+        let error = Error::new(format!(
+            "cannot tell which problem {} belongs to",
+            show_path(file)
+        ));
+        return Err(error.help("name it first: crosscheck shrink PROBLEM FILE"));
+    }
+    let input = read_file(file)?;
+    for_each(session, problems, options, |problem, report| {
+        let spec = problem
+            .spec
+            .clone()
+            .ok_or_else(|| Error::new(problem.no_spec_found()))?;
+        let generator = generator_of(&spec, options)?;
+        if let Err(invalid) = read_input(&spec.spec, &input, file, Strictness::AnySpacing)? {
+            return Err(Error::new(invalid.to_string())
+                .help("only an input that keeps to the spec can be shrunk"));
+        }
+        let has_wrong_ones = problem
+            .solutions
+            .iter()
+            .any(|s| !s.is_meant_right() && !s.is_named);
+        lineup::choose(problem, &mut report.warnings);
+        report.errors.extend(
+            problem
+                .solutions
+                .is_empty()
+                .then(|| problem.no_solution_found()),
+        );
+        let Some(lineup) = Lineup::build(session, problem, report)? else {
+            return Ok(());
+        };
+        let Some(trial) =
+            lineup.try_input(&mut session.runner(), input.clone(), session.cancelled)?
+        else {
+            return Ok(());
+        };
+        let Some(mut reducer) = Reducer::new(session, &lineup, trial, options.shrink_time) else {
+            let hint = match lineup.entrants.len() {
+                _ if has_wrong_ones => {
+                    "; a solution that is meant to fail takes part only if -s names it"
+                }
+                1 => "; a wrong answer shows only beside a second solution",
+                _ => "",
+            };
+            report.errors.push(format!(
+                "no solution fails on {}, so there is nothing to shrink{hint}",
+                show_path(file)
+            ));
+            return Ok(());
+        };
+        report.inputs = 1;
+        if let Err(why) = reducer.shrink(&generator, options.seed)? {
+            report
+                .warnings
+                .push(format!("the input cannot be shrunk: {why}"));
+        }
+        failure::report(
+            session,
+            &lineup,
+            options,
+            reducer,
+            &Origin::File(file),
+            report,
+        )
+    })
+}

@@ -1,0 +1,111 @@
+//! Inputs from the user's generator program.
+
+use std::time::Duration;
+
+use super::Options;
+use super::failure::without_input;
+use super::source::Made;
+use crate::blob::Blob;
+use crate::build::{Program, Source};
+use crate::error::{Error, Result};
+use crate::exec::{Runner, Task};
+use crate::judge::{misconduct, stderr_tail};
+use crate::limits::Limits;
+use crate::problem::Problem;
+use crate::results::{Evidence, Fault, StressProblem, Verdict};
+use crate::session::Session;
+use crate::text::show_path;
+
+pub(super) struct GeneratorProgram {
+    pub name: String,
+    program: Program,
+    limits: Limits,
+}
+
+impl GeneratorProgram {
+    /// `None` if it cannot be built; the report then says why.
+    pub fn build(
+        session: &Session,
+        problem: &Problem,
+        source: &Source,
+        options: &Options,
+        report: &mut StressProblem,
+    ) -> Result<Option<Box<Self>>> {
+        let name = show_path(&source.path);
+        if options.is_uniform || !options.maxima.is_empty() {
+            let error = Error::new(format!(
+                "--max and --uniform steer a spec, but {name} makes the inputs"
+            ));
+            return Err(error.help("generate from the spec with --spec FILE"));
+        }
+        let limits = Limits {
+            time: Duration::from_secs(10),
+            ..Limits::default()
+        };
+        Ok(
+            match session
+                .build(problem, &[source])?
+                .and_then(|mut builds| builds.pop())
+            {
+                Some(Ok(program)) => Some(Box::new(Self {
+                    name,
+                    program,
+                    limits,
+                })),
+                Some(Err(unbuilt)) => {
+                    let mut fault = unbuilt.into_fault(&name);
+                    fault.verdict = Verdict::Je;
+                    fault
+                        .message
+                        .insert_str(0, "the generator cannot be built: ");
+                    report.failures.push(without_input(fault));
+                    None
+                }
+                None => None,
+            },
+        )
+    }
+
+    /// Input `number` of `seed`, or the generator's fault.
+    pub fn generate(
+        &self,
+        runner: &mut Runner,
+        seed: u64,
+        number: u64,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Made> {
+        let argument = argument(seed, number).to_string();
+        let task = Task {
+            program: &self.program,
+            arguments: std::slice::from_ref(&argument),
+            input: &Blob::empty(),
+            limits: &self.limits,
+        };
+        let Some(outcome) = runner.run(&task, cancelled)? else {
+            return Ok(Made::Cancelled);
+        };
+        let cause = match misconduct(&outcome, &self.limits) {
+            Some(ruling) => ruling.message,
+            None if outcome.stdout.is_blank().map_err(Error::machine)? => {
+                "it printed nothing".into()
+            }
+            None => return Ok(Made::Input(outcome.stdout)),
+        };
+        Ok(Made::Failed(Box::new(Fault {
+            program: self.name.clone(),
+            verdict: Verdict::Je,
+            message: format!("the generator failed with the argument {argument}: {cause}"),
+            evidence: Evidence {
+                stderr: stderr_tail(&outcome.stderr),
+                ..Evidence::default()
+            },
+        })))
+    }
+}
+
+/// Counts up from a start that the seed scatters, so that seeds 1 and 2 do not overlap.
+/// It fits a 32-bit `int`, which is what most generators read it into.
+fn argument(seed: u64, number: u64) -> u64 {
+    let start = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 34;
+    (start + number) % (1 << 31)
+}

@@ -1,0 +1,147 @@
+//! Numbered inputs, from a spec or from a generator program.
+
+use super::Options;
+use super::program::GeneratorProgram;
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::exec::Runner;
+use crate::problem::{Problem, SpecFile};
+use crate::results::Fault;
+use crate::spec::{Generator, Input, Plan, Strictness};
+
+/// One number in this many is a mutation, where there are cases to mutate.
+const MUTATION_PERIOD: u64 = 7;
+const LARGEST_MUTATED: u64 = 64 << 10;
+const MOST_MUTATED: usize = 200;
+
+pub(super) enum Source<'a> {
+    Program(Box<GeneratorProgram>),
+    Spec {
+        generator: &'a Generator,
+        originals: Vec<Input>,
+    },
+}
+
+pub(super) enum Made {
+    Input(Blob),
+    /// This number gives no input.
+    Nothing,
+    Failed(Box<Fault>),
+    Cancelled,
+}
+
+/// The problem's spec as narrowed by `--max`, once it is known to allow some input.
+pub(super) fn generator_of(file: &SpecFile, options: &Options) -> Result<Generator> {
+    let mut spec = file.spec.clone();
+    for (name, most) in &options.maxima {
+        spec.narrow(name, *most).map_err(|fault| {
+            let help = file.error(&fault).help.unwrap_or_default();
+            Error::new(format!(
+                "--max {name}={most}: {} in the spec",
+                fault.message
+            ))
+            .help(help)
+        })?;
+    }
+    Generator::new(spec, options.is_uniform).map_err(|fault| match options.maxima.is_empty() {
+        true => file.error(&fault),
+        false => file
+            .error(&fault)
+            .help("--max may have narrowed it too far"),
+    })
+}
+
+impl<'a> Source<'a> {
+    /// Saved counterexamples are not mutated, or a seed would not repeat once one was found.
+    pub fn with_mutations(generator: &'a Generator, problem: &Problem) -> Result<Self> {
+        let mut originals = Vec::new();
+        for case in problem
+            .cases
+            .iter()
+            .filter(|case| !case.was_found())
+            .take(MOST_MUTATED)
+        {
+            let input = case.read_input()?;
+            if input.len() <= LARGEST_MUTATED {
+                let bytes = input
+                    .slice(0, LARGEST_MUTATED as usize)
+                    .map_err(Error::machine)?;
+                originals.extend(generator.spec().read(&bytes, Strictness::AnySpacing));
+            }
+        }
+        Ok(Self::Spec {
+            generator,
+            originals,
+        })
+    }
+
+    pub fn is_mutation(&self, number: u64) -> bool {
+        matches!(self, Self::Spec { originals, .. } if !originals.is_empty())
+            && number > Plan::OPENING / 2
+            && number.is_multiple_of(MUTATION_PERIOD)
+            && (number > Plan::OPENING || !number.is_multiple_of(6))
+    }
+
+    /// What the number will cost, where that is known beforehand.
+    pub fn plan(&self, number: u64) -> Option<Plan> {
+        match self {
+            Self::Spec { generator, .. } if !self.is_mutation(number) => {
+                generator.plan(number).if_sized()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn make(
+        &self,
+        runner: &mut Runner,
+        seed: u64,
+        number: u64,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Made> {
+        let made = match self {
+            _ if cancelled() => return Ok(Made::Cancelled),
+            Self::Program(program) => return program.generate(runner, seed, number, cancelled),
+            Self::Spec {
+                generator,
+                originals,
+            } if self.is_mutation(number) => {
+                generator
+                    .spec()
+                    .mutate(originals, seed, number / MUTATION_PERIOD)
+            }
+            Self::Spec { generator, .. } => generator.generate(seed, number),
+        };
+        Ok(made.map_or(Made::Nothing, |(_, text)| {
+            Made::Input(text.into_bytes().into())
+        }))
+    }
+
+    /// Says so if most inputs were repeats, or if a count could not be met.
+    pub fn repetition_warning(
+        &self,
+        distinct: u64,
+        generated: u64,
+        ran_dry: bool,
+    ) -> Option<String> {
+        use crate::text::{count, grouped};
+        let Self::Program(program) = self else {
+            return ran_dry
+                .then(|| format!("the spec gave only {}", count(distinct, "distinct input")));
+        };
+        (generated >= 10 && distinct * 2 < generated).then(|| {
+            let (verb, cause) = match distinct {
+                1 => (
+                    "was",
+                    "ignores its seed, which it gets as its first argument",
+                ),
+                _ => ("were", "repeats itself, or ignores its seed"),
+            };
+            let (distinct, generated) = (grouped(distinct), count(generated, "input"));
+            format!(
+                "only {distinct} of {generated} {verb} distinct: {} {cause}",
+                program.name
+            )
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! What must stay the same while an input is made smaller: who fails, and how.
+
+use super::lineup::{Lineup, Trial};
+use crate::blob::Blob;
+use crate::error::Result;
+use crate::exec::{Ending, Outcome, Runner};
+use crate::results::Verdict;
+
+pub(super) struct Symptom {
+    pub entrant: usize,
+    pub verdict: Verdict,
+    manner: Manner,
+    /// The fewest entrants that can show it.
+    witnesses: Vec<usize>,
+    /// Their word is not enough: the others have a vote on who is wrong.
+    needs_vote: bool,
+}
+
+/// Tells one crash from another, and a run that had to be stopped from a near miss.
+#[derive(PartialEq, Eq)]
+struct Manner(Option<Ending>, Option<String>);
+
+impl Manner {
+    fn of(verdict: Verdict, outcome: &Outcome) -> Self {
+        let words = outcome.stderr.split(|c: char| !c.is_ascii_alphanumeric());
+        let exception = words
+            .rev()
+            .find(|word| word.ends_with("Error") || word.ends_with("Exception"));
+        let ending = outcome.ending.as_ref().ok().copied();
+        match verdict {
+            Verdict::Re => Self(ending, exception.map(str::to_owned)),
+            Verdict::Tle => Self(ending.filter(|&ending| ending == Ending::Code(0)), None),
+            _ => Self(None, None),
+        }
+    }
+}
+
+impl Symptom {
+    pub fn of(lineup: &Lineup, trial: &Trial) -> Option<Self> {
+        let place = trial.culprit()?;
+        let (entrant, outcome) = &trial.runs[place];
+        let ruling = &trial.judgement.rulings[place];
+        let against = trial
+            .runs
+            .iter()
+            .map(|(other, _)| *other)
+            .find(|&other| Some(lineup.name(other)) == ruling.against());
+        Some(Self {
+            entrant: *entrant,
+            verdict: ruling.verdict,
+            manner: Manner::of(ruling.verdict, outcome),
+            witnesses: match ruling.verdict {
+                Verdict::Differ if against.is_none() => trial.entrants(),
+                _ => std::iter::once(*entrant).chain(against).collect(),
+            },
+            needs_vote: ruling.verdict == Verdict::Differ
+                && against != lineup.reference
+                && trial.runs.len() > 2,
+        })
+    }
+
+    /// The trial, if the input fails in the same way.
+    pub fn recurs(
+        &self,
+        lineup: &Lineup,
+        runner: &mut Runner,
+        input: &Blob,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Trial>> {
+        let Some(runs) = lineup.run(runner, &self.witnesses, input, cancelled)? else {
+            return Ok(None);
+        };
+        let trial = Some(lineup.judge(input.clone(), runs)?).filter(|trial| self.shows_in(trial));
+        match trial {
+            Some(trial) if self.needs_vote => Ok(lineup
+                .complete(runner, &trial, cancelled)?
+                .filter(|t| self.shows_in(t))),
+            trial => Ok(trial),
+        }
+    }
+
+    pub fn shows_in(&self, trial: &Trial) -> bool {
+        trial
+            .runs
+            .iter()
+            .zip(&trial.judgement.rulings)
+            .any(|((entrant, outcome), ruling)| {
+                *entrant == self.entrant
+                    && ruling.verdict == self.verdict
+                    && Manner::of(self.verdict, outcome) == self.manner
+            })
+    }
+}
