@@ -17,7 +17,7 @@ impl Spec {
     pub(super) fn publish(&self, input: &Input) -> Option<String> {
         let text = self.print(input);
         let is_readable =
-            || !self.has_ranges || self.read(text.as_bytes(), Strictness::Exact).is_ok();
+            || !self.is_ambiguous || self.read(text.as_bytes(), Strictness::Exact).is_ok();
         (text.len() <= LARGEST_INPUT && is_readable()).then_some(text)
     }
 }

@@ -12,8 +12,8 @@ pub struct Spec {
     pub(super) sums: Vec<Sum>,
     /// One more than the highest `Node::id`.
     pub(super) nodes: usize,
-    /// Some length is a range, so one text could be read in several ways.
-    pub(super) has_ranges: bool,
+    /// The reader may have to guess, or give up, so a new text is not certain to be read back.
+    pub(super) is_ambiguous: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -263,6 +263,19 @@ impl Node {
     pub fn is_item(&self) -> bool {
         matches!(self.kind, Kind::Scalar(_) | Kind::List(..))
     }
+
+    /// Whether its own text may not be enough to tell how it is read.
+    pub fn is_ambiguous(&self, names: &[Name]) -> bool {
+        let has_spaces =
+            |words: &[String]| words.len() > 1 && words.iter().any(|w| w.contains(' '));
+        self.counts().into_iter().any(Count::is_range)
+            || matches!(self.domain(), Some(Domain::Words(words)) if has_spaces(words))
+            || match &self.kind {
+                Kind::Repeat(repeat) => repeat.body.may_be_blank(),
+                Kind::Either(options) => options.iter().any(|option| option.reaches_on(names)),
+                _ => false,
+            }
+    }
 }
 
 impl Block {
@@ -273,25 +286,44 @@ impl Block {
         self.nodes.iter().flat_map(with_inner).collect()
     }
 
-    fn narrow(&mut self, name: &str, most: i128) {
-        let cap = |high: &mut Expr| *high = high.clone().with(Op::Min, Expr::int(most));
+    /// Whether it could take no line at all.
+    pub fn may_be_blank(&self) -> bool {
+        self.nodes.iter().all(|node| match &node.kind {
+            Kind::Either(options) => options.iter().any(Self::may_be_blank),
+            _ => !node.is_item(),
+        })
+    }
+
+    /// Whether taking this option bears on what follows: it is not one line, or adds to a sum.
+    pub fn reaches_on(&self, names: &[Name]) -> bool {
+        let is_summed = |slot: Slot| !names[slot].sums.is_empty();
+        (self.nodes.iter()).any(|node| !node.is_item() || node.slot.is_some_and(is_summed))
+    }
+
+    /// Gives the number of bounds that it lowered.
+    fn narrow(&mut self, name: &str, most: i128) -> usize {
+        let cap = |high: &mut Expr| {
+            *high = high.clone().with(Op::Min, Expr::int(most));
+            1
+        };
+        let mut lowered = 0;
         for node in &mut self.nodes {
             let is_named = node.label.as_deref() == Some(name);
-            match &mut node.kind {
+            lowered += match &mut node.kind {
                 Kind::Repeat(repeat) => repeat.body.narrow(name, most),
-                Kind::Either(options) => options.iter_mut().for_each(|o| o.narrow(name, most)),
-                _ if !is_named => {}
+                Kind::Either(options) => options.iter_mut().map(|o| o.narrow(name, most)).sum(),
+                _ if !is_named => 0,
                 Kind::Scalar(Domain::Numbers { high, .. })
                 | Kind::List(_, Domain::Numbers { high, .. }, Order::Free { .. })
                 | Kind::List(Count::Range(_, high), ..) => cap(high),
-                Kind::Table(table) => {
-                    if let Domain::Numbers { high, .. } = &mut table.cells {
-                        cap(high);
-                    }
-                }
-                _ => {}
-            }
+                Kind::Table(table) => match &mut table.cells {
+                    Domain::Numbers { high, .. } => cap(high),
+                    _ => 0,
+                },
+                _ => 0,
+            };
         }
+        lowered
     }
 }
 
@@ -310,8 +342,13 @@ impl Spec {
                 ..SpecError::new(format!("nothing is named `{name}`"), &(0..0))
             });
         }
-        self.body.narrow(name, most);
-        Ok(())
+        match self.body.narrow(name, most) {
+            0 => Err(SpecError::new(
+                format!("`{name}` has no bound of its own"),
+                &(0..0),
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn is_size(&self, node: &Node) -> bool {

@@ -35,7 +35,10 @@ pub(super) fn generator_of(file: &SpecFile, options: &Options) -> Result<Generat
     let mut spec = file.spec.clone();
     for (name, most) in &options.maxima {
         spec.narrow(name, *most).map_err(|fault| {
-            let help = file.error(&fault).help.unwrap_or_default();
+            let help = file
+                .error(&fault)
+                .help
+                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
             Error::new(format!(
                 "--max {name}={most}: {} in the spec",
                 fault.message

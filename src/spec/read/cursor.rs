@@ -212,7 +212,9 @@ impl<'a> Cursor<'a> {
             return Err(violation);
         }
         for character in word.chars() {
-            match symbols.iter().position(|&symbol| symbol == character) {
+            // A large set is mostly one range, and so in order.
+            let sorted = symbols.binary_search(&character).ok();
+            match sorted.or_else(|| symbols.iter().position(|&symbol| symbol == character)) {
                 Some(index) => atoms.push(index as i128),
                 None if wanted.bounds.is_none() => atoms.push(0),
                 None => {

@@ -1,7 +1,8 @@
 //! From text to values, or to the place where the text breaks its spec.
 //!
-//! A length that is a range makes the reader guess: it takes as much as fits. If the rest then
-//! fails, it starts again with its last guess lowered, for a bounded amount of work.
+//! A length that is a range makes the reader guess: it takes as much as fits. So can an
+//! `either`, where it takes the first option that fits. If the rest then fails, it starts again
+//! with its last guess lowered, for a bounded amount of work.
 
 mod cursor;
 mod lines;
@@ -284,12 +285,15 @@ impl<'a> Reader<'a> {
             if allowed.low > 0 || symbols.contains(&' ') || available() > 0 {
                 self.cursor.word(&wanted, symbols, allowed, &mut atoms)?;
             }
-            return match (0..atoms.len()).find_map(|index| breach(&atoms, index)) {
-                Some(message) if self.checks_values => {
-                    Err(self.cursor.since(self.cursor.atom_start, message))
+            let mut at = self.cursor.atom_start;
+            for index in (0..atoms.len()).filter(|_| self.checks_values) {
+                let end = at + symbols[atoms[index] as usize].len_utf8();
+                if let Some(message) = breach(&atoms, index) {
+                    return Err(Violation::new(message, at..end));
                 }
-                _ => Ok(atoms),
-            };
+                at = end;
+            }
+            return Ok(atoms);
         }
         let length = match count {
             Count::Exact(_) => to_length(allowed.low),
@@ -361,14 +365,28 @@ impl<'a> Reader<'a> {
 
     fn either(&mut self, options: &'a [Block]) -> Read<Value> {
         let mut faults = Vec::new();
+        // The guess is how many options lie after the one taken.
+        let last = options.len() - 1;
+        let may_matter = options
+            .iter()
+            .any(|option| option.reaches_on(&self.spec.names));
+        let guess = may_matter.then_some(self.guesses.len());
+        let first = guess.map_or(0, |_| last - self.guess(Bounds::new(0, last as i128), last));
         self.options_open += 1;
-        let found = options.iter().zip(0..).find_map(|(option, index)| {
-            let mut values = Vec::new();
-            let read = self
-                .attempt(option, &mut values)
-                .map_err(|fault| faults.push(fault));
-            read.ok().map(|()| Value::Either(index, values.into()))
-        });
+        let found = options
+            .iter()
+            .zip(0..)
+            .skip(first)
+            .find_map(|(option, index)| {
+                if let Some(guess) = guess {
+                    self.guesses[guess].0 = last - index as usize;
+                }
+                let mut values = Vec::new();
+                let read = self
+                    .attempt(option, &mut values)
+                    .map_err(|fault| faults.push(fault));
+                read.ok().map(|()| Value::Either(index, values.into()))
+            });
         self.options_open -= 1;
         found.ok_or_else(|| {
             let furthest = faults.iter().map(|fault| fault.span.start).max();
@@ -389,7 +407,7 @@ impl<'a> Reader<'a> {
                 }
             }
             self.furthest
-                .take_if(|kept| kept.span.start == fault.span.start);
+                .take_if(|kept| first == 0 && kept.span.start == fault.span.start);
             fault
         })
     }

@@ -256,8 +256,19 @@ fn text(argument: &Argument) -> Resolved<&str> {
     }
 }
 
+/// The reader passes over a byte order mark.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || character == '\u{feff}'
+}
+
 fn literal(text: &str, span: &Span) -> Resolved<String> {
-    if text.contains(char::is_control) || text.split(' ').any(str::is_empty) && !text.is_empty() {
+    if text.contains(is_unprintable) {
+        return Err(SpecError::new(
+            "a literal may hold only printable characters",
+            span,
+        ));
+    }
+    if text.split(' ').any(str::is_empty) && !text.is_empty() {
         return Err(SpecError::new(
             "a literal may hold only single spaces, between its words",
             span,
@@ -286,7 +297,7 @@ fn symbols(argument: &Argument) -> Resolved<Vec<char>> {
         symbols.extend((first..=last).filter(|&symbol| seen.insert(symbol)));
         rest = &rest[length..];
     }
-    if symbols.is_empty() || symbols.iter().any(|c| c.is_control() || *c == '\u{feff}') {
+    if symbols.is_empty() || symbols.iter().copied().any(is_unprintable) {
         return refuse("expected some printable characters, such as \"a-z\"");
     }
     Ok(symbols)

@@ -31,11 +31,10 @@ pub fn resolve(text: &str, statements: &[Statement]) -> Resolved<Spec> {
     resolver.sums(statements, &body, &mut sums)?;
     let mut spec = Spec {
         text: text.to_owned(),
-        has_ranges: body
+        is_ambiguous: body
             .all_nodes()
             .iter()
-            .flat_map(|node| node.counts())
-            .any(Count::is_range),
+            .any(|node| node.is_ambiguous(&resolver.names)),
         body,
         names: resolver.names,
         sums,
