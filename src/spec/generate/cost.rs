@@ -7,6 +7,9 @@ use super::super::tree::{Count, Domain, Kind, Node, Spec};
 /// An atom counts as at least this many bytes, because holding it takes more than printing it.
 const LEAST_ATOM: i64 = 6;
 
+/// A round that prints nothing must still be held, and read back.
+const BLANK_ROUND: i128 = 32;
+
 /// A number of 128 bits counts as 42 bytes, and could be printed in two.
 pub const MOST_GENEROUS: i128 = 21;
 
@@ -80,9 +83,15 @@ pub fn least(spec: &Spec, nodes: &[Node], names: &mut [Decimal]) -> Cost {
                 if let Some(slot) = repeat.index {
                     names[slot] = (rounds / 2 + 1).into();
                 }
-                least(spec, &repeat.body.nodes, names)
-                    .plus(Cost::bytes(1))
-                    .times(rounds)
+                let body = least(spec, &repeat.body.nodes, names);
+                body.plus(Cost::bytes(
+                    if body.0[0] == 0 && repeat.body.may_be_blank() {
+                        BLANK_ROUND
+                    } else {
+                        1
+                    },
+                ))
+                .times(rounds)
             }
             Kind::Either(options) => {
                 let costs = options

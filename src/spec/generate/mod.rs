@@ -6,6 +6,7 @@
 mod boards;
 mod cost;
 mod draft;
+mod floor;
 mod graphs;
 mod lists;
 mod numbers;
@@ -42,15 +43,24 @@ const TOO_LARGE: &str = "even the smallest input is larger than the limit of 32 
 impl Generator {
     /// Refuses a spec for which no input can be found.
     pub fn new(spec: Spec, is_uniform: bool) -> Result<Self, SpecError> {
+        floor::check(&spec)?;
         let generator = Self { spec, is_uniform };
-        let mut setback = None;
+        let (mut setback, mut work) = (None, 0);
         for (number, plan) in [Plan::of(1), Plan::of(17), Plan::uniform()]
             .into_iter()
             .enumerate()
         {
-            match generator.attempts(plan, &mut Random::new([STREAM, 0, number as u64])) {
+            match generator.attempts(
+                plan,
+                &mut Random::new([STREAM, 0, number as u64]),
+                &mut work,
+            ) {
                 Ok(_) => return Ok(generator),
                 Err(found) => setback = setback.or(Some(found)),
+            }
+            // Where even the smallest attempts are large, a refusal must not wait for more.
+            if work > 3 * PATIENCE {
+                break;
             }
         }
         let Setback { why, span } = setback.unwrap_or(Setback {
@@ -74,11 +84,20 @@ impl Generator {
 
     /// The input and its text. `None` if this number had no luck with the spec's conditions.
     pub fn generate(&self, seed: u64, number: u64) -> Option<(Input, String)> {
-        self.attempts(self.plan(number), &mut Random::new([STREAM, seed, number]))
-            .ok()
+        self.attempts(
+            self.plan(number),
+            &mut Random::new([STREAM, seed, number]),
+            &mut 0,
+        )
+        .ok()
     }
 
-    fn attempts(&self, plan: Plan, random: &mut Random) -> Result<(Input, String), Setback> {
+    fn attempts(
+        &self,
+        plan: Plan,
+        random: &mut Random,
+        work: &mut u64,
+    ) -> Result<(Input, String), Setback> {
         let (mut wasted, mut attempt) = (0, 0);
         loop {
             let caution = match attempt {
@@ -98,6 +117,7 @@ impl Generator {
                 },
                 Err(setback) => setback,
             };
+            *work += draft.work;
             // A failed attempt at a large input leaves room for a try at the smallest.
             wasted += (draft.work + 200).min(PATIENCE / 4 + if attempt < 3 { 0 } else { PATIENCE });
             attempt = if draft.work > PATIENCE / 4 {

@@ -131,6 +131,9 @@ impl<'a> Draft<'a> {
             if std::ptr::eq(block, &self.spec.body) {
                 self.apply_sums(&block.nodes[index..], &mut ceiling);
             }
+            if !matches!(node.kind, Kind::Scalar(_)) {
+                self.check_requirements(block, rest)?;
+            }
             values.push(match &node.kind {
                 Kind::Scalar(domain) => Value::Scalar(self.scalar(node, domain, rest, ceiling)?),
                 Kind::List(count, domain, order) => {
@@ -152,18 +155,23 @@ impl<'a> Draft<'a> {
                 Kind::Either(options) => self.either(node, options, ceiling)?,
             });
         }
-        self.work += block
-            .requirements
-            .iter()
-            .map(|(condition, _)| condition.size())
-            .sum::<u64>();
-        match self.env.unmet(block) {
-            Some(span) => Err(setback(
-                "no input was found that meets this condition",
-                span,
-            )),
-            None => Ok(()),
+        self.check_requirements(block, &[])
+    }
+
+    /// Checks those that need none of the `rest`, so that nothing large is drawn in vain.
+    fn check_requirements(&mut self, block: &Block, rest: &[Node]) -> Drawn<()> {
+        for (condition, span) in &block.requirements {
+            self.work += condition.size();
+            let next = rest.iter().find_map(|node| node.slot);
+            let is_due = next.is_none_or(|next| !condition.uses(&|slot| slot >= next));
+            if is_due && !condition.holds(&self.env.names) {
+                return Err(setback(
+                    "no input was found that meets this condition",
+                    span,
+                ));
+            }
         }
+        Ok(())
     }
 
     /// Brings in each sum once the names in its bound are known.
@@ -329,6 +337,8 @@ impl<'a> Draft<'a> {
         // The room is shared evenly, or the first round takes what it likes.
         let is_even = self.extreme.is_some() || !self.random.one_in(3);
         let (outer, mut values) = (self.rounds_left, Vec::new());
+        // Growing would leave most of a short list unused, and there may be millions of them.
+        values.reserve_exact(rounds.min(4) as usize * repeat.body.nodes.len());
         for inner in &repeat.body.nodes {
             self.habits[inner.id]
                 .iter_mut()
