@@ -175,6 +175,7 @@ pub struct StressProblem {
     pub inputs: u64,
     /// The search alone, without builds.
     pub seconds: f64,
+    pub sizes: Sizes,
     pub solutions: Vec<Entrant>,
     pub failures: Vec<Failure>,
     /// What `gen` wrote.
@@ -212,6 +213,10 @@ pub struct Failure {
     pub input_number: Option<u64>,
     /// It was made by changing one of the problem's cases.
     pub is_mutation: bool,
+    /// It is a counterexample from an earlier search.
+    pub was_replayed: bool,
+    /// The reference, or the majority, and those that match it.
+    pub agreeing: Vec<String>,
     pub shrinking: Option<Shrinking>,
     pub saved: Option<String>,
     /// The solutions whose output was saved as the answer. Empty if none was.
@@ -236,11 +241,34 @@ impl Failure {
             truncated: false,
             input_number: None,
             is_mutation: false,
+            was_replayed: false,
+            agreeing: Vec::new(),
             shrinking: None,
             saved: None,
             answer_from: Vec::new(),
             faults,
             rerun: None,
+        }
+    }
+}
+
+/// The least and the most among the inputs that were compared.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Sizes {
+    pub bytes: Option<[u64; 2]>,
+    /// Each name in the spec that counts something.
+    pub named: Vec<(String, [u64; 2])>,
+}
+
+impl Sizes {
+    pub fn include(&mut self, bytes: u64, named: &[(&str, [u64; 2])]) {
+        let widen = |[a, b]: [u64; 2], [c, d]: [u64; 2]| [a.min(c), b.max(d)];
+        self.bytes = Some(widen(self.bytes.unwrap_or([bytes; 2]), [bytes; 2]));
+        for &(name, ends) in named {
+            match self.named.iter_mut().find(|(known, _)| known == name) {
+                Some((_, known)) => *known = widen(*known, ends),
+                None => self.named.push((name.to_owned(), ends)),
+            }
         }
     }
 }

@@ -270,10 +270,15 @@ impl Compiler<'_> {
             let root = &self.language.root;
             key.add(root.as_os_str().as_encoded_bytes());
             let named = self.template.expand(&vec![("root", vec![root.into()])]);
-            for file in named[1..].iter().map(|word| root.join(word)) {
-                if file.is_file() {
-                    key.add(fs::read(file).unwrap_or_default());
-                }
+            let words = named[1..].iter().map(|word| word.to_string_lossy());
+            for word in words.flat_map(|word| {
+                Vec::from_iter(
+                    std::iter::once(&*word)
+                        .chain(word.split(' '))
+                        .map(str::to_owned),
+                )
+            }) {
+                add_named(key, root, &word);
             }
         }
     }
@@ -291,6 +296,38 @@ impl Compiler<'_> {
             _ => &[],
         };
         [attempts, &[""]].concat()
+    }
+}
+
+/// Adds the file that a word of the user's command names, or the headers and libraries in its
+/// folder: a wrapper, or a second source, keeps the compiler from listing what it read.
+fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
+    const MOST_ENTRIES: usize = 3000;
+    const KINDS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc", "a"];
+    let name = ["-I", "-L", "-iquote", "-isystem"]
+        .iter()
+        .find_map(|flag| word.strip_prefix(flag));
+    let path = root.join(name.unwrap_or(word));
+    if word.is_empty() || name == Some("") || (path.is_dir() && !path.starts_with(root)) {
+        return;
+    }
+    let entries = walkdir::WalkDir::new(&path).sort_by_file_name().into_iter();
+    let visible = entries
+        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
+    for entry in visible
+        .take(MOST_ENTRIES)
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+    {
+        if entry.depth() == 0
+            || entry
+                .path()
+                .extension()
+                .is_some_and(|e| KINDS.iter().any(|kind| e == *kind))
+        {
+            key.add(entry.path().as_os_str().as_encoded_bytes())
+                .add(fs::read(entry.path()).unwrap_or_default());
+        }
     }
 }
 

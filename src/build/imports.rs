@@ -33,6 +33,8 @@ macro_rules! patterns {
 patterns! {
     QUOTED = r#"["']([^"'\n]+)["']"#;
     C_QUOTED = r#""([^"\n]+)""#;
+    C_REMARK = r#"(?s)("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/|#\s*if\s+0\b.*?#\s*e(?:ndif|lse)"#;
+    PYTHON_REMARK = r#"(?s)""".*?"""|'''.*?'''|("[^"\n]*"|'[^'\n]*')|#[^\n]*"#;
     RUST_MODULE = r"\bmod\s+(\w+)\s*;";
     RUST_PATH = r#"(?:path\s*=|include\w*!\s*\()\s*"([^"]+)""#;
     PYTHON_IMPORT = r"(?:^|[;:])\s*(?:from\s+(\S+)\s+)?import\b([^;#]*)";
@@ -42,12 +44,16 @@ patterns! {
 
 /// The source's own path, then every file that it needs, with no `..` in any.
 pub(super) fn closure(source: &Source) -> Vec<PathBuf> {
+    follow(source, |text| text)
+}
+
+fn follow(source: &Source, prepare: impl Fn(String) -> String) -> Vec<PathBuf> {
     let entry = real_folder(&source.path);
     let mut files = vec![entry.clone()];
     let mut next = 0;
     while next < files.len() && files.len() < MOST_FILES {
         let file = files[next].clone();
-        let text = read_text(&file);
+        let text = prepare(read_text(&file));
         let candidates = match source.language.row.family {
             Family::C => c_includes(&file, &text),
             Family::Rust => rust_modules(&file, &text),
@@ -69,7 +75,21 @@ pub(super) fn closure(source: &Source) -> Vec<PathBuf> {
 
 /// The indices of those `sources` that are only part of another, each with its importer's.
 pub fn imported_sources(sources: &[&Source]) -> Vec<(usize, usize)> {
-    let closures: Vec<Vec<PathBuf>> = sources.iter().map(|source| closure(source)).collect();
+    if sources.len() < 2 {
+        return Vec::new();
+    }
+    let closures: Vec<Vec<PathBuf>> = sources
+        .iter()
+        .map(|source| {
+            // Staging may be generous, but a mention in a comment must not hide a solution.
+            let remarks = if source.language.row.family == Family::Python {
+                &PYTHON_REMARK
+            } else {
+                &C_REMARK
+            };
+            follow(source, |text| remarks.replace_all(&text, "$1").into_owned())
+        })
+        .collect();
     let imports = |importer: usize, module: usize| {
         let file = &closures[module][0];
         closures[importer].contains(file)

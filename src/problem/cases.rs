@@ -26,6 +26,8 @@ pub struct Case {
 }
 
 impl Case {
+    pub const FOUND_ANSWER: &str = "this case's answer came from other solutions, not from a judge";
+
     pub fn read_input(&self) -> Result<Blob> {
         read_file(&self.input)
     }
@@ -109,6 +111,27 @@ pub(super) fn find(
         })
         .collect();
     cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    let looks_like_input = |file: &&PathBuf| {
+        let name = file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        name.contains(".in.t")
+            || name.ends_with(".inp")
+            || (name.starts_with("in") && name.ends_with(".txt"))
+    };
+    let misnamed: Vec<String> = files
+        .iter()
+        .filter(looks_like_input)
+        .map(|file| show_path(file))
+        .collect();
+    if !misnamed.is_empty() {
+        warnings.push(format!(
+            "not run: {}; an input's name must end in .in",
+            list(&misnamed, 5)
+        ));
+    }
     if !answers.is_empty() {
         let orphans: Vec<String> = answers.values().map(|path| show_path(path)).collect();
         warnings.push(format!("no .in file goes with {}", list(&orphans, 10)));

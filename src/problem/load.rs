@@ -7,7 +7,8 @@ use super::inputs::{Inputs, Named};
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings};
 use super::targets::{Pick, resolve, resolve_without_solutions};
-use super::{Problem, Recall, Solution, cases};
+use super::workspace::Workspace;
+use super::{FOUND, Problem, Recall, Solution, cases};
 
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
@@ -40,21 +41,35 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     };
     let mut solution_filter = Filter::new(&request.solutions);
     let mut case_filter = Filter::new(&request.cases);
-    let mut problems = Vec::new();
+    let (mut problems, mut left_out) = (Vec::new(), Vec::new());
     for pick in picks {
         let mut problem = assemble(&pick, request)?;
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
         if request.overrides.reference.is_some() {
             problem.enlist(Problem::is_reference);
+            let reference = problem.reference.as_ref();
+            problem
+                .solutions
+                .iter_mut()
+                .filter(|s| Some(&s.name) == reference)
+                .for_each(|s| s.is_named = true);
         }
-        problems.extend((has_solution && has_case).then_some(problem));
+        match has_solution && has_case {
+            true => problems.push(problem),
+            false => left_out.extend(pick.is_named.then_some(problem.name)),
+        }
     }
     solution_filter.check("solution")?;
     case_filter.check("case")?;
     if problems.is_empty() {
         let error = Error::new("no problem has both a chosen solution and a chosen case");
         return Err(error.help("check -s and -c"));
+    }
+    if !left_out.is_empty() {
+        problems[0]
+            .warnings
+            .push(format!("-s and -c leave nothing of {}", list(&left_out, 5)));
     }
     Ok(problems)
 }
@@ -128,14 +143,34 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
             .for_each(|solution| solution.must_get = &[]);
     }
     let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
+    let has_folder = site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
+    let is_in_workspace = || Workspace::around(&site.cases).is_some_and(|w| w.has_solutions());
+    let is_astray = site.solutions.is_none() && given_cases.is_none() && is_in_workspace();
     let recall = Recall {
+        found_folder: is_astray.then(|| show_path(&site.cases.join(FOUND))),
         solution_count: roster.all_mut().count(),
-        has_one_meant_to_fail,
+        must_name_solutions: has_one_meant_to_fail
+            || (has_folder && named.generator_flag.is_some()),
         targets: roster.targets,
         flags: request.flags.clone(),
     };
     // Such as a template that lies beside the problems' folders.
     let is_stray = site.home.is_some() && !site.foreign.is_empty() && cases.is_empty();
+    if site.home.is_some() && site.solutions.is_some() && !cases.is_empty() {
+        let is_problem = |folder: &&PathBuf| site.holds_solution(folder);
+        let others: Vec<String> = site
+            .foreign
+            .iter()
+            .filter(is_problem)
+            .map(|folder| show_path(folder))
+            .collect();
+        if !others.is_empty() {
+            warnings.push(format!(
+                "{} and its cases count as a problem apart from this one",
+                list(&others, 5)
+            ));
+        }
+    }
     let is_dormant = !pick.is_named && (is_stray || recall.solution_count == 0);
     let searched = site.solutions.iter().chain(&pick.paths);
     Ok(Problem {
@@ -150,6 +185,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         cases,
         solutions: roster.selected,
         unselected: roster.unselected,
+        unrunnable: roster.unrunnable,
         limits: settings.limits(),
         rule: settings.rule(&site.name)?,
         online_judge: settings.online_judge.unwrap_or(true),

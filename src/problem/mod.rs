@@ -37,6 +37,8 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The problem's other solutions, which the command line left out.
     pub unselected: Vec<Solution>,
+    /// Says which files among the solutions are in no known language.
+    pub unrunnable: Option<String>,
     pub limits: Limits,
     pub rule: Rule,
     pub online_judge: bool,

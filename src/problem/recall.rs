@@ -9,8 +9,10 @@ pub struct Recall {
     /// The flags of this run that bear on verdicts.
     pub(super) flags: Vec<String>,
     pub(super) solution_count: usize,
-    /// Stress leaves such a solution out unless it is named.
-    pub(super) has_one_meant_to_fail: bool,
+    /// The targets alone would run other solutions: under `stress`, or without `--gen`.
+    pub(super) must_name_solutions: bool,
+    /// Where saved cases are, if the targets alone would not lead there.
+    pub(super) found_folder: Option<String>,
 }
 
 impl Recall {
@@ -24,11 +26,19 @@ impl Recall {
                     false => target.clone(),
                 }),
         );
-        if solutions.len() < self.solution_count || self.has_one_meant_to_fail {
+        if solutions.len() < self.solution_count || self.must_name_solutions {
             words.extend(solutions.iter().flat_map(|name| Self::flag("-s", name)));
         }
         words.extend(more.iter().chain(&self.flags).cloned());
         shell_line(&words)
+    }
+
+    /// The flags that choose one saved counterexample.
+    pub fn found_case(&self, name: &str) -> Vec<String> {
+        match &self.found_folder {
+            Some(folder) => [Self::flag("--cases", folder), Self::flag("-c", name)].concat(),
+            None => Self::flag("-c", &format!("{}/{name}", super::FOUND)),
+        }
     }
 
     /// A flag with its value, joined where the value could pass for a flag itself.

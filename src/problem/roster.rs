@@ -13,6 +13,7 @@ use crate::text::{list, show_path, suggest};
 pub(super) struct Roster {
     pub selected: Vec<Solution>,
     pub unselected: Vec<Solution>,
+    pub unrunnable: Option<String>,
     /// The targets that would select them all.
     pub targets: Vec<String>,
 }
@@ -31,10 +32,11 @@ impl Roster {
             .filter_map(|t| t.path.canonicalize().ok())
             .collect();
         let is_no_tool = |file: &PathBuf| !file.canonicalize().is_ok_and(|f| tools.contains(&f));
-        let mut own = Vec::new();
+        let (mut own, mut unrunnable) = (Vec::new(), None);
         if let Some(folder) = &site.solutions {
             let mut files = files_under(folder, &site.foreign)?;
             files.retain(is_no_tool);
+            unrunnable = solutions::unrunnable(&files, languages);
             own = solutions::among(files, folder, languages, warnings);
         }
         let (selected, unselected) = own.into_iter().partition(|solution| {
@@ -47,6 +49,7 @@ impl Roster {
         let mut roster = Self {
             selected,
             unselected,
+            unrunnable,
             targets: Vec::from_iter(pick.address.clone()),
         };
         for path in &pick.paths {

@@ -47,7 +47,7 @@ pub(super) fn among(
     warnings: &mut Vec<String>,
 ) -> Vec<Solution> {
     let mut solutions = Vec::new();
-    let mut unknown = Vec::new();
+
     for path in files {
         let name = name_under(folder, &path);
         // A program called `a.out` or `x.exe` is still a program, but `x.bak` is a backup.
@@ -65,7 +65,7 @@ pub(super) fn among(
                 source: Source { path, language },
                 is_named: false,
             }),
-            None if !is_clutter(&path) => unknown.push(show_path(&path)),
+
             None => {}
         }
     }
@@ -73,11 +73,19 @@ pub(super) fn among(
         let by_name = alphanumeric_sort::compare_str(&a.name, &b.name);
         b.is_meant_right().cmp(&a.is_meant_right()).then(by_name)
     });
-    if !unknown.is_empty() {
-        unknown.sort();
-        warnings.push(format!("not run: {}; {}", list(&unknown, 5), how_to_add()));
-    }
     without_modules(solutions, warnings)
+}
+
+/// Names the `files` that may be solutions but cannot be run, if there are any.
+pub(super) fn unrunnable(files: &[PathBuf], languages: &Languages) -> Option<String> {
+    let is_unknown = |file: &&PathBuf| languages.of(file).is_none() && !is_clutter(file);
+    let mut names: Vec<String> = files
+        .iter()
+        .filter(is_unknown)
+        .map(|file| show_path(file))
+        .collect();
+    names.sort();
+    (!names.is_empty()).then(|| format!("not run: {}; {}", list(&names, 5), how_to_add()))
 }
 
 fn without_modules(mut solutions: Vec<Solution>, warnings: &mut Vec<String>) -> Vec<Solution> {
@@ -86,7 +94,10 @@ fn without_modules(mut solutions: Vec<Solution>, warnings: &mut Vec<String>) -> 
     for &(module, importer) in &modules {
         let text = std::fs::read(&solutions[module].source.path).unwrap_or_default();
         let holds = |sign: &&str| memchr::memmem::find(&text, sign.as_bytes()).is_some();
-        if ["main(", "__main__"].iter().any(holds) {
+        if ["main(", "main (", "__main__", "print(", "console.log("]
+            .iter()
+            .any(holds)
+        {
             let (module, importer) = (&solutions[module], &solutions[importer].name);
             let (name, path) = (&module.name, show_path(&module.source.path));
             warnings.push(format!(

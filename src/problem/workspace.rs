@@ -71,16 +71,25 @@ impl Workspace {
 fn sites(root: &Path) -> Vec<Site> {
     let (cases, solutions) = (root.join("cases"), root.join("solutions"));
     let (with_cases, with_solutions) = (subfolders(&cases), subfolders(&solutions));
+    let has_flat_cases = || {
+        let is_own = |name: &&String| !with_solutions.contains(*name);
+        files_in(&cases).any(|file| is_input(&file))
+            || with_cases
+                .iter()
+                .filter(is_own)
+                .any(|name| holds_inputs(&cases.join(name)))
+    };
     let is_flat = files_in(&solutions).any(|file| !is_clutter(&file))
         || with_solutions
             .iter()
             .any(|name| promised_by(name).is_some())
         || files_in(&cases).any(|file| is_input(&file) || file.ends_with(SPEC_FILE));
     // Beside a flat problem, a folder is another problem only if both halves have it.
-    let mut names: Vec<&String> = match is_flat {
-        true => with_cases.intersection(&with_solutions).collect(),
-        false => with_cases.union(&with_solutions).collect(),
-    };
+    let mut names: Vec<&String> =
+        match is_flat && (has_flat_cases() || with_cases.is_disjoint(&with_solutions)) {
+            true => with_cases.intersection(&with_solutions).collect(),
+            false => with_cases.union(&with_solutions).collect(),
+        };
     names.retain(|name| promised_by(name).is_none());
     alphanumeric_sort::sort_str_slice(&mut names);
     let mut sites: Vec<Site> = (names.into_iter())

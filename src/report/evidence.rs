@@ -3,7 +3,7 @@
 use super::diff;
 use super::page::{BOLD, COMMAND, DIM, Line, PLAIN, Page, WARY, style_of};
 use crate::results::{Evidence, Report, Status, Verdict};
-use crate::text::count;
+
 use crate::units::show_size;
 
 const INPUT_LINES: usize = 24;
@@ -21,7 +21,8 @@ pub fn heading(page: &mut Page, program: &str, verdict: Verdict, place: &str, me
     page.sentence(0, line.then(PLAIN, format!("{place}: {message}")));
 }
 
-pub fn input(page: &mut Page, evidence: &Evidence, remark: &str) {
+/// The input, with runs of one line folded. Empty if it is too long to show.
+fn input_lines(evidence: &Evidence) -> Vec<Line> {
     let lines: Vec<&str> = evidence
         .input
         .iter()
@@ -36,13 +37,74 @@ pub fn input(page: &mut Page, evidence: &Evidence, remark: &str) {
                 .map(|line| Line::new(PLAIN, line.replace('\t', " "))),
         );
         if kept < run.len() {
-            shown.push(Line::new(
-                DIM,
-                format!("({} like it)", count(run.len() - 1, "more line")),
-            ));
+            shown.push(Line::new(DIM, format!("({} more)", run.len() - 1)));
         }
     }
-    if shown.is_empty() || shown.len() > INPUT_LINES {
+    if shown.len() > INPUT_LINES {
+        Vec::new()
+    } else {
+        shown
+    }
+}
+
+/// The input beside each labelled output. False, with nothing drawn, if that does not fit.
+pub fn input_with_outputs(
+    page: &mut Page,
+    evidence: &Evidence,
+    remark: &str,
+    outputs: &[(&str, &str)],
+) -> bool {
+    const GAP: usize = 4;
+    let column = |label: &str, lines: Vec<Line>| [vec![Line::new(DIM, label)], lines].concat();
+    let mut columns = vec![column("input", input_lines(evidence))];
+    columns.extend(
+        outputs
+            .iter()
+            .map(|(label, text)| match text.trim().is_empty() {
+                true => column(label, vec![Line::new(DIM, "(nothing)")]),
+                false => column(
+                    label,
+                    text.lines().map(|line| Line::new(BOLD, line)).collect(),
+                ),
+            }),
+    );
+    let widths: Vec<usize> = columns
+        .iter()
+        .map(|lines| lines.iter().map(Line::width).max().unwrap_or(0))
+        .collect();
+    // In a long output, only a diff shows where the difference is.
+    let is_plain = columns[1..]
+        .iter()
+        .flat_map(|lines| &lines[1..])
+        .all(|line| line.width() <= 20);
+    if columns[0].len() == 1
+        || !is_plain
+        || widths.iter().map(|width| width + GAP).sum::<usize>() > page.width
+    {
+        return false;
+    }
+    if let Some(remark) =
+        Some(remark.trim_start_matches([',', ' '])).filter(|remark| !remark.is_empty())
+    {
+        page.sentence(0, Line::new(DIM, remark));
+    }
+    page.blank();
+    for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+        let cells = columns.iter().zip(&widths).map(|(lines, width)| {
+            lines
+                .get(row)
+                .cloned()
+                .unwrap_or_default()
+                .padded(width + GAP)
+        });
+        page.whole_line(2, cells.fold(Line::default(), Line::join));
+    }
+    true
+}
+
+pub fn input(page: &mut Page, evidence: &Evidence, remark: &str) {
+    let shown = input_lines(evidence);
+    if shown.is_empty() {
         let size = match evidence.input_bytes {
             0 => "input: empty".to_owned(),
             bytes => format!("input: {}, too long to show", show_size(bytes)),

@@ -2,9 +2,12 @@
 
 use super::evidence;
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page};
-use crate::results::{Failure, Status, StressProblem, StressReport, Verdict};
+use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
+
+/// Outputs up to this many lines stand beside the input; longer ones get a diff.
+const SHORT_OUTPUT: usize = 2;
 
 pub fn problem(page: &mut Page, problem: &StressProblem) {
     let names: Vec<&str> = problem.solutions.iter().map(|s| s.name.as_str()).collect();
@@ -31,74 +34,169 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
         page.paragraph(0, &news);
         page.blank();
     } else if problem.failures.is_empty() && problem.inputs > 0 {
-        let (inputs, seconds) = (count(problem.inputs, "input"), problem.seconds);
-        let rate = grouped((problem.inputs as f64 / seconds).round() as u64);
-        let facts = format!(" in {seconds:.1}s ({rate} a second, seed {})", problem.seed);
-        page.sentence(
-            0,
-            Line::new(PLAIN, format!("no failure on {inputs}")).then(DIM, facts),
-        );
-        page.blank();
+        clean_result(page, problem);
     }
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
-    let place = failure.input_number.map(|number| {
-        let kind = if failure.is_mutation {
-            ", a mutated case"
+fn clean_result(page: &mut Page, problem: &StressProblem) {
+    let (inputs, seconds) = (count(problem.inputs, "input"), problem.seconds);
+    let rate = grouped((problem.inputs as f64 / seconds).round() as u64);
+    let facts = format!(" in {seconds:.1}s ({rate} a second, seed {})", problem.seed);
+    page.sentence(
+        0,
+        Line::new(PLAIN, format!("no failure on {inputs}")).then(DIM, facts),
+    );
+    let span = |[low, high]: [String; 2]| {
+        if low == high {
+            low
         } else {
-            ""
-        };
-        format!(
-            " on input {} (seed {}{kind})",
-            grouped(number),
-            problem.seed
-        )
-    });
-    let mut compared: Vec<(&str, &str)> = Vec::new();
-    for (index, fault) in failure.faults.iter().enumerate() {
-        let against = fault
-            .evidence
-            .difference
-            .as_ref()
-            .map(|d| d.against.as_str());
-        // Two solutions that differ from each other make one diff, not two.
-        if against.is_some_and(|against| compared.contains(&(against, &fault.program))) {
-            let tie = format!(
-                "{} may be the right one: there is no reference and no majority",
-                fault.program
-            );
-            page.sentence(2, Line::new(DIM, tie));
+            format!("{low} to {high}")
+        }
+    };
+    let named = problem
+        .sizes
+        .named
+        .iter()
+        .map(|(name, ends)| format!("{name} {}", span(ends.map(grouped))));
+    let sizes: Vec<String> = named
+        .chain(problem.sizes.bytes.map(|ends| span(ends.map(show_size))))
+        .collect();
+    page.paragraph(0, &format!("sizes: {}", sizes.join(", ")));
+    page.blank();
+}
+
+fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
+    let place = match failure.input_number {
+        Some(number) => {
+            let kind = if failure.is_mutation {
+                ", a mutated case"
+            } else {
+                ""
+            };
+            format!(
+                " on input {} (seed {}{kind})",
+                grouped(number),
+                problem.seed
+            )
+        }
+        None if failure.was_replayed => " on a counterexample that was saved earlier".to_owned(),
+        None => String::new(),
+    };
+    let mut shown: Vec<&Fault> = Vec::new();
+    for fault in &failure.faults {
+        // Where nobody is blamed, one comparison says it all.
+        if is_undecided(failure, fault)
+            && shown.iter().any(|earlier| is_undecided(failure, earlier))
+        {
             continue;
         }
-        compared.extend(against.map(|against| (fault.program.as_str(), against)));
-        if index > 0 {
+        let is_first = shown.is_empty();
+        if !is_first {
             page.blank();
         }
-        let place = place.as_deref().filter(|_| index == 0).unwrap_or_default();
-        evidence::heading(page, &fault.program, fault.verdict, place, &fault.message);
-        if index == 0 && !failure.outputs.is_empty() {
-            evidence::input(
-                page,
-                &fault.evidence,
-                &shrinking(failure).unwrap_or_default(),
-            );
+        shown.push(fault);
+        let place = if is_first { place.as_str() } else { "" };
+        let input = (is_first && !failure.outputs.is_empty())
+            .then(|| shrinking(failure).unwrap_or_default());
+        if fault.verdict == Verdict::Differ && fault.evidence.notes.is_empty() {
+            difference(page, failure, fault, place, input);
+        } else {
+            evidence::heading(page, &fault.program, fault.verdict, place, &fault.message);
+            if let Some(remark) = input {
+                evidence::input(page, &fault.evidence, &remark);
+            }
+            evidence::details(page, &fault.program, fault.verdict, &fault.evidence);
         }
-        evidence::details(page, &fault.program, fault.verdict, &fault.evidence);
     }
     page.blank();
-    if let Some(saved) = &failure.saved {
-        let answer = match failure.answer_from.is_empty() {
-            true => "with no answer".to_owned(),
-            false => format!("with the answer of {}", list(&failure.answer_from, 3)),
-        };
-        page.paragraph(0, &format!("saved as {saved}, {answer}"));
+    match (&failure.saved, &failure.answer_from[..]) {
+        (None, _) => {}
+        (Some(saved), _) if failure.was_replayed => page.paragraph(0, &format!("it is {saved}")),
+        (Some(saved), []) => page.paragraph(0, &format!("saved as {saved}, with no answer")),
+        (Some(saved), names) => page.paragraph(
+            0,
+            &format!("saved as {saved}, with the answer of {}", list(names, 3)),
+        ),
     }
     if let Some(command) = &failure.rerun {
         evidence::command(page, 0, "check a fix with: ", command);
         page.blank();
     }
+}
+
+/// Solutions differ, and neither a reference nor a majority says who is right.
+fn is_undecided(failure: &Failure, fault: &Fault) -> bool {
+    fault.verdict == Verdict::Differ
+        && fault.evidence.notes.is_empty()
+        && failure.agreeing.is_empty()
+}
+
+/// `input` is what to say of the input, if it is to be shown.
+fn difference(
+    page: &mut Page,
+    failure: &Failure,
+    fault: &Fault,
+    place: &str,
+    input: Option<String>,
+) {
+    let against = fault
+        .evidence
+        .difference
+        .as_ref()
+        .map(|difference| difference.against.as_str());
+    let rivals: Vec<&str> = (failure
+        .faults
+        .iter()
+        .filter(|other| is_undecided(failure, other)))
+    .map(|other| other.program.as_str())
+    .collect();
+    let odd_one = |others: String| {
+        Line::new(BOLD, &fault.program)
+            .then(BAD, " differs")
+            .then(PLAIN, format!(" from {others}{place}"))
+    };
+    let headline = match &failure.agreeing[..] {
+        [] => Line::new(BOLD, list(&rivals, 6)).then(BAD, " differ").then(
+            PLAIN,
+            format!("{place}; with no reference and no majority, any could be right"),
+        ),
+        [one] => odd_one(one.clone()),
+        several if several.len() + 1 == failure.outputs.len() => {
+            odd_one(format!("the other {}", several.len()))
+        }
+        several => odd_one(list(several, 4)),
+    };
+    page.sentence(0, headline);
+
+    let outputs: Vec<(&str, &str)> = match &failure.agreeing[..] {
+        [] => rivals.iter().map(|&name| (name, name)).collect(),
+        [one] => vec![(one, one), (&fault.program, &fault.program)],
+        [first, ..] => vec![("others", first), (&fault.program, &fault.program)],
+    };
+    let is_whole = failure
+        .outputs
+        .values()
+        .all(|text| text.lines().count() <= SHORT_OUTPUT);
+    let columns = outputs
+        .iter()
+        .filter_map(|(label, name)| Some((*label, failure.outputs.get(*name)?.as_str())));
+    let is_drawn = is_whole
+        && (input.as_ref()).is_some_and(|remark| {
+            evidence::input_with_outputs(page, &fault.evidence, remark, &Vec::from_iter(columns))
+        });
+    if let (false, Some(remark)) = (is_drawn, input) {
+        evidence::input(page, &fault.evidence, &remark);
+    }
+    // The message has the place, and any advice on a tolerance or on case.
+    let lead = format!("differs from {}: ", against.unwrap_or_default());
+    let message = fault.message.strip_prefix(&lead).unwrap_or(&fault.message);
+    if !is_drawn || message.ends_with(')') {
+        page.paragraph(2, message);
+    }
+    let mut rest = fault.evidence.clone();
+    rest.difference.take_if(|_| is_drawn);
+    evidence::details(page, &fault.program, fault.verdict, &rest);
 }
 
 /// What to say after the word "input".
@@ -126,13 +224,22 @@ fn shrinking(failure: &Failure) -> Option<String> {
 }
 
 pub fn conclusion(page: &mut Page, report: &StressReport) {
-    let failures = report.problems.iter().flat_map(|problem| &problem.failures);
-    let mut failed: Vec<&String> = (failures.flat_map(|failure| &failure.faults))
-        .filter(|fault| fault.verdict != Verdict::Je)
-        .map(|fault| &fault.program)
-        .collect();
-    failed.sort();
-    failed.dedup();
+    let failures = || report.problems.iter().flat_map(|problem| &problem.failures);
+    let names = |undecided: bool| {
+        let faults = failures().flat_map(|failure| {
+            failure
+                .faults
+                .iter()
+                .filter(move |f| is_undecided(failure, f) == undecided)
+        });
+        let mut names: Vec<&String> = faults
+            .filter(|f| f.verdict != Verdict::Je)
+            .map(|f| &f.program)
+            .collect();
+        names.sort();
+        names.dedup();
+        (!names.is_empty()).then(|| list(&names, 6) + if undecided { " differ" } else { "" })
+    };
     let line = match report.status {
         Status::Passed
             if report
@@ -143,7 +250,10 @@ pub fn conclusion(page: &mut Page, report: &StressReport) {
             Line::new(GOOD.bold(), "ok")
         }
         Status::Passed => Line::new(GOOD.bold(), "ok").then(PLAIN, ": no failure found"),
-        Status::Failed => Line::new(BAD, "failed").then(PLAIN, format!(": {}", list(&failed, 6))),
+        Status::Failed => {
+            let parts = Vec::from_iter([false, true].into_iter().filter_map(names));
+            Line::new(BAD, "failed").then(PLAIN, format!(": {}", parts.join("; ")))
+        }
         _ => evidence::no_result(report),
     };
     page.sentence(0, line);

@@ -17,13 +17,13 @@ use crate::session::{Session, Unbuilt};
 use crate::spec::Strictness;
 use crate::units::{KB, to_ms};
 
-const FOUND_NOTE: &str = "this case's answer came from other solutions, not from a judge";
-
 /// One case, judged.
 pub(super) struct Row {
     /// One for each solution.
     pub results: Vec<CaseResult>,
     pub answer_is_suspect: bool,
+    /// Its `AGREE` rests on solutions that have no vote.
+    pub is_unsupported: bool,
     /// Where the input breaks the spec.
     pub breach: Option<String>,
 }
@@ -131,6 +131,20 @@ impl Matrix<'_> {
             .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input))?;
         let mut row = self.blank_row(case);
         row.answer_is_suspect = judgement.answer_is_suspect;
+        let agreeing = attempts
+            .iter()
+            .zip(&judgement.rulings)
+            .filter(|(_, ruling)| ruling.verdict == Verdict::Agree);
+        let agreeing: Vec<&Solution> = agreeing.map(|(attempt, _)| attempt.solution).collect();
+        row.is_unsupported = !agreeing.is_empty()
+            && agreeing
+                .iter()
+                .filter(|solution| solution.is_meant_right())
+                .count()
+                < 2
+            && !agreeing
+                .iter()
+                .any(|solution| self.problem.is_reference(solution));
         row.breach = self.problem.spec.as_ref().and_then(|file| {
             match read_input(&file.spec, input, &case.input, Strictness::Exact) {
                 Ok(read) => read.err().map(|invalid| invalid.to_string()),
@@ -144,7 +158,7 @@ impl Matrix<'_> {
             (result.cpu_ms, result.wall_ms) = (to_ms(outcome.cpu), to_ms(outcome.wall));
             result.memory_kb = outcome.peak_memory / KB;
             if ruling.verdict == Verdict::Wa && case.was_found() {
-                result.message += &format!("; {FOUND_NOTE}");
+                result.message += &format!("; {}", Case::FOUND_ANSWER);
             }
             if ruling.verdict <= Verdict::Differ {
                 let evidence = evidence(input, outcome, &ruling).map_err(Error::machine)?;
@@ -195,6 +209,7 @@ impl Matrix<'_> {
         Row {
             results: results.collect(),
             answer_is_suspect: false,
+            is_unsupported: false,
             breach: None,
         }
     }

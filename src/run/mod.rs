@@ -42,6 +42,12 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
         warnings: problem.warnings.clone(),
         ..RunProblem::default()
     };
+    report
+        .warnings
+        .extend(problem.unrunnable.clone().filter(|_| !session.strict));
+    report
+        .errors
+        .extend(problem.unrunnable.clone().filter(|_| session.strict));
     let mut missing = Vec::new();
     missing.extend(problem.cases.is_empty().then(|| problem.no_case_found()));
     missing.extend(
@@ -62,7 +68,7 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
     } else if problem.is_dormant && !session.strict {
         report.warnings.extend(missing);
     } else {
-        report.errors = missing;
+        report.errors.extend(missing);
     }
     if !report.errors.is_empty() {
         report.status = Status::Unproven;

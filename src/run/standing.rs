@@ -1,13 +1,29 @@
 //! From the judged matrix to what it means: who did as expected, and what is left unproven.
 
 use super::matrix::Row;
-use crate::problem::{Problem, Solution};
+use crate::problem::{Case, Problem, Solution};
 use crate::results::{RunProblem, Standing, Status, Verdict};
 use crate::text::{count, list, show_path};
 
 pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: &mut RunProblem) {
     for (index, solution) in problem.solutions.iter().enumerate() {
-        let verdicts: Vec<Verdict> = rows.iter().map(|row| row.results[index].verdict).collect();
+        let mut verdicts: Vec<Verdict> =
+            rows.iter().map(|row| row.results[index].verdict).collect();
+        // Stress saves inputs that a brute force cannot do, and it must not fail on them for ever.
+        let mut cases = problem.cases.iter();
+        verdicts.retain(|&verdict| {
+            let is_found = cases.next().is_some_and(Case::was_found);
+            !(is_found
+                && verdict == Verdict::Tle
+                && problem.is_reference(solution)
+                && problem.solutions.len() > 1)
+        });
+        if verdicts.len() < rows.len() {
+            let (name, cases) = (&solution.name, count(rows.len() - verdicts.len(), "case"));
+            report.warnings.push(format!(
+                "the reference {name} timed out on {cases} that stress saved, which is no failure"
+            ));
+        }
         let standing = standing(problem, solution, &verdicts);
         if !standing.as_expected {
             report.status = Status::Failed;
@@ -51,10 +67,11 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             list(&suspects, 5)
         ));
     }
-    let unchecked: Vec<&str> =
-        cases_where(|row| row.results.iter().any(|r| r.verdict == Verdict::Ran))
-            .map(|case| case.name.as_str())
-            .collect();
+    let unchecked: Vec<&str> = cases_where(|row| {
+        row.is_unsupported || row.results.iter().any(|r| r.verdict == Verdict::Ran)
+    })
+    .map(|case| case.name.as_str())
+    .collect();
     if !unchecked.is_empty() {
         let notices = if strict {
             &mut report.errors
@@ -62,7 +79,7 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             &mut report.warnings
         };
         notices.push(format!(
-            "nothing was checked on {} ({}): add a .out file, or a second solution",
+            "nothing was checked on {} ({}): add a .out file, or a second solution that is meant to be right",
             count(unchecked.len(), "case"),
             list(&unchecked, 3)
         ));

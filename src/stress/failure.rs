@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use super::Options;
 use super::lineup::{Lineup, Trial};
 use super::reduce::Reducer;
-use super::save::{Saved, save_found};
+use super::save::save_found;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::judge::{compare, evidence, misconduct};
-use crate::problem::{FOUND, Problem, Recall};
+use crate::problem::{Case, Problem};
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::{lossless, show_path};
@@ -95,9 +95,40 @@ pub(super) fn report(
         }
     }
     failure.rerun = Some(match &saved {
-        Some(saved) => rerun_case(lineup, trial, &failure, saved),
+        Some(saved) => rerun_case(lineup, trial, &failure, &saved.name, saved.has_our_answer),
         None => rerun_search(lineup, options, origin),
     });
+    report.failures.push(failure);
+    Ok(())
+}
+
+/// A counterexample of an earlier search, which is small and saved already.
+pub(super) fn report_saved(
+    session: &Session,
+    lineup: &Lineup,
+    case: &Case,
+    trial: &Trial,
+    report: &mut StressProblem,
+) -> Result<()> {
+    let unstable = unstable_places(session, lineup, trial)?;
+    let mut failure = describe(lineup, trial, &unstable, None).map_err(Error::machine)?;
+    (failure.was_replayed, failure.saved) = (true, Some(show_path(&case.input)));
+    for fault in failure
+        .faults
+        .iter_mut()
+        .filter(|fault| fault.verdict == Verdict::Wa)
+    {
+        fault.evidence.notes.push(Case::FOUND_ANSWER.to_owned());
+    }
+    let name = case.name.rsplit('/').next().unwrap_or_default();
+    // Only a failure against the answer is sure to show with the answer alone.
+    failure.rerun = Some(rerun_case(
+        lineup,
+        trial,
+        &failure,
+        name,
+        case.answer.is_some() && failure.verdict != Verdict::Differ,
+    ));
     report.failures.push(failure);
     Ok(())
 }
@@ -177,6 +208,10 @@ pub(super) fn describe(
     Ok(Failure {
         input: text(&trial.input, LONGEST_INPUT)?,
         input_bytes: trial.input.len(),
+        agreeing: (trial.runs.iter().zip(&trial.judgement.rulings))
+            .filter(|(_, ruling)| ruling.verdict == Verdict::Agree)
+            .map(|((entrant, _), _)| lineup.name(*entrant).to_owned())
+            .collect(),
         outputs,
         truncated,
         ..Failure::of(faults)
@@ -208,7 +243,13 @@ fn rerun_search(lineup: &Lineup, options: &Options, origin: &Origin) -> String {
 }
 
 /// A command that fails until the fault is fixed, and passes then.
-fn rerun_case(lineup: &Lineup, trial: &Trial, failure: &Failure, saved: &Saved) -> String {
+fn rerun_case(
+    lineup: &Lineup,
+    trial: &Trial,
+    failure: &Failure,
+    name: &str,
+    has_answer: bool,
+) -> String {
     let is_at_fault = |entrant: &usize| {
         failure
             .faults
@@ -218,10 +259,10 @@ fn rerun_case(lineup: &Lineup, trial: &Trial, failure: &Failure, saved: &Saved) 
     let mut entrants = trial.entrants();
     let mut flags = Vec::new();
     // Alone on a case with no answer, even a mended solution proves nothing; the rest will.
-    if saved.has_our_answer || entrants.len() > 1 {
-        flags = Recall::flag("-c", &format!("{FOUND}/{}", saved.name));
+    if has_answer || entrants.len() > 1 {
+        flags = lineup.problem.recall.found_case(name);
     }
-    if saved.has_our_answer {
+    if has_answer {
         entrants.retain(is_at_fault);
     }
     let is_excused =

@@ -7,6 +7,7 @@ use super::failure::{self, Origin};
 use super::lineup::{self, Lineup};
 use super::program::GeneratorProgram;
 use super::reduce::Reducer;
+use super::replay::replay;
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
 use super::stream::Extent;
@@ -86,6 +87,13 @@ fn hunt(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<()> {
+    // `--from` asks for one part of the stream, and for nothing else.
+    if options.first.is_none()
+        && let Some((case, trial)) = replay(session, lineup)?
+    {
+        report.inputs = 1;
+        return failure::report_saved(session, lineup, case, &trial, report);
+    }
     let extent = Extent {
         seed: options.seed,
         first: options.first.unwrap_or(1),
@@ -97,6 +105,7 @@ fn hunt(
     };
     let mut searched = search(session, lineup, source, extent)?;
     (report.inputs, report.seconds) = (searched.inputs, searched.time.as_secs_f64());
+    report.sizes = std::mem::take(&mut searched.sizes);
     let tally = &searched.tally;
     report.warnings.extend(source.repetition_warning(
         tally.distinct,

@@ -153,8 +153,17 @@ impl<'a> Lineup<'a> {
         runs.collect()
     }
 
+    pub fn judge(&self, input: Blob, runs: Runs) -> Result<Trial> {
+        self.judge_against(input, runs, None)
+    }
+
     /// A reference that timed out is left out, as if it had not run.
-    pub fn judge(&self, input: Blob, mut runs: Runs) -> Result<Trial> {
+    pub fn judge_against(
+        &self,
+        input: Blob,
+        mut runs: Runs,
+        answer: Option<&Blob>,
+    ) -> Result<Trial> {
         runs.retain(|(entrant, outcome)| {
             Some(*entrant) != self.reference || !self.is_timeout(outcome)
         });
@@ -165,7 +174,7 @@ impl<'a> Lineup<'a> {
                 outcome,
             })
             .collect();
-        let judgement = judge(self.problem, &attempts, None).map_err(Error::machine)?;
+        let judgement = judge(self.problem, &attempts, answer).map_err(Error::machine)?;
         Ok(Trial {
             input,
             runs,

@@ -8,6 +8,7 @@ mod lineup;
 mod pace;
 mod program;
 mod reduce;
+mod replay;
 mod save;
 mod search;
 mod seen;
@@ -56,6 +57,12 @@ fn for_each(
             warnings: problem.warnings.clone(),
             ..StressProblem::default()
         };
+        let notices = if session.strict {
+            &mut report.errors
+        } else {
+            &mut report.warnings
+        };
+        notices.extend(problem.unrunnable.clone());
         job(&mut problem, &mut report)?;
         let is_unproven =
             !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;
 use crate::exec::Runner;
-use crate::results::Event;
+use crate::results::{Event, Sizes};
 use crate::session::Session;
 
 /// How long a failure waits for the reference to finish an earlier input.
@@ -25,6 +25,7 @@ pub(super) struct Searched {
     pub partial_inputs: u64,
     /// The smallest input on which the reference timed out, in bytes.
     pub reference_limit: Option<u64>,
+    pub sizes: Sizes,
     pub time: Duration,
     /// With the input's number.
     pub failure: Option<(u64, Trial)>,
@@ -118,6 +119,9 @@ impl Search<'_> {
             .charge(number, drawn.making_time + started.elapsed());
 
         let mut searched = self.searched();
+        if is_whole {
+            searched.sizes.include(trial.input.len(), &[]);
+        }
         searched.inputs += u64::from(is_whole);
         searched.partial_inputs += u64::from(!is_whole);
         searched.miscounted += u64::from(!is_whole && drawn.ordinal.is_some());

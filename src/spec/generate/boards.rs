@@ -45,7 +45,8 @@ pub fn paint(
         Some(Extreme::Highest) => cells.atoms.fill(symbols as i128 - 1),
         Some(Extreme::Lowest) => {}
         Some(Extreme::Scattered) => draw(&mut cells, Picture::Noise, &colours, random),
-        Some(Extreme::Rising) => draw(&mut cells, Picture::Snake, &colours, random),
+        Some(Extreme::Deep) => draw(&mut cells, Picture::Snake, &colours, random),
+        Some(Extreme::Rising) => draw(&mut cells, Picture::Blobs, &colours, random),
         Some(Extreme::Falling) => draw(&mut cells, Picture::Chequers, &colours, random),
         None => {
             use Picture::*;

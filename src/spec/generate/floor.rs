@@ -75,9 +75,11 @@ impl Ranges {
                     _ => 0,
                 };
                 let digits = distinct(named).saturating_sub(named.saturating_mul(2));
-                (4 + atom)
-                    .saturating_mul(edges)
-                    .saturating_add(digits.max(0))
+                // Nor may a pair repeat, and at most (d - 1) × 10^d pairs have d digits in all.
+                let pairs = if graph.rules.multi { 0 } else { edges };
+                let longer = (2..18).map(|d| (pairs - i128::from(d - 1) * 10i128.pow(d)).max(0));
+                let digits = digits.max(longer.fold(0, i128::saturating_add));
+                (4 + atom).saturating_mul(edges).saturating_add(digits)
             }
             Kind::Repeat(repeat) => {
                 if let Some(slot) = repeat.index {

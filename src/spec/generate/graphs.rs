@@ -35,7 +35,7 @@ impl Shape {
     pub fn choose(extreme: Option<Extreme>, random: &mut Random) -> Self {
         use Shape::*;
         match extreme {
-            Some(Extreme::Highest | Extreme::Rising | Extreme::Falling) => Path,
+            Some(Extreme::Highest | Extreme::Rising | Extreme::Falling | Extreme::Deep) => Path,
             Some(Extreme::Lowest) => Star,
             Some(Extreme::Scattered) => Random,
             None => random.weighted(&[

@@ -82,7 +82,7 @@ impl Style {
         let (flavor, pattern) = match extreme {
             Extreme::Highest => (at(Place::High), Pattern::Loose),
             Extreme::Lowest => (at(Place::Low), Pattern::Loose),
-            Extreme::Scattered => (Flavor::Uniform, Pattern::Loose),
+            Extreme::Scattered | Extreme::Deep => (Flavor::Uniform, Pattern::Loose),
             Extreme::Rising => (Flavor::Uniform, Pattern::Rising),
             Extreme::Falling => (Flavor::Uniform, Pattern::Falling),
         };

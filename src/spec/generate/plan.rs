@@ -44,11 +44,14 @@ pub enum Extreme {
     Scattered,
     Rising,
     Falling,
+    /// The deepest shape, with random values.
+    Deep,
 }
 
-pub const EXTREMES: [Extreme; 5] = [
+pub const EXTREMES: [Extreme; 6] = [
     Extreme::Highest,
     Extreme::Scattered,
+    Extreme::Deep,
     Extreme::Rising,
     Extreme::Falling,
     Extreme::Lowest,
@@ -56,7 +59,7 @@ pub const EXTREMES: [Extreme; 5] = [
 
 impl Plan {
     /// The stream starts tiny, climbs to the largest size, and meets each extreme once.
-    pub const OPENING: u64 = 45;
+    pub const OPENING: u64 = 50;
     /// A small input whose numbers range freely: the one to show when only one is wanted.
     pub const SAMPLE: u64 = 17;
     /// The number of values that `class` takes.
@@ -105,6 +108,10 @@ impl Plan {
         (self.temper != Temper::Uniform).then_some(self)
     }
 
+    pub(in crate::spec) fn is_small(self) -> bool {
+        self.level <= 5
+    }
+
     pub fn is_large(self) -> bool {
         self.level >= TOP - 2
     }
@@ -124,7 +131,7 @@ impl Plan {
         match self.reach {
             Reach::Near => 5,
             Reach::Middling => 2,
-            Reach::Full if self.level == TOP => 20,
+            Reach::Full if self.level == TOP => 30,
             Reach::Full => 8,
         }
     }

@@ -18,10 +18,27 @@ use super::repair::Edit;
 use super::tree::Spec;
 use super::value::Site;
 
-/// How many proposals a pass makes for each thing that it looks at. Coarse rounds come first.
-const FINENESS: [usize; 3] = [4, 24, 200];
-/// Candidates in one search for a smaller start, and the draws that it may take to find them.
-const EXPLORATION: (usize, u64) = (1500, 20_000);
+#[derive(Clone, Copy)]
+enum Round {
+    /// Every pass, with this many proposals for each thing that it looks at.
+    Sweep(usize),
+    /// A search for a smaller start, among this many candidates.
+    Explore(usize),
+}
+
+const COARSE: usize = 4;
+/// Cheap rounds come first. Whenever the input gets smaller, they start again.
+const ROUNDS: [Round; 5] = [
+    Round::Sweep(COARSE),
+    Round::Explore(300),
+    Round::Sweep(24),
+    Round::Sweep(200),
+    Round::Explore(1500),
+];
+/// Changes that leave the size as it is get only so many turns: in a row, and through all rounds.
+const MOST_REPEATS: usize = 3;
+/// An input longer than this is dear to work on, so a smaller start is sought first.
+const LONG: usize = 2000;
 
 pub trait Oracle {
     /// How many candidates it can try at once.
@@ -50,9 +67,11 @@ struct View<'a> {
 type Pass = for<'a> fn(&View<'a>, &mut Vec<Proposal<'a>>);
 
 /// Those that can gain most come first.
-const PASSES: [Pass; 12] = [
+const PASSES: [Pass; 14] = [
     cuts::delete,
     boards::clear_groups,
+    cuts::delete_together,
+    cuts::concentrate,
     values::flatten,
     values::rescale,
     values::lower_equal,
@@ -86,18 +105,24 @@ pub fn shrink(
         tried: FxHashSet::default(),
     };
     let mut random = Random::new([3, seed, 0]);
-    let mut round = 0;
+    if shrinker.best.text.len() > LONG {
+        shrinker.explore(generator, &mut random, 300);
+    }
+    let (mut round, mut laps, mut is_simpler) = (0, 0, false);
     while !shrinker.oracle.should_stop() {
         let size = shrinker.best.size();
-        let has_improved = match FINENESS.get(round) {
-            Some(&fineness) => shrinker.sweep(fineness),
-            None if shrinker.explore(generator, &mut random) => true,
-            None => break,
+        is_simpler |= match ROUNDS[round] {
+            Round::Sweep(fineness) => shrinker.sweep(fineness),
+            Round::Explore(candidates) => shrinker.explore(generator, &mut random, candidates),
         };
+        round += 1;
         if shrinker.best.size() < size {
-            round = 0;
-        } else if !has_improved || shrinker.oracle.is_stalled() {
-            round += 1;
+            (round, laps, is_simpler) = (0, 0, false);
+        } else if round == ROUNDS.len() {
+            if !is_simpler || laps == MOST_REPEATS || shrinker.oracle.is_stalled() {
+                break;
+            }
+            (round, laps, is_simpler) = (0, laps + 1, false);
         }
     }
     shrinker.best
@@ -108,9 +133,12 @@ impl Shrinker<'_> {
         let mut has_improved = false;
         for pass in PASSES {
             // After a success the same proposal often works again, so the pass goes on from there.
-            let mut resume = 0;
+            let (mut resume, mut repeats) = (0, 0);
             while let Some((index, better)) = self.run_pass(pass, fineness, resume) {
-                (resume, self.best, has_improved) = (index, better, true);
+                let is_crawling = index == resume && better.size() == self.best.size();
+                repeats = if is_crawling { repeats + 1 } else { 0 };
+                resume = index + usize::from(repeats >= MOST_REPEATS);
+                (self.best, has_improved) = (better, true);
             }
         }
         has_improved
@@ -124,7 +152,7 @@ impl Shrinker<'_> {
     ) -> Option<(usize, Specimen)> {
         let (spec, best) = (self.spec, &self.best);
         let is_over = |oracle: &dyn Oracle| {
-            oracle.should_stop() || (oracle.is_stalled() && fineness > FINENESS[0])
+            oracle.should_stop() || (oracle.is_stalled() && fineness > COARSE)
         };
         if is_over(self.oracle) {
             return None;
@@ -147,14 +175,16 @@ impl Shrinker<'_> {
     }
 
     /// Leaves a local minimum: tries smaller inputs, both new ones and mutations of the best.
-    fn explore(&mut self, generator: &Generator, random: &mut Random) -> bool {
+    fn explore(&mut self, generator: &Generator, random: &mut Random, most: usize) -> bool {
         let (spec, best) = (self.spec, &self.best);
         let seed = random.below(usize::MAX) as u64;
-        let draws = EXPLORATION.1 / (1 + best.text.len() as u64 / 200);
-        let mut left = EXPLORATION.0;
-        let candidates = (0..draws).map_while(|draw| {
-            let input = match generator.plan(draw).class() {
-                0..3 if draw % 2 == 0 => generator.generate(seed, draw).map(|(input, _)| input),
+        let mut left = most;
+        let candidates = (1..12 * most as u64).map_while(|draw| {
+            let input = match generator.plan(draw).is_small() {
+                true if draw % 2 == 0 || best.text.len() > LONG => {
+                    generator.generate(seed, draw).map(|(input, _)| input)
+                }
+                _ if best.text.len() > LONG => None,
                 _ => (0..1 + random.below(5)).try_fold(best.input.clone(), |input, _| {
                     spec.change(&input, random).or(Some(input))
                 }),

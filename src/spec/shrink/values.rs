@@ -187,7 +187,7 @@ pub fn trade<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
         .into_iter()
         .filter(|column| column.is_numeric)
     {
-        let atoms: Vec<i128> = column.atoms().take(view.fineness / 8).collect();
+        let atoms: Vec<i128> = column.atoms().take(view.fineness.isqrt() + 1).collect();
         for (second, &b) in atoms.iter().enumerate() {
             for (first, &a) in atoms[..second].iter().enumerate() {
                 let mut pairs = vec![(b, a)];
@@ -198,6 +198,19 @@ pub fn trade<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
                         (lower, b.saturating_add(step)),
                     ]);
                 }
+                // One grows as far as its digits allow, so that the other can lose some.
+                let grown = |atom: i128| {
+                    atom.signum()
+                        * 10i128
+                            .saturating_pow(atom.saturating_abs().max(1).ilog10() + 1)
+                            .saturating_sub(1)
+                };
+                let (more_a, more_b) = (grown(a) - a, grown(b) - b);
+                pairs.extend([
+                    (grown(a), b.saturating_sub(more_a)),
+                    (a.saturating_sub(more_b), grown(b)),
+                ]);
+                pairs.extend([(grown(a), b / 10), (a / 10, grown(b))]);
                 for (a, b) in pairs {
                     column.propose(proposals, move |at, atom| {
                         if at == first {
@@ -231,10 +244,14 @@ fn ladder(old: i128, unit: i128, fineness: usize) -> Vec<i128> {
         .map(|shift| size - (size >> shift))
         .take_while(|&step| step < size)
         .take(fineness / 2);
+    // Single steps down a large number would never end.
+    let last = [size - 2, size - 1]
+        .into_iter()
+        .filter(|_| size <= 16 << (fineness / 4).min(64));
     let steps = bold
         .into_iter()
         .chain(careful)
-        .chain([size - 2, size - 1])
+        .chain(last)
         .filter(|step| (0..size).contains(step));
     let mut seen = BTreeSet::new();
     let flipped = (old < 0).then_some(size);
