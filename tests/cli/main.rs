@@ -3,12 +3,15 @@
 mod cache;
 mod comparers;
 mod cross_check;
+mod generate;
 mod human;
 mod languages;
 mod limits;
 mod settings;
 mod shipped;
+mod shrink;
 mod stress;
 mod support;
+mod validate;
 mod verdicts;
 mod workspace;

@@ -43,12 +43,14 @@ fn every_strategy_passes_and_every_mistake_is_caught() {
 fn stress_finds_the_mistake_of_counting_groups() {
     need!("rustc", "python3");
     let w = copy();
-    let line = "stress puyo-puyo -s bfs.rs -s count_groups --seed 1 --count 2000 --time-limit 20s";
+    let line = "stress puyo-puyo -s bfs.rs -s count_groups --seed 1 --count 2000 --time-limit 20s --shrink-time 100s";
     let failure = &w.json(line).exits(1).problem()["failures"][0];
     assert_eq!(
         failure["solutions"],
         json!(["wrong_answer/count_groups.py"])
     );
+    let board = failure["input"].as_str().unwrap();
+    assert_eq!(board.matches(char::is_alphabetic).count(), 8, "{board}");
     w.shell(failure["rerun"].as_str().unwrap())
         .exits(1)
         .says("WA");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{PRODUCT, SUM, Said, Workspace, need, texts};
+use crate::support::{PRODUCT, SUM, Workspace, need, texts};
 
 const GENERATOR: &str = "echo $(($1 % 1000)) $(($1 % 7))";
 /// Wrong on one input in seven.
@@ -16,12 +16,6 @@ fn with_solutions(solutions: &[(&str, &str)]) -> Workspace {
         w.script(format!("solutions/{name}.sh"), body);
     }
     w
-}
-
-fn failure(said: &Said) -> Value {
-    let failures = said.problem()["failures"].take();
-    assert_eq!(failures.as_array().unwrap().len(), 1, "{failures}");
-    failures[0].clone()
 }
 
 /// The saved input, and its answer if there is one.
@@ -56,7 +50,7 @@ fn solutions_that_agree_pass_after_the_count_or_the_time() {
 #[test]
 fn a_difference_is_saved_with_the_answer_of_a_majority() {
     let w = with_solutions(&[("a", SUM), ("b", SUM), ("c", BUGGY)]);
-    let failure = failure(&w.json("stress --count 50").exits(1));
+    let failure = w.json("stress --count 50").exits(1).failure();
     assert_eq!(failure["verdict"], "DIFFER");
     assert_eq!(failure["solutions"], json!(["c.sh"]));
     assert_eq!(failure["outputs"]["c.sh"], "-1\n");
@@ -77,7 +71,7 @@ fn a_difference_is_saved_with_the_answer_of_a_majority() {
 #[test]
 fn the_reference_outweighs_a_majority() {
     let w = with_solutions(&[("a", BUGGY), ("b", BUGGY), ("c", SUM)]);
-    let failure = failure(&w.json("stress --count 50 --reference c").exits(1));
+    let failure = w.json("stress --count 50 --reference c").exits(1).failure();
     assert_eq!(failure["solutions"], json!(["a.sh", "b.sh"]));
     let (input, answer) = saved(&w, &failure);
     assert_eq!(answer, Some(sum_of(&input)));
@@ -87,7 +81,7 @@ fn the_reference_outweighs_a_majority() {
 fn no_answer_is_saved_when_nobody_vouches_for_one() {
     for other in [BUGGY, "exit 1"] {
         let w = with_solutions(&[("a", SUM), ("b", other)]);
-        let failure = failure(&w.json("stress --count 50").exits(1));
+        let failure = w.json("stress --count 50").exits(1).failure();
         assert_eq!(saved(&w, &failure).1, None);
     }
 }
@@ -96,7 +90,10 @@ fn no_answer_is_saved_when_nobody_vouches_for_one() {
 fn a_crash_of_the_reference_is_a_failure() {
     let crash = "read a b; [ $b != 3 ] && echo $((a + b))";
     let w = with_solutions(&[("a", SUM), ("b", SUM), ("trusted", crash)]);
-    let failure = failure(&w.json("stress --count 50 --reference trusted").exits(1));
+    let failure = w
+        .json("stress --count 50 --reference trusted")
+        .exits(1)
+        .failure();
     assert_eq!(failure["verdict"], "RE");
     assert_eq!(failure["solutions"], json!(["trusted.sh"]));
 }
@@ -104,7 +101,10 @@ fn a_crash_of_the_reference_is_a_failure() {
 #[test]
 fn a_timeout_is_a_failure() {
     let w = with_solutions(&[("a", SUM), ("b", "exec sleep 30")]);
-    let failure = failure(&w.json("stress --count 1 --time-limit 300ms").exits(1));
+    let failure = w
+        .json("stress --count 1 --time-limit 300ms")
+        .exits(1)
+        .failure();
     assert_eq!(failure["verdict"], "TLE");
     assert_eq!(failure["solutions"], json!(["b.sh"]));
 }
@@ -115,7 +115,7 @@ fn a_solution_that_is_meant_to_fail_takes_part_only_when_named() {
     w.run("stress --count 20").exits(0).omits("c.sh");
     for names in ["-s a -s c", "-s c", "solutions/wrong_answer/c.sh"] {
         let said = w.json(&format!("stress --count 50 {names}")).exits(1);
-        assert_eq!(failure(&said)["solutions"], json!(["wrong_answer/c.sh"]));
+        assert_eq!(said.failure()["solutions"], json!(["wrong_answer/c.sh"]));
     }
 }
 
@@ -161,7 +161,10 @@ fn loose_files_need_only_a_generator() {
 #[test]
 fn a_seed_finds_the_same_failure_with_any_number_of_jobs_and_saves_it_once() {
     let w = with_solutions(&[("a", SUM), ("b", SUM), ("c", BUGGY)]);
-    let search = |jobs| failure(&w.json(&format!("stress --seed 5 --count 50 -j {jobs}")));
+    let search = |jobs| {
+        w.json(&format!("stress --seed 5 --count 50 -j {jobs}"))
+            .failure()
+    };
     assert_eq!(search(1)["input"], search(4)["input"]);
     assert_eq!(w.list("cases/found").len(), 2);
 }
@@ -169,7 +172,7 @@ fn a_seed_finds_the_same_failure_with_any_number_of_jobs_and_saves_it_once() {
 #[test]
 fn an_answer_that_the_user_corrected_is_not_overwritten() {
     let w = with_solutions(&[("a", SUM), ("b", SUM), ("c", BUGGY)]);
-    let first = failure(&w.json("stress --seed 5 --count 50"));
+    let first = w.json("stress --seed 5 --count 50").failure();
     let answer = first["saved"].as_str().unwrap().replace(".in", ".out");
     w.write(&answer, "corrected\n");
     w.run("stress --seed 5 --count 50").exits(1);
@@ -183,10 +186,10 @@ fn a_generator_may_be_compiled() {
     let source = "#include <stdio.h>\nint main(int n, char **v) { printf(\"%s 0\\n\", v[1]); }";
     w.write("make.c", source);
     let said = w.json("stress --gen make.c --count 5").exits(1);
-    assert_eq!(failure(&said)["outputs"]["b.sh"], "0\n");
+    assert_eq!(said.failure()["outputs"]["b.sh"], "0\n");
     w.write("make.c", "not C");
     let said = w.json("stress --gen make.c --count 5").exits(2);
-    assert_eq!(failure(&said)["verdict"], "JE");
+    assert_eq!(said.failure()["verdict"], "JE");
 }
 
 #[test]
@@ -205,7 +208,7 @@ fn a_generator_that_fails_or_prints_nothing_is_a_judge_error() {
         w.script("cases/make.sh", body);
         let said = w.json("stress --count 50").exits(2);
         assert_eq!(said.document()["ok"], false);
-        assert_eq!(failure(&said)["verdict"], "JE");
+        assert_eq!(said.failure()["verdict"], "JE");
     }
     assert!(w.list("cases/found").is_empty());
 }
@@ -230,7 +233,7 @@ fn a_solution_that_reads_to_the_end_sees_one() {
 fn a_solution_that_changes_its_mind_is_called_out() {
     let w = with_solutions(&[("a", SUM), ("b", "echo $$")]);
     let said = w.json("stress --count 5 --reference b").exits(1);
-    assert_eq!(saved(&w, &failure(&said)).1, None);
+    assert_eq!(saved(&w, &said.failure()).1, None);
     let said = w.run("stress --count 5").exits(1);
     let heading = said.after("b.sh DIFFER");
     assert!(heading.contains("gives different answers to one input"));

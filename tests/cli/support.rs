@@ -51,6 +51,16 @@ impl Workspace {
         workspace
     }
 
+    /// A flat workspace with a spec, shell solutions, and no case.
+    pub fn with_spec(spec: &str, solutions: &[(&str, &str)]) -> Self {
+        let workspace = Self::empty();
+        workspace.write("cases/input.spec", spec);
+        for (name, body) in solutions {
+            workspace.script(format!("solutions/{name}.sh"), body);
+        }
+        workspace
+    }
+
     pub fn with_own_cache(mut self) -> Self {
         self.set("CROSSCHECK_CACHE", self.beside("cache"));
         self
@@ -200,6 +210,14 @@ impl Said {
     #[track_caller]
     pub fn problem(&self) -> Value {
         self.document()["problems"][0].take()
+    }
+
+    /// The first problem's only failure.
+    #[track_caller]
+    pub fn failure(&self) -> Value {
+        let failures = self.problem()["failures"].take();
+        assert_eq!(failures.as_array().unwrap().len(), 1, "{failures}");
+        failures[0].clone()
     }
 
     pub fn problems(&self) -> Vec<String> {
