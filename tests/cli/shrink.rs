@@ -108,6 +108,7 @@ fn a_generators_input_shrinks_if_it_keeps_to_the_spec() {
     let w = with_mistake(ARRAY, SMALL_ONLY);
     w.script("make.sh", "echo 3; echo 7 $((500 + $1 % 400)) 9");
     assert_eq!(smallest(&w, "stress --gen make.sh --count 5"), "1\n100\n");
+    let w = with_mistake(ARRAY, SMALL_ONLY);
     w.script("make.sh", "echo 1; echo $((5000 + $1 % 400))");
     let said = w.run("stress --gen make.sh --count 5").exits(1);
     said.says("cannot be shrunk");

@@ -165,7 +165,9 @@ fn a_seed_finds_the_same_failure_with_any_number_of_jobs_and_saves_it_once() {
         w.json(&format!("stress --seed 5 --count 50 -j {jobs}"))
             .failure()
     };
-    assert_eq!(search(1)["input"], search(4)["input"]);
+    // Unsaved at first, or the second search would only replay it.
+    assert_eq!(search("1 --no-save")["input"], search("4")["input"]);
+    search("1");
     assert_eq!(w.list("cases/found").len(), 2);
 }
 
