@@ -1,0 +1,177 @@
+//! Replaces the guessed bounds of an inferred spec with those pasted from a statement.
+//!
+//! `notation` and `chains` read the pasted text, and `items` the spec. `names` joins the two,
+//! `meaning` turns each chain into changes, and `rewrite` makes them.
+
+mod chains;
+mod formula;
+mod items;
+mod meaning;
+mod names;
+mod notation;
+mod rewrite;
+
+#[cfg(test)]
+mod tests;
+
+use super::expr::Expr;
+use super::{Spec, syntax};
+use chains::Chain;
+use items::Items;
+use names::Names;
+use rewrite::{Change, Draft};
+
+const LARGEST_PASTE: usize = 64 << 10;
+/// Each one costs a parse of the spec.
+const MOST_CHAINS: usize = 200;
+const LONGEST_QUOTE: usize = 200;
+const HEADINGS: [&str; 8] = [
+    "constraints",
+    "constraint",
+    "limits",
+    "input",
+    "제한",
+    "입력",
+    "制約",
+    "ограничения",
+];
+
+#[derive(Debug)]
+pub struct Constrained {
+    /// The spec, which parses if the given one did.
+    pub text: String,
+    /// A constraint, and what it did.
+    pub matched: Vec<String>,
+    /// A piece of the pasted text, and why it was left out.
+    pub unmatched: Vec<String>,
+}
+
+pub fn apply(spec_text: &str, pasted: &str) -> Constrained {
+    let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
+    let chains = read(pasted, &mut unmatched);
+    let items = Items::of(&syntax::parse(spec_text).unwrap_or_default());
+    let names = Names::new(&items, &chains);
+    let meanings: Vec<_> = (chains.iter())
+        .map(|chain| meaning::of(chain, &items, &names))
+        .collect();
+    let mut draft = Draft {
+        text: spec_text,
+        items: &items,
+        changes: Vec::new(),
+    };
+    // `n ≥ 100` may fit only once a later line has lifted the guessed upper bound.
+    for meaning in &meanings {
+        adopt(&mut draft, &meaning.changes);
+    }
+    let refusals: Vec<_> = (meanings.iter())
+        .map(|meaning| adopt(&mut draft, &meaning.changes))
+        .collect();
+    for ((chain, mut meaning), refusal) in chains.iter().zip(meanings).zip(refusals) {
+        let mut effects: Vec<_> = meaning
+            .changes
+            .iter()
+            .map(|change| draft.describe(change))
+            .collect();
+        effects.append(&mut meaning.already);
+        if let Some(refusal) = refusal {
+            effects.clear();
+            meaning
+                .faults
+                .push(format!("it would break the spec ({refusal})"));
+        }
+        if !effects.is_empty() {
+            effects.extend(caveats(chain, &names));
+            matched.push(entry(&chain.quote, effects));
+        } else if meaning.faults.is_empty() {
+            meaning.faults.push("not understood".to_owned());
+        }
+        if !meaning.faults.is_empty() {
+            unmatched.push(entry(&chain.quote, meaning.faults));
+        }
+    }
+    Constrained {
+        text: draft.render(),
+        matched,
+        unmatched,
+    }
+}
+
+fn read(pasted: &str, unmatched: &mut Vec<String>) -> Vec<Chain> {
+    let (mut chains, mut size) = (Vec::new(), 0);
+    for line in pasted.split_inclusive('\n') {
+        size += line.len();
+        if size > LARGEST_PASTE {
+            let why = "not read from here on, as the text may be at most 64 KB long";
+            unmatched.push(entry(line.trim(), vec![why.to_owned()]));
+            break;
+        }
+        let plain = notation::plain(line);
+        let bare = plain.trim_matches([':', '*', ' ']).to_lowercase();
+        if line.trim().is_empty() || HEADINGS.contains(&&*bare) {
+            continue;
+        }
+        let (found, rest) = chains::find(&plain);
+        chains.extend(found);
+        if let Some(rest) = rest {
+            let quote = if rest.is_empty() { line.trim() } else { &rest };
+            unmatched.push(entry(quote, vec!["not understood".to_owned()]));
+        }
+    }
+    if let Some(first) = chains.get(MOST_CHAINS) {
+        let why =
+            format!("not read from here on, as there may be at most {MOST_CHAINS} constraints");
+        unmatched.push(entry(&first.quote, vec![why]));
+        chains.truncate(MOST_CHAINS);
+    }
+    chains
+}
+
+/// Makes all of the changes, or none and says why.
+fn adopt(draft: &mut Draft, changes: &[Change]) -> Option<String> {
+    let before = draft.changes.len();
+    for change in changes {
+        if !draft.changes.contains(change) {
+            draft.changes.push(change.clone());
+        }
+    }
+    if draft.changes.len() == before {
+        return None;
+    }
+    let fault = Spec::parse(&draft.render()).err()?;
+    draft.changes.truncate(before);
+    Some(fault.message)
+}
+
+/// What the user should check in a chain that was applied.
+fn caveats(chain: &Chain, names: &Names) -> Vec<String> {
+    let sides = || chain.groups.iter().flatten();
+    let renamed = sides()
+        .flat_map(formula::names)
+        .filter_map(|mention| names.renaming(mention));
+    // Copying from a web page flattens 10⁹ to 109.
+    let flattened = sides().filter_map(|side| match side {
+        Expr::Constant(value) => {
+            let digits = value
+                .whole()
+                .filter(|n| matches!(n, 103..=109 | 1012 | 1018))?
+                .to_string();
+            Some(format!("if {digits} is a power, write 10^{}", &digits[2..]))
+        }
+        _ => None,
+    });
+    renamed.chain(flattened).collect()
+}
+
+fn entry(quote: &str, remarks: Vec<String>) -> String {
+    let mut distinct = Vec::new();
+    for remark in remarks {
+        if !distinct.contains(&remark) {
+            distinct.push(remark);
+        }
+    }
+    let quote = match quote.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}…", &quote[..end]),
+        None => quote.to_owned(),
+    };
+    format!("{quote}: {}", distinct.join("; "))
+}
