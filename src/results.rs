@@ -261,13 +261,13 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    pub fn include(&mut self, bytes: u64, named: &[(&str, [u64; 2])]) {
+    pub fn include(&mut self, bytes: u64, named: Vec<(String, [u64; 2])>) {
         let widen = |[a, b]: [u64; 2], [c, d]: [u64; 2]| [a.min(c), b.max(d)];
         self.bytes = Some(widen(self.bytes.unwrap_or([bytes; 2]), [bytes; 2]));
-        for &(name, ends) in named {
-            match self.named.iter_mut().find(|(known, _)| known == name) {
+        for (name, ends) in named {
+            match self.named.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, known)) => *known = widen(*known, ends),
-                None => self.named.push((name.to_owned(), ends)),
+                None => self.named.push((name, ends)),
             }
         }
     }
@@ -292,6 +292,8 @@ pub struct Written {
     pub answers: u64,
     /// Inputs on which a solution failed.
     pub failing: u64,
+    /// Answer files that were there already, and differ.
+    pub conflicts: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

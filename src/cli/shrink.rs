@@ -30,6 +30,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
 
+    /// Exit with 0, not 2, if no solution fails on the input
+    #[arg(long)]
+    may_pass: bool,
+
     #[command(flatten)]
     aftermath: Aftermath,
 }
@@ -48,6 +52,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         .flat_map(|spec| Recall::flag("--spec", &spec.to_string_lossy()));
     let options = Options {
         seed: arguments.seed,
+        may_pass: arguments.may_pass,
         source_flags: spec.collect(),
         ..Options::default()
     };

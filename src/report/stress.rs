@@ -41,12 +41,15 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
 
 fn clean_result(page: &mut Page, problem: &StressProblem) {
     let (inputs, seconds) = (count(problem.inputs, "input"), problem.seconds);
-    let rate = grouped((problem.inputs as f64 / seconds).round() as u64);
-    let facts = format!(" in {seconds:.1}s ({rate} a second, seed {})", problem.seed);
-    page.sentence(
-        0,
-        Line::new(PLAIN, format!("no failure on {inputs}")).then(DIM, facts),
-    );
+    let mut line = Line::new(PLAIN, format!("no failure on {inputs}"));
+    if seconds > 0.0 {
+        let rate = grouped((problem.inputs as f64 / seconds).round() as u64);
+        line = line.then(
+            DIM,
+            format!(" in {seconds:.1}s ({rate} a second, seed {})", problem.seed),
+        );
+    }
+    page.sentence(0, line);
     let span = |[low, high]: [String; 2]| {
         if low == high {
             low

@@ -106,7 +106,7 @@ pub fn one_input(
                 number,
                 session.cancelled,
             )? {
-                Made::Input(input) => return Ok(Some(input)),
+                Made::Input(input, _) => return Ok(Some(input)),
                 Made::Cancelled => return Ok(None),
                 Made::Failed(found) => fault = Some(*found),
                 Made::Nothing => continue,
@@ -187,6 +187,7 @@ fn write_all(
             let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
             let (written, failures) = &mut *written.lock().unwrap_or_else(PoisonError::into_inner);
             written.inputs += 1;
+            written.conflicts.extend(saved.conflict.clone());
             written.answers += u64::from(saved.has_our_answer);
             (session.emit)(Event::Searched {
                 inputs: written.inputs,
@@ -215,7 +216,11 @@ fn write_all(
     report
         .failures
         .extend(tally.fault.map(|fault| without_input(*fault)));
-    let unanswered = written.inputs - written.answers - written.failing;
+    report
+        .warnings
+        .extend(written.conflicts.iter().take(3).cloned());
+    let unanswered =
+        written.inputs - written.answers - written.failing - written.conflicts.len() as u64;
     if unanswered > 0 && !lineup.entrants.is_empty() {
         let notices = if session.strict {
             &mut report.errors

@@ -87,6 +87,7 @@ pub(super) fn report(
     }
     if let Some(saved) = &saved {
         failure.saved = Some(show_path(&saved.input));
+        report.warnings.extend(saved.conflict.clone());
         if saved.has_our_answer {
             failure.answer_from = vouchers
                 .iter()
@@ -234,7 +235,7 @@ fn rerun_search(lineup: &Lineup, options: &Options, origin: &Origin) -> String {
             "stress"
         }
         Origin::File(file) => {
-            flags.push(show_path(file));
+            flags.extend([show_path(file), "--may-pass".to_owned()]);
             "shrink"
         }
     };

@@ -211,6 +211,11 @@ pub fn shrink(
             return Ok(());
         };
         let Some(mut reducer) = Reducer::new(session, &lineup, trial, options.shrink_time) else {
+            if options.may_pass && lineup.entrants.len() > 1 {
+                report.inputs = 1;
+                report.sizes.include(input.len(), Vec::new());
+                return Ok(());
+            }
             let hint = match lineup.entrants.len() {
                 _ if has_wrong_ones => {
                     "; a solution that is meant to fail takes part only if -s names it"

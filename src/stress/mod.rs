@@ -38,6 +38,8 @@ pub struct Options {
     pub is_uniform: bool,
     pub shrink_time: Duration,
     pub save: bool,
+    /// For `shrink`: an input that no longer fails is a success.
+    pub may_pass: bool,
     /// The flags that say where inputs come from, for a command that repeats the search.
     pub source_flags: Vec<String>,
 }

@@ -89,7 +89,7 @@ impl GeneratorProgram {
             None if outcome.stdout.is_blank().map_err(Error::machine)? => {
                 "it printed nothing".into()
             }
-            None => return Ok(Made::Input(outcome.stdout)),
+            None => return Ok(Made::Input(outcome.stdout, Vec::new())),
         };
         Ok(Made::Failed(Box::new(Fault {
             program: self.name.clone(),

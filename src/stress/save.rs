@@ -9,12 +9,15 @@ use std::sync::Arc;
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::FOUND;
+use crate::text::show_path;
 
 pub(super) struct Saved {
     pub name: String,
     pub input: PathBuf,
     /// The `.out` beside it holds the answer that was given.
     pub has_our_answer: bool,
+    /// Says so if an older answer, which differs from ours, was left as it is.
+    pub conflict: Option<String>,
 }
 
 /// Names the case by its hash, so that finding an input twice saves it once.
@@ -39,14 +42,21 @@ pub(super) fn save_as(
         if has_strange_answer || !put(&path, input).or_cannot("write", &path)? {
             continue;
         }
+        let out = if ans.exists() { ans } else { out };
         let has_our_answer = match answer {
-            Some(answer) if !ans.exists() => put(&out, answer).or_cannot("write", &out)?,
+            Some(answer) => put(&out, answer).or_cannot("write", &out)?,
             _ => false,
         };
         return Ok(Saved {
             name,
             input: path,
             has_our_answer,
+            conflict: (answer.is_some() && !has_our_answer).then(|| {
+                format!(
+                    "{} holds an older answer that differs; delete it if it is wrong",
+                    show_path(&out)
+                )
+            }),
         });
     }
     Err(Error::io(

@@ -120,7 +120,7 @@ impl Search<'_> {
 
         let mut searched = self.searched();
         if is_whole {
-            searched.sizes.include(trial.input.len(), &[]);
+            searched.sizes.include(trial.input.len(), drawn.sizes);
         }
         searched.inputs += u64::from(is_whole);
         searched.partial_inputs += u64::from(!is_whole);

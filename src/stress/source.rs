@@ -22,8 +22,11 @@ pub(super) enum Source<'a> {
     },
 }
 
+pub(super) type NamedSizes = Vec<(String, [u64; 2])>;
+
 pub(super) enum Made {
-    Input(Blob),
+    /// With the sizes that its spec names.
+    Input(Blob, NamedSizes),
     /// This number gives no input.
     Nothing,
     Failed(Box<Fault>),
@@ -102,21 +105,22 @@ impl<'a> Source<'a> {
         number: u64,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Made> {
-        let made = match self {
+        let (generator, originals) = match self {
             _ if cancelled() => return Ok(Made::Cancelled),
             Self::Program(program) => return program.generate(runner, seed, number, cancelled),
             Self::Spec {
                 generator,
                 originals,
-            } if self.is_mutation(number) => {
-                generator
-                    .spec()
-                    .mutate(originals, seed, number / MUTATION_PERIOD)
-            }
-            Self::Spec { generator, .. } => generator.generate(seed, number),
+            } => (generator, originals),
         };
-        Ok(made.map_or(Made::Nothing, |(_, text)| {
-            Made::Input(text.into_bytes().into())
+        let made = match self.is_mutation(number) {
+            true => generator
+                .spec()
+                .mutate(originals, seed, number / MUTATION_PERIOD),
+            false => generator.generate(seed, number),
+        };
+        Ok(made.map_or(Made::Nothing, |(input, text)| {
+            Made::Input(text.into_bytes().into(), generator.spec().sizes(&input))
         }))
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::seen::Seen;
-use super::source::{Made, Source};
+use super::source::{Made, NamedSizes, Source};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
@@ -48,6 +48,7 @@ pub(super) struct Drawn {
     /// Its place among the counted inputs, from 1.
     pub ordinal: Option<u64>,
     pub input: Blob,
+    pub sizes: NamedSizes,
     pub making_time: Duration,
 }
 
@@ -150,7 +151,7 @@ impl<'a> Stream<'a> {
                 })?),
             };
             let digest = match &made {
-                Some(Made::Input(input)) => Some(input.digest().map_err(Error::machine)?),
+                Some(Made::Input(input, _)) => Some(input.digest().map_err(Error::machine)?),
                 _ => None,
             };
             let making_time = started.elapsed();
@@ -162,7 +163,7 @@ impl<'a> Stream<'a> {
             state.tally.distinct += u64::from(is_new);
             let mut drawn = None;
             match made {
-                Some(Made::Input(input)) if is_new => {
+                Some(Made::Input(input, sizes)) if is_new => {
                     state.drought = (Instant::now(), 0);
                     let admission = policy.admits(number, &input);
                     let ordinal = (admission == Admission::Counted).then_some(state.counted + 1);
@@ -171,6 +172,7 @@ impl<'a> Stream<'a> {
                         number,
                         ordinal,
                         input,
+                        sizes,
                         making_time,
                     });
                 }

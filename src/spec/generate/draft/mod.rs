@@ -35,6 +35,8 @@ pub enum Caution {
 enum Stature {
     Tallest,
     Tall,
+    /// Where a product such as m * (n - m) is largest.
+    Half,
     Any,
     AnySize,
     Round,
@@ -236,6 +238,9 @@ impl<'a> Draft<'a> {
     fn habit(&mut self, node: &Node) -> &mut Habit {
         use Stature::*;
         let (random, plan) = (&mut *self.random, self.plan);
+        // Two lengths that are both at their most often make an easy input, so one extreme halves the later.
+        let is_halved =
+            self.extreme == Some(Extreme::Lowest) && self.bytes > self.plan.allowance() / 100;
         let is_bound = self.extreme.is_some() || plan.temper == Temper::Uniform;
         self.habits[node.id].get_or_insert_with(|| Habit {
             style: match self.common {
@@ -244,9 +249,11 @@ impl<'a> Draft<'a> {
             },
             stature: match plan.temper {
                 Temper::Uniform => Any,
+                _ if is_halved => Half,
                 _ if is_bound => Tallest,
                 _ if plan.is_top() => random.weighted(&[
                     (Tallest, 12),
+                    (Half, 2),
                     (Tall, 2),
                     (Any, 2),
                     (AnySize, 2),

@@ -107,6 +107,7 @@ impl Draft<'_> {
         let Bounds { low, high } = bounds;
         match stature {
             Stature::Tallest => high,
+            Stature::Half => low.midpoint(high),
             Stature::Tall if self.plan.is_top() => bounds.clamp(high.saturating_sub(1)),
             Stature::Tall => self.random.between(low.midpoint(high), high),
             Stature::Any => self.random.within(bounds),
