@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod error;
 mod exec;
+mod infer;
 mod judge;
 mod limits;
 mod problem;

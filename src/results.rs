@@ -175,6 +175,10 @@ pub struct StressProblem {
     pub inputs: u64,
     /// The search alone, without builds.
     pub seconds: f64,
+    /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
+    pub dropped: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inferred: Option<Inference>,
     pub sizes: Sizes,
     pub solutions: Vec<Entrant>,
     pub failures: Vec<Failure>,
@@ -306,6 +310,20 @@ pub struct Validation {
     pub errors: Vec<String>,
 }
 
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Inference {
+    pub name: String,
+    pub spec: String,
+    pub samples: Vec<String>,
+    /// What became of each pasted constraint.
+    pub matched: Vec<String>,
+    pub unmatched: Vec<String>,
+    /// Names the line that nothing explains. `spec` is then only a start.
+    pub unexplained: Option<String>,
+    pub saved: Option<String>,
+    pub warnings: Vec<String>,
+}
+
 /// Where an input breaks its spec.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Invalid {
@@ -359,6 +377,7 @@ pub enum Event<'a> {
         bytes: u64,
         candidates: u64,
     },
+    Inferred(&'a Inference),
     Validated(&'a Validation),
     Judged(&'a RunProblem),
     Stressed(&'a StressProblem),

@@ -33,21 +33,23 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.needs_no_solution = true;
     let options = arguments.inputs.apply(&mut request);
-    arguments.shared.perform(
-        &request,
-        false,
-        |session, problems, reporter| match &arguments.out {
-            Some(folder) => {
-                Ok(reporter.finish_stress(&stress::export(session, problems, folder, &options)?))
+    arguments
+        .shared
+        .perform(&request, false, |session, mut problems, reporter| {
+            let options = options?;
+            if let Some(folder) = &arguments.out {
+                return Ok(
+                    reporter.finish_stress(&stress::export(session, problems, folder, &options)?)
+                );
+            } else if arguments.inputs.count > Some(1) {
+                return Err(Error::new("only one input can be printed")
+                    .help("add --out DIR to write several"));
             }
-            None if arguments.inputs.count > Some(1) => {
-                Err(Error::new("only one input can be printed")
-                    .help("add --out DIR to write several"))
-            }
-            None => match stress::one_input(session, &problems, &options)? {
-                Some(input) => reporter.print_input(&problems[0].name, options.seed, &input),
+            match stress::one_input(session, &mut problems, &options)? {
+                Some((input, inferred)) => {
+                    reporter.print_input(&problems[0].name, options.seed, &input, inferred.as_ref())
+                }
                 None => Ok(Status::Interrupted),
-            },
-        },
-    )
+            }
+        })
 }

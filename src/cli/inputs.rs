@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::problem::{Recall, Request};
+use crate::error::{Error, Result};
+use crate::problem::{Recall, Request, read_file};
 use crate::stress::Options;
+use crate::text::decode;
 use crate::units::parse_time;
 
 #[derive(Args)]
@@ -23,6 +25,9 @@ pub struct Inputs {
     /// Keep a named value of the spec at or under a bound, as in n=8 (repeatable)
     #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
     maxima: Vec<(String, i128)>,
+
+    #[command(flatten)]
+    constraints: Constraints,
 
     /// Draw every value uniformly, and not in the styles that find bugs
     #[arg(long)]
@@ -46,6 +51,25 @@ pub struct Inputs {
 }
 
 #[derive(Args)]
+pub struct Constraints {
+    /// Bounds pasted from the statement, for an inferred spec; `-` reads them from stdin
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    constraints: Option<String>,
+}
+
+impl Constraints {
+    pub fn read(&self) -> Result<Option<String>> {
+        if self.constraints.as_deref() != Some("-") {
+            return Ok(self.constraints.clone());
+        }
+        let bytes = read_file("-".as_ref())?
+            .slice(0, 1 << 20)
+            .map_err(Error::machine)?;
+        Ok(Some(decode(&bytes).into_owned()))
+    }
+}
+
+#[derive(Args)]
 pub struct Aftermath {
     /// Stop shrinking after this long, and keep the best so far
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "10s")]
@@ -57,7 +81,11 @@ pub struct Aftermath {
 }
 
 impl Inputs {
-    pub fn apply(&self, request: &mut Request) -> Options {
+    pub fn apply(&self, request: &mut Request) -> Result<Options> {
+        let constraints = self.constraints.read()?;
+        let pasted = constraints
+            .iter()
+            .map(|text| Recall::flag("--constraints", text));
         request.spec.clone_from(&self.spec);
         request.overrides.generator.clone_from(&self.generator);
         let files = [("--spec", &self.spec), ("--gen", &self.generator)];
@@ -69,7 +97,7 @@ impl Inputs {
             .iter()
             .map(|(name, most)| Recall::flag("--max", &format!("{name}={most}")));
         let uniform = self.uniform.then(|| "--uniform".to_owned());
-        Options {
+        Ok(Options {
             // Short enough to retype.
             seed: self
                 .seed
@@ -79,9 +107,15 @@ impl Inputs {
             time: self.time,
             maxima: self.maxima.clone(),
             is_uniform: self.uniform,
-            source_flags: files.chain(maxima).flatten().chain(uniform).collect(),
+            source_flags: files
+                .chain(maxima)
+                .chain(pasted)
+                .flatten()
+                .chain(uniform)
+                .collect(),
+            constraints,
             ..Options::default()
-        }
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod clean;
 mod generate;
+mod infer;
 mod inputs;
 mod run;
 mod shared;
@@ -38,6 +39,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Shrink an input that already fails
     Shrink(shrink::Arguments),
+    /// Print the spec that sample inputs suggest
+    Infer(infer::Arguments),
     /// Empty the build cache
     Clean(clean::Arguments),
 }
@@ -49,6 +52,7 @@ pub fn main() -> ExitCode {
         Command::Gen(arguments) => generate::execute(&arguments),
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),
+        Command::Infer(arguments) => infer::execute(&arguments),
         Command::Clean(arguments) => clean::execute(&arguments),
     };
     ExitCode::from(status.exit_code())

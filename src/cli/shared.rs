@@ -1,6 +1,6 @@
 //! The flags that every judging command has, and the setting-up that they all need.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -63,11 +63,11 @@ pub struct Shared {
     strict: bool,
 
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
 }
 
 #[derive(Args)]
-struct Output {
+pub struct Output {
     /// `json` prints one document on stdout, and nothing else there
     #[arg(long, default_value = "human")]
     format: Format,
@@ -75,6 +75,17 @@ struct Output {
     /// `auto` colours a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     color: Color,
+}
+
+impl Output {
+    pub fn reporter(&self, verbose: bool) -> Reporter {
+        Reporter::new(self.format, self.color, verbose)
+    }
+}
+
+/// Tells an input file from a problem, where a word could be either.
+pub fn names_an_input(word: &Path) -> bool {
+    !word.is_dir() && (word.exists() || word == "-" || word.extension().is_some_and(|e| e == "in"))
 }
 
 impl Shared {
@@ -119,10 +130,6 @@ impl Shared {
         }
     }
 
-    pub fn reporter(&self, verbose: bool) -> Reporter {
-        Reporter::new(self.output.format, self.output.color, verbose)
-    }
-
     /// Loads the problems, and does `job` on them with workers that obey Ctrl-C.
     pub fn perform(
         &self,
@@ -130,7 +137,7 @@ impl Shared {
         verbose: bool,
         job: impl FnOnce(&Session, Vec<Problem>, &Reporter) -> Result<Status>,
     ) -> Status {
-        let reporter = self.reporter(verbose);
+        let reporter = self.output.reporter(verbose);
         let status = problem::load(request).and_then(|problems| {
             sys::allow_many_files();
             let interrupted = sys::interrupt_flag().map_err(Error::machine)?;

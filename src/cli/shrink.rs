@@ -44,7 +44,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
         let error =
             Error::new("no input to shrink").help("name it last: crosscheck shrink PROBLEM FILE");
-        return arguments.shared.reporter(false).fail(&error);
+        return arguments.shared.output.reporter(false).fail(&error);
     };
     let spec = arguments
         .spec

@@ -9,6 +9,7 @@ use crate::stress;
 
 const EXAMPLES: &str = "\
 Examples:
+  crosscheck stress mine.py theirs.cpp      infers a spec from the samples here
   crosscheck stress puyo-puyo -s bfs.rs -s count_groups
   crosscheck stress mine.cpp brute.py --spec input.spec --reference brute.py
   crosscheck stress mine.cpp theirs.py --gen gen.py";
@@ -27,11 +28,12 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     let options = arguments
-        .aftermath
-        .apply(arguments.inputs.apply(&mut request));
+        .inputs
+        .apply(&mut request)
+        .map(|options| arguments.aftermath.apply(options));
     arguments
         .shared
         .perform(&request, false, |session, problems, reporter| {
-            Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))
+            Ok(reporter.finish_stress(&stress::stress(session, problems, &options?)?))
         })
 }

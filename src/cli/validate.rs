@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::Shared;
+use super::shared::{Shared, names_an_input};
 use crate::results::Status;
 use crate::spec::Strictness;
 use crate::validate::validate;
@@ -35,15 +35,11 @@ pub fn execute(arguments: &Arguments) -> Status {
     request.spec.clone_from(&arguments.spec);
     request.needs_no_solution = true;
     // Only the first word can be a problem, and not if it looks like a file.
-    let is_file = |word: &PathBuf| {
-        !word.is_dir()
-            && (word.exists() || word == "-" || word.extension().is_some_and(|e| e == "in"))
-    };
     let problems = request
         .targets
         .iter()
         .take(1)
-        .filter(|word| !is_file(word))
+        .filter(|word| !names_an_input(word))
         .count();
     let files = request.targets.split_off(problems);
     let strictness = if arguments.shape {

@@ -19,14 +19,24 @@ const GENERATOR_NAMES: [&str; 2] = ["gen", "generator"];
 pub struct SpecFile {
     pub path: PathBuf,
     pub spec: Spec,
+    /// It is a guess from the samples, so an input that keeps to it may still be illegal.
+    pub is_inferred: bool,
 }
 
 impl SpecFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
+        Self::parse(&read_text(path)?, path, false)
+    }
+
+    pub fn inferred(text: &str) -> Result<Self> {
+        Self::parse(text, "the inferred spec".as_ref(), true)
+    }
+
+    fn parse(text: &str, path: &Path, is_inferred: bool) -> Result<Self> {
         Ok(Self {
-            spec: Spec::parse(&text).map_err(|fault| located(&fault, path, &text))?,
+            spec: Spec::parse(text).map_err(|fault| located(&fault, path, text))?,
             path: path.to_owned(),
+            is_inferred,
         })
     }
 

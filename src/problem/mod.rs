@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 pub use cases::{Case, FOUND, read_file};
-pub use inputs::SpecFile;
+pub use inputs::{SPEC_FILE, SpecFile};
 pub use load::{Request, load};
 pub use recall::Recall;
 pub use settings::{Settings, parse_time_limit, parse_tolerance};
@@ -61,6 +61,15 @@ impl Problem {
         self.reference.as_ref() == Some(&solution.name)
     }
 
+    /// The cases that did not come from a search.
+    pub fn samples(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| !case.was_found())
+    }
+
+    pub fn has_inferred_spec(&self) -> bool {
+        self.spec.as_ref().is_some_and(|file| file.is_inferred)
+    }
+
     pub fn no_case_found(&self) -> String {
         format!(
             "no case found: looked for .in files in {}",
@@ -69,13 +78,13 @@ impl Problem {
     }
 
     pub fn no_spec_found(&self) -> String {
-        let file = show_path(&self.folder.join(inputs::SPEC_FILE));
+        let file = show_path(&self.folder.join(SPEC_FILE));
         format!("no spec: describe the input in {file}, or pass --spec FILE")
     }
 
     pub fn no_inputs_found(&self) -> String {
         format!(
-            "{}; or, as there is no generator, pass a program that prints an input with --gen FILE",
+            "{}. There is no generator (--gen FILE) either, and no sample input to infer a spec from",
             self.no_spec_found()
         )
     }

@@ -3,6 +3,7 @@
 mod diff;
 mod errors;
 mod evidence;
+mod infer;
 mod page;
 mod progress;
 mod run;
@@ -17,7 +18,7 @@ use serde::Serialize;
 
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::results::{Event, Report, RunReport, Status, StressReport, Validation};
+use crate::results::{Event, Inference, Report, RunReport, Status, StressReport, Validation};
 use page::{Line, PLAIN, Page};
 use progress::Progress;
 
@@ -61,9 +62,17 @@ impl Reporter {
         match event {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
+            Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             _ => {}
         }
+    }
+
+    pub fn finish_inference(&self, inference: Inference) -> Status {
+        self.show(|page| infer::spec(page, &inference, 0));
+        self.aside(|page| infer::remarks(page, &inference));
+        let error = inference.unexplained.clone();
+        self.finish(&Report::new(vec![inference], Status::Passed, error), |_| {})
     }
 
     pub fn finish_validation(&self, report: &Report<Validation>) -> Status {
@@ -71,12 +80,23 @@ impl Reporter {
     }
 
     /// The input's own bytes, for a pipe; on a terminal, with its controls escaped.
-    pub fn print_input(&self, problem: &str, seed: u64, input: &Blob) -> Result<Status> {
+    pub fn print_input(
+        &self,
+        problem: &str,
+        seed: u64,
+        input: &Blob,
+        inferred: Option<&Inference>,
+    ) -> Result<Status> {
         self.progress.clear();
+        self.aside(|page| {
+            inferred
+                .into_iter()
+                .for_each(|inference| infer::preamble(page, inference))
+        });
         let bytes = input.slice(0, usize::MAX).map_err(Error::machine)?;
         let text = || crate::text::lossless(&bytes);
         if self.format == Format::Json {
-            let problem = serde_json::json!({"name": problem, "seed": seed, "input": text()});
+            let problem = serde_json::json!({"name": problem, "seed": seed, "input": text(), "inferred": inferred});
             return Ok(self.finish(&Report::new(vec![problem], Status::Passed, None), |_| {}));
         } else if std::io::stdout().is_terminal() {
             self.show(|page| {
@@ -136,6 +156,14 @@ impl Reporter {
             }
         }
         report.status
+    }
+
+    fn aside(&self, write: impl FnOnce(&mut Page)) {
+        if self.format == Format::Human {
+            let mut page = Page::for_stdout();
+            write(&mut page);
+            _ = anstream::stderr().write_all(page.text().as_bytes());
+        }
     }
 
     fn show(&self, write: impl FnOnce(&mut Page)) {

@@ -48,7 +48,9 @@ impl Progress {
                     count(candidates, "candidate")
                 ));
             }
-            Event::Validated(_) | Event::Judged(_) | Event::Stressed(_) => self.clear(),
+            Event::Inferred(_) | Event::Validated(_) | Event::Judged(_) | Event::Stressed(_) => {
+                self.clear()
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
 use super::evidence;
-use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page};
+use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
@@ -121,6 +121,15 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
             0,
             &format!("saved as {saved}, with the answer of {}", list(names, 3)),
         ),
+    }
+    if problem.inferred.is_some() && !failure.outputs.is_empty() {
+        page.sentence(
+            0,
+            Line::new(
+                WARY,
+                "the spec was inferred, so check that the statement allows this input",
+            ),
+        );
     }
     if let Some(command) = &failure.rerun {
         evidence::command(page, 0, "check a fix with: ", command);

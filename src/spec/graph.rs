@@ -56,6 +56,9 @@ impl Gate {
         if from == to && !rules.loops {
             return Err("is a loop");
         }
+        if from > to && rules.ordered {
+            return Err("names its higher vertex first");
+        }
         let key = if rules.directed {
             [from, to]
         } else {
@@ -84,7 +87,11 @@ impl GraphRules {
         if self.is_forest() {
             return others;
         }
-        let ways = if self.directed && !self.acyclic { 1 } else { 2 };
+        let ways = if self.directed && !self.acyclic && !self.ordered {
+            1
+        } else {
+            2
+        };
         let mut pairs = n
             .clone()
             .with(Op::Multiply, others)
@@ -146,7 +153,7 @@ pub fn topological_order(ends: &[[Vertex; 2]]) -> (Vec<Vertex>, bool) {
 /// `rules.allow` must hold. Added edges get the weight 0.
 pub fn complete(rules: GraphRules, draft: &Edges, wanted: usize) -> Edges {
     let vertices = draft.vertices;
-    let is_dag = rules.directed && rules.acyclic;
+    let is_dag = rules.directed && rules.acyclic && !rules.ordered;
     let order = if is_dag {
         topological_order(&draft.ends).0
     } else {
@@ -154,10 +161,11 @@ pub fn complete(rules: GraphRules, draft: &Edges, wanted: usize) -> Edges {
     };
     let ranks: FxHashMap<Vertex, usize> = order.into_iter().zip(0..).collect();
     let rank = |vertex: Vertex| (ranks.get(&vertex).copied().unwrap_or(usize::MAX), vertex);
-    let oriented = |[from, to]: [Vertex; 2]| match is_dag && rank(from) > rank(to) {
-        true => [to, from],
-        false => [from, to],
-    };
+    let oriented =
+        |[from, to]: [Vertex; 2]| match (is_dag || rules.ordered) && rank(from) > rank(to) {
+            true => [to, from],
+            false => [from, to],
+        };
 
     let mut gate = Gate::new(rules);
     let mut edges = Edges {

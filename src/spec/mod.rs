@@ -3,9 +3,11 @@
 //! It does no I/O and imports nothing from the rest of the crate. `syntax` and `resolve` make
 //! the `tree`; an input is a list of `value`s in the order of the tree's nodes.
 
+mod constraints;
 mod expr;
 mod generate;
 mod graph;
+mod infer;
 mod mutate;
 mod print;
 mod random;
@@ -20,7 +22,9 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+pub use constraints::apply as constrain;
 pub use generate::{Generator, Plan};
+pub use infer::infer;
 pub use read::{Strictness, Violation};
 pub use shrink::{Oracle, Specimen, shrink};
 pub use tree::Spec;

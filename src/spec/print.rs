@@ -38,21 +38,17 @@ fn print_nodes(nodes: &[Node], values: &[Value], text: &mut String) {
     let inner = |block: &Block, values: &[Value], text: &mut String| {
         print_nodes(&block.nodes, values, text)
     };
-    let mut line_start = text.len();
+
     for (node, value) in nodes.iter().cycle().zip(values) {
         match (&node.kind, value) {
             (Kind::Scalar(domain) | Kind::List(_, domain, _), _) => {
                 let before = text.len();
-                text.extend((before > line_start).then_some(' '));
+                text.extend((before > 0 && !text.ends_with('\n')).then_some(' '));
                 let start = text.len();
                 print_atoms(domain, value.atoms(), text);
                 if text.len() == start {
                     text.truncate(before);
                 }
-                if node.items_after > 0 {
-                    continue;
-                }
-                text.push('\n');
             }
             (Kind::Table(table), Value::Table(cells)) => {
                 for row in 0..cells.rows {
@@ -82,7 +78,7 @@ fn print_nodes(nodes: &[Node], values: &[Value], text: &mut String) {
             }
             _ => unreachable!("values are made by walking their own spec"),
         }
-        line_start = text.len();
+        text.extend((node.is_item() && node.items_after == 0).then_some('\n'));
     }
 }
 

@@ -94,6 +94,8 @@ pub struct GraphRules {
     pub acyclic: bool,
     pub multi: bool,
     pub loops: bool,
+    /// Each edge names its lower vertex first.
+    pub ordered: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +106,8 @@ pub struct Repeat {
     pub body: Block,
     /// The literal line that follows a range of rounds, and so ends them.
     pub sentinel: Option<String>,
+    /// The rounds follow each other within one line: it is an `each`.
+    pub is_inline: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -261,7 +265,8 @@ impl Node {
     }
 
     pub fn is_item(&self) -> bool {
-        matches!(self.kind, Kind::Scalar(_) | Kind::List(..))
+        matches!(&self.kind, Kind::Scalar(_) | Kind::List(..))
+            || matches!(&self.kind, Kind::Repeat(repeat) if repeat.is_inline)
     }
 
     /// Whether its own text may not be enough to tell how it is read.

@@ -11,11 +11,11 @@ use super::program::GeneratorProgram;
 use super::save::save_as;
 use super::source::{Made, Source, generator_of};
 use super::stream::{Admission, Extent, Policy, Stream};
-use super::{Options, for_each};
+use super::{Options, for_each, guess};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::Problem;
-use crate::results::{Event, StressProblem, StressReport, Written};
+use crate::results::{Event, Inference, StressProblem, StressReport, Written};
 use crate::session::Session;
 use crate::spec::{Generator, Plan};
 use crate::text::{count, show_path};
@@ -49,7 +49,7 @@ impl Policy for DiskShare<'_> {
     }
 }
 
-fn only(problems: &[Problem]) -> Result<&Problem> {
+fn only(problems: &mut [Problem]) -> Result<&mut Problem> {
     match problems {
         [problem] => Ok(problem),
         _ => Err(Error::new("`gen` works on one problem").help("name it, or use --spec FILE")),
@@ -82,17 +82,13 @@ fn source_of<'a>(
 /// One input, small enough to read. `None` if it was cancelled.
 pub fn one_input(
     session: &Session,
-    problems: &[Problem],
+    problems: &mut [Problem],
     options: &Options,
-) -> Result<Option<Blob>> {
+) -> Result<Option<(Blob, Option<Inference>)>> {
+    let problem = only(problems)?;
+    let inferred = guess::infer_if_needed(problem, options)?;
     let (mut generator, mut report) = (None, StressProblem::default());
-    let source = source_of(
-        session,
-        only(problems)?,
-        &mut generator,
-        options,
-        &mut report,
-    )?;
+    let source = source_of(session, problem, &mut generator, options, &mut report)?;
     let mut fault = report
         .failures
         .pop()
@@ -106,7 +102,7 @@ pub fn one_input(
                 number,
                 session.cancelled,
             )? {
-                Made::Input(input, _) => return Ok(Some(input)),
+                Made::Input(input, _) => return Ok(Some((input, inferred))),
                 Made::Cancelled => return Ok(None),
                 Made::Failed(found) => fault = Some(*found),
                 Made::Nothing => continue,
@@ -126,15 +122,16 @@ pub fn one_input(
 
 pub fn export(
     session: &Session,
-    problems: Vec<Problem>,
+    mut problems: Vec<Problem>,
     folder: &Path,
     options: &Options,
 ) -> Result<StressReport> {
-    only(&problems)?;
+    only(&mut problems)?;
     for_each(session, problems, options, |problem, report| {
         problem
             .solutions
             .retain(|solution| solution.is_named || solution.is_meant_right());
+        guess::prepare(session, problem, options, report)?;
         let mut generator = None;
         if let Some(source) = source_of(session, problem, &mut generator, options, report)?
             && let Some(lineup) = Lineup::build(session, problem, report)?
@@ -167,6 +164,7 @@ fn write_all(
         time: options.time,
     };
     let stream = Stream::new(session, source, extent);
+    let dropped = AtomicU64::new(0);
     let written = Mutex::new((
         Written {
             folder: show_path(folder),
@@ -183,6 +181,10 @@ fn write_all(
             let Some(trial) = lineup.try_input(runner, drawn.input, session.cancelled)? else {
                 return Ok(());
             };
+            if guess::is_dropped(lineup, &trial) {
+                dropped.fetch_add(1, Relaxed);
+                return Ok(());
+            }
             let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
             let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
             let (written, failures) = &mut *written.lock().unwrap_or_else(PoisonError::into_inner);
@@ -207,6 +209,7 @@ fn write_all(
         (failure.input_number, failure.saved) = (Some(number), Some(show_path(&saved.input)));
         report.failures.push(failure);
     }
+    guess::account(lineup, dropped.into_inner(), written.inputs, report);
     let tally = stream.tally();
     report.warnings.extend(source.repetition_warning(
         tally.distinct,

@@ -11,7 +11,7 @@ use super::replay::replay;
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
 use super::stream::Extent;
-use super::{Options, for_each};
+use super::{Options, for_each, guess};
 use crate::error::{Error, Result};
 use crate::judge::read_input;
 use crate::problem::{Problem, read_file};
@@ -42,6 +42,7 @@ pub fn stress(
                 .is_empty()
                 .then(|| problem.no_solution_found()),
         );
+        guess::prepare(session, problem, options, report)?;
         let generator = problem
             .spec
             .as_ref()
@@ -106,6 +107,12 @@ fn hunt(
     let mut searched = search(session, lineup, source, extent)?;
     (report.inputs, report.seconds) = (searched.inputs, searched.time.as_secs_f64());
     report.sizes = std::mem::take(&mut searched.sizes);
+    guess::account(
+        lineup,
+        searched.dropped,
+        searched.inputs + searched.partial_inputs,
+        report,
+    );
     let tally = &searched.tally;
     report.warnings.extend(source.repetition_warning(
         tally.distinct,
@@ -182,6 +189,7 @@ pub fn shrink(
     }
     let input = read_file(file)?;
     for_each(session, problems, options, |problem, report| {
+        guess::prepare(session, problem, options, report)?;
         let spec = problem
             .spec
             .clone()

@@ -3,6 +3,7 @@
 
 mod export;
 mod failure;
+mod guess;
 mod hunt;
 mod lineup;
 mod pace;
@@ -36,6 +37,8 @@ pub struct Options {
     /// Upper bounds on named values, from `--max`.
     pub maxima: Vec<(String, i128)>,
     pub is_uniform: bool,
+    /// Pasted from the statement, for an inferred spec.
+    pub constraints: Option<String>,
     pub shrink_time: Duration,
     pub save: bool,
     /// For `shrink`: an input that no longer fails is a success.

@@ -1,10 +1,8 @@
 //! Saves an input as a case. No file is ever overwritten, or seen half written.
 
-use std::fs::{self, File, Permissions};
+use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
@@ -39,12 +37,12 @@ pub(super) fn save_as(
     {
         let [path, out, ans] = ["in", "out", "ans"].map(|e| folder.join(&name).with_extension(e));
         let has_strange_answer = !path.exists() && (out.exists() || ans.exists());
-        if has_strange_answer || !put(&path, input).or_cannot("write", &path)? {
+        if has_strange_answer || !input.put(&path).or_cannot("write", &path)? {
             continue;
         }
         let out = if ans.exists() { ans } else { out };
         let has_our_answer = match answer {
-            Some(answer) => put(&out, answer).or_cannot("write", &out)?,
+            Some(answer) => answer.put(&out).or_cannot("write", &out)?,
             _ => false,
         };
         return Ok(Saved {
@@ -64,18 +62,4 @@ pub(super) fn save_as(
         folder,
         &io::ErrorKind::AlreadyExists.into(),
     ))
-}
-
-/// Writes the file unless it exists, and says whether it now holds `contents`.
-fn put(path: &Path, contents: &Blob) -> io::Result<bool> {
-    let draft = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(path))?;
-    contents.write_over(draft.as_file())?;
-    match draft.persist_noclobber(path) {
-        Ok(_) => Ok(true),
-        Err(fault) if fault.error.kind() == io::ErrorKind::AlreadyExists => Ok(path.is_file()
-            && Blob::from_file(&Arc::new(File::open(path)?))?.same_bytes(contents)?),
-        Err(fault) => Err(fault.error),
-    }
 }

@@ -4,6 +4,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::guess::is_dropped;
 use super::lineup::{Lineup, Trial};
 use super::pace::Pacer;
 use super::source::Source;
@@ -25,6 +26,7 @@ pub(super) struct Searched {
     pub partial_inputs: u64,
     /// The smallest input on which the reference timed out, in bytes.
     pub reference_limit: Option<u64>,
+    pub dropped: u64,
     pub sizes: Sizes,
     pub time: Duration,
     /// With the input's number.
@@ -119,6 +121,14 @@ impl Search<'_> {
             .charge(number, drawn.making_time + started.elapsed());
 
         let mut searched = self.searched();
+        if is_dropped(self.lineup, &trial) {
+            searched.dropped += 1;
+            // There is no point in going on with a spec that is so plainly wrong.
+            if searched.dropped > 40 + 4 * searched.inputs {
+                self.stream.end_at(number);
+            }
+            return Ok(());
+        }
         if is_whole {
             searched.sizes.include(trial.input.len(), drawn.sizes);
         }

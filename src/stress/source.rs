@@ -61,12 +61,7 @@ impl<'a> Source<'a> {
     /// Saved counterexamples are not mutated, or a seed would not repeat once one was found.
     pub fn with_mutations(generator: &'a Generator, problem: &Problem) -> Result<Self> {
         let mut originals = Vec::new();
-        for case in problem
-            .cases
-            .iter()
-            .filter(|case| !case.was_found())
-            .take(MOST_MUTATED)
-        {
+        for case in problem.samples().take(MOST_MUTATED) {
             let input = case.read_input()?;
             if input.len() <= LARGEST_MUTATED {
                 let bytes = input

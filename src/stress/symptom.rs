@@ -1,5 +1,6 @@
 //! What must stay the same while an input is made smaller: who fails, and how.
 
+use super::guess::is_dropped;
 use super::lineup::{Lineup, Trial};
 use crate::blob::Blob;
 use crate::error::Result;
@@ -12,7 +13,7 @@ pub(super) struct Symptom {
     manner: Manner,
     /// The fewest entrants that can show it.
     witnesses: Vec<usize>,
-    /// Their word is not enough: the others have a vote on who is wrong.
+    /// Their word is not enough: the others have a say on who is wrong, or on whether the input is legal.
     needs_vote: bool,
 }
 
@@ -53,9 +54,11 @@ impl Symptom {
                 Verdict::Differ if against.is_none() => trial.entrants(),
                 _ => std::iter::once(*entrant).chain(against).collect(),
             },
-            needs_vote: ruling.verdict == Verdict::Differ
-                && against != lineup.reference
-                && trial.runs.len() > 2,
+            needs_vote: match ruling.verdict {
+                Verdict::Differ => against != lineup.reference && trial.runs.len() > 2,
+                Verdict::Re => lineup.problem.has_inferred_spec(),
+                _ => false,
+            },
         })
     }
 
@@ -74,7 +77,7 @@ impl Symptom {
         match trial {
             Some(trial) if self.needs_vote => Ok(lineup
                 .complete(runner, &trial, cancelled)?
-                .filter(|t| self.shows_in(t))),
+                .filter(|t| self.shows_in(t) && !is_dropped(lineup, t))),
             trial => Ok(trial),
         }
     }

@@ -167,6 +167,7 @@ fn the_printed_command_fails_until_the_bug_is_fixed() {
         "stress --seed 1 --count 500 --no-save --uniform",
         "shrink big.in",
         "shrink big.in --spec other.spec",
+        "shrink big.in --no-save --spec other.spec",
     ] {
         let w = with_mistake(ARRAY, SMALL_ONLY);
         w.write("other.spec", "n: int(1, 9)\nints(n, 99, 999)");

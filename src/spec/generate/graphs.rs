@@ -200,7 +200,8 @@ fn add_extras(
         ]),
     };
     let mut gate = Gate::new(GraphRules {
-        directed: rules.directed && !rules.acyclic,
+        directed: rules.directed && !rules.acyclic && !rules.ordered,
+        ordered: false,
         acyclic: rules.is_forest(),
         connected: false,
         ..rules

@@ -38,6 +38,7 @@ const GRAPH_OPTIONS: &[&str] = &[
     "acyclic",
     "multi",
     "loops",
+    "ordered",
     "base",
     "weight",
 ];
@@ -54,7 +55,7 @@ const SIGNATURES: [Signature; 12] = [
     signature("parents", &["n"], &["base"], |c| c.vertex_list(Order::Parents)),
     signature("grid", &["rows", "cols", "\"chars\""], &["fall", "once"], grid),
     signature("matrix", &["rows", "cols", "lo", "hi"], &["digits"], matrix),
-    signature("tree", &["n"], &["base", "weight"], tree),
+    signature("tree", &["n"], &["ordered", "base", "weight"], tree),
     signature("graph", &["n", "m"], GRAPH_OPTIONS, graph),
 ];
 
@@ -81,8 +82,14 @@ pub(super) fn kind(resolver: &Resolver, item: &Argument) -> Resolved<Kind> {
             ));
         }
     };
-    let signature = (SIGNATURES.iter().find(|signature| signature.name == name.0))
-        .ok_or_else(|| unknown("item", name, SIGNATURES.iter().map(|s| s.name)))?;
+    let signature =
+        (SIGNATURES.iter().find(|signature| signature.name == name.0)).ok_or_else(|| {
+            unknown(
+                "item",
+                name,
+                SIGNATURES.iter().map(|s| s.name).chain(["each"]),
+            )
+        })?;
     let misuse = |span: &Span| {
         let usage = format!("{}({})", signature.name, signature.parameters.join(", "));
         SpecError::new(format!("expected the arguments `{usage}`"), span)
@@ -385,6 +392,7 @@ fn tree(call: &Call) -> Resolved<Kind> {
     let rules = GraphRules {
         connected: true,
         acyclic: true,
+        ordered: call.flag("ordered")?,
         ..GraphRules::default()
     };
     call.graph(Count::Exact(edges), rules)
@@ -397,6 +405,7 @@ fn graph(call: &Call) -> Resolved<Kind> {
         acyclic: call.flag("acyclic")?,
         multi: call.flag("multi")?,
         loops: call.flag("loops")?,
+        ordered: call.flag("ordered")?,
     };
     if rules.acyclic && (rules.loops || rules.multi && !rules.directed) {
         let message = "`acyclic` rules out loops, and in an undirected graph `multi` too";

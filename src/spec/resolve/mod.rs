@@ -75,7 +75,7 @@ impl Resolver {
         let mut literals = Vec::new();
         let first = block.nodes.len();
         for (index, item) in items.iter().enumerate() {
-            let kind = calls::kind(self, &item.what)?;
+            let kind = self.item(&item.what)?;
             let mut node = self.node(kind, &item.what.span);
             if !node.is_item() && items.len() > 1 {
                 let message = "this gives whole lines, so it needs a line of the spec to itself";
@@ -95,11 +95,53 @@ impl Resolver {
         if let Some(Kind::Repeat(repeat)) =
             block.nodes[..first].last_mut().map(|node| &mut node.kind)
             && repeat.count.is_range()
+            && !repeat.is_inline
             && literals.len() == items.len()
         {
             repeat.sentinel = Some(literals.join(" "));
         }
         Ok(())
+    }
+
+    /// `each` is the one call that has items of its own.
+    fn item(&mut self, item: &Argument) -> Resolved<Kind> {
+        let (count, parts) = match &item.term {
+            Term::Call((name, _), arguments) if name == "each" => match &arguments[..] {
+                [count, parts @ ..]
+                    if !parts.is_empty() && arguments.iter().all(|a| a.key.is_none()) =>
+                {
+                    (count, parts)
+                }
+                _ => {
+                    return Err(SpecError::new(
+                        "expected the arguments `each(count, item, …)`",
+                        &item.span,
+                    ));
+                }
+            },
+            _ => return calls::kind(self, item),
+        };
+        let mut repeat = Repeat {
+            count: self.count(count)?,
+            index: None,
+            body: Block::default(),
+            sentinel: None,
+            is_inline: true,
+        };
+        for part in parts {
+            let kind = self.item(part)?;
+            let mut node = self.node(kind, &part.span);
+            if !node.is_item() {
+                return Err(SpecError::new(
+                    "`each` takes only items that fit within a line",
+                    &part.span,
+                ));
+            }
+            // More may always follow, so none of them ends the line.
+            node.items_after = 1;
+            repeat.body.nodes.push(node);
+        }
+        Ok(Kind::Repeat(repeat.into()))
     }
 
     fn repeat(
@@ -114,6 +156,7 @@ impl Resolver {
             index: index.and_then(|(name, _)| self.declare(name, true)),
             body: self.statements(body)?,
             sentinel: None,
+            is_inline: false,
         };
         self.scope.truncate(outer);
         match repeat.body.nodes.is_empty() {

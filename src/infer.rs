@@ -1,0 +1,133 @@
+//! The `infer` job: a spec from sample inputs, and from the statement's constraints.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, IoContext, Result};
+use crate::problem::{Problem, SPEC_FILE, SpecFile, read_file};
+use crate::results::Inference;
+use crate::spec::{self, Spec, Strictness};
+use crate::text::{count, decode, show_path};
+use crate::units::{MB, show_size};
+
+/// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
+const LARGEST: u64 = 4 * MB;
+
+pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inference> {
+    let (mut texts, mut total) = (Vec::new(), 0);
+    for file in files {
+        let input = read_file(file)?;
+        total += input.len();
+        if total > LARGEST {
+            let error = Error::new(format!(
+                "with {}, the samples are over {}",
+                show_path(file),
+                show_size(LARGEST)
+            ));
+            return Err(error.help("infer from the small inputs alone"));
+        }
+        let text = decode(&input.slice(0, LARGEST as usize).or_cannot("read", file)?).into_owned();
+        if text.trim().is_empty() || text.contains('\0') {
+            let error = Error::new(format!("{} holds no text to infer from", show_path(file)));
+            return Err(error.help("paste a sample input into it, or leave it out"));
+        }
+        texts.push(text);
+    }
+    let found = spec::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
+    let mut inference = Inference {
+        name: show_path(&files[0]),
+        spec: found.text,
+        samples: files.iter().map(|file| show_path(file)).collect(),
+        ..Inference::default()
+    };
+    inference.unexplained = found.unexplained.map(|(sample, line)| {
+        let quoted: String = texts[sample]
+            .lines()
+            .nth(line)
+            .unwrap_or_default()
+            .chars()
+            .take(60)
+            .collect();
+        format!(
+            "no spec was found that explains {}:{}: \"{quoted}\"",
+            inference.samples[sample],
+            line + 1
+        )
+    });
+    if let (Some(pasted), None) = (constraints, &inference.unexplained) {
+        let applied = spec::constrain(&inference.spec, pasted);
+        (inference.spec, inference.matched, inference.unmatched) =
+            (applied.text, applied.matched, applied.unmatched);
+        let spec = Spec::parse(&inference.spec).ok();
+        for (text, name) in texts.iter().zip(&inference.samples) {
+            if let Some(Err(violation)) = spec
+                .as_ref()
+                .map(|spec| spec.read(text.as_bytes(), Strictness::AnySpacing))
+            {
+                let advice = "a name may have been matched wrongly";
+                inference.warnings.push(format!(
+                    "{name} breaks the constraints ({}); {advice}",
+                    violation.message
+                ));
+            }
+        }
+    }
+    Ok(inference)
+}
+
+/// Infers from the problem's cases, as many as fit, the smallest first.
+/// Saved counterexamples are left out: they came from an earlier guess.
+pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
+    let size = |file: &PathBuf| file.metadata().map_or(0, |file| file.len());
+    let mut files: Vec<PathBuf> = problem.samples().map(|case| case.input.clone()).collect();
+    let all = files.len();
+    files.sort_by_key(size);
+    let mut total = 0;
+    let fitting = files.iter().take_while(|file| {
+        total += size(file);
+        total <= LARGEST
+    });
+    files.truncate(fitting.count().max(1));
+    if files.is_empty() {
+        return Err(
+            Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
+        );
+    }
+    let mut inference = from_files(&files, constraints)?;
+    inference.name.clone_from(&problem.name);
+    if files.len() < all {
+        let unread = count(all - files.len(), "large case");
+        inference.warnings.push(format!(
+            "{unread} took no part: inference reads {}",
+            show_size(LARGEST)
+        ));
+    }
+    Ok(inference)
+}
+
+/// The spec, ready for use; or an error, with the part that could be inferred as a start.
+pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
+    match &inference.unexplained {
+        None => SpecFile::inferred(&inference.spec),
+        Some(unexplained) => Err(Error::new(unexplained).help(format!(
+            "`crosscheck infer` prints a start to finish in {}; or use --gen FILE",
+            show_path(&problem.folder.join(SPEC_FILE))
+        ))),
+    }
+}
+
+/// Writes `input.spec` in `folder`, unless there is one.
+pub fn save(inference: &mut Inference, folder: &Path) -> Result<()> {
+    let path = folder.join(SPEC_FILE);
+    if !crate::blob::Blob::from(inference.spec.clone().into_bytes())
+        .put(&path)
+        .or_cannot("write", &path)?
+    {
+        let error = Error::new(format!(
+            "{} exists already, and was left as it is",
+            show_path(&path)
+        ));
+        return Err(error.help("move it away, or leave out --save to see the inferred spec"));
+    }
+    inference.saved = Some(show_path(&path));
+    Ok(())
+}

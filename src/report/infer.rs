@@ -1,0 +1,52 @@
+//! What is said about an inferred spec.
+
+use super::page::{DIM, GOOD, Line, PLAIN, Page, WARY};
+use crate::results::Inference;
+use crate::text::list;
+
+/// The spec alone, so that it can be sent to a file.
+pub fn spec(page: &mut Page, inference: &Inference, indent: usize) {
+    for line in inference.spec.lines() {
+        let (items, remark) = line.split_at(line.rfind("  # guess").unwrap_or(line.len()));
+        page.whole_line(indent, Line::new(PLAIN, items).then(DIM, remark));
+    }
+}
+
+pub fn remarks(page: &mut Page, inference: &Inference) {
+    for matched in &inference.matched {
+        page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched));
+    }
+    for unmatched in &inference.unmatched {
+        page.sentence(0, Line::new(WARY, "not matched: ").then(PLAIN, unmatched));
+    }
+    if let Some(saved) = &inference.saved {
+        page.paragraph(
+            0,
+            &format!("saved as {saved}; check its guesses against the statement"),
+        );
+    }
+    let error = inference
+        .unexplained
+        .iter()
+        .map(|why| format!("{why}; what is printed is only a start"));
+    page.notices(&inference.warnings, &Vec::from_iter(error));
+}
+
+/// Before a search or an export that rests on it.
+pub fn preamble(page: &mut Page, inference: &Inference) {
+    page.paragraph(
+        0,
+        &format!(
+            "No spec and no generator, so this one is inferred from {}:",
+            list(&inference.samples, 3)
+        ),
+    );
+    page.blank();
+    spec(page, inference, 2);
+    page.blank();
+    remarks(page, inference);
+    let caveat =
+        "Samples do not show the real constraints: check any counterexample against the statement.";
+    page.sentence(0, Line::new(WARY, caveat));
+    page.blank();
+}

@@ -1,0 +1,283 @@
+//! Bounds, alphabets and invariants, from the values alone. Each stays close to the samples:
+//! an input outside the real constraints makes two right solutions differ.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::spec::expr::Decimal;
+use crate::spec::infer::sample::Token;
+
+/// The evidence, in bits, past which chance is no longer believed.
+const SORTED: f64 = 6.5;
+const DISTINCT: f64 = 4.0;
+const SETTLED: f64 = 8.0;
+
+pub fn ends<T: Ord + Copy + Default>(values: impl Iterator<Item = T> + Clone) -> (T, T) {
+    (
+        values.clone().min().unwrap_or_default(),
+        values.max().unwrap_or_default(),
+    )
+}
+
+pub fn span<T: std::fmt::Display + PartialEq>((low, high): (T, T)) -> String {
+    if low == high {
+        low.to_string()
+    } else {
+        format!("{low}..{high}")
+    }
+}
+
+/// As a statement would write it.
+pub fn spelled(number: i128) -> String {
+    let zeros = (1..38)
+        .take_while(|&power| number != 0 && number % 10i128.pow(power) == 0)
+        .count() as u32;
+    if zeros >= 4 {
+        format!("{}e{zeros}", number / 10i128.pow(zeros))
+    } else {
+        number.to_string()
+    }
+}
+
+fn power_of_ten(at_least: i128) -> i128 {
+    (0..38)
+        .map(|power| 10i128.pow(power))
+        .find(|&power| power >= at_least)
+        .unwrap_or(at_least)
+}
+
+/// A round number well past the largest size in the samples. Past 1,000 the samples are tests.
+pub fn size_limit(largest: i128) -> i128 {
+    let wanted = largest.saturating_mul(4).clamp(20, 1000).max(largest);
+    let power = power_of_ten(wanted);
+    [power / 5, power / 2]
+        .into_iter()
+        .find(|&round| round >= wanted)
+        .unwrap_or(power)
+}
+
+/// The same signs, and the same order of magnitude.
+pub fn integer_bounds(values: &[i128]) -> (i128, i128) {
+    let (low, high) = ends(values.iter().copied());
+    let is_code = (-1..=3).contains(&low)
+        && high <= 3
+        && values.len() as i128 > high - low + 1 + i128::from(high > 1);
+    if is_code && (low < high || values.len() >= 4) {
+        return (low, high);
+    }
+    let reach = match high.max(-low) {
+        ..=9 if values.len() >= 10 => 9,
+        largest => power_of_ten(largest).max(10),
+    };
+    match low {
+        ..0 if high < 0 => (-reach, -1),
+        ..0 => (-reach, if high == 0 { 0 } else { reach }),
+        _ => (low.min(1), reach),
+    }
+}
+
+/// The bounds, the digits, and the span of the samples.
+pub fn real_bounds(numbers: &[Decimal]) -> (String, u32, String) {
+    let places = numbers
+        .iter()
+        .map(|number| number.places)
+        .max()
+        .unwrap_or(0);
+    let (low, high) = ends(
+        numbers
+            .iter()
+            .map(|number| number.scaled(places, false).unwrap_or(0)),
+    );
+    let reach = spelled(
+        power_of_ten(high.max(-low))
+            .div_euclid(10i128.pow(places))
+            .max(1),
+    );
+    let decimal = |units| Decimal { units, places };
+    let least = if low < 0 {
+        format!("-{reach}")
+    } else if low == 0 {
+        "0".to_owned()
+    } else {
+        decimal(1).to_string()
+    };
+    (
+        format!("{least}, {reach}"),
+        places,
+        span((decimal(low), decimal(high))),
+    )
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// The few words that keep coming back, if that is what these are.
+pub fn vocabulary(tokens: &[Token]) -> Option<String> {
+    let words: BTreeSet<&str> = tokens.iter().map(|token| token.text).collect();
+    let is_known = |word: &&str| {
+        ["yes", "no", "true", "false", "left", "right", "up", "down"]
+            .contains(&&*word.to_lowercase())
+    };
+    let is_closed =
+        words.len() <= 8 && (tokens.len() >= 2 * words.len() || words.iter().all(is_known));
+    is_closed.then(|| {
+        format!(
+            "choice({})",
+            Vec::from_iter(words.into_iter().map(quoted)).join(", ")
+        )
+    })
+}
+
+/// The characters seen. A whole class stands for them where they look like a draw from it.
+pub fn alphabet(tokens: &[Token], is_board: bool) -> String {
+    let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+    tokens
+        .iter()
+        .flat_map(|token| token.text.chars())
+        .for_each(|c| *counts.entry(c).or_default() += 1);
+    let mut set = String::new();
+    for (first, last) in [('a', 'z'), ('A', 'Z'), ('0', '9')] {
+        let class = Vec::from_iter(counts.range(first..=last).map(|(_, count)| *count));
+        let (kinds, total) = (class.len(), class.iter().sum::<usize>());
+        let is_compass = ["LRUD", "NSEW", "ACGT", "RGB", "XO", "01"]
+            .iter()
+            .any(|known| {
+                counts
+                    .keys()
+                    .all(|c| known.contains(c.to_ascii_uppercase()))
+            });
+        let is_open = match is_board && first != '0' {
+            true => kinds >= 7 || (kinds >= 4 && kinds == counts.len() && 2 * total < 5 * kinds),
+            false => kinds >= 5 || (kinds >= 2 && total < 2 * kinds),
+        };
+        if is_open && !(is_compass && first != 'a') {
+            // A long number has no zero in front, and an alphabet cannot say where one may be.
+            let is_number = first == '0' && !counts.contains_key(&'0');
+            set += &format!("{}-{last}", if is_number { '1' } else { first });
+            counts.retain(|c, _| !(first..=last).contains(c));
+        }
+    }
+    set.extend(counts.keys().filter(|&&c| c != '-'));
+    set.extend(counts.contains_key(&'-').then_some('-'));
+    quoted(&set)
+}
+
+fn log2_factorial(n: usize) -> f64 {
+    (2..=n.min(1000)).map(|factor| (factor as f64).log2()).sum()
+}
+
+/// `1 2 3 4 5` is how a lazy sample looks, and promises nothing.
+pub fn is_counting(list: &[i128]) -> bool {
+    list.windows(2).all(|pair| pair[1] == pair[0] + 1)
+        && list.first().is_none_or(|&first| (0..=1).contains(&first))
+}
+
+pub fn are_sorted(lists: &[Vec<i128>]) -> bool {
+    let orders = |list: &Vec<i128>| {
+        log2_factorial(list.len())
+            - list
+                .chunk_by(|a, b| a == b)
+                .map(|run| log2_factorial(run.len()))
+                .sum::<f64>()
+    };
+    lists.iter().all(|list| list.is_sorted())
+        && lists
+            .iter()
+            .filter(|list| !is_counting(list))
+            .map(orders)
+            .sum::<f64>()
+            >= SORTED
+}
+
+pub fn are_distinct(lists: &[Vec<i128>]) -> bool {
+    // The birthday problem, over the range that the values span.
+    let surprise = |list: &Vec<i128>| {
+        let (low, high) = ends(list.iter().copied());
+        (0..list.len())
+            .map(|taken| -(1.0 - taken as f64 / (high - low + 1) as f64).log2())
+            .sum::<f64>()
+    };
+    lists
+        .iter()
+        .all(|list| BTreeSet::from_iter(list).len() == list.len())
+        && lists
+            .iter()
+            .filter(|list| !is_counting(list))
+            .map(surprise)
+            .sum::<f64>()
+            >= DISTINCT
+}
+
+/// The base, if every list is a permutation and that is no accident.
+pub fn permutation_base(lists: &[Vec<i128>]) -> Option<i128> {
+    let is_one = |list: &Vec<i128>, base: i128| {
+        BTreeSet::from_iter(list.iter().copied())
+            .into_iter()
+            .eq((base..).take(list.len()))
+    };
+    let shuffled: usize = lists
+        .iter()
+        .filter(|list| !is_counting(list))
+        .map(Vec::len)
+        .sum();
+    [1, 0]
+        .into_iter()
+        .find(|&base| shuffled >= 4 && lists.iter().all(|list| is_one(list, base)))
+}
+
+/// The base, if each value is a vertex before its own.
+pub fn parents_base(lists: &[Vec<i128>]) -> Option<i128> {
+    let fits = |list: &Vec<i128>, base: i128| {
+        list.iter()
+            .zip(base..)
+            .all(|(parent, last)| (base..=last).contains(parent))
+    };
+    [1, 0].into_iter().find(|&base| {
+        lists.iter().map(Vec::len).sum::<usize>() >= 3 && lists.iter().all(|list| fits(list, base))
+    })
+}
+
+pub type Board = Vec<Vec<char>>;
+
+/// The character that is empty, if everything else rests on the floor.
+pub fn falls(boards: &[Board]) -> Option<char> {
+    ['.', '0'].into_iter().find(|&empty| {
+        let mut evidence = 0.0;
+        let columns = boards.iter().flat_map(|board| {
+            (0..board[0].len()).map(|at| Vec::from_iter(board.iter().map(|row| row[at] != empty)))
+        });
+        for column in columns {
+            let filled = column.iter().filter(|&&is_filled| is_filled).count();
+            evidence += log2_factorial(column.len())
+                - log2_factorial(filled)
+                - log2_factorial(column.len() - filled);
+            if !column.is_sorted() {
+                return false;
+            }
+        }
+        evidence >= SETTLED
+    })
+}
+
+/// The marks, such as a start and a goal, of which every board has exactly one.
+pub fn once(boards: &[Board]) -> String {
+    let all: BTreeSet<char> = boards.iter().flatten().flatten().copied().collect();
+    let is_single = |mark: &char| {
+        boards
+            .iter()
+            .all(|board| board.iter().flatten().filter(|c| *c == mark).count() == 1)
+    };
+    let cells: usize = boards.iter().flatten().map(Vec::len).sum();
+    let marks: String = all
+        .iter()
+        .copied()
+        .filter(is_single)
+        .filter(|c| !".#01".contains(*c))
+        .collect();
+    let is_ground_plain = (1..=4).contains(&(all.len() - marks.chars().count()));
+    if is_ground_plain && marks.len() <= 4 && cells >= 2 * all.len() {
+        marks
+    } else {
+        String::new()
+    }
+}

@@ -1,0 +1,190 @@
+//! Writes a shape as a spec, with guesses for all that the samples do not show, and prices it.
+//!
+//! A price is in bits: small for what people often write, large for what they seldom do, and
+//! negative for a regularity that would otherwise be a coincidence.
+
+mod blocks;
+mod fields;
+mod guess;
+mod names;
+
+use super::sample::Sample;
+use super::shape::{Length, Met, Shape, Var, Visit, Walk};
+use names::{Role, Variable};
+
+/// The price of a shape. `None` if it explains nothing, such as a column of words and numbers.
+pub fn bits(shapes: &[Shape], met: &[Met], samples: usize) -> Option<f32> {
+    let mut writer = Writer::new(samples, Vec::new(), false);
+    writer.block(shapes, met)?;
+    Some(writer.bits)
+}
+
+/// `is_bold` keeps the invariants and relations that the samples show.
+pub fn text(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<String> {
+    let (met, _) = Walk {
+        most_visits: usize::MAX,
+        work: 0,
+    }
+    .all(shapes, samples)?;
+    // A name and its bounds depend on what it counts, which shows only further down.
+    let mut first = Writer::new(samples.len(), Vec::new(), false);
+    first.block(shapes, &met)?;
+    let mut second = Writer::new(samples.len(), first.roles, is_bold);
+    second.block(shapes, &met)?;
+    Some(second.text)
+}
+
+struct Writer {
+    samples: usize,
+    is_bold: bool,
+    bits: f32,
+    text: String,
+    depth: usize,
+    /// One for each of the walk's values.
+    scope: Vec<Variable>,
+    /// Names in sight that label no single token.
+    labels: Vec<String>,
+    /// For each variable ever declared: as found so far, and as an earlier pass found in all.
+    roles: Vec<Role>,
+    known_roles: Vec<Role>,
+    /// What the enclosing `repeat`s count by.
+    enclosing: Vec<Var>,
+    /// The guesses of the line being written.
+    guesses: Vec<String>,
+}
+
+impl Writer {
+    fn new(samples: usize, known_roles: Vec<Role>, is_bold: bool) -> Self {
+        Self {
+            samples,
+            is_bold,
+            bits: 0.0,
+            text: String::new(),
+            depth: 0,
+            scope: Vec::new(),
+            labels: Vec::new(),
+            roles: Vec::new(),
+            known_roles,
+            enclosing: Vec::new(),
+            guesses: Vec::new(),
+        }
+    }
+
+    fn block(&mut self, shapes: &[Shape], met: &[Met]) -> Option<()> {
+        for (index, (shape, met)) in shapes.iter().zip(met).enumerate() {
+            match shape {
+                Shape::Line(fields) => {
+                    self.bits += 2.0;
+                    // A first line that is always 1 and counts nothing is hard to believe.
+                    let is_lone_one =
+                        |visit: &Visit| matches!(visit.tokens, [only] if only.text == "1");
+                    let is_counted = matches!(shapes.get(1), None | Some(Shape::Repeat { .. }));
+                    if self.depth == 0
+                        && index == 0
+                        && !is_counted
+                        && met.visits.iter().all(is_lone_one)
+                    {
+                        self.bits += 9.0;
+                    }
+                    self.line(None, fields, &met.visits)?;
+                }
+                Shape::Keyed => self.either(&met.visits)?,
+                Shape::Repeat { .. } => {
+                    self.repeat(shape, met, shapes.len() == 1 && self.depth == 0)?
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn write(&mut self, line: &str) {
+        self.text += &"  ".repeat(self.depth);
+        self.text += line;
+        if !self.guesses.is_empty() {
+            self.text += &format!(
+                "  # guess: {}",
+                std::mem::take(&mut self.guesses).join("; ")
+            );
+        }
+        self.text.push('\n');
+    }
+
+    /// What a length would cost here. The first use of a value explains it, which pays.
+    fn length_bits(&self, length: Length, visits: &[Visit]) -> f32 {
+        let var_bits = |var: Var| match self.role_so_far(var) {
+            _ if self.scope[var].is_index => 3.0,
+            role if role.is_size => 3.0,
+            // Counts are mostly used in the order in which they come, and soon after.
+            _ => {
+                let passed_over = self.scope[..var].iter().filter(|other| {
+                    other.line == self.scope[var].line && !self.roles[other.id].is_size
+                });
+                0.3 * passed_over.count() as f32 - 1.0
+                    + 1.5 * (self.depth - self.scope[var].depth).saturating_sub(1) as f32
+            }
+        };
+        let form = match length {
+            Length::Fixed(length) => return 6.0 + (length as f32).log2(),
+            Length::Free => return 16.0 + 2.0 * visits.len().min(8) as f32,
+            Length::Linear {
+                times: 1, plus: 0, ..
+            } => 0.0,
+            Length::Linear {
+                times: 1, plus: -1, ..
+            } => 3.0,
+            Length::Linear {
+                times: 2, plus: 0, ..
+            }
+            | Length::Linear {
+                times: 1, plus: 1, ..
+            } => 5.5,
+            Length::Difference(_, index, _) if self.scope[index].is_index => 3.0,
+            Length::Linear { .. } => 9.0,
+            Length::Product(..) | Length::PowerOfTwo(_) => 10.0,
+            Length::Difference(..) => 14.0,
+        };
+        // Any 1 in a sample could be the count of anything.
+        let is_weak = visits
+            .iter()
+            .all(|visit| length.eval(&visit.values) <= Some(1));
+        form + length.vars().into_iter().map(var_bits).sum::<f32>()
+            + if is_weak { 6.0 } else { 0.0 }
+    }
+
+    /// Pays for a length, notes that its values are sizes, and spells it.
+    fn length(&mut self, length: Length, visits: &[Visit]) -> String {
+        self.bits += self.length_bits(length, visits);
+        let has_zero = visits
+            .iter()
+            .any(|visit| length.eval(&visit.values) == Some(0));
+        for var in length.vars() {
+            let role = &mut self.roles[self.scope[var].id];
+            role.is_size = true;
+            role.is_exponent |= matches!(length, Length::PowerOfTwo(_));
+            if let (Length::Linear { times: 1, plus, .. }, false) = (length, has_zero) {
+                role.least = role.least.max(1 - plus);
+            }
+        }
+        let name = |var: Var| &self.scope[var].name;
+        let offset = |plus: i128| match plus {
+            0 => String::new(),
+            1.. => format!(" + {plus}"),
+            _ => format!(" - {}", -plus),
+        };
+        match length {
+            Length::Fixed(length) => length.to_string(),
+            Length::Linear {
+                var,
+                times: 1,
+                plus,
+            } => format!("{}{}", name(var), offset(plus)),
+            Length::Linear { var, times, plus } => {
+                format!("{times} * {}{}", name(var), offset(plus))
+            }
+            Length::Product(a, b) => format!("{} * {}", name(a), name(b)),
+            Length::Difference(a, b, plus) => format!("{} - {}{}", name(a), name(b), offset(plus)),
+            Length::PowerOfTwo(var) => format!("2 ^ {}", name(var)),
+            Length::Free => String::new(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Working under an inferred spec, whose inputs may not all be legal.
+
+use super::Options;
+use super::lineup::{Lineup, Trial};
+use crate::error::{Error, Result};
+use crate::infer;
+use crate::problem::Problem;
+use crate::results::{Event, Inference, StressProblem, Verdict};
+use crate::session::Session;
+use crate::text::{count, grouped};
+
+/// Fewer dropped inputs than this say nothing about the spec.
+const TELLING: u64 = 3;
+
+/// Gives the problem an inferred spec, if it has samples and no other source of inputs.
+pub(super) fn infer_if_needed(
+    problem: &mut Problem,
+    options: &Options,
+) -> Result<Option<Inference>> {
+    if problem.spec.is_some() || problem.generator.is_some() {
+        return match options.constraints {
+            None => Ok(None),
+            Some(_) => Err(Error::new(format!(
+                "--constraints is for an inferred spec, but {} has a spec or a generator",
+                problem.name
+            ))
+            .help("write the bounds there")),
+        };
+    }
+    if problem.samples().next().is_none() {
+        return Ok(None);
+    }
+    let inference = infer::from_problem(problem, options.constraints.as_deref())?;
+    problem.spec = Some(infer::usable(&inference, problem)?);
+    Ok(Some(inference))
+}
+
+/// Infers a spec if need be, and shows it before the work starts.
+pub(super) fn prepare(
+    session: &Session,
+    problem: &mut Problem,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<()> {
+    report.inferred = infer_if_needed(problem, options)?;
+    report
+        .inferred
+        .iter()
+        .for_each(|inference| (session.emit)(Event::Inferred(inference)));
+    Ok(())
+}
+
+/// Whether the input is more likely illegal than a counterexample: the reference crashes on
+/// it, or every one of several solutions does.
+pub(super) fn is_dropped(lineup: &Lineup, trial: &Trial) -> bool {
+    let runs = || trial.runs.iter().zip(&trial.judgement.rulings);
+    let crashed: Vec<usize> = runs()
+        .filter(|(_, ruling)| ruling.verdict == Verdict::Re)
+        .map(|((entrant, _), _)| *entrant)
+        .collect();
+    lineup.problem.has_inferred_spec()
+        && (lineup
+            .reference
+            .is_some_and(|reference| crashed.contains(&reference))
+            || (crashed.len() > 1 && crashed.len() == trial.runs.len()))
+}
+
+/// Counts the dropped inputs aloud, beside the `kept` ones.
+pub(super) fn account(lineup: &Lineup, dropped: u64, kept: u64, report: &mut StressProblem) {
+    report.dropped = dropped;
+    let who = if lineup.reference.is_some() {
+        "the reference"
+    } else {
+        "every solution"
+    };
+    let news = format!(
+        "dropped {} of {}, on which {who} crashes",
+        grouped(dropped),
+        count(dropped + kept, "input")
+    );
+    if dropped > kept && (dropped >= TELLING || kept == 0) {
+        report.errors.push(format!(
+            "{news}: the inferred spec is probably wrong; correct it after `crosscheck infer --save`, or pass --constraints"
+        ));
+    } else if dropped > 0 {
+        report
+            .warnings
+            .push(format!("{news}: they are probably not legal"));
+    }
+}
