@@ -78,7 +78,7 @@ fn print_nodes(nodes: &[Node], values: &[Value], text: &mut String) {
             }
             _ => unreachable!("values are made by walking their own spec"),
         }
-        text.extend((node.is_item() && node.items_after == 0).then_some('\n'));
+        text.extend(node.ends_line().then_some('\n'));
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Node {
     pub slot: Option<Slot>,
     /// How many items follow it on its line.
     pub items_after: usize,
+    /// It is part of an `each`, so more may follow it on its line in any case.
+    pub is_inline: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -262,6 +264,10 @@ impl Node {
             Kind::Either(options) => options,
             _ => &[],
         }
+    }
+
+    pub fn ends_line(&self) -> bool {
+        self.is_item() && self.items_after == 0 && !self.is_inline
     }
 
     pub fn is_item(&self) -> bool {

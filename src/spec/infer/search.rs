@@ -1,7 +1,7 @@
-//! A beam search over shapes, which grow from the top of the samples down.
+//! A best-first search over shapes, which grow from the top of the samples down.
 //!
-//! A step adds a line, opens a `repeat`, or closes one. Drafts compete only with others that
-//! have reached the same place at the same depth, so their prices are for the same text.
+//! A step adds a line, opens a `repeat`, or closes one. Of the drafts that reach one place at
+//! one depth, only the cheapest few go on.
 
 use std::collections::BTreeMap;
 
@@ -10,14 +10,16 @@ use super::sample::{Sample, Token, joined};
 use super::shape::{Length, Shape, Thread, Visit, Walk, line_shapes};
 
 const BEAM: usize = 12;
+const DIVE: usize = 25;
 const DEEPEST: usize = 3;
 const MOST_LINES: usize = 14;
 /// A draft may cost this much more than the best whole spec: what it finds later can pay back.
-const SLACK: f32 = 8.0;
-/// The search ends after this much work, however large the samples are.
-const MOST_WORK: usize = 40_000_000;
-/// What a line that is not explained is taken to cost, when a part has to do.
-const UNEXPLAINED_LINE: f32 = 4.0;
+const SLACK: f32 = 3.0;
+/// The search ends after this much work, and as much as so many walks over the samples take.
+const WALKS: usize = 600;
+const MOST_WORK: usize = 25_000_000;
+/// What a line that is not explained is taken to cost.
+const UNEXPLAINED_LINE: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Found {
@@ -34,11 +36,18 @@ struct Draft<'a> {
     threads: Vec<Thread<'a>>,
 }
 
+impl Draft<'_> {
+    fn price_with_rest(&self) -> f32 {
+        self.bits
+            + UNEXPLAINED_LINE * self.threads.iter().map(Thread::lines_left).sum::<usize>() as f32
+    }
+}
+
 struct Search<'a> {
     samples: &'a [Sample<'a>],
     walk: Walk,
-    /// By the lines explained, and the depth of open blocks.
-    waiting: BTreeMap<(usize, usize), Vec<Draft<'a>>>,
+    most_work: usize,
+    offered: Vec<Draft<'a>>,
     whole: Vec<(f32, Vec<Shape>)>,
     found: Found,
     part_bits: f32,
@@ -48,24 +57,25 @@ pub fn search<'a>(samples: &'a [Sample<'a>]) -> Found {
     let mut search = Search {
         samples,
         walk: Walk {
-            most_visits: 120,
+            most_visits: 60,
             work: 0,
         },
-        waiting: BTreeMap::new(),
+        most_work: MOST_WORK
+            + WALKS
+                * samples
+                    .iter()
+                    .map(|sample| sample.lines.len())
+                    .sum::<usize>(),
+        offered: Vec::new(),
         whole: Vec::new(),
         found: Found::default(),
         part_bits: f32::INFINITY,
     };
-    search.offer(Vec::new());
-    while let Some((_, mut drafts)) = search.waiting.pop_first() {
-        drafts.sort_by(|a, b| a.bits.total_cmp(&b.bits));
-        for draft in drafts.iter().take(BEAM) {
-            if search.walk.work < MOST_WORK && draft.bits <= search.best_bits() + SLACK {
-                search.extend(draft);
-            }
-        }
-    }
+    // A dive soon finds some whole spec, whose price bounds the real search.
+    search.explore(DIVE, Draft::price_with_rest);
+    search.explore(usize::MAX, |draft| draft.bits);
     search.whole.sort_by(|a, b| a.0.total_cmp(&b.0));
+    search.whole.dedup();
     Found {
         whole: search.whole.into_iter().map(|(_, shapes)| shapes).collect(),
         ..search.found
@@ -73,6 +83,30 @@ pub fn search<'a>(samples: &'a [Sample<'a>]) -> Found {
 }
 
 impl<'a> Search<'a> {
+    /// Extends up to `most` drafts, always the one that is lowest by `rank`.
+    fn explore(&mut self, most: usize, rank: fn(&Draft<'a>) -> f32) {
+        let mut queue = BTreeMap::new();
+        let mut extended: BTreeMap<(usize, usize), usize> = BTreeMap::new();
+        let (mut serials, mut left) = (0.., most);
+        self.offer(Vec::new());
+        while left > 0 && self.walk.work < self.most_work {
+            let offered = self.offered.drain(..).zip(&mut serials);
+            queue.extend(
+                offered.map(|(draft, serial)| (((rank(&draft) * 100.0) as i64, serial), draft)),
+            );
+            let Some((_, draft)) = queue.pop_first() else {
+                break;
+            };
+            let reached = draft.threads.iter().map(|thread| thread.line).sum();
+            let rivals = extended.entry((reached, depth(&draft.shapes))).or_default();
+            if *rivals < BEAM && draft.bits <= self.best_bits() + SLACK {
+                (*rivals, left) = (*rivals + 1, left - 1);
+                self.extend(&draft);
+            }
+        }
+        self.offered.clear();
+    }
+
     fn best_bits(&self) -> f32 {
         self.whole
             .iter()
@@ -98,7 +132,11 @@ impl<'a> Search<'a> {
             open_block(&mut shapes).push(shape);
             shapes
         };
-        self.walk.work += 2000;
+        self.walk.work += 4000
+            + present
+                .iter()
+                .map(|thread| 2 * thread.lines_left())
+                .sum::<usize>();
         for fields in line_shapes(&Vec::from_iter(visits)) {
             self.offer_and_close(with(Shape::Line(fields)));
         }
@@ -125,7 +163,7 @@ impl<'a> Search<'a> {
 
     /// False if the shapes do not fit the samples.
     fn offer(&mut self, shapes: Vec<Shape>) -> bool {
-        let Some((met, threads)) = (self.walk.work < MOST_WORK)
+        let Some((met, threads)) = (self.walk.work < self.most_work)
             .then(|| self.walk.all(&shapes, self.samples))
             .flatten()
         else {
@@ -134,14 +172,16 @@ impl<'a> Search<'a> {
         let Some(bits) = describe::bits(&shapes, &met, self.samples.len()) else {
             return false;
         };
-        self.walk.work += 300;
+        self.walk.work += 1500;
         let depth = depth(&shapes);
         let left: usize = threads.iter().map(Thread::lines_left).sum();
         if depth == 0 && left == 0 && !shapes.is_empty() {
-            self.whole.push((bits, shapes));
+            if bits <= self.best_bits() + SLACK {
+                self.whole.push((bits, shapes));
+            }
             return true;
         }
-        let part_bits = bits + UNEXPLAINED_LINE * 2.0 * left as f32;
+        let part_bits = bits + UNEXPLAINED_LINE * left as f32;
         if depth == 0 && part_bits < self.part_bits {
             let sample = threads
                 .iter()
@@ -151,15 +191,11 @@ impl<'a> Search<'a> {
             self.found.part.clone_from(&shapes);
         }
         if left > 0 && bits <= self.best_bits() + SLACK {
-            let reached = threads.iter().map(|thread| thread.line).sum();
-            self.waiting
-                .entry((reached, depth))
-                .or_default()
-                .push(Draft {
-                    shapes,
-                    bits,
-                    threads,
-                });
+            self.offered.push(Draft {
+                shapes,
+                bits,
+                threads,
+            });
         }
         true
     }
@@ -187,14 +223,30 @@ fn counts(threads: &[&Thread], depth: usize) -> Vec<(Length, Option<String>)> {
             .filter(|&rows| rows >= 3)
             .map(Length::Fixed),
     );
+    let runs: Vec<i128> = threads.iter().map(|thread| run(thread) as i128).collect();
     counts.retain(|count| {
-        let rounds = |thread: &Thread| {
+        let fitting = |thread: &&Thread| {
             count
                 .eval(&thread.values)
                 .filter(|&rounds| rounds <= thread.lines_left() as i128)
         };
-        threads.iter().all(|thread| rounds(thread).is_some())
-            && threads.iter().any(|thread| rounds(thread) > Some(0))
+        let Some(rounds) = threads.iter().map(fitting).collect::<Option<Vec<i128>>>() else {
+            return false;
+        };
+        let most = rounds.iter().max().copied().unwrap_or(0);
+        // An odd count is worth a look only where it matches a run of like lines.
+        match count {
+            Length::Linear {
+                times: 1, plus: 0, ..
+            } => most > 0,
+            Length::Linear {
+                times: 1, plus: -1, ..
+            }
+            | Length::Linear {
+                times: 2, plus: 0, ..
+            } => most > 1,
+            _ => most > 1 && rounds == runs,
+        }
     });
     let mut counts: Vec<_> = counts.into_iter().map(|count| (count, None)).collect();
     if depth == 0 {

@@ -2,6 +2,9 @@
 
 use super::sample::{Sample, Token, joined};
 
+/// Of a list, so many tokens are enough to price it.
+pub const PRICED_TOKENS: usize = 32;
+
 /// The values in scope, outermost first: one for each single token, and one for each loop's index.
 pub type Values = Vec<Option<i128>>;
 /// A place in `Values`.
@@ -191,7 +194,7 @@ impl Walk {
                 }
             }
             if met.visits.len() < self.most_visits {
-                self.work += 4 + tokens.len();
+                self.work += 20 + 3 * tokens.len().min(PRICED_TOKENS);
                 met.visits.push(Visit {
                     tokens,
                     values: thread.values.clone(),
@@ -298,8 +301,18 @@ pub fn line_shapes(visits: &[Visit]) -> Vec<Vec<Field>> {
             all.extend(std::iter::once(fields).chain(with_last));
         }
     }
+    let widest = visits
+        .iter()
+        .map(|visit| visit.tokens.len())
+        .max()
+        .unwrap_or(0);
     let mut values = Vec::new();
     all.retain(|fields| {
+        // An odd length that is never more than 1 could be anything.
+        let is_odd = |field: &Field| matches!(field, Field::Many(length) if !matches!(length, Length::Linear { times: 1, plus: -1 | 0, .. } | Length::Free));
+        if widest <= fields.len() && fields.iter().any(is_odd) {
+            return false;
+        }
         visits.iter().all(|visit| {
             values.clone_from(&visit.values);
             bind(fields, visit.tokens, &mut values).is_some()

@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
             if self.checks_values && node.slot.is_some() {
                 self.check_requirements(block, node)?;
             }
-            if node.is_item() && node.items_after == 0 {
+            if node.ends_line() {
                 self.cursor.end_line()?;
             }
         }
@@ -206,7 +206,13 @@ impl<'a> Reader<'a> {
 
     fn length(&self, count: &Count) -> Read<Bounds> {
         match count.is_range() && !self.checks_values {
-            true => Ok(Bounds::new(0, i128::MAX)),
+            // Whether there may be none at all is part of the shape.
+            true => Ok(Bounds::new(
+                count
+                    .bounds(&self.env.names)
+                    .map_or(0, |bounds| bounds.low.min(1)),
+                i128::MAX,
+            )),
             false => count
                 .bounds(&self.env.names)
                 .ok_or_else(|| self.uncomputable("length")),
@@ -297,7 +303,7 @@ impl<'a> Reader<'a> {
         }
         let length = match count {
             Count::Exact(_) => to_length(allowed.low),
-            _ if node.items_after == 0 => to_length(allowed.clamp(available() as i128)),
+            _ if node.ends_line() => to_length(allowed.clamp(available() as i128)),
             _ => self.guess(allowed, available()),
         };
         for index in 0..length {

@@ -137,8 +137,7 @@ impl Resolver {
                     &part.span,
                 ));
             }
-            // More may always follow, so none of them ends the line.
-            node.items_after = 1;
+            node.is_inline = true;
             repeat.body.nodes.push(node);
         }
         Ok(Kind::Repeat(repeat.into()))
@@ -246,6 +245,7 @@ impl Resolver {
             label: None,
             slot: None,
             items_after: 0,
+            is_inline: false,
         }
     }
 

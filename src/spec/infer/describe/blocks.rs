@@ -82,6 +82,21 @@ impl Writer {
             };
         }
 
+        if is_all && count.vars().is_empty() && sentinel.is_none() {
+            // A first number that could count lines most likely does.
+            let first = met
+                .inner
+                .first()
+                .and_then(|inner| inner.visits.first()?.tokens.first()?.integer());
+            self.bits += if seen.1 >= 5
+                && first.is_some_and(|first| (2..=seen.1 as i128).contains(&first))
+            {
+                7.0
+            } else {
+                0.0
+            };
+        }
+
         let outer = (self.scope.len(), self.labels.len(), self.enclosing.len());
         let index = self.declare("i j", true);
         if let ([Shape::Line(fields)], false) = (&body[..], is_open)
@@ -97,6 +112,7 @@ impl Writer {
             self.write(&item);
             return Some(());
         }
+        self.has_one_round |= is_open;
         let uses_index = self.role(outer.0).is_size;
         self.write(&format!(
             "repeat {}{rounds} {{",
@@ -164,11 +180,16 @@ impl Writer {
                 self.grid(rounds, width, &column, rows)
             }
             [Field::Many(width)] if is_steady(width) => {
-                let column = Column::new(rows.visits, |tokens| tokens);
+                let column = Column::new(rows.visits, |tokens| self.looked_at(tokens));
                 column
                     .class()
                     .filter(|&class| class != Class::Words && !column.tokens.is_empty())?;
-                self.bits += 6.0;
+                // A square that follows other data is more likely queries, as many as they are wide.
+                let is_late_square = *width == count
+                    && (0..index).any(|var| {
+                        self.role_so_far(var).has_elements && !count.vars().contains(&var)
+                    });
+                self.bits += if is_late_square { 12.0 } else { 6.0 };
                 let (name, lead) = (
                     self.label("a b c d"),
                     format!("{rounds}, {}, ", self.length(*width, rows.visits)),
@@ -249,7 +270,14 @@ impl Writer {
         };
         let own = |var: &Var| count == Length::of(*var);
         // The number of vertices mostly stands just before the number of edges.
-        let counted = *count.vars().first()?;
+        let Length::Linear {
+            var: counted,
+            times: 1,
+            ..
+        } = count
+        else {
+            return None;
+        };
         let near = [counted.wrapping_sub(1), counted, 0]
             .into_iter()
             .filter(|&var| var < self.scope.len());
@@ -305,10 +333,25 @@ impl Writer {
                 >= *size
         });
         let is_coded = columns[0].integers().iter().all(|&code| code <= 2) && weights > 0;
+        let is_spanning_tree = is_connected
+            && rows.visits.len() >= 4
+            && keeps(GraphRules {
+                acyclic: true,
+                ..simple
+            });
         let is_about_a_list = self.role_so_far(vertices).has_elements
+            && !is_spanning_tree
             && (is_ordered || has_loops || is_coded || !is_connected);
+        let is_queries = is_coded
+            && (has_loops || !keeps(simple))
+            && rows.visits.len() >= 4
+            && graphs.iter().any(|(size, _)| *size > 3);
         if !is_tree
-            && (is_tree_count || is_about_a_list || (has_loops && is_ordered) || weights > 1)
+            && (is_tree_count
+                || is_queries
+                || is_about_a_list
+                || (has_loops && is_ordered)
+                || weights > 1)
         {
             return None;
         }
@@ -361,6 +404,7 @@ impl Writer {
                 .filter(|option| ["connected", "ordered"].contains(&option.as_str()))
                 .cloned(),
         );
+        self.counts_from_zero |= base == 0;
         options.extend((base == 0).then(|| "base = 0".to_owned()));
         let weights: Vec<String> = (2..2 + weights)
             .filter_map(|at| self.anything("weight", &rows.column(at)))
@@ -421,15 +465,41 @@ impl Writer {
             (Class::Words, false) => comes_back || kinds.len() <= 5,
             (Class::Reals, _) => false,
         };
-        if !is_believable || !(2..=12).contains(&kinds.len()) {
+        // Lines that start with their own length, or that change only with the sample, are lists.
+        let is_length =
+            |visit: &Visit| visit.tokens[0].integer() == Some(visit.tokens.len() as i128 - 1);
+        let are_lists = (visits.iter().all(is_length) && (lowest, highest) != (1, 2))
+            || (narrowest < widest
+                && visits.windows(2).all(|pair| {
+                    pair[1].values.last() == Some(&Some(1))
+                        || pair[0].tokens.len() == pair[1].tokens.len()
+                }));
+        let is_keyword = |key: &&str| {
+            key.len() <= 2 || key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+        };
+        if !is_believable
+            || are_lists
+            || !kinds.keys().all(is_keyword)
+            || !(2..=12).contains(&kinds.len())
+        {
             return None;
         }
-        let bits = self.bits
-            + if narrowest == widest {
-                1.5 + 3.0 * widest as f32
-            } else {
-                2.5 + 2.5 * kinds.len() as f32
+        let has_gaps = keys.class() == Some(Class::Integers)
+            && (lowest > 1 || highest - lowest >= kinds.len() as i128);
+        let mut bits = self.bits
+            + match (narrowest == widest, visits.iter().all(is_length)) {
+                (true, _) => 1.5 + 3.0 * widest as f32,
+                (false, true) => 7.5,
+                // Each line's kind has to be told, so that this cannot swallow any lines for nothing.
+                (false, false) => {
+                    2.5 * (kinds.len() + widest) as f32
+                        + visits.len().min(12) as f32
+                        + if has_gaps { 10.0 } else { 0.0 }
+                }
             };
+        self.counts_from_zero |= visits
+            .iter()
+            .any(|visit| visit.tokens[1..].iter().any(|token| token.text == "0"));
         self.guesses
             .push("there are no other kinds of line".to_owned());
         self.write("either {");
@@ -437,7 +507,15 @@ impl Writer {
         self.enclosing.extend(self.enclosing.last().copied());
         for (key, mut visits) in kinds {
             let is_counted = |fields: &Vec<Field>| !fields.contains(&Field::Many(Length::Free));
-            let fields = line_shapes(&visits).into_iter().find(is_counted)?;
+            let fields = match ends(visits.iter().map(|visit| visit.tokens.len())) {
+                (narrowest, widest) if narrowest == widest && widest <= 8 => {
+                    vec![Field::One; widest]
+                }
+                _ => {
+                    bits += 12.0;
+                    line_shapes(&visits).into_iter().find(is_counted)?
+                }
+            };
             for visit in &mut visits {
                 bind(&fields, visit.tokens, &mut visit.values)?;
             }

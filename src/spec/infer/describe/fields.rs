@@ -57,7 +57,7 @@ impl<'a> Column<'a> {
                 Class::Words
             }
             // Rows of a board may happen to be all digits.
-            false if self.common_length().is_some() => Class::Words,
+            false if self.common_length() >= Some(2) => Class::Words,
             false => return None,
         })
     }
@@ -69,6 +69,13 @@ impl<'a> Column<'a> {
     fn common_length(&self) -> Option<i128> {
         let (shortest, longest) = ends(self.tokens.iter().map(Token::length));
         (shortest == longest).then_some(longest)
+    }
+
+    /// How many tokens differ from the value of `var` beside them.
+    fn differences(&self, var: Var) -> usize {
+        (self.tokens.iter().zip(&self.visits))
+            .filter(|(token, visit)| token.integer() != visit.values[var])
+            .count()
     }
 
     /// Whether `test` holds between each token and the value of `var` beside it.
@@ -126,7 +133,9 @@ impl Writer {
                     } + if index > 0 && !is_own { 2.0 } else { 0.0 };
                     self.list(
                         length,
-                        &Column::new(visits, |tokens| &tokens[index..tokens.len() - after]),
+                        &Column::new(visits, |tokens| {
+                            self.looked_at(&tokens[index..tokens.len() - after])
+                        }),
                         visits,
                         fields.len() - 1,
                     )?
@@ -189,7 +198,7 @@ impl Writer {
             });
         let is_rising = |before: Var, after: &Column, indexes: &[Var]| {
             after.always(before, |own, other| own >= other)
-                && (!indexes.is_empty() || after.tokens.len() >= 3)
+                && (!indexes.is_empty() || after.differences(before) >= 3)
         };
         let partner = previous
             .filter(|&previous| self.scope[previous].indexes.is_empty() == indexes.is_empty());
@@ -252,10 +261,28 @@ impl Writer {
                     .then(|| format!("{} != {name}", self.scope[partner].name)),
             );
         } else if let Some(previous) = previous.filter(|&previous| {
-            values.len() >= 5 && column.always(previous, |own, other| own <= other)
+            self.scope[previous].indexes.is_empty()
+                && column.differences(previous) >= 6
+                && column.always(previous, |own, other| own <= other)
         }) {
             high.clone_from(&self.scope[previous].name);
             clause = format!("{name} (at most {high})");
+        }
+        // The far corner of a rectangle lies past the near one, two tokens back.
+        let corner = (self.scope.len() - 1).checked_sub(2).filter(|&corner| {
+            corner >= first && !indexes.is_empty() && column.visits[0].tokens.len() >= 4
+        });
+        if let Some(corner) = corner.filter(|&corner| {
+            !self.scope[corner].indexes.is_empty()
+                && column.always(corner, |own, other| own >= other)
+        }) {
+            let corner = &self.scope[corner].name;
+            low = if start.is_some() {
+                format!("max({corner}, {low})")
+            } else {
+                corner.clone()
+            };
+            clause += &format!(", from {corner}");
         }
         self.guesses.push(clause);
         self.scope.last_mut()?.indexes = indexes;
@@ -266,8 +293,8 @@ impl Writer {
     fn index_bound(&self, column: &Column, is_list: bool) -> (Vec<Var>, Option<String>) {
         let values = column.integers();
         let (low, high) = ends(values.iter().copied());
-        let is_code = guess::integer_bounds(&values) == (low, high) && values.len() >= 6;
-        if !self.is_bold || low < 0 || values.is_empty() || (is_code && (is_list || high <= 1)) {
+        let is_code = high <= 3 && values.len() >= 6;
+        if !self.is_bold || low < 0 || values.is_empty() || (is_code && high <= 1) {
             return (Vec::new(), None);
         }
         let is_candidate = |&var: &Var| {
@@ -279,7 +306,8 @@ impl Writer {
                 && !role.counts_tests
                 && !role.counts_queries
                 && !self.scope[var].is_index
-                && (!(is_own || is_list) || (values.len() >= 5 && !guess::is_counting(&values)))
+                && (!(is_own || is_list)
+                    || (values.len() >= 5 && !is_code && !guess::is_counting(&values)))
                 && column.always(var, |own, size| own <= size)
         };
         let mut sizes: Vec<Var> = (0..self.scope.len()).filter(is_candidate).collect();
@@ -288,13 +316,33 @@ impl Writer {
         } else {
             sizes.truncate(1);
         }
+        // A number of a header that counts nothing may be a bound, if some value comes right up to it.
+        let is_bound = |&var: &Var| {
+            let variable = &self.scope[var];
+            let is_header = self
+                .enclosing
+                .iter()
+                .any(|&count| self.scope[count].line == variable.line);
+            is_header
+                && !self.role(var).is_size
+                && !sizes.contains(&var)
+                && column.always(var, |own, bound| own <= bound)
+                && !column.always(var, |own, bound| own + 1 < bound)
+        };
+        let bounds: Vec<Var> = (0..self.scope.len()).filter(is_bound).collect();
+        sizes.extend(bounds);
         // Where a neighbour counts from 0, so does this.
         let from_zero = low == 0
-            || column
-                .visits
-                .iter()
-                .any(|visit| visit.tokens.iter().skip(1).any(|token| token.text == "0"))
-                && !is_list;
+            || self.counts_from_zero
+            || !is_list
+                && column.visits.iter().any(|visit| {
+                    visit
+                        .tokens
+                        .iter()
+                        .skip(1)
+                        .take(8)
+                        .any(|token| token.text == "0")
+                });
         let spell = |&var: &Var| match from_zero && column.always(var, |own, size| own < size) {
             true => format!("{} - 1", self.scope[var].name),
             false => self.scope[var].name.clone(),
@@ -326,7 +374,7 @@ impl Writer {
                 .zip(&column.visits)
                 .all(|(token, visit)| length.eval(&visit.values) == Some(token.length()))
         };
-        let bits = |length: &Length| self.length_bits(*length, &[]) - 6.0;
+        let bits = |length: &Length| self.length_bits(*length, &[]);
         let named = Length::all(self.scope.len())
             .into_iter()
             .filter(|length| bits(length) <= if class == Class::Words { 6.0 } else { 3.0 })
@@ -349,7 +397,7 @@ impl Writer {
             + if matches!(length, Length::Fixed(_)) {
                 -1.0
             } else {
-                (self.bits - before - 5.0).min(0.0)
+                (self.bits - before - 5.0).clamp(-3.0, 0.0)
             };
         length
             .vars()
@@ -447,8 +495,12 @@ impl Writer {
         let class = column.class()?;
         let mut count = self.length(length, visits);
         if length == Length::Free {
+            let is_numbers = |visit: &Visit| {
+                !visit.tokens.is_empty() && visit.tokens.iter().all(|token| token.number.is_some())
+            };
             match class {
                 // A sentence, or a word that may be missing.
+                Class::Words if visits.iter().any(is_numbers) && sizes.1 > 1 => return None,
                 Class::Words => self.bits -= 9.0 + 2.0 * visits.len().min(8) as f32,
                 _ if self.enclosing.len() < self.depth => return None,
                 _ => {}

@@ -205,7 +205,7 @@ pub fn are_distinct(lists: &[Vec<i128>]) -> bool {
             .filter(|list| !is_counting(list))
             .map(surprise)
             .sum::<f64>()
-            >= DISTINCT
+            >= if are_sorted(lists) { 0.0 } else { DISTINCT }
 }
 
 /// The base, if every list is a permutation and that is no accident.

@@ -9,12 +9,13 @@ mod guess;
 mod names;
 
 use super::sample::Sample;
-use super::shape::{Length, Met, Shape, Var, Visit, Walk};
+use super::shape::{Length, Met, PRICED_TOKENS, Shape, Var, Visit, Walk};
 use names::{Role, Variable};
 
 /// The price of a shape. `None` if it explains nothing, such as a column of words and numbers.
 pub fn bits(shapes: &[Shape], met: &[Met], samples: usize) -> Option<f32> {
     let mut writer = Writer::new(samples, Vec::new(), false);
+    writer.is_pricing = true;
     writer.block(shapes, met)?;
     Some(writer.bits)
 }
@@ -37,6 +38,7 @@ pub fn text(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<Strin
 struct Writer {
     samples: usize,
     is_bold: bool,
+    is_pricing: bool,
     bits: f32,
     text: String,
     depth: usize,
@@ -49,6 +51,10 @@ struct Writer {
     known_roles: Vec<Role>,
     /// What the enclosing `repeat`s count by.
     enclosing: Vec<Var>,
+    /// Only the first round of a block was walked, so its evidence is not all in.
+    has_one_round: bool,
+    /// Some index so far starts at 0, so the others will too.
+    counts_from_zero: bool,
     /// The guesses of the line being written.
     guesses: Vec<String>,
 }
@@ -58,6 +64,7 @@ impl Writer {
         Self {
             samples,
             is_bold,
+            is_pricing: false,
             bits: 0.0,
             text: String::new(),
             depth: 0,
@@ -66,6 +73,8 @@ impl Writer {
             roles: Vec::new(),
             known_roles,
             enclosing: Vec::new(),
+            has_one_round: false,
+            counts_from_zero: false,
             guesses: Vec::new(),
         }
     }
@@ -95,6 +104,15 @@ impl Writer {
             }
         }
         Some(())
+    }
+
+    /// A price needs only the start of a long list.
+    fn looked_at<'a, T>(&self, list: &'a [T]) -> &'a [T] {
+        if self.is_pricing {
+            &list[..list.len().min(PRICED_TOKENS)]
+        } else {
+            list
+        }
     }
 
     fn write(&mut self, line: &str) {
@@ -144,9 +162,21 @@ impl Writer {
             Length::Difference(..) => 14.0,
         };
         // Any 1 in a sample could be the count of anything.
-        let is_weak = visits
-            .iter()
-            .all(|visit| length.eval(&visit.values) <= Some(1));
+        let is_weak = !self.has_one_round
+            && !visits.is_empty()
+            && visits
+                .iter()
+                .all(|visit| length.eval(&visit.values) <= Some(1));
+        // A few columns match some odd length or other by chance.
+        let is_narrow = |visit: &Visit| {
+            (1..=4).contains(&visit.tokens.len()) && visit.tokens.len() == visits[0].tokens.len()
+        };
+        let form = form
+            + if form > 0.0 && visits.len() > 1 && visits.iter().all(is_narrow) {
+                3.0
+            } else {
+                0.0
+            };
         form + length.vars().into_iter().map(var_bits).sum::<f32>()
             + if is_weak { 6.0 } else { 0.0 }
     }
