@@ -27,12 +27,13 @@ int main() {
 const LOOP: &str = r#"for i in cases/*.in; do ./sol < "$i" | cmp - "${i%.in}.out" || exit 1; done"#;
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("tiny-cases", tiny_cases),
         ("unchanged", unchanged),
         ("rebuild", rebuild),
         ("growth", growth),
         ("memory", memory),
+        ("linear", linear),
     ];
     for (name, measure) in parts.into_iter().filter(|(name, _)| is_chosen(name)) {
         println!("{name}");
@@ -176,5 +177,34 @@ fn memory() {
     println!(
         "  four outputs of 110 MB: {time:.1} s, peak {:.1} MB",
         peak / 1024.0
+    );
+}
+
+fn linear() {
+    let workspace = Workspace::new();
+    let scripts = [("small", 40_000), ("large", 400_000)].map(|(name, n)| {
+        let spec = format!("n: int({n}, {n})\nints(n, 1e8, 1e9)\ntree(n, weight = int(1, 9))");
+        workspace.write(&format!("{name}.spec"), spec);
+        [
+            format!("$CROSSCHECK gen --spec {name}.spec --seed 1 --uniform > {name}.in"),
+            format!("$CROSSCHECK validate --spec {name}.spec {name}.in"),
+        ]
+    });
+    let [[a, b], [c, d]] = &scripts;
+    let [gen_small, check_small, gen_large, check_large] =
+        medians(&workspace, [a, b, c, d].map(String::as_str));
+    let bytes = |name: &str| fs::metadata(workspace.path(name)).expect("an input").len() as f64;
+    println!(
+        "  {:.1} MB and {:.1} MB",
+        bytes("small.in") / 1e6,
+        bytes("large.in") / 1e6
+    );
+    println!(
+        "  gen:      {gen_small:.3} s and {gen_large:.3} s, {:.1}x",
+        gen_large / gen_small
+    );
+    println!(
+        "  validate: {check_small:.3} s and {check_large:.3} s, {:.1}x",
+        check_large / check_small
     );
 }

@@ -23,6 +23,8 @@ const SPECS: &[&str] = &[
     "n: int(0, 9)  ints(n, 1, 9)  ints(0..4, 1, 9)  \"x\"",
     "ints(1..5, 1, 9)  ints(1..5, 5, 20)  int(0, 0)",
     "n: int(1, 20); reals(n, -1, 1); reals(n, 0, 2, digits = 1, sorted, distinct)",
+    r#"n: int(0, 9)  each(n, word(1..4, "a-c"), int(1, n))  "end"; each(1..5, choice("L", "R")); each(0..1, word(1..9, "xy"))"#,
+    "n: int(1, 12)  m: int(0, 60); tree(n, ordered); graph(n, m, ordered); graph(n, m, ordered, directed, acyclic)",
     "n: int(1, 40); perm(n); perm(n, base = 0); perm(1..9)",
     "n: int(1, 40); parents(n); parents(n, base = 0); parents(1..9)",
     r#"grid(12, 6, ".RGBPY", fall = ".")"#,

@@ -49,3 +49,44 @@ pub fn infer(texts: &[&str]) -> Inferred {
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn sample() -> impl Strategy<Value = String> {
+        let tokens = [
+            "0",
+            "1",
+            "2",
+            "3",
+            "-1",
+            "007",
+            "2.5",
+            "ab",
+            "\"\\",
+            "#.",
+            "é",
+            "9999999999999999999",
+        ];
+        let line = prop::collection::vec(prop::sample::select(tokens.to_vec()), 0..4)
+            .prop_map(|line| line.join(" ") + "\n");
+        prop::collection::vec(line, 1..5).prop_map(|lines| lines.concat())
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(60))]
+
+        #[test]
+        fn any_samples_get_a_spec_that_reads_them_or_a_place_in_them(samples in prop::collection::vec(sample(), 1..3)) {
+            let inferred = infer(&Vec::from_iter(samples.iter().map(String::as_str)));
+            match inferred.unexplained {
+                Some((sample, line)) => prop_assert!(line <= samples[sample].lines().count()),
+                None => for sample in &samples {
+                    prop_assert!(Spec::parse(&inferred.text).unwrap().read(sample.as_bytes(), Strictness::Exact).is_ok());
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! `crosscheck infer`, and `stress` and `gen` with nothing but samples.
+
+use serde_json::json;
+
+use crate::support::{PRODUCT, SUM, Workspace, need};
+
+/// The spec for these samples, without its comments and with `;` for each line break.
+fn inferred(samples: &[&str]) -> String {
+    let w = Workspace::empty();
+    for (index, sample) in samples.iter().enumerate() {
+        w.write(format!("{index}.in"), sample);
+    }
+    let problem = w.json("infer").exits(0).problem();
+    let lines = problem["spec"].as_str().unwrap().lines();
+    let bare = lines.map(|line| line.split("  # guess").next().unwrap().trim());
+    bare.collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn common_formats_read_as_a_person_would_write_them() {
+    #[rustfmt::skip]
+    let table = [
+        ("3 40\n", "x: int(1, 10)  y: int(1, 100)"),
+        ("2\n3\n1 2 3\n2\n5 1\n", "t: int(1, 10); repeat t {; n: int(1, 20); a: ints(n, 1, 10); }"),
+        ("3\n1\n2 3\n4 5 6\n", "n: int(1, 20); repeat i: n {; a: ints(i, 1, 10); }"),
+        ("2 3\n101\n011\n", "n: int(1, 20)  m: int(1, 20); grid(n, m, \"01\")"),
+        ("3\napple banana kiwi\n", "n: int(1, 20); s: each(n, word(1..50, \"a-z\"))"),
+        ("5\n3 1 5 2 4\n", "n: int(1, 20); p: perm(n)"),
+        ("5\n1 2\n3 1\n3 4\n5 3\n", "n: int(2, 20); tree(n)"),
+        (
+            "5 3\n1 2 3 4 5\n1 3\n2 4\n5 5\n",
+            "n: int(1, 20)  q: int(1, 20); a: ints(n, 1, 10); repeat q {; l: int(1, n)  r: int(l, n); }",
+        ),
+    ];
+    for (sample, spec) in table {
+        assert_eq!(inferred(&[sample]), spec);
+    }
+}
+
+#[test]
+fn structure_and_invariants_are_kept() {
+    #[rustfmt::skip]
+    let table = [
+        ("3 4\nS..#\n.#..\n..#E\n", "once = \"ES\""),
+        ("6\n-40 3 3 17 80 95\n", "ints(n, -100, 100, sorted)"),
+        ("4 2\n...*\n*...\n", "grid(m, n,"),
+        ("1 2\n9 4\n5 6\n0 0\n", "}; \"0 0\""),
+        ("6\npush 1\npush 2\ntop\nsize\npop\npush 7\n", "either {; \"pop\"; \"push\"  x: int(1, 10);"),
+        ("5\n7\n1 2 4\n1 3 12\n2 3 3\n2 4 9\n3 5 20\n4 5 2\n4 1 6\n1 5\n", "graph(n, m, connected, weight"),
+        ("2\n0.5 -1.25\n3.0 2.75\n", "real(-10, 10, digits = 2)"),
+        ("\u{feff}2\r\n7 9 \r\n\r\n", "ints(n, 1, 10)"),
+    ];
+    for (sample, part) in table {
+        let spec = inferred(&[sample]);
+        assert!(spec.contains(part), "{sample:?} gave {spec}");
+    }
+    let boards = inferred(&["3 3\n...\n...\n...\n", "3 3\nXXX\nXXX\nXXX\n"]);
+    assert!(boards.contains("grid(n, m,"), "{boards}");
+}
+
+#[test]
+fn every_guessed_bound_is_marked_and_constraints_replace_it() {
+    let w = Workspace::empty();
+    w.write("1.in", "5\n40 1 9 2 7\n");
+    w.run("infer 1.in")
+        .exits(0)
+        .says("# guess: n (samples: 5)")
+        .says("# guess: a (samples: 1..40)");
+    let pasted = r"1 ≤ N ≤ 100,000, 1 \le a_i \le 10^9, 1 <= z <= 3";
+    w.shell(&format!(
+        "printf %s '{pasted}' | crosscheck infer 1.in --constraints -"
+    ))
+    .exits(0)
+    .says("n: int(1, 100000)\na: ints(n, 1, 1e9)\n")
+    .says("not matched: 1 ≤ z ≤ 3");
+    w.run("infer 1.in --constraints 'n <= 3'")
+        .says("breaks the constraints");
+}
+
+#[test]
+fn saving_never_overwrites_and_only_a_saved_spec_checks_cases() {
+    let w = Workspace::sum();
+    w.script("solutions/a.sh", SUM);
+    w.case("cases/odd", "20 30\nmore\n", "50\n");
+    w.run("").exits(0).omits("spec");
+    w.run("infer -c sample --save").exits(0);
+    assert!(w.read("cases/input.spec").contains("int("));
+    w.run("").exits(0).says("breaks the spec");
+    w.write("cases/input.spec", "int(1, 99)  int(1, 99)");
+    w.run("infer -c sample --save")
+        .exits(2)
+        .says("exists already");
+    assert_eq!(w.read("cases/input.spec"), "int(1, 99)  int(1, 99)");
+}
+
+#[test]
+fn what_nothing_explains_is_named_beside_the_part_that_fits() {
+    let w = Workspace::empty();
+    w.write("1.in", "2\n5 6\n");
+    w.write("2.in", "3\n5 6 7\n8 x\n9\n");
+    w.run("infer 1.in 2.in --save")
+        .exits(2)
+        .says("explains 2.in:3")
+        .says("ints(n,");
+    assert!(!w.path("input.spec").exists());
+    w.write("empty.in", "\n");
+    w.run("infer empty.in").exits(2).says("empty.in");
+}
+
+fn with_sample(solutions: [&str; 2]) -> Workspace {
+    let w = Workspace::empty();
+    w.write("sample.in", "2 2\n");
+    w.script("a.sh", solutions[0]);
+    w.script("b.sh", solutions[1]);
+    w
+}
+
+#[test]
+fn stress_needs_only_a_sample_and_blames_neither_of_two() {
+    let w = with_sample([SUM, PRODUCT]);
+    let said = w
+        .run("stress a.sh b.sh --seed 1")
+        .exits(1)
+        .says("inferred from sample.in");
+    let said = said
+        .says("a.sh and b.sh differ")
+        .says("check that the statement allows");
+    let saved = w.list("found");
+    assert_eq!(saved.len(), 1, "no answer is saved");
+    assert_eq!(w.read(format!("found/{}", saved[0])), "1 1\n");
+    w.shell(&said.after("check a fix with: ")).exits(1);
+    w.run("stress a.sh b.sh").exits(1).says("saved earlier");
+}
+
+#[test]
+fn inputs_on_which_all_crash_are_dropped_and_counted() {
+    let crash_above = |most: u32| format!("read a b; [ $a -le {most} ] || exit 3; echo $((a + b))");
+    let search = "stress a.sh b.sh --seed 1 --count 100 --no-save";
+    let rarely = with_sample([&crash_above(9), &crash_above(9)]);
+    assert_eq!(
+        rarely
+            .json(search)
+            .exits(0)
+            .says("dropped 10 of 100")
+            .problem()["inputs"],
+        90
+    );
+    with_sample([&crash_above(2), &crash_above(2)])
+        .run(search)
+        .exits(2)
+        .says("probably wrong");
+
+    let one = with_sample([&crash_above(9), SUM]);
+    assert_eq!(
+        one.json(search).exits(1).failure()["solutions"],
+        json!(["a.sh"])
+    );
+    one.run(&format!("{search} --reference a.sh"))
+        .exits(0)
+        .says("the reference crashes");
+    one.run("stress a.sh --seed 1 --no-save")
+        .exits(1)
+        .says("RE")
+        .says("check that the statement");
+}
+
+#[test]
+fn gen_infers_and_its_sizes_pass_the_samples() {
+    let w = Workspace::empty();
+    w.write("sample.in", "3\n7 1 4\n");
+    w.run("gen --seed 1 --count 40 --out more")
+        .exits(0)
+        .says("inferred");
+    let size = |name: &String| {
+        w.read(format!("more/{name}"))
+            .lines()
+            .next()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+    };
+    let sizes: Vec<u32> = w.list("more").iter().map(size).collect();
+    assert_eq!(
+        (sizes.iter().min(), sizes.iter().max()),
+        (Some(&1), Some(&20))
+    );
+    w.shell("crosscheck gen --seed 1 2>/dev/null")
+        .exits(0)
+        .omits("inferred");
+}
+
+#[test]
+fn the_puyo_sample_alone_gives_a_board_of_eight_cells() {
+    need!("python3");
+    let w = Workspace::empty();
+    w.write("sample.in", include_str!("../../cases/puyo-puyo/sample.in"));
+    w.write(
+        "theirs.py",
+        include_str!("../../solutions/puyo-puyo/bfs.py"),
+    );
+    w.write(
+        "mine.py",
+        include_str!("../../solutions/puyo-puyo/wrong_answer/count_groups.py"),
+    );
+    let failure = w
+        .json("stress mine.py theirs.py --seed 1 --time-limit 20s --shrink-time 100s")
+        .exits(1)
+        .failure();
+    assert_eq!(
+        failure["input"]
+            .as_str()
+            .unwrap()
+            .matches(char::is_alphabetic)
+            .count(),
+        8
+    );
+}
