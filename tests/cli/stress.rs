@@ -217,7 +217,7 @@ fn a_generator_that_fails_or_prints_nothing_is_a_judge_error() {
 
 #[test]
 fn nothing_is_proven_without_a_generator_or_a_second_solution() {
-    let w = Workspace::sum();
+    let w = Workspace::empty();
     w.script("solutions/a.sh", SUM);
     w.run("stress").exits(2).says("--gen");
     w.script("cases/gen.sh", GENERATOR);

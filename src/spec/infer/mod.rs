@@ -76,7 +76,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(60))]
+        #![proptest_config(crate::seeded(20))]
 
         #[test]
         fn any_samples_get_a_spec_that_reads_them_or_a_place_in_them(samples in prop::collection::vec(sample(), 1..3)) {

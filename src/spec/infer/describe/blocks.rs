@@ -47,6 +47,10 @@ impl Writer {
         };
         self.bits += 3.0;
         let seen = ends(met.rounds.iter().copied());
+        // What never comes twice, and has no count or sentinel, is not a loop but a leftover.
+        if *count == Length::Free && sentinel.is_none() && !is_open && seen.1 < 2 {
+            return None;
+        }
         let rounds = match count {
             Length::Free => {
                 let is_steady = self.samples > 1 && seen.0 == seen.1;
