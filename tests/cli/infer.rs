@@ -97,7 +97,7 @@ fn saving_never_overwrites_and_only_a_saved_spec_checks_cases() {
 fn what_nothing_explains_is_named_beside_the_part_that_fits() {
     let w = Workspace::empty();
     w.write("1.in", "2\n5 6\n");
-    w.write("2.in", "3\n5 6 7\n8 x\n9\n");
+    w.write("2.in", "3\n5 6 7\n8 x\n");
     w.run("infer 1.in 2.in --save")
         .exits(2)
         .says("explains 2.in:3")
