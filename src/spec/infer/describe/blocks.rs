@@ -464,7 +464,8 @@ impl Writer {
                     && comes_back
                     && highest - lowest < kinds.len() as i128
             }
-            (Class::Integers, false) => lowest >= 0 && highest <= 12,
+            // Kinds are numbered from 0 or 1, though a sample may lack the first.
+            (Class::Integers, false) => (0..=2).contains(&lowest) && highest <= 12,
             (Class::Words, true) => widest >= 2 && comes_back && kinds.len() <= 4,
             (Class::Words, false) => comes_back || kinds.len() <= 5,
             (Class::Reals, _) => false,
