@@ -118,6 +118,17 @@ pub struct Standing {
     pub meant_to_fail: Option<Verdict>,
     /// False if this solution makes the run fail.
     pub as_expected: bool,
+    #[serde(flatten)]
+    pub limits: OwnLimits,
+}
+
+/// The limits that one solution ran under.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnLimits {
+    pub time_limit_ms: f64,
+    pub memory_limit_kb: u64,
+    /// The judge that makes them larger than the problem's, if one does.
+    pub allowance: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -193,6 +204,8 @@ pub struct StressProblem {
 pub struct Entrant {
     pub name: String,
     pub mode: Mode,
+    #[serde(flatten)]
+    pub limits: OwnLimits,
 }
 
 /// How a solution is started for each input.

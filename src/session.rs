@@ -56,18 +56,19 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Builds the sources in parallel. `None` if that was cancelled.
+    /// Builds the sources in parallel. `None` if that was cancelled. Each warning is given once.
     pub fn build(
         &self,
         problem: &Problem,
         sources: &[&Source],
+        warnings: &mut Vec<String>,
     ) -> Result<Option<Vec<Result<Program, Unbuilt>>>> {
         (self.emit)(Event::Building {
             problem: &problem.name,
             programs: sources.len(),
         });
-        let build = |source: &&Source| {
-            let built = self.builder.build(source, problem.online_judge);
+        let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
+            let built = self.builder.build(source, problem.online_judge, warnings);
             (self.emit)(Event::Advanced);
             match built {
                 Ok(program) => Ok(Some(Ok(program))),
@@ -81,7 +82,15 @@ impl<'a> Session<'a> {
                 Err(BuildFailure::Broken(error)) => Err(error),
             }
         };
-        self.in_pool(|| sources.par_iter().with_max_len(1).map(build).collect())
+        let mut warned = vec![Vec::new(); sources.len()];
+        let jobs = sources.par_iter().zip(&mut warned).with_max_len(1);
+        let builds = self.in_pool(|| jobs.map(build).collect());
+        for warning in warned.into_iter().flatten() {
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        builds
     }
 
     /// Runs `work` once on every worker, each with a runner of its own.

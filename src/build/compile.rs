@@ -11,6 +11,7 @@ use super::cache::{Cache, Entry, KeyHasher};
 use super::command::run_tool;
 use super::program::{Layout, Program};
 use super::stage::Stage;
+use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::{Template, Values};
 use super::toolchain::{self, Driver, Tool};
 use super::{BuildFailure, Language, Source, depfile, headers};
@@ -52,16 +53,22 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn build(&self, source: &Source, online_judge: bool) -> Result<Program, BuildFailure> {
+    /// `warnings` gets what stands in for a judge's tools, where that could change a verdict.
+    pub fn build(
+        &self,
+        source: &Source,
+        online_judge: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Program, BuildFailure> {
         let language = &*source.language;
         let mut env: Vec<(String, String)> = (language.row.env.iter())
             .map(|&(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
         env.extend(online_judge.then(|| (DEFINE.to_owned(), "1".to_owned())));
         let compiler = (language.compile.as_ref())
-            .map(|template| self.compiler(template, language, &env, online_judge))
+            .map(|template| self.compiler(template, language, &env, online_judge, warnings))
             .transpose()?;
-        let run = self.run_command(language, online_judge)?;
+        let run = self.run_command(language, online_judge, warnings)?;
         let stage = Stage::read(source)?;
 
         let mut key = KeyHasher::new("program");
@@ -78,7 +85,7 @@ impl<'a> Builder<'a> {
             stage.write_under(&layout.tree)?;
             fs::create_dir(&layout.products).or_cannot("create", &layout.products)?;
             let inputs = match &compiler {
-                Some(compiler) => self.compile(compiler, &stage, &layout)?,
+                Some(compiler) => self.compile(compiler, &stage, &layout, warnings)?,
                 None => Vec::new(),
             };
             if run.words[0] == "{binary}" && !layout.binary().exists() {
@@ -94,6 +101,10 @@ impl<'a> Builder<'a> {
             layout: Layout::new(&entry.folder, &stage, source),
             _entry: entry,
             out_of_memory: language.row.out_of_memory,
+            largest_heap: match language.run.is_users {
+                true => u64::MAX,
+                false => language.preset.largest_heap,
+            },
             env,
         })
     }
@@ -118,10 +129,21 @@ impl<'a> Builder<'a> {
         &self,
         language: &Language,
         online_judge: bool,
+        warnings: &mut Vec<String>,
     ) -> Result<Template, BuildFailure> {
         let mut run = language.run.clone();
         if let Some(names) = language.run.tool() {
             run.words[0] = self.tool(names, language)?.path.display().to_string();
+        }
+        if let Some(wanted) = language.preset.prefers
+            && !run.is_users
+            && self.tool(wanted, language).is_err()
+        {
+            warnings.push(format!(
+                "the judge's `{wanted}` was not found, so {} stands in and verdicts may differ; \
+                 install {wanted}",
+                run.words[0]
+            ));
         }
         if run.is_users {
             // Programs run in a scratch folder, where the user's relative paths mean nothing.
@@ -142,10 +164,15 @@ impl<'a> Builder<'a> {
         language: &'c Language,
         env: &'c [(String, String)],
         online_judge: bool,
+        warnings: &mut Vec<String>,
     ) -> Result<Compiler<'c>, BuildFailure> {
         let tool = self.tool(template.tool().unwrap_or(&template.words[0]), language)?;
         let mut template = template.clone();
         template.words[0] = tool.path.display().to_string();
+        if !template.is_users {
+            let arguments = self.prober(&tool).settle(&template.words[1..], warnings)?;
+            template.words.splice(1.., arguments);
+        }
         match tool.driver {
             // First, so that the user's own `-U` wins.
             Driver::Gcc | Driver::Clang if online_judge => {
@@ -162,12 +189,21 @@ impl<'a> Builder<'a> {
         })
     }
 
+    fn prober<'p>(&'p self, tool: &'p Tool) -> Prober<'p> {
+        Prober {
+            tool,
+            cache: &self.cache,
+            cancelled: self.cancelled,
+        }
+    }
+
     /// Compiles the staged source, and returns the files from elsewhere that went into it.
     fn compile(
         &self,
         compiler: &Compiler,
         stage: &Stage,
         layout: &Layout,
+        warnings: &mut Vec<String>,
     ) -> Result<Vec<PathBuf>, BuildFailure> {
         let driver = compiler.tool.driver;
         let mut command = compiler.template.expand(&layout.values);
@@ -194,7 +230,15 @@ impl<'a> Builder<'a> {
             .unwrap_or(Ok(Vec::new()))
             .map_err(|failure| match failure {
                 BuildFailure::Rejected(said) => {
-                    BuildFailure::Rejected(layout.with_users_paths(&said))
+                    let extras = match compiler.template.is_users {
+                        true => &[],
+                        false => compiler.language.preset.extras,
+                    };
+                    (self.prober(&compiler.tool)).review(
+                        layout.with_users_paths(&said),
+                        extras,
+                        warnings,
+                    )
                 }
                 other => other,
             })
@@ -264,6 +308,9 @@ impl Compiler<'_> {
         key.add_env(|name| COMPILER_VARIABLES.split(' ').any(|known| known == name));
         for word in &self.template.words {
             key.add(word);
+            if is_for_this_processor(word) {
+                key.add(PROCESSOR.as_deref().unwrap_or_default());
+            }
         }
         if self.template.is_users {
             // The command may name a script or a library of the user's, or a folder to search.

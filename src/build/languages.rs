@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::judges::{Judge, Preset, UNCHANGED};
 use super::template::Template;
+use crate::limits::Limits;
 
 /// How a language's sources find their imports and must be staged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,8 @@ pub(super) struct Row {
     /// `a|b` in the first word means whichever is installed.
     compile: &'static str,
     run: &'static str,
+    /// What ends a JVM's command, after the flags that a judge may change.
+    jvm_main: &'static str,
     pub family: Family,
     /// The name to stage the source under, where the file's own could upset the language.
     pub staged_name: Option<&'static str>,
@@ -40,11 +44,18 @@ pub(super) struct Row {
     pub install: &'static str,
 }
 
+impl Row {
+    fn command(&self, line: &str) -> Template {
+        Template::built_in(&line.replace("{jvm_main}", self.jvm_main))
+    }
+}
+
 const EXECUTABLE: Row = Row {
     name: "executable",
     extensions: &[],
     compile: "",
     run: "{source}",
+    jvm_main: "",
     family: Family::Other,
     staged_name: None,
     needs_utf8: false,
@@ -66,21 +77,13 @@ const PYTHON: Row = Row {
     ..EXECUTABLE
 };
 
-macro_rules! jvm {
-    ($what:literal) => {
-        concat!(
-            "java -XX:+UseSerialGC -XX:-UsePerfData -Xss512m -Xmx{heap_mb}m ",
-            "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true ",
-            $what
-        )
-    };
-}
-
 const JAVA: Row = Row {
     name: "java",
     extensions: &["java"],
     compile: "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {dir} {sources}",
-    run: jvm!("-cp {dir} {class}"),
+    run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xss512m -Xmx{heap_mb}m \
+          -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true {jvm_main}",
+    jvm_main: "-cp {dir} {class}",
     family: Family::Java,
     needs_utf8: true,
     // The JVM spells class and file names in the locale's encoding.
@@ -134,7 +137,7 @@ static ROWS: [Row; 9] = [
         name: "kotlin",
         extensions: &["kt"],
         compile: "kotlinc {source} -nowarn -include-runtime -d {dir}/main.jar",
-        run: jvm!("-jar {dir}/main.jar"),
+        jvm_main: "-jar {dir}/main.jar",
         family: Family::Other,
         staged_name: Some("Main.kt"),
         install: "Kotlin and a JDK (https://kotlinlang.org/docs/command-line.html)",
@@ -180,6 +183,8 @@ pub struct Language {
     pub(super) compile: Option<Template>,
     pub(super) run: Template,
     pub(super) row: &'static Row,
+    /// The judge's changes. Its commands are already in `compile` and `run`, where they apply.
+    pub(super) preset: &'static Preset,
     /// Where the user's own commands run, and their relative paths start.
     pub(super) root: PathBuf,
 }
@@ -198,9 +203,10 @@ impl Language {
         Self {
             name: row.name.to_owned(),
             extensions: row.extensions.iter().map(|&e| e.to_owned()).collect(),
-            compile: (!row.compile.is_empty()).then(|| Template::built_in(row.compile)),
-            run: Template::built_in(row.run),
+            compile: (!row.compile.is_empty()).then(|| row.command(row.compile)),
+            run: row.command(row.run),
             row,
+            preset: &UNCHANGED,
             root: root.to_owned(),
         }
     }
@@ -257,6 +263,27 @@ impl Language {
             run: Template::built_in("{binary}"),
             ..Self::built_in(alike.unwrap_or(&EXECUTABLE), root)
         })
+    }
+
+    /// The language as `judge` has it. A command of the user's own stays as it is.
+    pub fn on(&self, judge: &Judge) -> Self {
+        let preset = judge.preset(self.row.name);
+        let is_added = self.name != self.row.name;
+        let changed = |own: &Template, line: Option<&str>| match line {
+            Some(line) if !own.is_users && !is_added => self.row.command(line),
+            _ => own.clone(),
+        };
+        Self {
+            compile: (self.compile.as_ref()).map(|own| changed(own, preset.compile)),
+            run: changed(&self.run, preset.run),
+            preset,
+            ..self.clone()
+        }
+    }
+
+    /// What a solution in this language gets where the statement says `stated`.
+    pub fn limits(&self, stated: Limits) -> Limits {
+        self.preset.limits(stated)
     }
 
     /// Whether `tool` comes from the user's settings and not from the table.

@@ -13,15 +13,18 @@ mod depfile;
 mod headers;
 mod imports;
 mod java;
+mod judges;
 mod languages;
 mod program;
 mod stage;
+mod stand_ins;
 mod template;
 mod toolchain;
 
 pub use cache::Cache;
 pub use compile::Builder;
 pub use imports::imported_sources;
+pub use judges::Judge;
 pub use languages::{Language, LanguageSettings, Languages};
 pub use program::Program;
 

@@ -9,7 +9,7 @@ use super::stage::Stage;
 use super::template::{Template, Values};
 use crate::limits::Limits;
 use crate::text::show_path;
-use crate::units::{KB, MB};
+use crate::units::{GB, KB, MB};
 
 /// Where things lie in one cache entry, and which of the user's files they stand for.
 #[derive(Debug)]
@@ -71,6 +71,7 @@ pub struct Program {
     pub(super) run: Template,
     pub(super) layout: Layout,
     pub(super) _entry: Entry,
+    pub(super) largest_heap: u64,
     pub env: Vec<(String, String)>,
     /// What its runtime prints when the heap is full.
     pub out_of_memory: Option<&'static str>,
@@ -80,11 +81,18 @@ impl Program {
     pub fn command(&self, limits: &Limits) -> Vec<OsString> {
         // A runtime needs room beside its heap, or garbage alone could pass the limit.
         let heap = limits.memory.saturating_sub(64 * MB).max(limits.memory / 2);
+        let heap = heap.min(self.largest_heap);
         // Under the real stack, so that an overflow is an exception and not a crash.
         let stack = (limits.memory / 2).min(crate::sys::largest_stack() / 8 * 7);
+        // The JVM refuses to start with more than 1 GB.
+        let whole_stack = (limits.memory.min(GB)).min(crate::sys::largest_stack() / 8 * 7);
         let mut values = self.layout.values.clone();
         values.push(("heap_mb", vec![(heap / MB).max(8).to_string().into()]));
         values.push(("stack_kb", vec![(stack / KB).to_string().into()]));
+        values.push((
+            "whole_stack_kb",
+            vec![(whole_stack / KB).to_string().into()],
+        ));
         self.run.expand(&values)
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::problem::{
     self, Compare, Problem, Recall, Request, Settings, parse_time_limit, parse_tolerance,
@@ -49,6 +50,10 @@ pub struct Shared {
     /// Memory for one run, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
+
+    /// Build and allow as this judge does: baekjoon, codeforces, atcoder, kattis or usaco
+    #[arg(long, value_name = "NAME", value_parser = Judge::named)]
+    judge: Option<&'static Judge>,
 
     /// When two outputs are the same
     #[arg(long, value_name = "HOW")]
@@ -103,6 +108,7 @@ impl Shared {
                 self.memory_limit
                     .map(|bytes| format!("{}M", (bytes / KB) as f64 / 1024.0)),
             ),
+            ("--judge", self.judge.map(|judge| judge.name.to_owned())),
             ("--compare", self.compare.and_then(name_of)),
             (
                 "--tolerance",
@@ -120,6 +126,7 @@ impl Shared {
             overrides: Settings {
                 time_limit: self.time_limit,
                 memory_limit: self.memory_limit,
+                judge: self.judge,
                 compare: self.compare,
                 tolerance: self.tolerance,
                 reference: self.reference.clone(),

@@ -48,7 +48,7 @@ impl Fresh {
                 cpu: task.limits.time.mul_f64(1.2) + Duration::from_millis(20),
                 wall: task.limits.wall(),
                 memory: task.limits.memory,
-                stack: task.limits.memory,
+                stack: task.limits.stack_size(),
                 file_size: task.limits.output + 1,
             },
         };

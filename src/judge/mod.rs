@@ -82,7 +82,7 @@ pub fn judge(
     answer: Option<&Blob>,
 ) -> io::Result<Judgement> {
     let mut rulings: Vec<Option<Ruling>> = (attempts.iter())
-        .map(|attempt| misconduct(attempt.outcome, &problem.limits))
+        .map(|attempt| misconduct(attempt.outcome, &attempt.solution.limits))
         .collect();
     let finished: Vec<usize> = (0..attempts.len())
         .filter(|&i| rulings[i].is_none())

@@ -142,6 +142,13 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
             .all_mut()
             .for_each(|solution| solution.must_get = &[]);
     }
+    // Only solutions are submitted, so a generator keeps the language as it is without a judge.
+    for solution in roster.all_mut() {
+        if let Some(judge) = settings.judge {
+            solution.source.language = solution.source.language.on(judge).into();
+        }
+        solution.limits = solution.source.language.limits(settings.limits());
+    }
     let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
     let has_folder = site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
     let is_in_workspace = || Workspace::around(&site.cases).is_some_and(|w| w.has_solutions());
@@ -188,7 +195,8 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         unrunnable: roster.unrunnable,
         limits: settings.limits(),
         rule: settings.rule(&site.name)?,
-        online_judge: settings.online_judge.unwrap_or(true),
+        online_judge: settings.defines_online_judge(),
+        judge: settings.judge,
         reference,
         generator: inputs.generator,
         spec: inputs.spec,

@@ -21,10 +21,11 @@ pub use load::{Request, load};
 pub use recall::Recall;
 pub use settings::{Settings, parse_time_limit, parse_tolerance};
 
-use crate::build::Source;
+use crate::build::{Judge, Source};
 use crate::limits::Limits;
-use crate::results::Verdict;
+use crate::results::{OwnLimits, Verdict};
 use crate::text::show_path;
+use crate::units::{KB, to_ms};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -39,7 +40,9 @@ pub struct Problem {
     pub unselected: Vec<Solution>,
     /// Says which files among the solutions are in no known language.
     pub unrunnable: Option<String>,
+    /// As the statement gives them. Each solution has its own.
     pub limits: Limits,
+    pub judge: Option<&'static Judge>,
     pub rule: Rule,
     pub online_judge: bool,
     /// The name of the solution to trust.
@@ -59,6 +62,16 @@ pub struct Problem {
 impl Problem {
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
+    }
+
+    pub fn reported_limits(&self, solution: &Solution) -> OwnLimits {
+        let Limits { time, memory, .. } = solution.limits;
+        let has_more = time > self.limits.time || memory > self.limits.memory;
+        OwnLimits {
+            time_limit_ms: to_ms(time),
+            memory_limit_kb: memory / KB,
+            allowance: (self.judge.filter(|_| has_more)).map(|judge| judge.name.to_owned()),
+        }
     }
 
     /// The cases that did not come from a search.
@@ -101,6 +114,8 @@ impl Problem {
 pub struct Solution {
     pub name: String,
     pub source: Source,
+    /// The problem's, with what the judge allows its language.
+    pub limits: Limits,
     /// It must get one of these on some case. Empty for a solution that is meant to be right.
     pub must_get: &'static [Verdict],
     /// The command line asked for this solution in particular.

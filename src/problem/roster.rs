@@ -80,6 +80,7 @@ impl Roster {
         let solution = Solution {
             name: name_under(folder.or(path.parent()).unwrap_or(path), path),
             source: solutions::source(path, languages)?,
+            limits: Default::default(),
             must_get: &[],
             is_named: true,
         };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::{Compare, Rule};
-use crate::build::{LanguageSettings, Languages};
+use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
 use crate::text::{decode, show_path, suggest};
@@ -21,8 +21,7 @@ pub const WORKSPACE_FILE: &str = "crosscheck.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
 
 /// Keys that would change verdicts, and so are refused rather than passed over.
-const UNSUPPORTED: [&str; 7] = [
-    "judge",
+const UNSUPPORTED: [&str; 6] = [
     "validator",
     "checker",
     "interactor",
@@ -39,6 +38,8 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     #[serde(deserialize_with = "memory_limit")]
     pub memory_limit: Option<u64>,
+    #[serde(deserialize_with = "judge")]
+    pub judge: Option<&'static Judge>,
     pub compare: Option<Compare>,
     pub ignore_case: Option<bool>,
     #[serde(deserialize_with = "tolerance")]
@@ -93,6 +94,7 @@ impl Settings {
         Self {
             time_limit: self.time_limit.or(below.time_limit),
             memory_limit: self.memory_limit.or(below.memory_limit),
+            judge: self.judge.or(below.judge),
             compare: self.compare.or(below.compare),
             ignore_case: self.ignore_case.or(below.ignore_case),
             tolerance: self.tolerance.or(below.tolerance),
@@ -110,6 +112,11 @@ impl Settings {
             memory: self.memory_limit.unwrap_or(default.memory),
             ..default
         }
+    }
+
+    pub(super) fn defines_online_judge(&self) -> bool {
+        let judges_default = self.judge.map(|judge| judge.defines_online_judge);
+        self.online_judge.or(judges_default).unwrap_or(true)
     }
 
     pub(super) fn rule(&self, problem: &str) -> Result<Rule> {
@@ -180,6 +187,10 @@ fn time_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D
 
 fn memory_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
     text_or_number(value, parse_size)
+}
+
+fn judge<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Judge>, D::Error> {
+    text_or_number(value, Judge::named)
 }
 
 fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {

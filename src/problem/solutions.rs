@@ -63,6 +63,7 @@ pub(super) fn among(
                     .unwrap_or(&[]),
                 name,
                 source: Source { path, language },
+                limits: Default::default(),
                 is_named: false,
             }),
 

@@ -1,5 +1,6 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
+mod allowances;
 mod diff;
 mod errors;
 mod evidence;

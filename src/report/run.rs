@@ -1,7 +1,7 @@
 //! What `run` shows: the table, then one failure of each kind, then the conclusion.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{evidence, table};
+use super::{allowances, evidence, table};
 use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::{KB, show_size};
@@ -19,6 +19,10 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         title = title.then(DIM, facts);
     }
     page.sentence(0, title);
+    allowances::show(
+        page,
+        problem.solutions.iter().map(|s| (&*s.name, &s.limits)),
+    );
     if !problem.results.is_empty() {
         page.blank();
         table::matrix(page, problem, verbose);

@@ -1,7 +1,7 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
-use super::evidence;
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
+use super::{allowances, evidence};
 use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
@@ -14,6 +14,10 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
     page.sentence(
         0,
         Line::new(BOLD, &problem.name).then(DIM, format!("  {}", names.join("  "))),
+    );
+    allowances::show(
+        page,
+        problem.solutions.iter().map(|s| (&*s.name, &s.limits)),
     );
     page.blank();
     for failure in &problem.failures {

@@ -93,7 +93,7 @@ impl Matrix<'_> {
                 program,
                 arguments: &[],
                 input: &input,
-                limits: &self.problem.limits,
+                limits: &self.problem.solutions[solution].limits,
             };
             let Some(outcome) = runner.run(&task, &cancelled)? else {
                 return Ok(());

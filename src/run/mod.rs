@@ -58,7 +58,7 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
     );
     if missing.is_empty() {
         let sources: Vec<_> = problem.solutions.iter().map(|s| &s.source).collect();
-        let Some(programs) = session.build(problem, &sources)? else {
+        let Some(programs) = session.build(problem, &sources, &mut report.warnings)? else {
             return Ok(None);
         };
         let Some(rows) = matrix::fill(session, problem, &programs)? else {

@@ -103,5 +103,6 @@ fn standing(problem: &Problem, solution: &Solution, verdicts: &[Verdict]) -> Sta
         name: solution.name.clone(),
         meant_to_fail: solution.must_get.first().copied(),
         as_expected,
+        limits: problem.reported_limits(solution),
     }
 }

@@ -13,7 +13,7 @@ use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::judge::{compare, evidence, misconduct};
-use crate::problem::{Case, Problem};
+use crate::problem::Case;
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::{lossless, show_path};
@@ -147,7 +147,8 @@ fn unstable_places(session: &Session, lineup: &Lineup, trial: &Trial) -> Result<
         for _ in (0..REPEATS.0).take_while(|&done| done < 2 || started.elapsed() < REPEATS.1) {
             if let Some(again) =
                 lineup.run(&mut runner, &[*entrant], &trial.input, session.cancelled)?
-                && behaves_otherwise(lineup.problem, first, &again[0].1).map_err(Error::machine)?
+                && behaves_otherwise(lineup, again[0].0, first, &again[0].1)
+                    .map_err(Error::machine)?
             {
                 unstable.push(place);
                 break;
@@ -157,10 +158,16 @@ fn unstable_places(session: &Session, lineup: &Lineup, trial: &Trial) -> Result<
     Ok(unstable)
 }
 
-fn behaves_otherwise(problem: &Problem, first: &Outcome, again: &Outcome) -> io::Result<bool> {
-    let verdict = |outcome| misconduct(outcome, &problem.limits).map(|ruling| ruling.verdict);
+fn behaves_otherwise(
+    lineup: &Lineup,
+    entrant: usize,
+    first: &Outcome,
+    again: &Outcome,
+) -> io::Result<bool> {
+    let verdict =
+        |outcome| misconduct(outcome, lineup.limits(entrant)).map(|ruling| ruling.verdict);
     Ok(match (verdict(first), verdict(again)) {
-        (None, None) => !compare(&problem.rule, &first.stdout, &again.stdout)?.is_same(),
+        (None, None) => !compare(&lineup.problem.rule, &first.stdout, &again.stdout)?.is_same(),
         (_, Some(Verdict::Tle)) => false,
         (first, again) => first != again,
     })

@@ -6,6 +6,7 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
 use crate::judge::{Attempt, Judgement, judge, misconduct};
+use crate::limits::Limits;
 use crate::problem::{Problem, Solution};
 use crate::results::{Entrant, Mode, StressProblem, Verdict};
 use crate::session::Session;
@@ -74,7 +75,7 @@ impl<'a> Lineup<'a> {
             .iter()
             .map(|solution| &solution.source)
             .collect();
-        let Some(builds) = session.build(problem, &sources)? else {
+        let Some(builds) = session.build(problem, &sources, &mut report.warnings)? else {
             return Ok(None);
         };
         let mut entrants = Vec::new();
@@ -100,6 +101,7 @@ impl<'a> Lineup<'a> {
             .extend(entrants.iter().map(|(solution, _)| Entrant {
                 name: solution.name.clone(),
                 mode: Mode::Fresh,
+                limits: problem.reported_limits(solution),
             }));
         if entrants.is_empty() && !sources.is_empty() && report.failures.is_empty() {
             report.errors.push("no solution can be run".to_owned());
@@ -126,8 +128,12 @@ impl<'a> Lineup<'a> {
             .collect()
     }
 
-    pub fn is_timeout(&self, outcome: &Outcome) -> bool {
-        misconduct(outcome, &self.problem.limits)
+    pub fn limits(&self, entrant: usize) -> &Limits {
+        &self.entrants[entrant].0.limits
+    }
+
+    pub fn is_timeout(&self, entrant: usize, outcome: &Outcome) -> bool {
+        misconduct(outcome, self.limits(entrant))
             .is_some_and(|ruling| ruling.verdict == Verdict::Tle)
     }
 
@@ -144,7 +150,7 @@ impl<'a> Lineup<'a> {
                 program: &self.entrants[entrant].1,
                 arguments: &[],
                 input,
-                limits: &self.problem.limits,
+                limits: self.limits(entrant),
             };
             Ok(runner
                 .run(&task, cancelled)?
@@ -165,7 +171,7 @@ impl<'a> Lineup<'a> {
         answer: Option<&Blob>,
     ) -> Result<Trial> {
         runs.retain(|(entrant, outcome)| {
-            Some(*entrant) != self.reference || !self.is_timeout(outcome)
+            Some(*entrant) != self.reference || !self.is_timeout(*entrant, outcome)
         });
         runs.sort_by_key(|(entrant, _)| *entrant);
         let attempts: Vec<Attempt> = (runs.iter())

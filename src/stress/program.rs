@@ -44,7 +44,7 @@ impl GeneratorProgram {
         };
         Ok(
             match session
-                .build(problem, &[source])?
+                .build(problem, &[source], &mut report.warnings)?
                 .and_then(|mut builds| builds.pop())
             {
                 Some(Ok(program)) => Some(Box::new(Self {

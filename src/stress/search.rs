@@ -55,11 +55,13 @@ pub(super) fn search(
         seed: extent.seed,
     });
     let started = Instant::now();
+    let reference_limits =
+        (lineup.reference).map_or(&lineup.problem.limits, |it| lineup.limits(it));
     let search = Search {
         session,
         lineup,
         stream: Stream::new(session, source, extent),
-        pacer: Pacer::new(source, lineup.problem.limits.time),
+        pacer: Pacer::new(source, reference_limits.time),
         searched: Mutex::default(),
     };
     loop {
@@ -104,7 +106,7 @@ impl Search<'_> {
             let timed_out = run
                 .iter()
                 .flatten()
-                .any(|(_, outcome)| self.lineup.is_timeout(outcome));
+                .any(|(entrant, outcome)| self.lineup.is_timeout(*entrant, outcome));
             self.pacer.reference_ends(number, size, timed_out);
             if timed_out {
                 let limit = &mut self.searched().reference_limit;

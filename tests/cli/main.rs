@@ -6,6 +6,7 @@ mod cross_check;
 mod generate;
 mod human;
 mod infer;
+mod judges;
 mod languages;
 mod limits;
 mod settings;

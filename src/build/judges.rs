@@ -1,0 +1,359 @@
+//! The table of online judges: how each builds and runs a language, and what it allows it.
+//!
+//! `docs/judges.md` has the sources, and what is left out.
+
+use std::time::Duration;
+
+use crate::limits::Limits;
+use crate::text::suggest;
+use crate::units::MB;
+
+#[derive(Debug)]
+pub struct Judge {
+    pub name: &'static str,
+    /// The default of the `online_judge` setting.
+    pub defines_online_judge: bool,
+    /// A language that none of these names is treated as it is without a judge.
+    presets: &'static [Preset],
+}
+
+/// How a judge departs from the built-in rows of some languages.
+#[derive(Debug)]
+pub(super) struct Preset {
+    languages: &'static [&'static str],
+    /// A flag `a|b` means the first that the compiler accepts; `a|` may be left out.
+    pub compile: Option<&'static str>,
+    pub run: Option<&'static str>,
+    /// The judge's own tool, where the commands go on to name one that may stand in for it.
+    pub prefers: Option<&'static str>,
+    pub extras: &'static [Extra],
+    pub largest_heap: u64,
+    stack: Option<u64>,
+    /// A factor, and then seconds to add.
+    time: (u32, u64),
+    /// A factor, and then megabytes to add.
+    memory: (u64, u64),
+}
+
+/// Something that a judge has and this machine may lack, so that a good source is rejected here.
+#[derive(Debug)]
+pub(super) struct Extra {
+    pub name: &'static str,
+    /// What the compiler's complaint holds if the lack may be its cause.
+    pub sign: &'static str,
+    /// A flag that the compiler accepts only if it has the thing.
+    pub probe: Option<&'static str>,
+    /// The sign and the probe leave no doubt that the source is not to blame.
+    pub is_conclusive: bool,
+    pub remedy: &'static str,
+}
+
+pub(super) const UNCHANGED: Preset = Preset {
+    languages: &[],
+    compile: None,
+    run: None,
+    prefers: None,
+    extras: &[],
+    largest_heap: u64::MAX,
+    stack: None,
+    time: (1, 0),
+    memory: (1, 0),
+};
+
+const CPP23: Extra = Extra {
+    name: "much of C++23",
+    sign: "",
+    probe: Some("-includeprint"),
+    is_conclusive: false,
+    remedy: "install g++ 14 or later",
+};
+
+const AC_LIBRARY: Extra = Extra {
+    name: "ac-library",
+    sign: " atcoder/",
+    probe: Some("-includeatcoder/all"),
+    is_conclusive: true,
+    remedy: "install it, and name its folder in CPLUS_INCLUDE_PATH",
+};
+
+const BOOST: Extra = Extra {
+    name: "Boost",
+    sign: " boost/",
+    probe: Some("-includeboost/version.hpp"),
+    is_conclusive: true,
+    remedy: "install it (apt install libboost-dev)",
+};
+
+const CRATES: Extra = Extra {
+    name: "preinstalled crates",
+    sign: "unresolved import",
+    probe: None,
+    is_conclusive: false,
+    remedy: "to use them, give Rust a `compile` command in crosscheck.toml",
+};
+
+macro_rules! c {
+    ($flags:literal) => {
+        Some(concat!(
+            "gcc|clang|cc -O2 ",
+            $flags,
+            " -pipe {source} -o {binary} -lm"
+        ))
+    };
+}
+
+/// `2b` is C++23 as every compiler that has it can spell it, and `2a` is C++20.
+macro_rules! cpp {
+    ($flags:literal $(, $library:literal)*) => {
+        Some(concat!(
+            "g++|clang++|c++ -O2 ",
+            $flags,
+            " -pipe {source} -o {binary}",
+            $(" ", $library),*
+        ))
+    };
+}
+
+macro_rules! rust {
+    ($flags:literal) => {
+        Some(concat!(
+            "rustc ",
+            $flags,
+            " --crate-name=main -Cstrip=debuginfo {source} -o {binary}"
+        ))
+    };
+}
+
+/// The heap is always made to fit the memory limit. `{jvm_main}` is the class, or Kotlin's jar.
+macro_rules! jvm {
+    ($($flags:literal),+) => {
+        Some(concat!(
+            "java -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mb}m -Dfile.encoding=UTF-8 ",
+            $($flags, " ",)+
+            "{jvm_main}"
+        ))
+    };
+}
+
+macro_rules! node {
+    ($rest:literal) => {
+        Some(concat!(
+            "node|nodejs --max-old-space-size={heap_mb} ",
+            $rest
+        ))
+    };
+}
+
+/// The syntax check gets the flags too, as they decide which literals are legal.
+macro_rules! python {
+    ($language:literal, $interpreter:literal) => {
+        Preset {
+            languages: &[$language],
+            compile: Some(concat!($interpreter, " -S -m py_compile {source}")),
+            run: Some(concat!($interpreter, " {source}")),
+            ..UNCHANGED
+        }
+    };
+}
+
+const BAEKJOON: &[Preset] = &[
+    Preset {
+        languages: &["c"],
+        compile: c!("-std=gnu99 -DBOJ"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["cpp"],
+        compile: cpp!("-std=gnu++17 -DBOJ"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["rust"],
+        compile: rust!("-O --edition=2018"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["python"],
+        time: (3, 2),
+        memory: (2, 32),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["pypy"],
+        time: (3, 2),
+        memory: (2, 128),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["java", "kotlin"],
+        run: jvm!("-Xms{heap_mb}m -Xss512m -DONLINE_JUDGE=1 -DBOJ=1"),
+        largest_heap: 1920 * MB,
+        time: (2, 1),
+        memory: (2, 16),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["javascript"],
+        run: node!("--stack-size=65536 {source}"),
+        time: (3, 2),
+        memory: (2, 0),
+        ..UNCHANGED
+    },
+];
+
+const CODEFORCES: &[Preset] = &[
+    Preset {
+        languages: &["c", "rust"],
+        stack: Some(256 * MB),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["cpp"],
+        compile: cpp!("-std=c++2b|-std=c++2a|-std=c++17", "-lstdc++exp|"),
+        extras: &[CPP23],
+        stack: Some(256 * MB),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["java", "kotlin"],
+        run: jvm!(
+            "-XX:TieredStopAtLevel=1 -XX:NewRatio=5",
+            "-Xms8M -Xss64M -DONLINE_JUDGE=true"
+        ),
+        ..UNCHANGED
+    },
+];
+
+const ATCODER: &[Preset] = &[
+    Preset {
+        languages: &["c"],
+        compile: c!("-std=gnu11 -DATCODER"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["cpp"],
+        compile: cpp!("-std=gnu++2b|-std=gnu++2a|-std=gnu++17 -march=native| -DATCODER"),
+        extras: &[AC_LIBRARY, BOOST, CPP23],
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["rust"],
+        extras: &[CRATES],
+        ..UNCHANGED
+    },
+    python!("python", "python3 -X int_max_str_digits=0"),
+    python!("pypy", "pypy3 -X int_max_str_digits=0"),
+    Preset {
+        languages: &["kotlin"],
+        run: jvm!("-Xss{whole_stack_kb}k -DONLINE_JUDGE=true"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["javascript"],
+        run: node!("--stack-size={whole_stack_kb} {source} ONLINE_JUDGE ATCODER"),
+        ..UNCHANGED
+    },
+];
+
+const KATTIS: &[Preset] = &[
+    Preset {
+        languages: &["cpp"],
+        compile: cpp!(
+            "-std=gnu++2b|-std=gnu++2a|-std=gnu++17",
+            "-lrt|",
+            "-lpthread"
+        ),
+        extras: &[CPP23],
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["rust"],
+        compile: rust!("-Copt-level=3 -Ctarget-cpu=native --edition=2021"),
+        ..UNCHANGED
+    },
+    Preset {
+        prefers: Some("pypy3"),
+        ..python!("python", "pypy3|python3")
+    },
+    Preset {
+        languages: &["java", "kotlin"],
+        // The property is dropped unless the user asks for `online_judge`.
+        run: jvm!("-Xms{heap_mb}m -Xss64m -DONLINE_JUDGE=true"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["javascript"],
+        run: node!("{source}"),
+        ..UNCHANGED
+    },
+];
+
+const USACO: &[Preset] = &[
+    Preset {
+        languages: &["cpp"],
+        compile: cpp!("-std=c++17"),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["java", "python"],
+        time: (2, 0),
+        ..UNCHANGED
+    },
+];
+
+static JUDGES: [Judge; 5] = [
+    Judge {
+        name: "baekjoon",
+        defines_online_judge: true,
+        presets: BAEKJOON,
+    },
+    Judge {
+        name: "codeforces",
+        defines_online_judge: true,
+        presets: CODEFORCES,
+    },
+    Judge {
+        name: "atcoder",
+        defines_online_judge: true,
+        presets: ATCODER,
+    },
+    Judge {
+        name: "kattis",
+        defines_online_judge: false,
+        presets: KATTIS,
+    },
+    Judge {
+        name: "usaco",
+        defines_online_judge: true,
+        presets: USACO,
+    },
+];
+
+impl Judge {
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        (JUDGES.iter())
+            .find(|judge| judge.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let names: Vec<&str> = JUDGES.iter().map(|judge| judge.name).collect();
+                format!("unknown judge `{name}`; {}", suggest(name, &names))
+            })
+    }
+
+    pub(super) fn preset(&self, language: &str) -> &'static Preset {
+        (self.presets.iter())
+            .find(|preset| preset.languages.contains(&language))
+            .unwrap_or(&UNCHANGED)
+    }
+}
+
+impl Preset {
+    /// What a solution gets where the statement says `stated`.
+    pub fn limits(&self, stated: Limits) -> Limits {
+        Limits {
+            time: stated.time * self.time.0 + Duration::from_secs(self.time.1),
+            memory: stated.memory * self.memory.0 + self.memory.1 * MB,
+            stack: self.stack.or(stated.stack),
+            ..stated
+        }
+    }
+}

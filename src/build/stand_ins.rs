@@ -1,0 +1,152 @@
+//! Fits a judge's command to the compiler that is installed, and tells that compiler's gaps from
+//! a source's faults.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::BuildFailure;
+use super::cache::{Cache, KeyHasher};
+use super::command::run_tool;
+use super::judges::Extra;
+use super::toolchain::Tool;
+use crate::error::{Error, IoContext};
+
+const PRODUCT: &str = "empty";
+
+/// What `native` means on this machine. A cache may be shared with others, where it differs.
+pub(super) static PROCESSOR: LazyLock<Option<String>> = LazyLock::new(|| {
+    const FIELDS: [&str; 5] = ["model", "cpu family", "flags", "Features", "CPU part"];
+    let mut text = String::new();
+    let file = fs::File::open("/proc/cpuinfo").ok()?;
+    file.take(16 << 10).read_to_string(&mut text).ok()?;
+    let first_core = text.lines().take_while(|line| !line.is_empty());
+    let facts: String = first_core
+        .filter(|line| FIELDS.iter().any(|field| line.starts_with(field)))
+        .collect();
+    (!facts.is_empty()).then_some(facts)
+});
+
+pub(super) fn is_for_this_processor(flag: &str) -> bool {
+    flag.ends_with("=native")
+}
+
+/// Puts questions to a compiler.
+pub(super) struct Prober<'a> {
+    pub tool: &'a Tool,
+    pub cache: &'a Cache,
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Prober<'_> {
+    /// A built-in command's arguments, with each `a|b` settled.
+    pub fn settle(
+        &self,
+        words: &[String],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<String>, BuildFailure> {
+        let mut settled = Vec::new();
+        for word in words {
+            let wanted = word.split('|').next().unwrap_or(word);
+            if is_for_this_processor(wanted) && PROCESSOR.is_none() {
+                continue;
+            }
+            let flag = self.first_accepted(word)?;
+            if flag.is_empty() {
+                continue;
+            }
+            if flag != wanted {
+                warnings.push(format!(
+                    "{} does not know the judge's {wanted}, so {flag} stands in and verdicts may \
+                     differ; install a newer compiler",
+                    self.tool.path.display()
+                ));
+            }
+            settled.push(flag.to_owned());
+        }
+        Ok(settled)
+    }
+
+    /// What to make of a rejection, given that the judge has `extras`.
+    pub fn review(
+        &self,
+        said: String,
+        extras: &[Extra],
+        warnings: &mut Vec<String>,
+    ) -> BuildFailure {
+        let complaint = first_complaint(&said);
+        for extra in extras.iter().filter(|extra| complaint.contains(extra.sign)) {
+            let Extra { name, remedy, .. } = extra;
+            match extra.probe.map_or(Ok(false), |flag| self.accepts_now(flag)) {
+                Ok(true) => {}
+                Ok(false) if extra.is_conclusive => {
+                    let message = format!("the judge has {name}, which was not found; {remedy}");
+                    return BuildFailure::NoToolchain(message);
+                }
+                Ok(false) => warnings.push(format!(
+                    "{} lacks {name} that the judge has, so a CE here may compile there; {remedy}",
+                    self.tool.path.display()
+                )),
+                Err(failure) => return failure,
+            }
+        }
+        BuildFailure::Rejected(said)
+    }
+
+    /// The last choice is taken on trust.
+    fn first_accepted<'w>(&self, mut choices: &'w str) -> Result<&'w str, BuildFailure> {
+        while let Some((flag, rest)) = choices.split_once('|') {
+            if self.accepts(flag)? {
+                return Ok(flag);
+            }
+            choices = rest;
+        }
+        Ok(choices)
+    }
+
+    /// The answer is cached, so an unchanged run starts no compiler.
+    fn accepts(&self, flag: &str) -> Result<bool, BuildFailure> {
+        let mut key = KeyHasher::new("flag");
+        key.add(&self.tool.identity).add(flag);
+        let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
+            match self.try_flag(flag, folder) {
+                // A failure that does not name the flag may be a passing one, and is not kept.
+                Err(BuildFailure::Rejected(said)) if said.contains(&flag[2..]) => Ok(Vec::new()),
+                result => result.map(|()| Vec::new()),
+            }
+        });
+        match entry {
+            Ok(entry) => Ok(entry.folder.join(PRODUCT).exists()),
+            Err(BuildFailure::Rejected(_)) => Ok(false),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// Never cached: a library comes and goes without the compiler changing.
+    fn accepts_now(&self, flag: &str) -> Result<bool, BuildFailure> {
+        let folder = tempfile::tempdir().map_err(Error::machine)?;
+        match self.try_flag(flag, folder.path()) {
+            Err(BuildFailure::Rejected(_)) => Ok(false),
+            result => result.map(|()| true),
+        }
+    }
+
+    fn try_flag(&self, flag: &str, folder: &Path) -> Result<(), BuildFailure> {
+        let source = folder.join("empty.cpp");
+        fs::write(&source, "int main() {}\n").or_cannot("write", &source)?;
+        let mut command = vec![OsString::from(&self.tool.path), source.into()];
+        command.extend([flag, "-o", PRODUCT].map(OsString::from));
+        run_tool(command, folder, &[], self.cancelled).map(drop)
+    }
+}
+
+/// The first error without its place or quotes. What follows it may cite any line of the source.
+fn first_complaint(said: &str) -> String {
+    let mut errors =
+        (said.lines()).filter_map(|line| line.split_once("error:").or(line.split_once("error[")));
+    errors
+        .next()
+        .map_or(String::new(), |(_, rest)| rest.replace('\'', ""))
+}
