@@ -168,11 +168,6 @@ const BAEKJOON: &[Preset] = &[
         ..UNCHANGED
     },
     Preset {
-        languages: &["rust"],
-        compile: rust!("-O --edition=2018"),
-        ..UNCHANGED
-    },
-    Preset {
         languages: &["python"],
         time: (3, 2),
         memory: (2, 32),
