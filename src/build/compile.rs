@@ -206,20 +206,21 @@ impl<'a> Builder<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<PathBuf>, BuildFailure> {
         let driver = compiler.tool.driver;
-        let mut command = compiler.template.expand(&layout.values);
+        let command = compiler.template.expand(&layout.values);
         let is_gnu = matches!(driver, Driver::Gcc | Driver::Clang);
         let header = (is_gnu && headers::is_wanted(stage))
             .then(|| self.precompiled_header(compiler))
             .transpose()?;
-        if let Some(header) = &header {
-            command.extend(headers::arguments(&header.folder, driver, stage));
-        }
         let mut result = None;
         // Where `gold` or the static libraries are missing, the link is tried again without them.
         for flags in compiler.link_attempts() {
+            let header_fits = is_static(flags) == compiler.precompiles_as_static();
+            let header_flags = (header.iter())
+                .flat_map(|header| headers::arguments(&header.folder, driver, stage, header_fits));
             let attempt = command
                 .iter()
                 .cloned()
+                .chain(header_flags)
                 .chain(flags.split_whitespace().map(Into::into));
             match result.insert(self.invoke(compiler, attempt.collect(), &layout.products)) {
                 Err(BuildFailure::Rejected(said)) if is_link_failure(said) => {}
@@ -246,12 +247,18 @@ impl<'a> Builder<'a> {
 
     fn precompiled_header(&self, compiler: &Compiler) -> Result<Entry, BuildFailure> {
         let mut key = KeyHasher::new("header");
+        key.add([u8::from(compiler.precompiles_as_static())]);
         compiler.add_to(&mut key);
         self.cache.entry(key.finish(), self.cancelled, |folder| {
             let mut flags = compiler.template.clone();
             let is_per_source =
                 |word: &str| word == "-o" || (word.contains('{') && !word.contains("{root}"));
             flags.words.retain(|word| !is_per_source(word));
+            (flags.words).extend(
+                compiler
+                    .precompiles_as_static()
+                    .then(|| "-static".to_owned()),
+            );
             let root: Values = vec![("root", vec![(&compiler.language.root).into()])];
             let command = [flags.expand(&root), headers::prepare(folder)?].concat();
             match self.invoke(compiler, command, folder) {
@@ -330,6 +337,11 @@ impl Compiler<'_> {
         }
     }
 
+    /// Clang refuses a precompiled header unless it and the program agree on `-static`.
+    fn precompiles_as_static(&self) -> bool {
+        self.tool.driver == Driver::Clang && is_static(self.link_attempts()[0])
+    }
+
     /// Static linking more than halves a small program's start-up; `gold` links it sooner.
     fn link_attempts(&self) -> Vec<&'static str> {
         let attempts: &[&str] = match self.tool.driver {
@@ -376,6 +388,10 @@ fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
                 .add(fs::read(entry.path()).unwrap_or_default());
         }
     }
+}
+
+fn is_static(link_flags: &str) -> bool {
+    link_flags.starts_with("-static")
 }
 
 fn is_link_failure(said: &str) -> bool {

@@ -34,12 +34,17 @@ pub(super) fn prepare(folder: &Path) -> Result<Vec<OsString>> {
 }
 
 /// The arguments that make a compiler use what `prepare` made.
-pub(super) fn arguments(folder: &Path, driver: Driver, stage: &Stage) -> Vec<OsString> {
+pub(super) fn arguments(
+    folder: &Path,
+    driver: Driver,
+    stage: &Stage,
+    fits_clang: bool,
+) -> Vec<OsString> {
     let mut arguments = vec!["-I".into(), folder.into()];
     match driver {
         // GCC finds the file beside the header, and itself decides whether it applies.
         Driver::Gcc => arguments.push("-fpch-deps".into()),
-        _ if precompiled(folder).exists() && comes_first(&stage.files[0].1) => {
+        _ if fits_clang && precompiled(folder).exists() && comes_first(&stage.files[0].1) => {
             arguments.extend(["-include-pch".into(), precompiled(folder).into()]);
         }
         _ => {}

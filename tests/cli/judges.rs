@@ -87,13 +87,32 @@ fn an_unknown_judge_gets_a_suggestion() {
 }
 
 #[test]
-fn rust_gets_the_judges_edition() {
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn kattis_builds_rust_for_this_processor() {
     need!("rustc");
-    // Before 2021, an array's `into_iter` gives references.
-    let source = r#"fn main() { print!("{}", std::any::type_name_of_val(&[1].into_iter().next().unwrap())); }"#;
+    let source = r#"fn main() { print!("{}", cfg!(target_feature = "popcnt")); }"#;
     let w = with_solution("a.rs", source);
-    prints(&w, "--judge baekjoon", "&i32");
-    prints(&w, "--judge kattis", "i32");
+    prints(&w, "--judge kattis", "true");
+    prints(&w, "--judge baekjoon", "false");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn clang_links_statically_with_the_precompiled_header() {
+    if !have(&[
+        "command -v clang++",
+        "test -f \"$(cc -print-file-name=libc.a)\"",
+    ]) {
+        return;
+    }
+    let source = "#include <bits/stdc++.h>
+        #include <sys/auxv.h>
+        int main() { std::cout << getauxval(AT_BASE); /* where the dynamic loader is */ }";
+    let mut w = with_solution("a.cpp", source);
+    std::fs::create_dir(w.beside("bin")).unwrap();
+    symlink(which("clang++"), w.beside("bin/g++")).unwrap();
+    w.put_on_path(&w.beside("bin"));
+    prints(&w, "--judge baekjoon", "0");
 }
 
 #[test]
