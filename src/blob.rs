@@ -1,10 +1,12 @@
 //! An input or an output of any size: small ones live in memory, large ones stay in a file.
 
 use std::fs::{File, Permissions};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::Path;
 use std::sync::Arc;
+
+use tempfile::{SpooledData, SpooledTempFile};
 
 /// Files up to this size are read into memory.
 const SMALL: u64 = 256 << 10;
@@ -29,6 +31,16 @@ impl Blob {
             return Ok(blob);
         }
         Ok(blob.slice(0, len as usize)?.into())
+    }
+
+    /// What `fill` writes. If that is much, it goes to a nameless temporary file.
+    pub fn collect(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
+        let mut sink = BufWriter::with_capacity(CHUNK, SpooledTempFile::new(SMALL as usize));
+        fill(&mut sink)?;
+        match sink.into_inner()?.into_inner() {
+            SpooledData::InMemory(bytes) => Ok(bytes.into_inner().into()),
+            SpooledData::OnDisk(file) => Self::from_file(&Arc::new(file)),
+        }
     }
 
     pub fn empty() -> Self {
@@ -58,7 +70,11 @@ impl Blob {
 
     /// The contents in pieces of a fixed size, so that memory stays bounded.
     pub fn chunks(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> + '_ {
-        (0..self.len())
+        self.chunks_from(0)
+    }
+
+    pub fn chunks_from(&self, start: u64) -> impl Iterator<Item = io::Result<Vec<u8>>> + '_ {
+        (start..self.len())
             .step_by(CHUNK)
             .map(|offset| self.slice(offset, CHUNK))
     }

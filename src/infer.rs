@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
-use crate::problem::{Problem, SPEC_FILE, SpecFile, read_file};
+use crate::problem::{Case, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
 use crate::spec::{self, Spec, Strictness};
 use crate::text::{count, decode, show_path};
@@ -13,9 +13,13 @@ use crate::units::{MB, show_size};
 const LARGEST: u64 = 4 * MB;
 
 pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inference> {
+    from_cases(&cases_in_files(files, false)?, constraints)
+}
+
+fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
     let (mut texts, mut total) = (Vec::new(), 0);
-    for file in files {
-        let input = read_file(file)?;
+    for case in cases {
+        let (input, file) = (case.read_input()?, case.input.path());
         total += input.len();
         if total > LARGEST {
             let error = Error::new(format!(
@@ -34,9 +38,13 @@ pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Infere
     }
     let found = spec::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
     let mut inference = Inference {
-        name: show_path(&files[0]),
+        name: show_path(cases[0].input.path()),
         spec: found.text,
-        samples: files.iter().map(|file| show_path(file)).collect(),
+        samples: cases
+            .iter()
+            .map(|case| show_path(case.input.path()))
+            .collect(),
+        warnings: remarks_on(cases, |_| found.unexplained.is_some()),
         ..Inference::default()
     };
     inference.unexplained = found.unexplained.map(|(sample, line)| {
@@ -77,25 +85,24 @@ pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Infere
 /// Infers from the problem's cases, as many as fit, the smallest first.
 /// Saved counterexamples are left out: they came from an earlier guess.
 pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
-    let size = |file: &PathBuf| file.metadata().map_or(0, |file| file.len());
-    let mut files: Vec<PathBuf> = problem.samples().map(|case| case.input.clone()).collect();
-    let all = files.len();
-    files.sort_by_key(size);
+    let mut cases: Vec<Case> = problem.samples().cloned().collect();
+    let all = cases.len();
+    cases.sort_by_cached_key(|case| case.input.size());
     let mut total = 0;
-    let fitting = files.iter().take_while(|file| {
-        total += size(file);
+    let fitting = cases.iter().take_while(|case| {
+        total += case.input.size();
         total <= LARGEST
     });
-    files.truncate(fitting.count().max(1));
-    if files.is_empty() {
+    cases.truncate(fitting.count().max(1));
+    if cases.is_empty() {
         return Err(
             Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
         );
     }
-    let mut inference = from_files(&files, constraints)?;
+    let mut inference = from_cases(&cases, constraints)?;
     inference.name.clone_from(&problem.name);
-    if files.len() < all {
-        let unread = count(all - files.len(), "large case");
+    if cases.len() < all {
+        let unread = count(all - cases.len(), "large case");
         inference.warnings.push(format!(
             "{unread} took no part: inference reads {}",
             show_size(LARGEST)
@@ -117,6 +124,7 @@ pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
 
 /// Writes `input.spec` in `folder`, unless there is one.
 pub fn save(inference: &mut Inference, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).or_cannot("create", folder)?;
     let path = folder.join(SPEC_FILE);
     if !crate::blob::Blob::from(inference.spec.clone().into_bytes())
         .put(&path)

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::judge::read_input;
-use crate::problem::{Problem, read_file};
+use crate::problem::{Case, Problem, cases_in_files, remarks_on};
 use crate::results::{Event, Report, Status, Validation};
 use crate::session::Session;
 use crate::spec::Strictness;
@@ -53,28 +53,44 @@ fn validate_problem(
     strictness: Strictness,
     has_company: bool,
 ) -> Result<Validation> {
-    let own: Vec<PathBuf> = problem
-        .cases
-        .iter()
-        .map(|case| case.input.clone())
-        .collect();
-    let files = if files.is_empty() { &own } else { files };
+    let named = cases_in_files(files, problem.rule.is_exact())?;
+    let cases = if files.is_empty() {
+        &problem.cases
+    } else {
+        &named
+    };
     let mut report = Validation {
         name: problem.name.clone(),
+        // A file that was passed over was not checked.
+        warnings: Vec::from_iter(
+            problem
+                .warnings
+                .iter()
+                .filter(|_| files.is_empty())
+                .cloned(),
+        ),
         ..Validation::default()
     };
     match &problem.spec {
-        Some(spec) if !files.is_empty() => {
-            let check = |file: &PathBuf| match (session.cancelled)() {
+        Some(spec) if !cases.is_empty() => {
+            let check = |case: &Case| match (session.cancelled)() {
                 true => Ok(None),
-                false => Ok(read_input(&spec.spec, &read_file(file)?, file, strictness)?.err()),
+                false => Ok(read_input(
+                    &spec.spec,
+                    &case.read_input()?,
+                    case.input.path(),
+                    strictness,
+                )?
+                .err()),
             };
-            let found: Vec<Result<_>> = session.in_pool(|| files.par_iter().map(check).collect());
+            let found: Vec<Result<_>> = session.in_pool(|| cases.par_iter().map(check).collect());
+            let is_invalid = |case: usize| matches!(found[case], Ok(Some(_)));
+            report.warnings.extend(remarks_on(cases, is_invalid));
             report.invalid = found
                 .into_iter()
                 .filter_map(Result::transpose)
                 .collect::<Result<_>>()?;
-            report.checked = files.len();
+            report.checked = cases.len();
         }
         spec => {
             let notices = if has_company && !session.strict {

@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(value_name = "FILE.in|PROBLEM")]
     targets: Vec<PathBuf>,
 
-    /// Take the cases from this folder
+    /// Take the cases from this folder or zip
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
 
@@ -54,7 +54,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 fn infer(arguments: &Arguments) -> Result<Inference> {
     let (targets, constraints) = (&arguments.targets, arguments.constraints.read()?);
     let (mut inference, folder) = if targets.first().is_some_and(|first| names_an_input(first)) {
-        let folder = targets[0].parent().unwrap_or(".".as_ref()).join(".");
+        let folder = problem::folder_of(&targets[0]);
         (infer::from_files(targets, constraints.as_deref())?, folder)
     } else {
         let request = Request {

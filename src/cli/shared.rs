@@ -31,7 +31,7 @@ pub struct Shared {
     #[arg(short, long = "case", value_name = "NAME")]
     case: Vec<String>,
 
-    /// Take the cases from this folder
+    /// Take the cases from this folder or zip
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
 
@@ -90,7 +90,7 @@ impl Output {
 
 /// Tells an input file from a problem, where a word could be either.
 pub fn names_an_input(word: &Path) -> bool {
-    !word.is_dir() && (word.exists() || word == "-" || word.extension().is_some_and(|e| e == "in"))
+    !word.is_dir() && (word.exists() || word == "-" || crate::problem::looks_like_input(word))
 }
 
 impl Shared {

@@ -15,9 +15,13 @@ pub use validity::read_input;
 
 use crate::blob::Blob;
 use crate::exec::Outcome;
-use crate::problem::{Problem, Solution};
+use crate::problem::{Answer, Problem, Solution};
 use crate::results::Verdict;
 use compare::{Comparison, Mismatch};
+
+/// Nothing tells a pasted no-break space from one that the problem wants, so the pass says so.
+const ONLY_WHEN_CLEANED: &str = "matches once the answer is cleaned of no-break spaces or \
+    invisible characters; if they are meant, set compare = \"exact\"";
 
 /// One solution's run on the case being judged.
 #[derive(Clone, Copy)]
@@ -79,7 +83,7 @@ impl Ruling {
 pub fn judge(
     problem: &Problem,
     attempts: &[Attempt],
-    answer: Option<&Blob>,
+    answer: Option<&Answer>,
 ) -> io::Result<Judgement> {
     let mut rulings: Vec<Option<Ruling>> = (attempts.iter())
         .map(|attempt| misconduct(attempt.outcome, &attempt.solution.limits))
@@ -116,18 +120,26 @@ pub fn judge(
     })
 }
 
-fn against_answer(problem: &Problem, attempt: Attempt, answer: &Blob) -> io::Result<Ruling> {
-    Ok(
-        match compare(&problem.rule, answer, &attempt.outcome.stdout)? {
-            Comparison::Same { note } => Ruling::new(Verdict::Ac, note.unwrap_or_default()),
-            Comparison::Different(mismatch) => {
-                let contrast = Contrast {
-                    against: "expected".to_owned(),
-                    expected: answer.clone(),
-                    mismatch,
-                };
-                Ruling::unlike(Verdict::Wa, "", contrast)
-            }
-        },
-    )
+fn against_answer(problem: &Problem, attempt: Attempt, answer: &Answer) -> io::Result<Ruling> {
+    let against = |expected| compare(&problem.rule, expected, &attempt.outcome.stdout);
+    if let Some(literal) = &answer.literal
+        && let Comparison::Same { note } = against(literal)?
+    {
+        return Ok(Ruling::new(Verdict::Ac, note.unwrap_or_default()));
+    }
+    Ok(match against(&answer.text)? {
+        Comparison::Same { note } => {
+            let cleaned = answer.literal.as_ref().map(|_| ONLY_WHEN_CLEANED);
+            let notes: Vec<&str> = note.into_iter().chain(cleaned).collect();
+            Ruling::new(Verdict::Ac, notes.join("; "))
+        }
+        Comparison::Different(mismatch) => {
+            let contrast = Contrast {
+                against: "expected".to_owned(),
+                expected: answer.text.clone(),
+                mismatch,
+            };
+            Ruling::unlike(Verdict::Wa, "", contrast)
+        }
+    })
 }

@@ -91,7 +91,7 @@ impl<'a> Filter<'a> {
     pub fn choose_cases(&mut self, problem: &mut Problem) -> bool {
         let candidates = problem.cases.iter().map(|case| Candidate {
             name: &case.name,
-            path: &case.input,
+            path: case.input.path(),
         });
         let Some(picked) = self.apply(&Vec::from_iter(candidates)) else {
             return true;

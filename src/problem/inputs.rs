@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::settings::read_text;
 use super::solutions;
-use super::workspace::{Site, files_in};
+use super::walk::files_in;
+use super::workspace::Site;
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
 use crate::spec::{Spec, SpecError};

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use super::filter::Filter;
 use super::inputs::{Inputs, Named};
 use super::roster::Roster;
-use super::settings::{PROBLEM_FILE, Settings};
+use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
+use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_without_solutions};
+use super::walk::files_in;
 use super::workspace::Workspace;
-use super::{FOUND, Problem, Recall, Solution, cases};
+use super::{FOUND, Problem, Recall, SPEC_FILE, Solution};
 
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::text::{list, show_path};
 
 /// What the command line asks for.
@@ -91,20 +93,16 @@ impl Problem {
 
 fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let site = &pick.site;
-    let given_cases = request
-        .cases_folder
-        .as_deref()
-        .map(existing_folder)
-        .transpose()?;
-    let given_cases =
-        given_cases.filter(|given| site.cases.canonicalize().ok().as_ref() != Some(given));
+    let mut warnings = Vec::new();
+    let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
     // A problem's files may lie with its own cases, with those given, or at the top.
     let mut homes: Vec<&Path> = vec![&site.cases];
-    homes.extend(given_cases.as_deref());
+    homes.extend(supply.folder.as_deref());
     if site.solutions.is_none() {
         homes.reverse();
     }
     homes.extend(site.home.as_deref());
+    refuse_misnamed(homes.iter().copied().chain([&*site.root]))?;
 
     let (defaults, languages) = Settings::of_workspace(&site.root)?;
     let mut settings_files = homes.iter().map(|home| home.join(PROBLEM_FILE));
@@ -113,7 +111,6 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let stored = own.unwrap_or_default().or(defaults);
     let settings = request.overrides.clone().or(stored.clone());
 
-    let mut warnings = Vec::new();
     if let Some(misplaced) = site
         .solutions
         .as_ref()
@@ -123,10 +120,12 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         let error = Error::new(format!("{} is in the wrong folder", show_path(&misplaced)));
         return Err(error.help(format!("move it to {}/", show_path(&site.cases))));
     }
-    let cases = match &given_cases {
-        Some(folder) => cases::find(folder, &[], &mut warnings)?,
-        None => cases::find(&site.cases, &site.foreign, &mut warnings)?,
-    };
+    let rule = settings.rule(&site.name)?;
+    let mut cases = supply.cases;
+    cases
+        .iter_mut()
+        .for_each(|case| case.is_exact = rule.is_exact());
+    let folder = supply.folder.clone().unwrap_or_else(|| site.cases.clone());
     let named = Named {
         spec_flag: request.spec.as_deref(),
         generator_flag: request.overrides.generator.as_deref(),
@@ -152,9 +151,9 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
     let has_folder = site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
     let is_in_workspace = || Workspace::around(&site.cases).is_some_and(|w| w.has_solutions());
-    let is_astray = site.solutions.is_none() && given_cases.is_none() && is_in_workspace();
+    let is_astray = site.solutions.is_none() && !supply.is_given && is_in_workspace();
     let recall = Recall {
-        found_folder: is_astray.then(|| show_path(&site.cases.join(FOUND))),
+        found_folder: is_astray.then(|| show_path(&folder.join(FOUND))),
         solution_count: roster.all_mut().count(),
         must_name_solutions: has_one_meant_to_fail
             || (has_folder && named.generator_flag.is_some()),
@@ -182,19 +181,16 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let searched = site.solutions.iter().chain(&pick.paths);
     Ok(Problem {
         name: site.name.clone(),
-        has_all_cases: given_cases.is_none(),
-        searched_for_cases: match &given_cases {
-            Some(folder) => format!("{}/", show_path(folder)),
-            None => site.describe_case_search(),
-        },
+        has_all_cases: !supply.is_given,
+        searched_for_cases: supply.searched,
         searched_for_solutions: list(&Vec::from_iter(searched.map(|p| show_path(p) + "/")), 5),
-        folder: given_cases.clone().unwrap_or_else(|| site.cases.clone()),
+        folder,
         cases,
         solutions: roster.selected,
         unselected: roster.unselected,
         unrunnable: roster.unrunnable,
         limits: settings.limits(),
-        rule: settings.rule(&site.name)?,
+        rule,
         online_judge: settings.defines_online_judge(),
         judge: settings.judge,
         reference,
@@ -206,7 +202,23 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     })
 }
 
-fn existing_folder(folder: &Path) -> Result<PathBuf> {
-    std::fs::read_dir(folder).or_cannot("read cases from", folder)?;
-    folder.canonicalize().or_cannot("read cases from", folder)
+/// An editor that saves `problem.toml.txt` would have the settings passed over in silence.
+fn refuse_misnamed<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<()> {
+    for file in folders.flat_map(files_in) {
+        let name = file.file_name().unwrap_or_default().to_ascii_lowercase();
+        let name = name.to_string_lossy();
+        let is_meant = |right: &&str| {
+            let added = name.strip_prefix(right);
+            matches!(added, Some("" | ".txt" | ".rtf" | ".doc" | ".docx"))
+                && file.with_file_name(right).symlink_metadata().is_err()
+        };
+        if let Some(right) = [PROBLEM_FILE, SPEC_FILE, WORKSPACE_FILE]
+            .into_iter()
+            .find(is_meant)
+        {
+            let error = Error::new(format!("{} would not be read", show_path(&file)));
+            return Err(error.help(format!("save it as plain text, named exactly {right}")));
+        }
+    }
+    Ok(())
 }

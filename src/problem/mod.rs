@@ -8,14 +8,19 @@ mod recall;
 mod roster;
 mod settings;
 mod solutions;
+mod supply;
 mod targets;
+mod walk;
 mod workspace;
 
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
-pub use cases::{Case, FOUND, read_file};
+pub use cases::{
+    Answer, Case, FOUND, cases_in_files, folder_of, found_name, looks_like_input, read_file,
+    remarks_on,
+};
 pub use inputs::{SPEC_FILE, SpecFile};
 pub use load::{Request, load};
 pub use recall::Recall;
@@ -30,7 +35,7 @@ use crate::units::{KB, to_ms};
 #[derive(Debug)]
 pub struct Problem {
     pub name: String,
-    /// Where the cases are, or would be.
+    /// Where the cases are, or would be. For those in a zip or from CPH, a folder beside them.
     pub folder: PathBuf,
     pub cases: Vec<Case>,
     /// The cases are the problem's own, and all of them.
@@ -85,7 +90,7 @@ impl Problem {
 
     pub fn no_case_found(&self) -> String {
         format!(
-            "no case found: looked for .in files in {}",
+            "no case found: looked for inputs, such as NAME.in, in {}",
             self.searched_for_cases
         )
     }
@@ -134,6 +139,13 @@ pub struct Rule {
     pub compare: Compare,
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
+}
+
+impl Rule {
+    /// Every byte counts, so no case is cleaned.
+    pub fn is_exact(&self) -> bool {
+        self.compare == Compare::Exact
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::filter::{Candidate, matching};
 use super::targets::Pick;
-use super::workspace::{Site, files_in, files_under, name_under};
+use super::walk::{files_in, files_under, name_under};
+use super::workspace::Site;
 use super::{Solution, solutions};
 use crate::build::{Languages, Source};
 use crate::error::{Error, Result};

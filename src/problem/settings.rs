@@ -1,7 +1,6 @@
 //! `problem.toml`, `crosscheck.toml`, and the flags that override them.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,6 +9,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::cases::{clean, read_file};
 use super::{Compare, Rule};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
@@ -143,7 +143,8 @@ pub(super) fn read_text(file: &Path) -> Result<String> {
         let error = Error::new(format!("{} is not a small text file", show_path(file)));
         return Err(error.help("settings may be at most 1 MB long, and a spec 64 KB"));
     }
-    Ok(decode(&fs::read(file).or_cannot("read", file)?).into_owned())
+    let text = clean(&read_file(file)?, file)?.text;
+    Ok(decode(&text.slice(0, usize::MAX).or_cannot("read", file)?).into_owned())
 }
 
 /// Adds a suggestion to serde's "unknown field `x`, expected one of `a`, `b`".

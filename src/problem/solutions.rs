@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Solution;
-use super::cases::{is_answer, is_input};
+use super::cases::{is_answer, is_input, looks_like_input};
 use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
-use super::workspace::name_under;
+use super::walk::name_under;
 use crate::build::{Languages, Source, imported_sources};
 use crate::error::{Error, Result};
 use crate::results::Verdict;
@@ -120,7 +120,7 @@ pub(super) fn source(path: &Path, languages: &Languages) -> Result<Source> {
             path: path.to_owned(),
             language,
         }),
-        None if is_input(path) || path.ends_with(PROBLEM_FILE) => {
+        None if looks_like_input(path) || path.ends_with(PROBLEM_FILE) => {
             Err(Error::new(format!("{shown} is not a program"))
                 .help("choose cases with -c NAME or --cases FOLDER"))
         }

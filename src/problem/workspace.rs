@@ -1,16 +1,12 @@
 //! The shapes that a workspace can have, and where each problem's files lie in it.
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
-use super::cases::{FOUND, is_input};
+use super::cases::{FOUND, Place, holds_cases, is_part_of_layout};
 use super::inputs::SPEC_FILE;
 use super::settings::WORKSPACE_FILE;
 use super::solutions::{is_clutter, promised_by};
-use crate::error::{Error, Result};
+use super::walk::{files_in, subfolders};
 use crate::text::show_path;
 
 /// Where cases are looked for when there is no workspace, before the folder itself.
@@ -71,9 +67,13 @@ impl Workspace {
 fn sites(root: &Path) -> Vec<Site> {
     let (cases, solutions) = (root.join("cases"), root.join("solutions"));
     let (with_cases, with_solutions) = (subfolders(&cases), subfolders(&solutions));
+    let has_own_cases = holds_cases(Place {
+        foreign: &apart_from_cases(&cases),
+        ..Place::whole(&cases)
+    });
     let has_flat_cases = || {
         let is_own = |name: &&String| !with_solutions.contains(*name);
-        files_in(&cases).any(|file| is_input(&file))
+        has_own_cases
             || with_cases
                 .iter()
                 .filter(is_own)
@@ -83,7 +83,8 @@ fn sites(root: &Path) -> Vec<Site> {
         || with_solutions
             .iter()
             .any(|name| promised_by(name).is_some())
-        || files_in(&cases).any(|file| is_input(&file) || file.ends_with(SPEC_FILE));
+        || has_own_cases
+        || files_in(&cases).any(|file| file.ends_with(SPEC_FILE));
     // Beside a flat problem, a folder is another problem only if both halves have it.
     let mut names: Vec<&String> =
         match is_flat && (has_flat_cases() || with_cases.is_disjoint(&with_solutions)) {
@@ -142,7 +143,8 @@ impl Site {
     pub fn bare(folder: &Path) -> Self {
         let has_settings = |above: &&Path| above.join(WORKSPACE_FILE).is_file();
         // The folders beside loose cases are likely other problems'.
-        let others = subfolders(folder).into_iter().filter(|name| name != FOUND);
+        let mut foreign = apart_from_cases(folder);
+        foreign.retain(|other| !other.ends_with(FOUND));
         Self {
             name: (folder
                 .file_name()
@@ -156,7 +158,7 @@ impl Site {
                 .to_owned(),
             cases: folder.to_owned(),
             solutions: None,
-            foreign: others.map(|name| folder.join(name)).collect(),
+            foreign,
             home: Some(folder.to_owned()),
         }
     }
@@ -165,8 +167,16 @@ impl Site {
         (self.solutions.as_ref()).is_some_and(|folder| path.starts_with(folder))
     }
 
+    pub fn place(&self) -> Place<'_> {
+        Place {
+            folder: &self.cases,
+            foreign: &self.foreign,
+            is_shared: self.home.as_ref() == Some(&self.cases),
+        }
+    }
+
     pub fn has_cases(&self) -> bool {
-        (walk(&self.cases, &self.foreign).flatten()).any(|entry| is_input(entry.path()))
+        holds_cases(self.place())
     }
 
     pub fn describe_case_search(&self) -> String {
@@ -180,70 +190,13 @@ impl Site {
     }
 }
 
+/// The subfolders that are no part of the cases directly in `folder`.
+fn apart_from_cases(folder: &Path) -> Vec<PathBuf> {
+    let names = subfolders(folder);
+    let folders = names.iter().map(|name| folder.join(name));
+    (folders.filter(|folder| !is_part_of_layout(folder, &names))).collect()
+}
+
 fn holds_inputs(folder: &Path) -> bool {
-    walk(folder, &[])
-        .flatten()
-        .any(|entry| is_input(entry.path()))
-}
-
-fn is_hidden(name: &std::ffi::OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-        || ["__pycache__", "node_modules", "__MACOSX"]
-            .iter()
-            .any(|junk| name == *junk)
-}
-
-fn visible_in(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
-    (fs::read_dir(folder).into_iter().flatten().flatten()).filter(|e| !is_hidden(&e.file_name()))
-}
-
-pub(super) fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    (visible_in(folder).map(|entry| entry.path())).filter(|path| path.is_file())
-}
-
-fn subfolders(folder: &Path) -> BTreeSet<String> {
-    (visible_in(folder).filter(|entry| entry.path().is_dir()))
-        .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .collect()
-}
-
-fn walk(
-    folder: &Path,
-    foreign: &[PathBuf],
-) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    let walker = WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1)
-        .into_iter();
-    walker.filter_entry(|e| !is_hidden(e.file_name()) && !foreign.iter().any(|f| f == e.path()))
-}
-
-/// Everything under `folder` that is not itself a folder, broken links included.
-pub(super) fn files_under(folder: &Path, foreign: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in walk(folder, foreign).filter(|_| folder.exists()) {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) => files.push(entry.into_path()),
-            // What a loop leads back to is being listed already.
-            Err(fault) if fault.loop_ancestor().is_some() => {}
-            Err(fault) => {
-                let path = fault.path().unwrap_or(folder).to_owned();
-                if !path.is_symlink() || path.exists() {
-                    return Err(Error::io("read", &path, &fault.into()));
-                }
-                files.extend(
-                    path.file_name()
-                        .is_some_and(|n| !is_hidden(n))
-                        .then_some(path),
-                );
-            }
-        }
-    }
-    Ok(files)
-}
-
-/// The path under `folder`, as a name.
-pub(super) fn name_under(folder: &Path, path: &Path) -> String {
-    (path.strip_prefix(folder).unwrap_or(path).to_string_lossy()).into_owned()
+    holds_cases(Place::whole(folder))
 }

@@ -128,7 +128,7 @@ impl Matrix<'_> {
             })
             .collect();
         let judgement = judge(self.problem, &attempts, case.read_answer()?.as_ref())
-            .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input))?;
+            .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input).path())?;
         let mut row = self.blank_row(case);
         row.answer_is_suspect = judgement.answer_is_suspect;
         let agreeing = attempts
@@ -146,7 +146,7 @@ impl Matrix<'_> {
                 .iter()
                 .any(|solution| self.problem.is_reference(solution));
         row.breach = self.problem.spec.as_ref().and_then(|file| {
-            match read_input(&file.spec, input, &case.input, Strictness::Exact) {
+            match read_input(&file.spec, input, case.input.path(), Strictness::Exact) {
                 Ok(read) => read.err().map(|invalid| invalid.to_string()),
                 Err(error) => Some(error.message),
             }

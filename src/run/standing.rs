@@ -1,7 +1,7 @@
 //! From the judged matrix to what it means: who did as expected, and what is left unproven.
 
 use super::matrix::Row;
-use crate::problem::{Case, Problem, Solution};
+use crate::problem::{Case, Problem, Solution, remarks_on};
 use crate::results::{RunProblem, Standing, Status, Verdict};
 use crate::text::{count, list, show_path};
 
@@ -39,6 +39,19 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
         }
     }
 
+    let went_wrong = |case: usize| {
+        let mut results = rows[case].results.iter().zip(&problem.solutions);
+        rows[case].breach.is_some()
+            || results.any(|(result, solution)| {
+                let has_note = result.verdict == Verdict::Ac && !result.message.is_empty();
+                let has_failed = result.verdict <= Verdict::Differ && result.verdict != Verdict::Ce;
+                solution.is_meant_right() && (has_failed || has_note)
+            })
+    };
+    report
+        .warnings
+        .extend(remarks_on(&problem.cases, went_wrong));
+
     let mut breaches = rows.iter().filter_map(|row| row.breach.as_ref());
     let first = breaches
         .by_ref()
@@ -59,7 +72,7 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             .map(|(case, _)| case)
     };
     let suspects: Vec<String> = cases_where(|row| row.answer_is_suspect)
-        .filter_map(|case| case.answer.as_deref().map(show_path))
+        .filter_map(|case| Some(show_path(case.answer.as_ref()?.path())))
         .collect();
     if !suspects.is_empty() {
         report.warnings.push(format!(

@@ -113,7 +113,7 @@ pub(super) fn report_saved(
 ) -> Result<()> {
     let unstable = unstable_places(session, lineup, trial)?;
     let mut failure = describe(lineup, trial, &unstable, None).map_err(Error::machine)?;
-    (failure.was_replayed, failure.saved) = (true, Some(show_path(&case.input)));
+    (failure.was_replayed, failure.saved) = (true, Some(show_path(case.input.path())));
     for fault in failure
         .faults
         .iter_mut()

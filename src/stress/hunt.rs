@@ -14,7 +14,7 @@ use super::stream::Extent;
 use super::{Options, for_each, guess};
 use crate::error::{Error, Result};
 use crate::judge::read_input;
-use crate::problem::{Problem, read_file};
+use crate::problem::{Problem, cases_in_files, remarks_on};
 use crate::results::{StressProblem, StressReport};
 use crate::session::Session;
 use crate::spec::{Generator, Strictness};
@@ -187,8 +187,15 @@ pub fn shrink(
         ));
         return Err(error.help("name it first: crosscheck shrink PROBLEM FILE"));
     }
-    let input = read_file(file)?;
+    let is_exact = problems.iter().any(|problem| problem.rule.is_exact());
+    let named = cases_in_files(&[file.to_owned()], is_exact)?;
+    let [case] = &named[..] else {
+        let error = Error::new(format!("{} holds several inputs", show_path(file)));
+        return Err(error.help("name one, as in tests.zip/1.in"));
+    };
+    let input = case.read_input()?;
     for_each(session, problems, options, |problem, report| {
+        report.warnings.extend(remarks_on(&named, |_| true));
         guess::prepare(session, problem, options, report)?;
         let spec = problem
             .spec

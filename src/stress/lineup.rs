@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
 use crate::judge::{Attempt, Judgement, judge, misconduct};
 use crate::limits::Limits;
-use crate::problem::{Problem, Solution};
+use crate::problem::{Answer, Problem, Solution};
 use crate::results::{Entrant, Mode, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::list;
@@ -168,7 +168,7 @@ impl<'a> Lineup<'a> {
         &self,
         input: Blob,
         mut runs: Runs,
-        answer: Option<&Blob>,
+        answer: Option<&Answer>,
     ) -> Result<Trial> {
         runs.retain(|(entrant, outcome)| {
             Some(*entrant) != self.reference || !self.is_timeout(*entrant, outcome)

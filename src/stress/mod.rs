@@ -23,7 +23,7 @@ pub use hunt::{shrink, stress};
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::problem::Problem;
+use crate::problem::{Problem, remarks_on};
 use crate::results::{Event, Status, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 
@@ -69,6 +69,12 @@ fn for_each(
         };
         notices.extend(problem.unrunnable.clone());
         job(&mut problem, &mut report)?;
+        // An inference has told of the samples that it read.
+        if report.inferred.is_none() {
+            report
+                .warnings
+                .extend(remarks_on(&problem.cases, |_| false));
+        }
         let is_unproven =
             !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
         report.status = match (session.cancelled)() {

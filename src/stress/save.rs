@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
-use crate::problem::FOUND;
+use crate::problem::{FOUND, found_name};
 use crate::text::show_path;
 
 pub(super) struct Saved {
@@ -18,10 +18,8 @@ pub(super) struct Saved {
     pub conflict: Option<String>,
 }
 
-/// Names the case by its hash, so that finding an input twice saves it once.
 pub(super) fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
-    let digest = input.digest().map_err(Error::machine)?.to_hex();
-    save_as(&cases.join(FOUND), &digest[..6], input, answer)
+    save_as(&cases.join(FOUND), &found_name(input)?, input, answer)
 }
 
 /// If another input has the name, this one gets a number after it.

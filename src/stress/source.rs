@@ -62,6 +62,10 @@ impl<'a> Source<'a> {
     pub fn with_mutations(generator: &'a Generator, problem: &Problem) -> Result<Self> {
         let mut originals = Vec::new();
         for case in problem.samples().take(MOST_MUTATED) {
+            // Cleaning leaves at least a quarter of a text, so a larger one is not worth unpacking.
+            if case.input.size() > 4 * LARGEST_MUTATED {
+                continue;
+            }
             let input = case.read_input()?;
             if input.len() <= LARGEST_MUTATED {
                 let bytes = input

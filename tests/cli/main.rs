@@ -3,6 +3,7 @@
 mod cache;
 mod comparers;
 mod cross_check;
+mod files;
 mod generate;
 mod human;
 mod infer;

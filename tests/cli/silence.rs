@@ -49,8 +49,8 @@ fn a_stray_template_hides_no_problem() {
 fn what_was_not_run_is_named_and_fails_a_strict_run() {
     let w = Workspace::sum();
     w.script("solutions/a.sh", SUM);
-    w.write("cases/2.in.txt", "1 1\n");
-    w.run("--strict").exits(0).says("2.in.txt");
+    w.write("cases/2.in.rtf", "1 1\n");
+    w.run("--strict").exits(0).says("2.in.rtf");
     w.write("solutions/b.sh", SUM);
     w.run("").exits(0).says("not run: solutions/b.sh");
     w.run("--strict").exits(2);

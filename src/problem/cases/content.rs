@@ -1,0 +1,74 @@
+//! Where the bytes of an input or an answer come from.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::archive::Entry;
+use crate::blob::Blob;
+use crate::error::{Error, IoContext, Result};
+use crate::text::show_path;
+
+/// Just past what a spec can check, so that more is refused and not cut.
+const LARGEST_PIPED: u64 = (64 << 20) + 1;
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    File(PathBuf),
+    Zipped(Entry),
+    /// `label` stands for a path in messages.
+    Held {
+        label: PathBuf,
+        bytes: Blob,
+    },
+}
+
+impl Content {
+    /// What to call it. Only that of a `File` can be opened.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::File(path) | Self::Held { label: path, .. } => path,
+            Self::Zipped(entry) => &entry.path,
+        }
+    }
+
+    /// The size before cleaning; 0 if only reading can tell.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File(path) => path.metadata().map_or(0, |file| file.len()),
+            Self::Zipped(entry) => entry.size,
+            Self::Held { bytes, .. } => bytes.len(),
+        }
+    }
+
+    pub(super) fn read(&self) -> Result<Blob> {
+        match self {
+            Self::File(path) => read_file(path),
+            Self::Zipped(entry) => entry.read(),
+            Self::Held { bytes, .. } => Ok(bytes.clone()),
+        }
+    }
+}
+
+/// A file's bytes, not cleaned. `-` is stdin.
+pub fn read_file(path: &Path) -> Result<Blob> {
+    if path == "-" {
+        let mut bytes = Vec::new();
+        std::io::stdin()
+            .take(LARGEST_PIPED)
+            .read_to_end(&mut bytes)
+            .or_cannot("read", path)?;
+        return Ok(bytes.into());
+    }
+    Blob::from_file(&Arc::new(open(path)?)).or_cannot("read", path)
+}
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    // Opening a named pipe would block for ever.
+    if !path.metadata().or_cannot("read", path)?.is_file() {
+        let error = Error::new(format!("{} is not an ordinary file", show_path(path)));
+        return Err(error.help("replace it with one, or remove it"));
+    }
+    File::open(path).or_cannot("read", path)
+}

@@ -1,0 +1,290 @@
+//! Pairs inputs with answers, by their paths alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::naming::{self, Role, folder_role, is_near_miss, is_number, name_of};
+use crate::error::{Error, Result};
+use crate::text::show_path;
+
+/// Each `usize` is a place among the paths that were given.
+#[derive(Default)]
+pub(super) struct Pairing {
+    pub pairs: Vec<Pair>,
+    /// Answers with no input.
+    pub orphans: Vec<usize>,
+    /// Files that may have been meant as cases, but may as well be something else.
+    pub passed_over: Vec<usize>,
+}
+
+pub(super) struct Pair {
+    pub name: String,
+    pub input: usize,
+    pub answer: Option<usize>,
+}
+
+/// What it takes for an input to be a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    AnAnswer,
+    /// `input.txt` beside a source is scratch, and `output.txt` is what the source printed last.
+    AnotherName,
+}
+
+/// The files of one case share their folder, scheme and stem.
+struct Claim {
+    file: usize,
+    role: Role,
+    folder: PathBuf,
+    /// `None` where the folder gives the role.
+    scheme: Option<usize>,
+    stem: String,
+    name: String,
+    needs: Needs,
+}
+
+/// `is_shared`: the folder `root` holds the user's other files too, so names prove less.
+pub(super) fn pair(root: &Path, files: &[&Path], is_shared: bool) -> Result<Pairing> {
+    let under: Vec<&Path> = (files.iter())
+        .map(|file| file.strip_prefix(root).unwrap_or(file))
+        .collect();
+    let sides = Sides::among(&under);
+    let mut pairing = Pairing::default();
+    let mut groups: BTreeMap<_, Vec<Claim>> = BTreeMap::new();
+    for (file, path) in under.iter().enumerate() {
+        match claim(file, path, &sides, is_shared) {
+            Some(claim) => {
+                let key = (
+                    claim.folder.clone(),
+                    claim.scheme,
+                    claim.stem.to_lowercase(),
+                );
+                groups.entry(key).or_default().push(claim);
+            }
+            None if is_near_miss(&name_of(path)) => pairing.passed_over.push(file),
+            None => {}
+        }
+    }
+    for mut group in groups.into_values() {
+        // `A.in` and `a.in` are two cases, and only then does an answer's letter case matter.
+        let inputs = group.iter().filter(|claim| claim.role == Role::Input);
+        let is_one_case = BTreeSet::from_iter(inputs.map(|claim| &claim.stem)).len() < 2;
+        group.sort_by(|a, b| a.stem.cmp(&b.stem));
+        for claims in group.chunk_by(|a, b| is_one_case || a.stem == b.stem) {
+            pairing.settle(claims, files)?;
+        }
+    }
+    pairing.pairs.sort_by(|a, b| a.name.cmp(&b.name));
+    if let Some(twins) = pairing.pairs.windows(2).find(|p| p[0].name == p[1].name) {
+        return Err(rivals(
+            files[twins[0].input],
+            files[twins[1].input],
+            "input",
+        ));
+    }
+    Ok(pairing)
+}
+
+impl Pairing {
+    fn settle(&mut self, claims: &[Claim], files: &[&Path]) -> Result<()> {
+        let (inputs, answers): (Vec<&Claim>, Vec<&Claim>) =
+            claims.iter().partition(|claim| claim.role == Role::Input);
+        let counts = |claim: &&Claim| match claim.needs {
+            Needs::Nothing => true,
+            Needs::AnAnswer => !inputs.is_empty() && !answers.is_empty(),
+            Needs::AnotherName => false,
+        };
+        let (taken, left): (Vec<&Claim>, Vec<&Claim>) = inputs.iter().copied().partition(counts);
+        self.passed_over.extend(left.iter().map(|claim| claim.file));
+        match (&taken[..], &answers[..]) {
+            ([], _) => {
+                let orphans = answers.iter().filter(|claim| claim.needs == Needs::Nothing);
+                self.orphans.extend(orphans.map(|claim| claim.file));
+            }
+            ([a, b, ..], _) => return Err(rivals(files[a.file], files[b.file], "input")),
+            (_, [a, b, ..]) => return Err(rivals(files[a.file], files[b.file], "answer")),
+            ([input], answer) => self.pairs.push(Pair {
+                name: input.name.clone(),
+                input: input.file,
+                answer: answer.first().map(|claim| claim.file),
+            }),
+        }
+        Ok(())
+    }
+}
+
+fn rivals(one: &Path, other: &Path, role: &str) -> Error {
+    let (one, other) = (show_path(one), show_path(other));
+    Error::new(format!("{one} and {other} are both the {role} of one case"))
+        .help("remove or rename one of them")
+}
+
+fn claim(file: usize, path: &Path, sides: &Sides, is_shared: bool) -> Option<Claim> {
+    let (folder, name) = (path.parent()?, name_of(path));
+    let reading = naming::read(&name);
+    let is_at_top = is_shared && folder == "";
+    let named = |title: &str| folder.join(title).to_string_lossy().into_owned();
+    let Some((side, shared_folder)) = sides.of(folder) else {
+        let reading = reading?;
+        return Some(Claim {
+            file,
+            role: reading.role,
+            folder: folder.to_owned(),
+            scheme: Some(reading.scheme),
+            stem: reading.stem.to_owned(),
+            name: named(reading.title),
+            needs: match reading.stem {
+                _ if reading.is_sure => Needs::Nothing,
+                "" if is_at_top => Needs::AnotherName,
+                "" if reading.role == Role::Input => Needs::AnAnswer,
+                _ if is_at_top && reading.role == Role::Input => Needs::AnAnswer,
+                _ => Needs::Nothing,
+            },
+        });
+    };
+    let (role, stem, title, is_plain) = match reading {
+        Some(reading) if side == Role::Input => (reading.role, reading.stem, reading.title, true),
+        Some(reading) => (side, reading.stem, reading.title, true),
+        None if name.to_ascii_lowercase().starts_with("readme") || name.ends_with('~') => {
+            return None;
+        }
+        None => match name.rsplit_once('.') {
+            Some((stem, end)) if !is_number(end) => {
+                (side, stem, stem, end.eq_ignore_ascii_case("txt"))
+            }
+            _ => (side, &*name, &*name, true),
+        },
+    };
+    Some(Claim {
+        file,
+        role,
+        folder: shared_folder,
+        // Under any other extension, such as `.dat`, both files must have the same name.
+        scheme: None,
+        stem: if is_plain { stem } else { &name }.to_owned(),
+        name: named(title),
+        needs: if is_plain {
+            Needs::Nothing
+        } else {
+            Needs::AnAnswer
+        },
+    })
+}
+
+/// The folders that give their files a role, such as `in/` and the `out/` beside it.
+struct Sides(BTreeMap<PathBuf, Role>);
+
+impl Sides {
+    fn among(files: &[&Path]) -> Self {
+        // For each such folder: its role, and whether names in it say "input" and "answer".
+        let mut candidates: BTreeMap<&Path, (Role, [bool; 2])> = BTreeMap::new();
+        for file in files {
+            for folder in file.ancestors().skip(1) {
+                if let Some(role) = folder_role(&name_of(folder)) {
+                    let (_, named) = candidates.entry(folder).or_insert((role, [false; 2]));
+                    if let Some(reading) = naming::read(&name_of(file)) {
+                        named[reading.role as usize] = true;
+                    }
+                }
+            }
+        }
+        let inputs = candidates
+            .iter()
+            .filter(|(_, (role, _))| *role == Role::Input);
+        let parents: BTreeSet<_> = inputs.map(|(folder, _)| folder.parent()).collect();
+        // An `out/` with both inputs and answers, or with no `in/`, is a folder like any other.
+        candidates.retain(|folder, (role, named)| {
+            *role == Role::Input || (parents.contains(&folder.parent()) && *named != [true; 2])
+        });
+        Self(BTreeMap::from_iter(
+            (candidates.into_iter()).map(|(folder, (role, _))| (folder.to_owned(), role)),
+        ))
+    }
+
+    /// The role of the files in `folder`, and a path that it shares with its counterpart.
+    fn of(&self, folder: &Path) -> Option<(Role, PathBuf)> {
+        folder.ancestors().find_map(|side| {
+            let role = *self.0.get(side)?;
+            Some((
+                role,
+                side.with_file_name("*")
+                    .join(folder.strip_prefix(side).ok()?),
+            ))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const LAYOUTS: [(&str, &str); 12] = [
+        ("#.in", "#.out"),
+        ("t#.IN", "T#.ans"),
+        ("s#.in.txt", "s#.out.txt"),
+        ("input1#.txt", "output1#.txt"),
+        ("in2#.txt", "ans2#.txt"),
+        ("ts#_input.txt", "ts#_output.txt"),
+        ("0#", "0#.a"),
+        ("I.#", "O.#"),
+        ("in/a#.txt", "out/a#.txt"),
+        ("in/deep/b#.in", "out/deep/b#.out"),
+        ("input/input#.txt", "output/output#.txt"),
+        ("Test#/TASK.INP", "Test#/task.out"),
+    ];
+
+    fn paired(files: &[&str]) -> Vec<(String, Option<String>)> {
+        let paths: Vec<&Path> = files.iter().map(Path::new).collect();
+        let pairs = pair("".as_ref(), &paths, false).unwrap().pairs.into_iter();
+        let name = |file: usize| files[file].to_owned();
+        let mut pairs: Vec<_> = pairs.map(|p| (name(p.input), p.answer.map(name))).collect();
+        pairs.sort();
+        pairs
+    }
+
+    #[test]
+    fn a_folder_with_whole_cases_is_not_the_other_half_of_in() {
+        let files = ["in/1.in", "in/1.out", "out/1.in", "out/1.out"];
+        let whole = |input: usize| (files[input].to_owned(), Some(files[input + 1].to_owned()));
+        assert_eq!(paired(&files), [whole(0), whole(2)]);
+    }
+
+    #[test]
+    fn inputs_that_differ_in_letter_case_keep_their_own_answers() {
+        let wanted = [("B.in".into(), None), ("b.in".into(), Some("b.out".into()))];
+        assert_eq!(paired(&["B.in", "b.in", "b.out"]), wanted);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn any_mix_of_schemes_pairs_each_input_with_its_own_answer(
+            cases in prop::collection::btree_map(
+                (prop::sample::select(&["", "a/", "b/c/", "t.zip/"][..]), 0..LAYOUTS.len(), 1..4u8),
+                any::<bool>(),
+                0..24,
+            ),
+            turn in 0..50usize,
+        ) {
+            let mut wanted = Vec::new();
+            for ((folder, layout, number), has_answer) in cases {
+                let path = |form: &str| folder.to_owned() + &form.replace('#', &number.to_string());
+                let (input, answer) = LAYOUTS[layout];
+                wanted.push((path(input), has_answer.then(|| path(answer))));
+            }
+            wanted.sort();
+            let mut files = vec!["README", "info.txt", "in/README.txt", "in/gen.py", "libx.a"];
+            for (input, answer) in &wanted {
+                files.push(input);
+                files.extend(answer.as_deref());
+            }
+            let turn = turn % files.len();
+            files.rotate_left(turn);
+            prop_assert_eq!(paired(&files), wanted);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Chooses where a problem's cases come from: `--cases`, its own folder, or else CPH.
+
+use std::path::{Path, PathBuf};
+
+use super::cases::{self, Case, Place, annex_of, is_zip};
+use super::targets::Pick;
+use crate::error::{Error, IoContext, Result};
+use crate::text::show_path;
+
+pub(super) struct Supply {
+    pub cases: Vec<Case>,
+    /// The folder that goes with them, if it is not the problem's own.
+    pub folder: Option<PathBuf>,
+    /// They come from `--cases`, in place of the problem's own.
+    pub is_given: bool,
+    /// Where they were looked for.
+    pub searched: String,
+}
+
+impl Supply {
+    pub fn find(pick: &Pick, given: Option<&Path>, warnings: &mut Vec<String>) -> Result<Self> {
+        let site = &pick.site;
+        let given = given.map(existing).transpose()?;
+        if let Some(given) = given.filter(|g| site.cases.canonicalize().ok().as_ref() != Some(g)) {
+            return Self::given(given, warnings);
+        }
+        let mut own = Self {
+            cases: cases::find(site.place(), warnings)?,
+            folder: None,
+            is_given: false,
+            searched: site.describe_case_search(),
+        };
+        if site.solutions.is_none()
+            && own.cases.iter().all(Case::was_found)
+            && let Some((source, tests)) = cases::cph_beside(&pick.paths, warnings)?
+        {
+            let annex = annex_of(source);
+            own.cases = [tests, cases::find(Place::whole(&annex), warnings)?].concat();
+            own.folder = Some(annex);
+        }
+        Ok(own)
+    }
+
+    fn given(given: PathBuf, warnings: &mut Vec<String>) -> Result<Self> {
+        let (zipped, searched, folder) = match given.is_dir() {
+            true => (Vec::new(), show_path(&given) + "/", given),
+            false => {
+                let zipped = cases::find_in_zip(&given, warnings)?;
+                (zipped, show_path(&given), annex_of(&given))
+            }
+        };
+        let mut loose = cases::find(Place::whole(&folder), warnings)?;
+        let is_taken = |case: &&Case| zipped.iter().any(|other| other.name == case.name);
+        if let Some(twin) = loose.iter().find(is_taken) {
+            let file = show_path(twin.input.path());
+            let error = Error::new(format!("{file} has the name of a case in {searched}"));
+            return Err(error.help("remove or rename it"));
+        }
+        loose.splice(..0, zipped);
+        Ok(Self {
+            cases: loose,
+            folder: Some(folder),
+            is_given: true,
+            searched,
+        })
+    }
+}
+
+fn existing(given: &Path) -> Result<PathBuf> {
+    let real = given.canonicalize().or_cannot("read cases from", given)?;
+    if real.is_dir() {
+        std::fs::read_dir(given).or_cannot("read cases from", given)?;
+    } else if !is_zip(given) {
+        let error = Error::new(format!("{} is not a folder or a zip", show_path(given)));
+        return Err(error.help("give --cases the folder, and choose a case with -c"));
+    }
+    Ok(real)
+}
