@@ -18,8 +18,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 pub use cases::{
-    Answer, Case, FOUND, cases_in_files, folder_of, found_name, looks_like_input, read_file,
-    remarks_on,
+    Answer, Case, Content, FOUND, cases_in_files, folder_of, found_name, looks_like_input,
+    read_file, remarks_on,
 };
 pub use inputs::{SPEC_FILE, SpecFile};
 pub use load::{Request, load};

@@ -14,7 +14,7 @@ use super::stream::{Admission, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::problem::Problem;
+use crate::problem::{Case, Content, Problem};
 use crate::results::{Event, Inference, StressProblem, StressReport, Written};
 use crate::session::Session;
 use crate::spec::{Generator, Plan};
@@ -142,6 +142,14 @@ pub fn export(
     })
 }
 
+/// The input as a later run will read it, or the answer would be to other bytes.
+fn as_a_case(bytes: Blob, problem: &Problem) -> Result<Blob> {
+    let label = "a generated input".into();
+    let mut case = Case::new("", Content::Held { label, bytes }, None);
+    case.is_exact = problem.rule.is_exact();
+    case.read_input()
+}
+
 fn write_all(
     session: &Session,
     lineup: &Lineup,
@@ -178,7 +186,8 @@ fn write_all(
             large_bytes: 0.into(),
         },
         |runner, drawn| {
-            let Some(trial) = lineup.try_input(runner, drawn.input, session.cancelled)? else {
+            let input = as_a_case(drawn.input, lineup.problem)?;
+            let Some(trial) = lineup.try_input(runner, input, session.cancelled)? else {
                 return Ok(());
             };
             if guess::is_dropped(lineup, &trial) {

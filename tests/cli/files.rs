@@ -433,6 +433,15 @@ fn a_counterexample_replays_byte_for_byte() {
 }
 
 #[test]
+fn gen_writes_answers_that_fit_the_inputs_as_they_will_be_read() {
+    let w = solved_by(DUMP);
+    w.script("cases/gen.sh", r"printf '1\302\2402\r\n'");
+    w.run("gen --count 1 --out cases/more --reference a.sh")
+        .exits(0);
+    w.json("").exits(0).gives("AC");
+}
+
+#[test]
 fn blank_rows_get_a_warning_that_names_the_cause() {
     let w = solved_by("echo 1");
     for pasted in ["2 2\n\nab\n\ncd\n", "2\r\n\r\nab\r\n\u{a0}\r\ncd\r\n\r\n"] {

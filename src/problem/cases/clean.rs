@@ -40,6 +40,8 @@ const NOT_TEXT: [(&[u8], &str, &str); 8] = [
     ),
 ];
 
+type Replacer = fn(&[u8]) -> Vec<u8>;
+
 pub struct Cleaned {
     /// The saved bytes themselves, not a copy, if they were clean.
     pub text: Blob,
@@ -83,7 +85,7 @@ fn tidy(text: &Blob) -> io::Result<Cleaned> {
         return Ok(cleaned);
     }
     // In other encodings, the bytes of a no-break space may be part of a letter.
-    let replace: Option<fn(&[u8]) -> Vec<u8>> = match survey.is_not_utf8 {
+    let replace: Option<Replacer> = match survey.is_not_utf8 {
         false => survey.has_stray.then_some(without_strays),
         true => (!survey.has_letter).then_some(without_latin_spaces),
     };
