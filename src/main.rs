@@ -4,6 +4,7 @@
 mod blob;
 mod build;
 mod cli;
+mod doctor;
 mod error;
 mod exec;
 mod infer;
@@ -16,6 +17,7 @@ mod run;
 mod session;
 mod spec;
 mod stress;
+mod sync;
 mod sys;
 mod text;
 mod units;

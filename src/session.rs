@@ -1,22 +1,35 @@
 //! What the jobs share: workers, the build cache, the listener for events, and Ctrl-C.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use crate::build::{BuildFailure, Builder, Cache, Program, Source};
 use crate::error::{Error, Result};
 use crate::exec::{Floor, Runner};
-use crate::problem::Problem;
+use crate::problem::{Problem, Secrets};
 use crate::results::{Event, Evidence, Fault, Verdict};
+use crate::sync::lock;
+use crate::text::show_path;
 
 const COMPILER_LINES: usize = 20;
+
+#[derive(Default)]
+pub struct Terms {
+    /// One for each core, unless it is given.
+    pub jobs: Option<usize>,
+    pub strict: bool,
+    pub no_sandbox: bool,
+}
 
 pub struct Session<'a> {
     pool: rayon::ThreadPool,
     /// One for each worker.
     runners: Vec<Mutex<Runner>>,
-    builder: Builder<'a>,
+    pub floor: Arc<Floor>,
+    pub builder: Builder<'a>,
+    /// What the sandbox lacks here, until that has been said.
+    shortfall: Mutex<Option<String>>,
     pub emit: &'a (dyn Fn(Event) + Sync),
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
     /// Whatever is not proven is an error.
@@ -34,16 +47,17 @@ pub struct Unbuilt {
 
 impl<'a> Session<'a> {
     pub fn new(
-        jobs: usize,
-        strict: bool,
+        terms: Terms,
         emit: &'a (dyn Fn(Event) + Sync),
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Self> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = terms.jobs.unwrap_or_else(cores);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|cause| {
             Error::new(format!("cannot start {jobs} workers: {cause}")).help("lower --jobs")
         })?;
-        let floor = Arc::new(Floor::new(jobs));
+        let floor = Arc::new(Floor::new(jobs, !terms.no_sandbox));
         Ok(Self {
             pool,
             runners: (0..jobs)
@@ -52,7 +66,9 @@ impl<'a> Session<'a> {
             builder: Builder::new(Cache::locate()?, cancelled),
             emit,
             cancelled,
-            strict,
+            strict: terms.strict,
+            shortfall: floor.shortfall().into(),
+            floor,
         })
     }
 
@@ -67,10 +83,14 @@ impl<'a> Session<'a> {
             problem: &problem.name,
             programs: sources.len(),
         });
+        let secrets = Secrets::of(problem);
+        if !sources.is_empty() {
+            warnings.extend(lock(&self.shortfall).take());
+        }
         let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
             let built = self.builder.build(source, problem.online_judge, warnings);
             (self.emit)(Event::Advanced);
-            match built {
+            match built.and_then(|program| self.confined(program, problem, &secrets)) {
                 Ok(program) => Ok(Some(Ok(program))),
                 Err(BuildFailure::Rejected(said)) => Ok(Some(Err(Unbuilt::rejected(&said)))),
                 Err(BuildFailure::NoToolchain(message)) => Ok(Some(Err(Unbuilt {
@@ -93,6 +113,23 @@ impl<'a> Session<'a> {
         builds
     }
 
+    fn confined(
+        &self,
+        mut program: Program,
+        problem: &Problem,
+        secrets: &Secrets,
+    ) -> Result<Program, BuildFailure> {
+        if self.floor.is_sandboxed {
+            if let Some(answer) = secrets.answer_among(&program.inputs) {
+                let answer = show_path(answer);
+                let message = format!("error: it includes {answer}, which is an expected output");
+                return Err(BuildFailure::Rejected(message));
+            }
+            program.confine(&problem.readable, &secrets.folders);
+        }
+        Ok(program)
+    }
+
     /// Runs `work` once on every worker, each with a runner of its own.
     pub fn on_each_worker(&self, work: impl Fn(&mut Runner) -> Result<()> + Sync) -> Result<()> {
         let results = self
@@ -107,9 +144,7 @@ impl<'a> Session<'a> {
     }
 
     fn runner_of(&self, worker: usize) -> MutexGuard<'_, Runner> {
-        self.runners[worker]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        lock(&self.runners[worker])
     }
 
     pub fn workers(&self) -> usize {

@@ -18,7 +18,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::units::{GB, MB, parse_size};
 
 const RECORD: &str = "record.json";
-/// Larger products (precompiled headers) are checked by size: hashing them would cost more.
+/// Larger products (precompiled headers) are checked by size and date: hashing them would cost more.
 const LARGEST_HASHED: u64 = 32 * MB;
 
 pub type Key = blake3::Hash;
@@ -32,6 +32,8 @@ pub struct Cache {
 #[derive(Debug)]
 pub(super) struct Entry {
     pub folder: PathBuf,
+    /// Files from elsewhere that went into it.
+    pub inputs: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -83,6 +85,8 @@ impl Cache {
     ) -> Result<Entry, BuildFailure> {
         while !cancelled() {
             let folder = self.root.join("builds").join(&key.to_hex()[..]);
+            // Whatever else has an entry's name is damage.
+            _ = fs::remove_file(&folder);
             fs::create_dir_all(&folder).map_err(|cause| {
                 Error::io("create", &folder, &cause)
                     .help("set CROSSCHECK_CACHE to a writable folder")
@@ -98,6 +102,7 @@ impl Cache {
                 _ = lock.set_modified(SystemTime::now());
                 return Ok(Entry {
                     folder,
+                    inputs: record.inputs.into_iter().map(|(path, _)| path).collect(),
                     _lock: lock,
                 });
             }
@@ -142,6 +147,13 @@ impl Cache {
         }
         _ = fs::remove_dir(self.root.join("builds"));
         Ok(cleaned)
+    }
+
+    /// How many builds it holds, their size, and the size that it is kept under.
+    pub fn usage(&self) -> (usize, u64, u64) {
+        let entries = self.entries();
+        let bytes = entries.iter().map(|folder| size_of(folder)).sum();
+        (entries.len(), bytes, self.capacity)
     }
 
     fn entries(&self) -> Vec<PathBuf> {
@@ -197,12 +209,15 @@ impl Record {
 }
 
 fn fingerprint(path: &Path) -> String {
-    match path.metadata() {
-        Ok(file) if file.len() > LARGEST_HASHED || !file.is_file() => file.len().to_string(),
-        _ => fs::read(path).map_or("absent".to_owned(), |bytes| {
-            blake3::hash(&bytes).to_string()
-        }),
-    }
+    let Ok(file) = path.metadata() else {
+        return "absent".to_owned();
+    };
+    let contents = match file.len() > LARGEST_HASHED || !file.is_file() {
+        true => format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec()),
+        false => fs::read(path).map_or(String::new(), |bytes| blake3::hash(&bytes).to_string()),
+    };
+    // A program that has lost its permission to run is damaged too.
+    format!("{contents} {:o}", file.mode() & 0o100)
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {

@@ -10,17 +10,22 @@ use std::time::Duration;
 use super::BuildFailure;
 use crate::blob::Blob;
 use crate::error::Error;
-use crate::sys::{self, Bounds, Ending, Launch, Launcher};
+use crate::sys::{self, Bounds, Ending, Launch, Launcher, Setup};
 use crate::text::lossless;
 use crate::units::{GB, MB};
 
 const BOUNDS: Bounds = Bounds {
-    cpu: Duration::from_secs(120),
+    cpu: Duration::from_secs(60),
     wall: Duration::from_secs(300),
-    memory: 4 * GB,
+    memory: 2 * GB,
     stack: 64 * MB,
     file_size: GB,
 };
+const NO_ROOM: [&str; 3] = [
+    "No space left on device",
+    "no space left on device",
+    "Disk quota exceeded",
+];
 const LONGEST_MESSAGE: usize = 16 << 10;
 
 /// What the command printed, or else `Rejected` with that.
@@ -34,14 +39,18 @@ pub(super) fn run_tool(
     let launch = Launch {
         command,
         env: env.to_vec(),
-        folder: folder.into(),
+        folder: Some(folder.into()),
         bounds: BOUNDS,
     };
     let run = || -> io::Result<_> {
-        let printed = Arc::new(sys::memory_file()?);
-        sys::append_only(&printed)?;
+        let mut launcher = Launcher::start(&Setup::default())?;
+        let printed = Arc::new(launcher.nameless_file()?);
+        sys::set_appending(&printed, true)?;
         let streams = [&File::open("/dev/null")?, &*printed, &*printed];
-        let exit = Launcher::start()?.run(launch, streams, cancelled)?;
+        let exit = launcher.run(launch, None, streams, cancelled)?;
+        if sys::disk_is_full(&printed) {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
         Ok((exit, Blob::from_file(&printed)?.slice(0, LONGEST_MESSAGE)?))
     };
     let (exit, printed) = run().map_err(Error::machine)?;
@@ -52,6 +61,13 @@ pub(super) fn run_tool(
     let cause = match exit.ending {
         Ending::Code(0) => return Ok(printed),
         Ending::Cancelled => return Err(BuildFailure::Cancelled),
+        // The compiler has removed its half-written files by now, so only its word shows it.
+        Ending::Code(_) if NO_ROOM.iter().any(|words| printed.contains(words)) => {
+            let error = Error::new(format!("the disk filled up while {name} ran"));
+            return Err(error
+                .help("free some space, or move TMPDIR and CROSSCHECK_CACHE")
+                .into());
+        }
         Ending::Code(_) if !printed.trim().is_empty() => {
             return Err(BuildFailure::Rejected(printed));
         }
@@ -59,7 +75,8 @@ pub(super) fn run_tool(
         Ending::Signal(signal) => format!("was killed by signal {signal}"),
         Ending::OutOfCpu | Ending::OutOfWall => "took too long".to_owned(),
         Ending::OutOfMemory => "used too much memory".to_owned(),
-        Ending::TooMuchOutput => "wrote too large a file".to_owned(),
+        Ending::TooMuchOutput | Ending::TooManyFiles => "wrote too much".to_owned(),
+        Ending::TooManyProcesses => "started too many processes".to_owned(),
     };
     let message = format!("error: {name} {cause}\n{printed}");
     Err(BuildFailure::Rejected(message))

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, Entry, KeyHasher};
 use super::command::run_tool;
@@ -16,6 +16,7 @@ use super::template::{Template, Values};
 use super::toolchain::{self, Driver, Tool};
 use super::{BuildFailure, Language, Source, depfile, headers};
 use crate::error::{Error, IoContext};
+use crate::sync::lock;
 
 const DEFINE: &str = "ONLINE_JUDGE";
 const DEPFILE: &str = "inputs.d";
@@ -79,7 +80,9 @@ impl<'a> Builder<'a> {
         if let Some(compiler) = &compiler {
             compiler.add_to(&mut key);
         }
+        let mut is_cold = false;
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
+            is_cold = true;
             self.has_built.store(true, Ordering::Relaxed);
             let layout = Layout::new(folder, &stage, source);
             stage.write_under(&layout.tree)?;
@@ -99,7 +102,11 @@ impl<'a> Builder<'a> {
         Ok(Program {
             run,
             layout: Layout::new(&entry.folder, &stage, source),
-            _entry: entry,
+            inputs: [&stage.originals[..], &entry.inputs].concat(),
+            entry,
+            view: None,
+            is_cold: is_cold.into(),
+            own_crashes: 0.into(),
             out_of_memory: language.row.out_of_memory,
             largest_heap: match language.run.is_users {
                 true => u64::MAX,
@@ -109,9 +116,29 @@ impl<'a> Builder<'a> {
         })
     }
 
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// The path and version of each tool that the language needs, or else what to install.
+    pub fn survey(&self, language: &Language) -> Result<Vec<String>, String> {
+        let commands = language.compile.iter().chain([&language.run]);
+        let mut names: Vec<&str> = commands.filter_map(Template::tool).collect();
+        names.dedup();
+        let describe = |names: &str| match self.tool(names, language) {
+            Ok(tool) => Ok(tool.describe()),
+            Err(BuildFailure::NoToolchain(message) | BuildFailure::Rejected(message)) => {
+                Err(message)
+            }
+            Err(BuildFailure::Broken(error)) => Err(error.message),
+            Err(BuildFailure::Cancelled) => Err("interrupted".to_owned()),
+        };
+        names.into_iter().map(describe).collect()
+    }
+
     fn tool(&self, names: &str, language: &Language) -> Result<Tool, BuildFailure> {
         let slot = {
-            let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut tools = lock(&self.tools);
             let key = (names.to_owned(), language.root.clone());
             Arc::clone(tools.entry(key).or_default())
         };

@@ -39,7 +39,7 @@ pub(super) struct Row {
     /// Its compiler reads only UTF-8, so sources in another encoding are converted.
     pub needs_utf8: bool,
     pub env: &'static [(&'static str, &'static str)],
-    /// What the runtime prints when its heap is full.
+    /// What the runtime prints when it can get no more memory; `a|b` means either.
     pub out_of_memory: Option<&'static str>,
     pub install: &'static str,
 }
@@ -72,7 +72,8 @@ const PYTHON: Row = Row {
     family: Family::Python,
     // Under its own name, `bisect.py` would import itself.
     staged_name: Some("__main__.py"),
-    env: &[("PYTHONUTF8", "1")],
+    env: &[("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")],
+    out_of_memory: Some("MemoryError"),
     install: "Python 3 (apt install python3)",
     ..EXECUTABLE
 };
@@ -83,7 +84,7 @@ const JAVA: Row = Row {
     compile: "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {dir} {sources}",
     run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xss512m -Xmx{heap_mb}m \
           -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true {jvm_main}",
-    jvm_main: "-cp {dir} {class}",
+    jvm_main: "-Djava.io.tmpdir=. -cp {dir} {class}",
     family: Family::Java,
     needs_utf8: true,
     // The JVM spells class and file names in the locale's encoding.
@@ -110,6 +111,7 @@ static ROWS: [Row; 9] = [
         compile: "g++|clang++|c++ -O2 -std=gnu++2a -pipe {source} -o {binary}",
         run: "{binary}",
         family: Family::C,
+        out_of_memory: Some("std::bad_alloc"),
         install: "a C++ compiler (apt install g++)",
         ..EXECUTABLE
     },
@@ -120,6 +122,7 @@ static ROWS: [Row; 9] = [
         run: "{binary}",
         family: Family::Rust,
         needs_utf8: true,
+        out_of_memory: Some("memory allocation of "),
         install: "Rust (https://rustup.rs)",
         ..EXECUTABLE
     },
@@ -137,7 +140,7 @@ static ROWS: [Row; 9] = [
         name: "kotlin",
         extensions: &["kt"],
         compile: "kotlinc {source} -nowarn -include-runtime -d {dir}/main.jar",
-        jvm_main: "-jar {dir}/main.jar",
+        jvm_main: "-Djava.io.tmpdir=. -jar {dir}/main.jar",
         family: Family::Other,
         staged_name: Some("Main.kt"),
         install: "Kotlin and a JDK (https://kotlinlang.org/docs/command-line.html)",
@@ -149,7 +152,7 @@ static ROWS: [Row; 9] = [
         compile: "node|nodejs --check {source}",
         run: "node|nodejs --stack-size={stack_kb} --max-old-space-size={heap_mb} {source}",
         family: Family::Node,
-        out_of_memory: Some("JavaScript heap out of memory"),
+        out_of_memory: Some("JavaScript heap out of memory|Array buffer allocation failed"),
         install: "Node.js (apt install nodejs)",
         ..EXECUTABLE
     },
@@ -161,6 +164,7 @@ static ROWS: [Row; 9] = [
         // Go reads meaning into names such as `a_test.go`.
         staged_name: Some("main.go"),
         needs_utf8: true,
+        out_of_memory: Some("runtime: out of memory"),
         install: "Go (apt install golang-go)",
         ..EXECUTABLE
     },
@@ -178,8 +182,8 @@ const ALIASES: [(&str, &str); 6] = [
 
 #[derive(Clone, Debug)]
 pub struct Language {
-    name: String,
-    extensions: Vec<String>,
+    pub name: String,
+    pub extensions: Vec<String>,
     pub(super) compile: Option<Template>,
     pub(super) run: Template,
     pub(super) row: &'static Row,
@@ -327,6 +331,14 @@ impl Languages {
             _ => self.table.insert(0, language),
         }
         Ok(())
+    }
+
+    /// Each language once, as its last settings have it.
+    pub fn all(&self) -> impl Iterator<Item = &Language> {
+        let is_first = |&(at, own): &(usize, &Arc<Language>)| {
+            self.table[..at].iter().all(|other| other.name != own.name)
+        };
+        (self.table.iter().enumerate().filter(is_first)).map(|(_, language)| &**language)
     }
 
     /// The language of a file: by its extension, or else because it can be run as it is.

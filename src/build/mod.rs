@@ -16,6 +16,7 @@ mod java;
 mod judges;
 mod languages;
 mod program;
+mod reach;
 mod stage;
 mod stand_ins;
 mod template;

@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use super::Source;
 use super::cache::Entry;
 use super::stage::Stage;
 use super::template::{Template, Values};
+use super::{Source, reach};
 use crate::limits::Limits;
+use crate::sys::View;
 use crate::text::show_path;
 use crate::units::{GB, KB, MB};
 
@@ -70,11 +72,19 @@ impl Layout {
 pub struct Program {
     pub(super) run: Template,
     pub(super) layout: Layout,
-    pub(super) _entry: Entry,
     pub(super) largest_heap: u64,
+    pub(super) entry: Entry,
+    /// The user's files and the system's that went into it.
+    pub inputs: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
-    /// What its runtime prints when the heap is full.
-    pub out_of_memory: Option<&'static str>,
+    /// What its runtime prints when it can get no more memory.
+    pub(super) out_of_memory: Option<&'static str>,
+    /// What it may read in the sandbox.
+    pub view: Option<View>,
+    /// It was just built and has not run yet, so its first run may be slow.
+    pub is_cold: AtomicBool,
+    /// How many of its crashes were looked into, with no denial found behind them.
+    pub own_crashes: AtomicU32,
 }
 
 impl Program {
@@ -94,6 +104,21 @@ impl Program {
             vec![(whole_stack / KB).to_string().into()],
         ));
         self.run.expand(&values)
+    }
+
+    /// Lets it read its own build, its toolchain and `more`, but nothing in the `hidden` folders.
+    pub fn confine(&mut self, more: &[PathBuf], hidden: &[PathBuf]) {
+        let mut wanted = reach::needed_by(&self.command(&Limits::default()));
+        wanted.push(self.entry.folder.clone());
+        wanted.extend_from_slice(more);
+        self.view = Some(View::new(wanted, hidden));
+    }
+
+    /// Whether its last words are of a full heap. A thread can die so while the program exits well.
+    pub fn ran_out_of_memory(&self, stderr: &str, has_failed: bool) -> bool {
+        let signs = || self.out_of_memory.iter().flat_map(|signs| signs.split('|'));
+        (has_failed || stderr.contains("Exception in thread"))
+            && signs().any(|sign| stderr.contains(sign))
     }
 
     /// Rewrites a stack trace to name the user's files, not their staged copies.

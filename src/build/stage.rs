@@ -18,6 +18,8 @@ pub(super) struct Stage {
     pub origin: PathBuf,
     /// Paths under the tree, with their contents. The source itself is first.
     pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The files that they were read from.
+    pub originals: Vec<PathBuf>,
     pub main_class: String,
 }
 
@@ -46,6 +48,7 @@ impl Stage {
         let mut stage = Self {
             origin: origin.to_owned(),
             files,
+            originals: paths.clone(),
             main_class: "Main".to_owned(),
         };
         stage.name_entry(source)?;

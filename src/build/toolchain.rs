@@ -94,6 +94,23 @@ pub(super) struct Tool {
     pub identity: String,
 }
 
+impl Tool {
+    pub fn describe(&self) -> String {
+        let is_version =
+            |word: &&str| word.contains('.') && word.contains(|c: char| c.is_ascii_digit());
+        // The stamps, which follow the version, start with a quote.
+        let said = self
+            .identity
+            .lines()
+            .take_while(|line| !line.starts_with('"'));
+        let words = said
+            .flat_map(|line| line.split(' '))
+            .filter(|word| !word.ends_with(')') && !word.contains(['=', '/']));
+        let version = words.map(|word| word.trim_matches('"')).find(is_version);
+        format!("{} {}", self.path.display(), version.unwrap_or_default())
+    }
+}
+
 /// The first installed of `names` (`a|b`). A name with a slash is a path from `root`.
 pub(super) fn find(
     names: &str,

@@ -1,6 +1,7 @@
 //! From the command line to a request, and from its result to an exit code.
 
 mod clean;
+mod doctor;
 mod generate;
 mod infer;
 mod inputs;
@@ -41,6 +42,8 @@ enum Command {
     Shrink(shrink::Arguments),
     /// Print the spec that sample inputs suggest
     Infer(infer::Arguments),
+    /// List the toolchains, what the sandbox can enforce here, and the cache
+    Doctor(doctor::Arguments),
     /// Empty the build cache
     Clean(clean::Arguments),
 }
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),
         Command::Infer(arguments) => infer::execute(&arguments),
+        Command::Doctor(arguments) => doctor::execute(&arguments),
         Command::Clean(arguments) => clean::execute(&arguments),
     };
     ExitCode::from(status.exit_code())

@@ -13,7 +13,7 @@ use crate::problem::{
 };
 use crate::report::{Color, Format, Reporter};
 use crate::results::{Event, Status};
-use crate::session::Session;
+use crate::session::{Session, Terms};
 use crate::sys;
 use crate::units::{KB, parse_size, show_limit};
 
@@ -66,6 +66,10 @@ pub struct Shared {
     /// Exit with 2 if any run was skipped or had nothing to be compared with
     #[arg(long)]
     strict: bool,
+
+    /// Let programs use your files and the network, as you can
+    #[arg(long)]
+    no_sandbox: bool,
 
     #[command(flatten)]
     pub output: Output,
@@ -132,12 +136,14 @@ impl Shared {
                 reference: self.reference.clone(),
                 ..Settings::default()
             },
-            flags: given.flatten().collect(),
+            flags: (given.flatten())
+                .chain(self.no_sandbox.then(|| "--no-sandbox".to_owned()))
+                .collect(),
             ..Request::default()
         }
     }
 
-    /// Loads the problems, and does `job` on them with workers that obey Ctrl-C.
+    /// Loads the problems, and does `job` on them.
     pub fn perform(
         &self,
         request: &Request,
@@ -146,18 +152,28 @@ impl Shared {
     ) -> Status {
         let reporter = self.output.reporter(verbose);
         let status = problem::load(request).and_then(|problems| {
-            sys::allow_many_files();
-            let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
-            let cancelled = || interrupted.load(Ordering::Relaxed);
-            let emit = |event: Event| reporter.on_event(event);
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let jobs = self.jobs.map_or_else(cores, usize::from);
-            job(
-                &Session::new(jobs, self.strict, &emit, &cancelled)?,
-                problems,
-                &reporter,
-            )
+            let terms = Terms {
+                jobs: self.jobs.map(usize::from),
+                strict: self.strict,
+                no_sandbox: self.no_sandbox,
+            };
+            with_session(terms, &reporter, |session| {
+                job(session, problems, &reporter)
+            })
         });
         status.unwrap_or_else(|error| reporter.fail(&error))
     }
+}
+
+/// Does `job` with workers that obey Ctrl-C.
+pub fn with_session(
+    terms: Terms,
+    reporter: &Reporter,
+    job: impl FnOnce(&Session) -> Result<Status>,
+) -> Result<Status> {
+    sys::allow_many_files();
+    let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
+    let cancelled = || interrupted.load(Ordering::Relaxed);
+    let emit = |event: Event| reporter.on_event(event);
+    job(&Session::new(terms, &emit, &cancelled)?)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Ending, Outcome, Task};
 use crate::blob::Blob;
-use crate::sys::{self, Bounds, Launch, Launcher};
+use crate::sys::{self, Bounds, Launch, Launcher, Setup};
 use crate::text::lossless;
 
 /// Enough to reach back over a JVM's longest stack trace.
@@ -23,51 +23,52 @@ pub(super) struct Fresh {
 }
 
 impl Fresh {
-    pub fn start() -> io::Result<Self> {
-        let stderr = sys::memory_file()?;
-        sys::append_only(&stderr)?;
+    pub fn start(setup: &Setup) -> io::Result<Self> {
+        let mut launcher = Launcher::start(setup)?;
         Ok(Self {
-            launcher: Launcher::start()?,
-            stdin: sys::memory_file()?,
-            stdout: Arc::new(tempfile::tempfile()?),
-            stderr: Arc::new(stderr),
+            stdin: sys::memory_file(|| launcher.nameless_file())?,
+            stdout: Arc::new(launcher.nameless_file()?),
+            stderr: Arc::new(launcher.nameless_file()?),
+            launcher,
         })
     }
 
-    pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> io::Result<Outcome> {
+    pub fn run(
+        &mut self,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Outcome> {
+        let streams = [&self.stdin, &*self.stdout, &*self.stderr];
+        for (stream, appends) in streams.into_iter().zip([false, false, true]) {
+            sys::set_appending(stream, appends)?;
+        }
         task.input.write_over(&self.stdin)?;
-        self.stdin.rewind()?;
-        let mut command = task.program.command(task.limits);
+        (&self.stdin).rewind()?;
+        let program = task.program;
+        let mut command = program.command(task.limits);
         command.extend(task.arguments.iter().map(Into::into));
         let launch = Launch {
             command,
-            env: task.program.env.clone(),
-            folder: self.launcher.clean_scratch()?.into(),
-            bounds: Bounds {
-                // A little past the limit, so that a near miss shows its true time.
-                cpu: task.limits.time.mul_f64(1.2) + Duration::from_millis(20),
-                wall: task.limits.wall(),
-                memory: task.limits.memory,
-                stack: task.limits.stack_size(),
-                file_size: task.limits.output + 1,
-            },
+            env: program.env.clone(),
+            folder: None,
+            bounds,
         };
-        let streams = [&self.stdin, &*self.stdout, &*self.stderr];
-        let exit = self.launcher.run(launch, streams, cancelled)?;
+        let exit = (self.launcher).run(launch, program.view.as_ref(), streams, cancelled)?;
         if sys::disk_is_full(&self.stdout) {
             return Err(io::ErrorKind::StorageFull.into());
         }
         let stdout = self.take_stdout()?;
-        let stderr = task.program.with_users_paths(&self.take_stderr()?);
+        let stderr = program.with_users_paths(&self.take_stderr()?);
         let ending = exit.clone().map(|exit| exit.ending);
-        let exit = exit.ok();
+        let exit = exit.as_ref().ok();
         Ok(Outcome {
-            heap_exhausted: ending != Ok(Ending::Code(0))
-                && (task.program.out_of_memory).is_some_and(|sign| stderr.contains(sign)),
+            heap_exhausted: program.ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
             ending,
             cpu: exit.map_or(Duration::ZERO, |exit| exit.cpu),
             wall: exit.map_or(Duration::ZERO, |exit| exit.wall),
             peak_memory: exit.map_or(0, |exit| exit.peak_memory),
+            denial: exit.and_then(|exit| exit.denial.clone()),
             stdout,
             stderr,
         })
@@ -76,7 +77,7 @@ impl Fresh {
     fn take_stdout(&mut self) -> io::Result<Blob> {
         let output = Blob::from_file(&self.stdout)?;
         if matches!(output, Blob::File { .. }) {
-            self.stdout = Arc::new(tempfile::tempfile()?);
+            self.stdout = Arc::new(self.launcher.nameless_file()?);
         } else {
             self.stdout.set_len(0)?;
             self.stdout.rewind()?;

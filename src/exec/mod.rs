@@ -1,16 +1,38 @@
 //! Runs a program on an input, under limits. Nothing above knows how the process came to be.
 
+mod floor;
 mod fresh;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-pub use crate::sys::Ending;
+use crate::sys::{Bounds, Confinement, Launch, Launcher, SandboxFault, View};
+pub use crate::sys::{Denial, Ending};
+pub use floor::Floor;
 use fresh::Fresh;
+
+/// How far past the time limit a program may go, so that a near miss shows its true time.
+const OVERRUN: f64 = 1.2;
+/// Busy neighbours can slow a program by this much, through shared cores and caches.
+const OVERRUN_IN_COMPANY: f64 = 1.5;
+/// After this many crashes with no denial behind them, a program's are taken as its own.
+const OBSERVED_CRASHES: u32 = 2;
+
+/// How runtimes word a refusal.
+const REFUSALS: [&str; 6] = [
+    "Permission denied",
+    "permission denied",
+    "not permitted",
+    "EACCES",
+    "EPERM",
+    "AccessDenied",
+];
 
 pub struct Task<'a> {
     pub program: &'a Program,
@@ -30,22 +52,15 @@ pub struct Outcome {
     pub stdout: Blob,
     /// Only its end.
     pub stderr: String,
-    /// The runtime said that its heap was full.
+    /// The runtime said that it could get no more memory.
     pub heap_exhausted: bool,
+    /// What the sandbox refused it before it crashed.
+    pub denial: Option<Denial>,
 }
 
-/// The machine, as all runners share it. One of them can ask to have it alone.
-pub struct Floor {
-    workers: usize,
-    turn: RwLock<()>,
-}
-
-impl Floor {
-    pub fn new(workers: usize) -> Self {
-        Self {
-            workers,
-            turn: RwLock::new(()),
-        }
+impl Outcome {
+    fn is_crash(&self) -> bool {
+        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_))) && !self.heap_exhausted
     }
 }
 
@@ -53,47 +68,145 @@ impl Floor {
 pub struct Runner {
     floor: Arc<Floor>,
     fresh: Option<Fresh>,
+    observed: Option<Fresh>,
 }
 
 impl Runner {
     pub fn new(floor: Arc<Floor>) -> Self {
-        Self { floor, fresh: None }
+        Self {
+            floor,
+            fresh: None,
+            observed: None,
+        }
     }
 
     /// `None` if it was cancelled.
     pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
-        let turn = &Arc::clone(&self.floor).turn;
-        let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.attempt(task, cancelled)?;
-        drop(shared);
-        if !(outcome.as_ref()).is_some_and(|o| self.company_may_explain(o, task.limits)) {
-            return Ok(outcome);
+        let floor = Arc::clone(&self.floor);
+        let was_cold = task.program.is_cold.load(Relaxed);
+        let alone = bounds(task.limits, OVERRUN);
+        let shared = match floor.workers {
+            1 => alone,
+            _ => Bounds {
+                memory: alone.memory.min(floor.memory_share),
+                ..bounds(task.limits, OVERRUN_IN_COMPANY)
+            },
+        };
+        let mut outcome = {
+            let _turn = floor.share();
+            self.attempt(Confinement::Sandbox, task, shared, cancelled)?
+        };
+        if (outcome.as_ref()).is_some_and(|o| self.is_in_doubt(o, task.limits, &shared, was_cold)) {
+            let _turn = floor.take_alone();
+            outcome = self.attempt(Confinement::Sandbox, task, alone, cancelled)?;
         }
-        let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);
-        self.attempt(task, cancelled)
+        if let Some(outcome) = &mut outcome {
+            task.program.is_cold.store(false, Relaxed);
+            if floor.is_sandboxed && outcome.is_crash() {
+                let _turn = floor.share();
+                outcome.denial = self.denial_behind(outcome, task, shared, cancelled);
+            }
+        }
+        Ok(outcome)
     }
 
-    fn attempt(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
+    /// Checks that a program can be put in the sandbox, with one that does nothing.
+    pub fn try_sandbox(&self) -> Result<()> {
+        let start = || {
+            let mut launcher = Launcher::start(&self.floor.setup(Confinement::Sandbox))?;
+            let launch = Launch {
+                command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
+                env: Vec::new(),
+                folder: None,
+                bounds: bounds(&Limits::default(), OVERRUN),
+            };
+            let (view, stream) = (View::new(["/".into()], &[]), launcher.nameless_file()?);
+            launcher.run(launch, Some(&view), [&stream; 3], &|| false)
+        };
+        start().map(drop).map_err(broken)
+    }
+
+    fn attempt(
+        &mut self,
+        confinement: Confinement,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
         if cancelled() {
             return Ok(None);
         }
-        let fresh = match &mut self.fresh {
-            Some(fresh) => fresh,
-            empty => empty.insert(Fresh::start().map_err(Error::machine)?),
+        let kept = match confinement {
+            Confinement::Observed => &mut self.observed,
+            _ => &mut self.fresh,
         };
-        let outcome = fresh.run(task, cancelled).map_err(Error::machine)?;
+        let fresh = match kept {
+            Some(fresh) => fresh,
+            None => kept.insert(Fresh::start(&self.floor.setup(confinement)).map_err(broken)?),
+        };
+        let outcome = fresh.run(task, bounds, cancelled).map_err(broken)?;
         Ok((outcome.ending != Ok(Ending::Cancelled)).then_some(outcome))
     }
 
-    /// Whether a timeout could be the other workers' doing. A verdict must not depend on them.
-    fn company_may_explain(&self, outcome: &Outcome, limits: &Limits) -> bool {
-        let workers = self.floor.workers as u32;
-        workers > 1
-            && match outcome.ending {
-                // Even a starved program gets about its share of a core; a sleeper uses far less.
-                Ok(Ending::OutOfWall) => outcome.cpu * workers * 2 >= outcome.wall,
-                Ok(Ending::Code(0)) => outcome.cpu > limits.time,
-                _ => false,
+    /// Whether passing a limit could be luck: the other workers' doing, noise, or a cold start.
+    fn is_in_doubt(
+        &self,
+        outcome: &Outcome,
+        limits: &Limits,
+        given: &Bounds,
+        was_cold: bool,
+    ) -> bool {
+        let workers = self.floor.workers;
+        match outcome.ending {
+            Ok(Ending::OutOfCpu | Ending::OutOfWall) if was_cold => true,
+            // Even a starved program gets about its share of a core; a sleeper uses far less.
+            Ok(Ending::OutOfWall) => workers > 1 && outcome.cpu * workers * 2 >= outcome.wall,
+            Ok(Ending::OutOfMemory) => {
+                given.memory < limits.memory && outcome.peak_memory <= limits.memory
             }
+            Ok(Ending::Code(_) | Ending::Signal(_)) => outcome.cpu > limits.time,
+            _ => false,
+        }
+    }
+
+    /// Runs a program that crashed once more, observed. The result is a hint, never a verdict.
+    fn denial_behind(
+        &mut self,
+        crash: &Outcome,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Option<Denial> {
+        let says_so = REFUSALS.iter().any(|words| crash.stderr.contains(words));
+        let own_crashes = &task.program.own_crashes;
+        if !says_so && own_crashes.load(Relaxed) >= OBSERVED_CRASHES {
+            return None;
+        }
+        let again = self.attempt(Confinement::Observed, task, bounds, cancelled);
+        let seen = again.ok().flatten().and_then(|again| again.denial);
+        // A runtime that gives another cause was only probing for the network or the like.
+        let is_silent = crash.stderr.is_empty() || matches!(crash.ending, Ok(Ending::Signal(_)));
+        let is_of_file = |denial: &Denial| matches!(denial, Denial::Read(_) | Denial::Write(_));
+        let seen = seen.filter(|denial| says_so || is_silent || is_of_file(denial));
+        own_crashes.fetch_add(seen.is_none().into(), Relaxed);
+        seen.or(says_so.then_some(Denial::Call))
+    }
+}
+
+fn bounds(limits: &Limits, overrun: f64) -> Bounds {
+    Bounds {
+        cpu: limits.time.mul_f64(overrun) + Duration::from_millis(20),
+        wall: limits.wall(),
+        memory: limits.memory,
+        stack: limits.stack_size(),
+        file_size: limits.output + 1,
+    }
+}
+
+fn broken(cause: io::Error) -> Error {
+    match cause.downcast::<SandboxFault>() {
+        Ok(fault) => Error::new(format!("cannot set up the sandbox: {fault}"))
+            .help("see `crosscheck doctor`; for code that you trust, pass --no-sandbox"),
+        Err(cause) => Error::machine(cause),
     }
 }

@@ -1,19 +1,25 @@
 //! The verdicts that need no look at the output: a limit passed, or a crash.
 
 use super::Ruling;
-use crate::exec::{Ending, Outcome};
+use crate::exec::{Denial, Ending, Outcome};
 use crate::limits::Limits;
 use crate::results::Verdict;
-use crate::sys::describe_signal;
+use crate::sys::{MOST_FILES, MOST_PROCESSES, MOST_THREADS, describe_signal};
+use crate::text::show_path;
 use crate::units::{show_limit, show_ms, show_size, to_ms};
+
+const LET_READ: &str = "add that folder to `readable` in crosscheck.toml";
 
 /// `None` if the program ended well, within its limits. The checks are in the contract's order.
 pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
     let ending = match &outcome.ending {
         Ok(ending) => *ending,
         Err(cause) => {
-            let message =
-                format!("could not be started: {cause}; if it is a script, check its #! line");
+            let advice = match cause.contains("Permission denied") {
+                true => format!("if the sandbox hides what it runs on, {LET_READ}"),
+                false => "if it is a script, check its #! line".to_owned(),
+            };
+            let message = format!("could not be started: {cause}; {advice}");
             return Some(Ruling::new(Verdict::Je, message));
         }
     };
@@ -22,7 +28,7 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
         Ending::TooMuchOutput if outcome.stdout.len() <= limits.output => (
             Verdict::Ole,
             format!(
-                "wrote more than {} to a file, or at once to stderr",
+                "wrote more than {} to files, or at once to stderr",
                 show_size(limits.output)
             ),
         ),
@@ -30,13 +36,19 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
             Verdict::Ole,
             format!("wrote more than {}", show_size(limits.output)),
         ),
-        _ if outcome.peak_memory > limits.memory || outcome.heap_exhausted => (
-            Verdict::Mle,
-            format!(
-                "needs more than {} of memory, stack included",
-                show_size(limits.memory)
-            ),
-        ),
+        Ending::TooManyFiles => (Verdict::Ole, format!("made more than {MOST_FILES} files")),
+        _ if outcome.peak_memory > limits.memory
+            || outcome.heap_exhausted
+            || ending == Ending::OutOfMemory =>
+        {
+            (
+                Verdict::Mle,
+                format!(
+                    "needs more than {} of memory, stack included",
+                    show_size(limits.memory)
+                ),
+            )
+        }
         Ending::OutOfCpu => (
             Verdict::Tle,
             format!(
@@ -58,11 +70,54 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
             ),
         ),
         Ending::Code(0) => return None,
-        Ending::Code(code) => (Verdict::Re, format!("exit code {code}")),
-        Ending::Signal(signal) => (Verdict::Re, describe_signal(signal)),
+        // The system's loader and `env` end so, before any of the solution has run.
+        Ending::Code(126 | 127) if lacks_its_runtime(outcome) => (
+            Verdict::Je,
+            format!("could not be started: the sandbox hides what it runs on; {LET_READ}"),
+        ),
+        Ending::Code(code) => (
+            Verdict::Re,
+            format!("exit code {code}{}", likely_cause(outcome)),
+        ),
+        Ending::Signal(signal) => (
+            Verdict::Re,
+            describe_signal(signal) + &likely_cause(outcome),
+        ),
+        Ending::TooManyProcesses => (
+            Verdict::Re,
+            format!(
+                "stopped by the sandbox: it started more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"
+            ),
+        ),
         Ending::TooMuchOutput | Ending::OutOfMemory | Ending::Cancelled => {
             (Verdict::Je, "stopped before its end".to_owned())
         }
     };
     Some(Ruling::new(verdict, message))
+}
+
+fn lacks_its_runtime(outcome: &Outcome) -> bool {
+    outcome.denial.is_some()
+        && (outcome
+            .stderr
+            .contains("error while loading shared libraries")
+            || outcome.stderr.starts_with("/usr/bin/env: "))
+}
+
+fn likely_cause(outcome: &Outcome) -> String {
+    let deed = match &outcome.denial {
+        None => return String::new(),
+        Some(Denial::Memory(bytes)) => {
+            return format!(
+                "; it asked for {} at once, which this machine refused",
+                show_size(*bytes)
+            );
+        }
+        Some(Denial::Read(file)) => format!("reading {}", show_path(file.as_ref())),
+        Some(Denial::Write(file)) => format!("writing {}", show_path(file.as_ref())),
+        Some(Denial::Network) => "the network".to_owned(),
+        Some(Denial::Signal) => "a signal to another process".to_owned(),
+        Some(Denial::Call) => "something outside its scratch folder".to_owned(),
+    };
+    format!("; the likely cause is that the sandbox denied it {deed} (--no-sandbox allows that)")
 }

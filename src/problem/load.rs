@@ -12,7 +12,8 @@ use super::walk::files_in;
 use super::workspace::Workspace;
 use super::{FOUND, Problem, Recall, SPEC_FILE, Solution};
 
-use crate::error::{Error, Result};
+use crate::build::Languages;
+use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
 
 /// What the command line asks for.
@@ -74,6 +75,13 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
             .push(format!("-s and -c leave nothing of {}", list(&left_out, 5)));
     }
     Ok(problems)
+}
+
+/// The languages of the workspace around the current folder, or else the built-in ones.
+pub fn languages_here() -> Result<Languages> {
+    let here = std::env::current_dir().or_cannot("use", Path::new("."))?;
+    let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+    Ok(Settings::of_workspace(&root)?.1)
 }
 
 impl Problem {
@@ -193,6 +201,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         rule,
         online_judge: settings.defines_online_judge(),
         judge: settings.judge,
+        readable: settings.readable(&site.root)?,
         reference,
         generator: inputs.generator,
         spec: inputs.spec,

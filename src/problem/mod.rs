@@ -6,6 +6,7 @@ mod inputs;
 mod load;
 mod recall;
 mod roster;
+mod secrets;
 mod settings;
 mod solutions;
 mod supply;
@@ -22,8 +23,9 @@ pub use cases::{
     read_file, remarks_on,
 };
 pub use inputs::{SPEC_FILE, SpecFile};
-pub use load::{Request, load};
+pub use load::{Request, languages_here, load};
 pub use recall::Recall;
+pub use secrets::Secrets;
 pub use settings::{Settings, parse_time_limit, parse_tolerance};
 
 use crate::build::{Judge, Source};
@@ -50,6 +52,8 @@ pub struct Problem {
     pub judge: Option<&'static Judge>,
     pub rule: Rule,
     pub online_judge: bool,
+    /// What programs may read in the sandbox, beside the system and their toolchains.
+    pub readable: Vec<PathBuf>,
     /// The name of the solution to trust.
     pub reference: Option<String>,
     /// If there is one, it makes new inputs, and the spec only checks and shrinks them.

@@ -47,6 +47,7 @@ pub struct Settings {
     pub online_judge: Option<bool>,
     pub reference: Option<String>,
     pub generator: Option<PathBuf>,
+    pub readable: Vec<Spanned<PathBuf>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
 }
 
@@ -65,10 +66,19 @@ impl Settings {
 
     pub(super) fn of_problem(file: &Path) -> Result<Self> {
         let (settings, text) = Self::read(file)?;
-        match settings.language.keys().next() {
-            Some(name) => Err(Error::new("languages are set for a whole workspace")
-                .at(file, &text, name.span())
-                .help(format!("move this table to {WORKSPACE_FILE}"))),
+        // A problem may come from a stranger, who must not choose commands or widen the sandbox.
+        let language = settings
+            .language
+            .keys()
+            .map(|name| ("languages are", name.span()));
+        let readable = settings
+            .readable
+            .iter()
+            .map(|path| ("`readable` is", path.span()));
+        match language.chain(readable).next() {
+            Some((what, span)) => Err(Error::new(format!("{what} set for a whole workspace"))
+                .at(file, &text, span)
+                .help(format!("move this to {WORKSPACE_FILE}"))),
             None => Ok(settings),
         }
     }
@@ -101,8 +111,21 @@ impl Settings {
             online_judge: self.online_judge.or(below.online_judge),
             reference: self.reference.or(below.reference),
             generator: self.generator.or(below.generator),
+            readable: below.readable,
             language: below.language,
         }
+    }
+
+    pub(super) fn readable(&self, root: &Path) -> Result<Vec<PathBuf>> {
+        let find = |written: &Spanned<PathBuf>| {
+            let path = match (written.get_ref().strip_prefix("~"), std::env::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => root.join(written.get_ref()),
+            };
+            let found = path.canonicalize().or_cannot("find", &path);
+            found.map_err(|error| error.help(format!("correct `readable` in {WORKSPACE_FILE}")))
+        };
+        self.readable.iter().map(find).collect()
     }
 
     pub(super) fn limits(&self) -> Limits {

@@ -2,6 +2,7 @@
 
 mod allowances;
 mod diff;
+mod doctor;
 mod errors;
 mod evidence;
 mod infer;
@@ -19,7 +20,9 @@ use serde::Serialize;
 
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::results::{Event, Inference, Report, RunReport, Status, StressReport, Validation};
+use crate::results::{
+    Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
+};
 use page::{Line, PLAIN, Page};
 use progress::Progress;
 
@@ -74,6 +77,19 @@ impl Reporter {
         self.aside(|page| infer::remarks(page, &inference));
         let error = inference.unexplained.clone();
         self.finish(&Report::new(vec![inference], Status::Passed, error), |_| {})
+    }
+
+    pub fn finish_checkup(&self, checkup: Checkup) -> Status {
+        self.show(|page| doctor::checkup(page, &checkup));
+        let error = checkup.sandbox_error.clone();
+        let report = Report::<()>::new(Vec::new(), Status::Passed, error);
+        self.finish(
+            &Report {
+                checkup: Some(checkup),
+                ..report
+            },
+            |_| {},
+        )
     }
 
     pub fn finish_validation(&self, report: &Report<Validation>) -> Status {

@@ -1,11 +1,12 @@
 //! The progress bar. It is drawn on stderr, and only when that is a terminal.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::results::Event;
+use crate::sync::lock;
 use crate::text::{count, escape};
 use crate::units::show_size;
 
@@ -71,6 +72,6 @@ impl Progress {
     }
 
     fn bar(&self) -> std::sync::MutexGuard<'_, ProgressBar> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.bar)
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use crate::blob::Blob;
 use crate::build::Program;
@@ -15,6 +15,7 @@ use crate::problem::{Case, Problem, Recall, Solution};
 use crate::results::{CaseResult, Event, Evidence, Verdict};
 use crate::session::{Session, Unbuilt};
 use crate::spec::Strictness;
+use crate::sync::{into_inner, lock};
 use crate::units::{KB, to_ms};
 
 /// One case, judged.
@@ -112,7 +113,7 @@ impl Matrix<'_> {
         solution: usize,
         outcome: Outcome,
     ) -> Option<Vec<(usize, Outcome)>> {
-        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pending = lock(&self.pending);
         let outcomes = pending.entry(case).or_default();
         outcomes.push((solution, outcome));
         outcomes.sort_by_key(|(solution, _)| *solution);
@@ -177,7 +178,7 @@ impl Matrix<'_> {
     /// Keeps the failure with the smallest input, whatever the order in which they come.
     fn offer(&self, kind: (usize, Verdict), exhibit: Exhibit) {
         let rank = |exhibit: &Exhibit| (exhibit.evidence.input_bytes, exhibit.case);
-        let mut exhibits = self.exhibits.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut exhibits = lock(&self.exhibits);
         if exhibits
             .get(&kind)
             .is_none_or(|kept| rank(&exhibit) < rank(kept))
@@ -227,10 +228,7 @@ impl Matrix<'_> {
                 .err()
                 .map(|unbuilt| unbuilt.evidence.clone().into());
         }
-        let exhibits = self
-            .exhibits
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let exhibits = into_inner(self.exhibits);
         for ((solution, _), Exhibit { case, mut evidence }) in exhibits {
             evidence.rerun = Some(rerun(self.problem, &self.problem.cases[case], solution));
             rows[case].results[solution].evidence = Some(evidence.into());

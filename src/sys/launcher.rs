@@ -1,83 +1,130 @@
 //! The harness's handle on one launcher process and its scratch folder.
 
-use std::fs::{self, File};
+use std::ffi::OsString;
+use std::fs::File;
 use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use super::platform;
-use super::supervisor::{LAUNCHER_ARGUMENT, remove_tree};
-use super::wire::{self, Exit, Launch, Reply, Request};
+use super::supervisor::LAUNCHER_ARGUMENT;
+use super::view::View;
+use super::wire::{Confinement, Exit, Launch, Reply, Request, Setup, Unstarted};
+use super::{platform, scratch, socket};
 
 /// How long a cancelled program may go on before its launcher is told.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
+/// How many views a launcher remembers.
+const SLOTS: usize = 64;
+
+/// The launcher could not enter the sandbox, or could not put a program in it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SandboxFault(String);
 
 pub struct Launcher {
     process: Child,
     socket: UnixStream,
-    scratch: PathBuf,
+    confinement: Confinement,
     /// Private to this user, and removed by whichever of the two processes ends first.
-    _home: TempDir,
+    home: Option<PathBuf>,
+    scratch: PathBuf,
+    is_littered: bool,
+    views: [Option<usize>; SLOTS],
 }
 
 impl Launcher {
-    pub fn start() -> io::Result<Self> {
-        let home = tempfile::Builder::new().prefix("crosscheck-").tempdir()?;
-        let scratch = home.path().join("work");
-        fs::create_dir(&scratch)?;
+    pub fn start(setup: &Setup) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let process = Command::new(platform::own_program()?)
             .arg0("crosscheck")
             .arg(LAUNCHER_ARGUMENT)
-            .arg(home.path())
-            .env("TMPDIR", &scratch)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             // Out of the terminal's reach, so that it survives Ctrl-C to clean up.
             .process_group(0)
             .spawn()?;
-        Ok(Self {
+        let mut launcher = Self {
             process,
             socket,
-            scratch,
-            _home: home,
-        })
+            confinement: setup.confinement,
+            home: None,
+            scratch: PathBuf::new(),
+            is_littered: false,
+            views: [None; SLOTS],
+        };
+        socket::send(&launcher.socket, setup, &[])?;
+        let home = match launcher.receive::<Result<OsString, Unstarted>>()? {
+            Ok(home) => PathBuf::from(home),
+            Err(Unstarted::Program(cause)) => return Err(io::Error::other(cause)),
+            Err(Unstarted::Sandbox(cause)) => return Err(io::Error::other(SandboxFault(cause))),
+        };
+        launcher.scratch = home.join(scratch::NAME);
+        launcher.home = Some(home);
+        Ok(launcher)
     }
 
-    /// The scratch folder, emptied of whatever the last program left in it.
-    pub fn clean_scratch(&self) -> io::Result<&Path> {
-        if !fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none()) {
-            remove_tree(&self.scratch);
-            fs::create_dir(&self.scratch)?;
+    /// A file with no name, which a sandboxed program can open again as `/dev/stdout`.
+    pub fn nameless_file(&mut self) -> io::Result<File> {
+        self.sweep()?;
+        tempfile::tempfile_in(&self.scratch)
+    }
+
+    fn sweep(&mut self) -> io::Result<()> {
+        if self.is_littered {
+            scratch::empty(&self.scratch)?;
         }
-        Ok(&self.scratch)
+        self.is_littered = false;
+        Ok(())
     }
 
-    /// Runs a program to its end, with `streams` as its stdin, stdout and stderr.
-    /// The inner error says why the program itself could not be started.
+    /// Runs a program to its end in an empty scratch folder, with `streams` as its stdin, stdout
+    /// and stderr. The inner error says why the program itself could not be started.
     pub fn run(
         &mut self,
         launch: Launch,
+        view: Option<&View>,
         streams: [&File; 3],
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Result<Exit, String>> {
+        self.sweep()?;
+        let view = view.filter(|_| self.confinement != Confinement::None);
+        let slot = view.map(|view| self.show(view)).transpose()?;
         let descriptors = streams.map(AsFd::as_fd);
-        wire::send(&self.socket, &Request::Start(launch), &descriptors)?;
-        while wire::wait_readable([&self.socket], CANCEL_POLL)? == [false] {
+        socket::send(&self.socket, &Request::Start(launch, slot), &descriptors)?;
+        while socket::wait_readable([self.socket.as_fd()], CANCEL_POLL)? == [false] {
             if cancelled() {
-                wire::send(&self.socket, &Request::Cancel, &[])?;
+                socket::send(&self.socket, &Request::Cancel, &[])?;
                 break;
             }
         }
-        match wire::receive::<Reply>(&self.socket) {
+        match self.receive::<Reply>()? {
+            Ok(exit) => {
+                self.is_littered = exit.left_files;
+                Ok(Ok(exit))
+            }
+            Err(Unstarted::Program(cause)) => Ok(Err(cause)),
+            Err(Unstarted::Sandbox(cause)) => Err(io::Error::other(SandboxFault(cause))),
+        }
+    }
+
+    /// The slot in which the launcher has the view.
+    fn show(&mut self, view: &View) -> io::Result<usize> {
+        let slot = view.id % SLOTS;
+        if self.views[slot].replace(view.id) != Some(view.id) {
+            let request = Request::Allow(slot, view.paths.clone());
+            socket::send(&self.socket, &request, &[])?;
+        }
+        Ok(slot)
+    }
+
+    fn receive<T: serde::de::DeserializeOwned>(&self) -> io::Result<T> {
+        match socket::receive(&self.socket) {
             Ok((reply, _)) => Ok(reply),
             Err(_) => Err(io::Error::other("a launcher process was killed")),
         }
@@ -88,5 +135,8 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         _ = self.socket.shutdown(Shutdown::Both);
         _ = self.process.wait();
+        if let Some(home) = &self.home {
+            scratch::remove(home);
+        }
     }
 }

@@ -4,39 +4,73 @@
 //! - the harness, which holds the cases and results, and talks to its launchers (`launcher`);
 //! - one launcher for each worker: this binary started again, which stays small, starts
 //!   programs, watches their limits, and cleans up if the harness dies (`supervisor`);
-//! - the program, in a process group of its own (`process`).
+//! - the program, in a process group of its own (`process`), and in the sandbox (`linux/`).
 
 #![allow(unsafe_code)]
 
 mod launcher;
 mod process;
+mod scratch;
 mod signals;
+mod socket;
 mod supervisor;
+mod view;
+mod watch;
 mod wire;
 
 #[cfg_attr(
     any(not(target_os = "linux"), feature = "portable"),
     path = "portable.rs"
 )]
-#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "linux.rs")]
+#[cfg_attr(
+    all(target_os = "linux", not(feature = "portable")),
+    path = "linux/mod.rs"
+)]
 mod platform;
 
-pub use launcher::Launcher;
-pub use platform::memory_file;
+pub use launcher::{Launcher, SandboxFault};
+pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};
+pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag};
 pub use supervisor::{is_launcher, serve_as_launcher};
-pub use wire::{Bounds, Ending, Launch};
+pub use view::View;
+pub use watch::{MOST_PROCESSES, MOST_THREADS};
+pub use wire::{Bounds, Confinement, Denial, Ending, Launch, Setup};
 
 use std::fs::File;
 
-/// Whether the disk that holds `file` has no room left, which makes any output suspect.
-pub fn disk_is_full(file: &File) -> bool {
-    rustix::fs::fstatvfs(file).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+use rustix::fs::{OFlags, fcntl_setfl};
+
+/// What the sandbox can guard on this machine.
+pub struct Protections {
+    pub files: bool,
+    pub network: bool,
+    pub signals: bool,
+    /// A process that leaves its group is found and killed.
+    pub survivors: bool,
+    /// What the kernel has for this, or lacks.
+    pub means: String,
 }
 
-/// Makes every write to `file` land at its end, even after it is emptied.
-pub fn append_only(file: &File) -> std::io::Result<()> {
-    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::APPEND)?)
+/// Whether the disk that holds `file` has no room left, which makes any output suspect.
+pub fn disk_is_full(file: &File) -> bool {
+    // A write can fail while a few blocks are still free.
+    const NEXT_TO_NOTHING: u64 = 64 << 10;
+    rustix::fs::fstatvfs(file).is_ok_and(|disk| {
+        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < NEXT_TO_NOTHING)
+            || (disk.f_files > 0 && disk.f_favail == 0)
+    })
+}
+
+/// Says whether every write to `file` lands at its end, even after it is emptied. A program that
+/// was given the file may have changed that.
+pub fn set_appending(file: &File, appends: bool) -> std::io::Result<()> {
+    let flags = if appends {
+        OFlags::APPEND
+    } else {
+        OFlags::empty()
+    };
+    Ok(fcntl_setfl(file, flags)?)
 }
 
 /// Lifts the soft limit on open files: a run holds a few for each worker and each build.

@@ -1,23 +1,46 @@
-//! The twin of `linux.rs` for any Unix. Usage is known only once a program has ended, so the
-//! kernel's CPU limit and the wall clock stop a runaway, and only its process group is killed.
+//! The twin of `linux/` for any Unix. Usage comes from `ps`, only a program's process group is
+//! killed, and nothing guards files, the network or other processes.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, setpgid};
 
+use super::Protections;
 use super::process::Usage;
+use super::wire::{Bounds, Denial};
 
 pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1
 } else {
     1024
 };
+/// How often a running program's usage is looked at. Each look starts `ps`.
+pub(super) const TICK: Duration = Duration::from_millis(50);
+pub const MEMORY_WATCH: &str =
+    "a solution's largest process is looked at every 50 ms, and its peak checked at exit";
 
-/// A nameless temporary file.
-pub fn memory_file() -> io::Result<File> {
-    tempfile::tempfile()
+pub fn memory_file(on_disk: impl FnOnce() -> io::Result<File>) -> io::Result<File> {
+    on_disk()
+}
+
+pub fn free_memory() -> Option<u64> {
+    None
+}
+
+pub fn protections() -> Protections {
+    Protections {
+        files: false,
+        network: false,
+        signals: false,
+        survivors: false,
+        means: "that takes Linux".to_owned(),
+    }
 }
 
 pub(super) fn own_program() -> io::Result<PathBuf> {
@@ -30,10 +53,114 @@ pub(super) fn die_with_parent() -> io::Result<()> {
     Ok(())
 }
 
+pub(super) fn be_killed_first() {}
+
 pub(super) fn own_children() -> Vec<Pid> {
     Vec::new()
 }
 
-pub(super) fn live_usage(_leader: Pid) -> Usage {
-    Usage::default()
+/// Memory is not summed: `ps` counts a shared page in each process, which would wrong a fork.
+pub(super) fn live_usage(leader: Pid, _peak: u64, _streams: &[File; 3]) -> Usage {
+    let mut ps = Command::new("/bin/ps");
+    ps.args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "time="]);
+    let listing = ps.env("LC_ALL", "C").stdin(Stdio::null()).output();
+    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let (group, mut total) = (leader.as_raw_nonzero().to_string(), Usage::default());
+    for line in String::from_utf8_lossy(&listing).lines() {
+        if let [own, kb, time] = line.split_whitespace().collect::<Vec<_>>()[..]
+            && own == group
+        {
+            total.processes += 1;
+            total.memory = total.memory.max(kb.parse::<u64>().unwrap_or(0) << 10);
+            total.cpu += clock_time(time).unwrap_or_default();
+        }
+    }
+    total
+}
+
+/// `1:02.50` on a Mac, `00:01:02` elsewhere.
+fn clock_time(text: &str) -> Option<Duration> {
+    let add = |seconds: f64, part: &str| Some(seconds * 60.0 + part.parse::<f64>().ok()?);
+    Duration::try_from_secs_f64(text.split(':').try_fold(0.0, add)?).ok()
+}
+
+/// All that is left of it here is the watch on a program's processes and files.
+pub(super) struct Sandbox;
+pub(super) struct Cage;
+
+impl Sandbox {
+    pub fn enter(_is_observed: bool, _scratch: &Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn allow(&mut self, _slot: usize, _paths: Vec<OsString>) {}
+
+    pub fn cage(&self, _slot: Option<usize>) -> io::Result<Cage> {
+        Ok(Cage)
+    }
+
+    pub fn observer(&self, _slot: Option<usize>, _leader: Pid) -> Option<Observer> {
+        None
+    }
+}
+
+impl Cage {
+    pub fn close(&self) -> io::Result<()> {
+        Ok(setpgid(None, None)?)
+    }
+}
+
+// None of these can exist here.
+pub(super) enum Observer {}
+pub(super) enum Cgroup {}
+pub enum Delegation {}
+
+impl Observer {
+    pub fn answer(&mut self) {}
+
+    pub fn last_denial(self) -> Option<Denial> {
+        match self {}
+    }
+}
+
+impl AsFd for Observer {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+}
+
+impl Cgroup {
+    pub fn join(_top: &Path, _scratch: &Path) -> Option<Self> {
+        None
+    }
+
+    pub fn hold_to(&mut self, _bounds: &Bounds) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn ran_out(&mut self) -> bool {
+        match *self {}
+    }
+}
+
+impl Delegation {
+    pub fn claim() -> Option<Self> {
+        None
+    }
+
+    pub fn path(&self) -> &Path {
+        match *self {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_of_time_are_read() {
+        assert_eq!(clock_time("1:02.50"), Some(Duration::from_millis(62_500)));
+        assert_eq!(clock_time("01:01:02"), Some(Duration::from_secs(3662)));
+        assert_eq!(clock_time("-"), None);
+    }
 }

@@ -3,51 +3,73 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit,
+    Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setpgid, setrlimit,
 };
 
-use super::platform;
-use super::wire::{Bounds, Ending, Exit, Launch};
+use super::platform::{self, Cage};
+use super::wire::{Bounds, Ending, Exit, Launch, Unstarted};
 
 /// How long to wait for killed processes to go: one stuck in the kernel must not hang the run.
 const LONGEST_DEATH: Duration = Duration::from_secs(5);
+/// Only an error's number comes back from a forked child. This marks those from before `exec`.
+const FROM_SETUP: i32 = 1 << 16;
+const MOST_OPEN_FILES: u64 = 1024;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     pub cpu: Duration,
     /// Resident bytes of the largest process.
     pub memory: u64,
+    /// Resident bytes of them all, with shared pages counted once. Zero if it was not needed.
+    pub joint_memory: u64,
+    pub processes: u64,
+    pub threads: u64,
+    /// The size of the files that they hold open, and that no folder lists.
+    pub nameless_bytes: u64,
 }
 
 pub(super) struct Process {
     leader: Pid,
     started: Instant,
-    /// Time used by the processes reaped so far, and the highest peak seen in any.
+    /// Time used by the processes reaped so far, the highest peak, and the last joint memory.
     spent: Usage,
     has_children: bool,
 }
 
 impl Process {
-    pub fn start(launch: &Launch, [stdin, stdout, stderr]: &[File; 3]) -> io::Result<Self> {
-        let (program, arguments) = (launch.command.split_first())
-            .ok_or_else(|| io::Error::other("the command is empty"))?;
-        let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .envs(launch.env.iter().map(|(name, value)| (name, value)))
-            .current_dir(&launch.folder)
-            .stdin(stdin.try_clone()?)
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?)
-            .process_group(0);
-        let bounds = launch.bounds;
-        // SAFETY: `confine` makes only system calls, and a launcher has no other thread
-        // whose locks the forked child could inherit.
-        unsafe { command.pre_exec(move || confine(&bounds)) };
+    pub fn start(
+        launch: &Launch,
+        scratch: &Path,
+        streams: &[File; 3],
+        cage: Option<Cage>,
+        in_cgroup: bool,
+    ) -> Result<Self, Unstarted> {
+        let spawn = || {
+            let mut command = command_of(launch, scratch, streams)?;
+            let bounds = launch.bounds;
+            let before_exec = move || {
+                confine(&bounds, cage.as_ref(), in_cgroup).map_err(|cause| {
+                    io::Error::from_raw_os_error(FROM_SETUP | cause.raw_os_error().unwrap_or(0))
+                })
+            };
+            // SAFETY: a launcher has no other thread whose locks the forked child could inherit.
+            unsafe { command.pre_exec(before_exec) };
+            Self::spawn(&mut command)
+        };
+        spawn().map_err(|cause| match cause.raw_os_error() {
+            Some(number) if number >= FROM_SETUP => {
+                Unstarted::Sandbox(io::Error::from_raw_os_error(number - FROM_SETUP).to_string())
+            }
+            _ => Unstarted::Program(cause.to_string()),
+        })
+    }
+
+    fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut attempts = 0;
         loop {
             let started = Instant::now();
@@ -69,17 +91,25 @@ impl Process {
         }
     }
 
+    pub fn leader(&self) -> Pid {
+        self.leader
+    }
+
     pub fn age(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// What the program and its descendants have used so far.
-    pub fn sample(&mut self) -> Usage {
-        let live = platform::live_usage(self.leader);
-        self.spent.memory = self.spent.memory.max(live.memory);
+    /// What the program and its descendants have used so far. `memory` is their peak.
+    pub fn sample(&mut self, streams: &[File; 3]) -> Usage {
+        let live = platform::live_usage(self.leader, self.spent.memory, streams);
+        // A sum must be seen twice: a child that is about to `exec` shows its parent's memory.
+        let joint = live.joint_memory.min(self.spent.joint_memory);
+        self.spent.joint_memory = live.joint_memory;
+        self.spent.memory = self.spent.memory.max(live.memory).max(joint);
         Usage {
             cpu: self.spent.cpu + live.cpu,
             memory: self.spent.memory,
+            ..live
         }
     }
 
@@ -114,6 +144,8 @@ impl Process {
             cpu: self.spent.cpu,
             wall,
             peak_memory: self.spent.memory,
+            left_files: true,
+            denial: None,
         }
     }
 
@@ -139,20 +171,48 @@ impl Drop for Process {
     }
 }
 
-/// Runs in the child, between fork and exec. Whatever restricts a program is applied here.
-fn confine(bounds: &Bounds) -> io::Result<()> {
-    platform::die_with_parent()?;
-    set_limit(Resource::Core, 0)?;
-    set_limit(Resource::Fsize, bounds.file_size)?;
-    set_limit(Resource::Stack, bounds.stack)?;
-    // A backstop for systems where a running program's time cannot be watched.
-    set_limit(Resource::Cpu, bounds.cpu.as_secs() + 1)
+fn command_of(launch: &Launch, scratch: &Path, streams: &[File; 3]) -> io::Result<Command> {
+    let (program, arguments) =
+        (launch.command.split_first()).ok_or_else(|| io::Error::other("the command is empty"))?;
+    let mut command = Command::new(program);
+    command
+        .args(arguments)
+        .env("TMPDIR", scratch)
+        .envs(launch.env.iter().map(|(name, value)| (name, value)))
+        .current_dir(launch.folder.as_ref().map_or(scratch, Path::new))
+        .stdin(streams[0].try_clone()?)
+        .stdout(streams[1].try_clone()?)
+        .stderr(streams[2].try_clone()?);
+    Ok(command)
 }
 
-/// Sets the soft limit, as far as the hard one allows. Solutions often raise their own stack.
-fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
+/// Runs in the child, between fork and exec. Whatever restricts a program is applied here.
+fn confine(bounds: &Bounds, cage: Option<&Cage>, in_cgroup: bool) -> io::Result<()> {
+    platform::die_with_parent()?;
+    if in_cgroup {
+        platform::be_killed_first();
+    }
+    set_limit(Resource::Core, 0, None)?;
+    // Solutions often raise their own stack, which the memory limit covers anyway.
+    set_limit(Resource::Stack, bounds.stack, Some(u64::MAX))?;
+    set_limit(Resource::Fsize, bounds.file_size, None)?;
+    // A backstop for a program whose launcher is gone.
+    let seconds = bounds.cpu.as_secs() + 1;
+    set_limit(Resource::Cpu, seconds, Some(seconds + 1))?;
+    match cage {
+        Some(cage) => {
+            set_limit(Resource::Nofile, MOST_OPEN_FILES, None)?;
+            cage.close()
+        }
+        None => Ok(setpgid(None, None)?),
+    }
+}
+
+/// Sets a limit as far as the system allows. The program may raise it up to `ceiling`.
+pub(super) fn set_limit(resource: Resource, wanted: u64, ceiling: Option<u64>) -> io::Result<()> {
+    let allowed = getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let capped = |value: u64| Some(value.min(allowed)).filter(|&value| value != u64::MAX);
+    let (current, maximum) = (capped(wanted), capped(ceiling.unwrap_or(wanted)));
     Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }
 

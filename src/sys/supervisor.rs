@@ -1,24 +1,22 @@
 //! The launcher process: starts one program at a time and stops it at its bounds.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
-use super::platform;
+use tempfile::TempDir;
+
+use super::platform::{self, Cgroup, Observer, Sandbox};
 use super::process::Process;
-use super::wire::{self, Bounds, Ending, Exit, Request};
+use super::watch::Watch;
+use super::wire::{Confinement, Ending, Exit, Launch, Reply, Request, Setup, Unstarted};
+use super::{scratch, socket};
 
 pub(super) const LAUNCHER_ARGUMENT: &str = "--be-launcher";
-
-/// How often a running program's usage is looked at.
-const TICK: Duration = Duration::from_millis(10);
-const STDERR_MOST: u64 = 4 << 20;
-const STDERR_KEPT: u64 = 64 << 10;
 
 pub fn is_launcher() -> bool {
     std::env::args_os()
@@ -28,126 +26,135 @@ pub fn is_launcher() -> bool {
 
 /// Serves the harness on stdin until it hangs up, or dies.
 pub fn serve_as_launcher() -> ExitCode {
-    let Ok(supervisor) = Supervisor::new() else {
-        return ExitCode::FAILURE;
-    };
-    while supervisor.serve_one().is_ok() {}
-    if let Some(home) = std::env::args_os().nth(2) {
-        remove_tree(Path::new(&home));
-    }
-    ExitCode::SUCCESS
+    serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-struct Supervisor {
-    harness: UnixStream,
+fn serve() -> io::Result<()> {
+    let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (setup, _) = socket::receive::<Setup>(&harness)?;
+    let supervisor = Supervisor::new(&setup, &harness);
+    let home = (supervisor.as_ref()).map(|ready| OsString::from(ready.home.path()));
+    socket::send(&harness, &home, &[])?;
+    if let Ok(mut supervisor) = supervisor {
+        while supervisor.serve_one().is_ok() {}
+        scratch::remove(supervisor.home.path());
+    }
+    Ok(())
+}
+
+struct Supervisor<'a> {
+    harness: &'a UnixStream,
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
+    /// Made here and not by the harness, which could be killed before it had told anyone.
+    home: TempDir,
+    scratch: PathBuf,
+    cgroup: Option<Cgroup>,
+    sandbox: Option<Sandbox>,
 }
 
-impl Supervisor {
-    fn new() -> io::Result<Self> {
-        let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        // Fails unless a harness started us, so a typed command never removes a folder.
-        harness.peer_addr()?;
-        let (child_ended, notifier) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
-        platform::adopt_orphans();
+impl<'a> Supervisor<'a> {
+    fn new(setup: &Setup, harness: &'a UnixStream) -> Result<Self, Unstarted> {
+        let prepare = || -> io::Result<_> {
+            let (child_ended, notifier) = UnixStream::pair()?;
+            signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+            platform::adopt_orphans();
+            let home = tempfile::Builder::new().prefix("crosscheck-").tempdir()?;
+            let scratch = home.path().canonicalize()?.join(scratch::NAME);
+            fs::create_dir(&scratch)?;
+            Ok((child_ended, home, scratch))
+        };
+        let (child_ended, home, scratch) =
+            prepare().map_err(|cause| Unstarted::Program(cause.to_string()))?;
+        let cgroup = (setup.cgroup.as_ref()).and_then(|top| Cgroup::join(Path::new(top), &scratch));
+        let sandbox = (setup.confinement != Confinement::None)
+            .then(|| Sandbox::enter(setup.confinement == Confinement::Observed, &scratch))
+            .transpose()
+            .map_err(|cause| Unstarted::Sandbox(cause.to_string()))?;
         Ok(Self {
             harness,
             child_ended,
+            home,
+            scratch,
+            cgroup,
+            sandbox,
         })
     }
 
-    fn serve_one(&self) -> io::Result<()> {
-        // A cancellation that arrives here lost the race with the program's own end.
-        let (Request::Start(launch), descriptors) = wire::receive(&self.harness)? else {
-            return Ok(());
-        };
-        let streams = <[OwnedFd; 3]>::try_from(descriptors)
-            .map_err(|_| io::Error::other("expected three streams"))?
-            .map(File::from);
-        let reply = Process::start(&launch, &streams)
-            .and_then(|process| self.supervise(process, &launch.bounds, &streams))
-            .map_err(|cause| cause.to_string());
-        wire::send(&self.harness, &reply, &[])
+    fn serve_one(&mut self) -> io::Result<()> {
+        match socket::receive(self.harness)? {
+            // It lost the race with the program's own end.
+            (Request::Cancel, _) => Ok(()),
+            (Request::Allow(slot, paths), _) => {
+                if let Some(sandbox) = &mut self.sandbox {
+                    sandbox.allow(slot, paths);
+                }
+                Ok(())
+            }
+            (Request::Start(launch, slot), descriptors) => {
+                let streams = <[OwnedFd; 3]>::try_from(descriptors)
+                    .map_err(|_| io::Error::other("expected three streams"))?
+                    .map(File::from);
+                let reply = self.run(&launch, slot, &streams);
+                socket::send(self.harness, &reply, &[])
+            }
+        }
+    }
+
+    fn run(&mut self, launch: &Launch, slot: Option<usize>, streams: &[File; 3]) -> Reply {
+        let own_fault = |cause: io::Error| Unstarted::Sandbox(cause.to_string());
+        let sandbox = self.sandbox.as_ref();
+        let cage = sandbox.map(|sandbox| sandbox.cage(slot));
+        let cage = cage.transpose().map_err(own_fault)?;
+        if let Some(cgroup) = &mut self.cgroup {
+            cgroup.hold_to(&launch.bounds).map_err(own_fault)?;
+        }
+        let in_cgroup = self.cgroup.is_some();
+        let process = Process::start(launch, &self.scratch, streams, cage, in_cgroup)?;
+        let mut observer = sandbox.and_then(|sandbox| sandbox.observer(slot, process.leader()));
+        let watch = Watch::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
+        let mut exit = (self.supervise(process, watch, observer.as_mut()))
+            .map_err(|cause| Unstarted::Program(cause.to_string()))?;
+        exit.denial = observer.and_then(Observer::last_denial);
+        if self.cgroup.as_mut().is_some_and(Cgroup::ran_out) {
+            exit.ending = Ending::OutOfMemory;
+            exit.peak_memory = exit.peak_memory.max(launch.bounds.memory);
+        }
+        Ok(exit)
     }
 
     fn supervise(
         &self,
         mut process: Process,
-        bounds: &Bounds,
-        [_, stdout, stderr]: &[File; 3],
+        mut watch: Watch,
+        mut observer: Option<&mut Observer>,
     ) -> io::Result<Exit> {
-        let mut next_look = TICK;
-        loop {
+        let mut next_look = platform::TICK;
+        let ending = loop {
             let pause = next_look.saturating_sub(process.age());
-            let [cancelled, ended] =
-                wire::wait_readable([&self.harness, &self.child_ended], pause)?;
+            let (harness, child_ended) = (self.harness.as_fd(), self.child_ended.as_fd());
+            let calls = observer.as_ref().map_or(child_ended, |o| o.as_fd());
+            let [cancelled, ended, called] =
+                socket::wait_readable([harness, child_ended, calls], pause)?;
+            if let Some(observer) = observer.as_mut().filter(|_| called) {
+                observer.answer();
+            }
             if ended {
                 _ = (&self.child_ended).read(&mut [0; 256])?;
             }
             if let Some(ending) = process.try_wait() {
-                return Ok(process.finish(ending));
+                break ending;
             }
             if cancelled {
-                return Ok(process.finish(Ending::Cancelled));
+                break Ending::Cancelled;
             }
-            if process.age() < next_look {
-                continue;
+            if process.age() >= next_look {
+                if let Some(ending) = watch.passed_bound(&mut process)? {
+                    break ending;
+                }
+                next_look = process.age() + platform::TICK;
             }
-            next_look = process.age() + TICK;
-            keep_only_the_tail(stderr)?;
-            if let Some(ending) = passed_bound(&mut process, bounds, stdout)? {
-                return Ok(process.finish(ending));
-            }
-        }
-    }
-}
-
-fn passed_bound(
-    process: &mut Process,
-    bounds: &Bounds,
-    stdout: &File,
-) -> io::Result<Option<Ending>> {
-    let usage = process.sample();
-    // Java and Python outlive the kernel's own signal for a file that is too large.
-    Ok(if stdout.metadata()?.len() >= bounds.file_size {
-        Some(Ending::TooMuchOutput)
-    } else if usage.memory > bounds.memory {
-        Some(Ending::OutOfMemory)
-    } else if usage.cpu > bounds.cpu {
-        Some(Ending::OutOfCpu)
-    } else if process.age() > bounds.wall {
-        Some(Ending::OutOfWall)
-    } else {
-        None
-    })
-}
-
-/// Any amount of stderr is harmless, so it must never reach the limit on file size.
-fn keep_only_the_tail(stderr: &File) -> io::Result<()> {
-    let len = stderr.metadata()?.len();
-    if len > STDERR_MOST {
-        let mut tail = vec![0; STDERR_KEPT as usize];
-        let read = stderr.read_at(&mut tail, len - STDERR_KEPT)?;
-        stderr.set_len(0)?;
-        stderr.write_all_at(&tail[..read], 0)?;
-    }
-    Ok(())
-}
-
-/// Removes a scratch folder, even if a program made parts of it read-only.
-pub(super) fn remove_tree(path: &Path) {
-    fn unlock(folder: &Path) {
-        if fs::symlink_metadata(folder).is_ok_and(|entry| entry.is_dir()) {
-            _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                unlock(&entry.path());
-            }
-        }
-    }
-    if fs::remove_dir_all(path).is_err() {
-        unlock(path);
-        _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
+        };
+        Ok(watch.close(process.finish(ending)))
     }
 }

@@ -30,7 +30,7 @@ pub struct Entry {
     pub path: PathBuf,
     /// As the zip declares it. Reading holds the entry to it, so the limits can rest on it.
     pub size: u64,
-    zip: Arc<Path>,
+    pub(super) zip: Arc<Path>,
     directory: Arc<ZipArchiveMetadata>,
     index: usize,
 }

@@ -17,7 +17,7 @@ const LARGEST_PIPED: u64 = (64 << 20) + 1;
 pub enum Content {
     File(PathBuf),
     Zipped(Entry),
-    /// `label` stands for a path in messages.
+    /// `label` stands for a path in messages: that of the file it came from, and then a name.
     Held {
         label: PathBuf,
         bytes: Blob,
@@ -30,6 +30,15 @@ impl Content {
         match self {
             Self::File(path) | Self::Held { label: path, .. } => path,
             Self::Zipped(entry) => &entry.path,
+        }
+    }
+
+    /// The file on disk that it comes from.
+    pub fn file(&self) -> &Path {
+        match self {
+            Self::Zipped(entry) => &entry.zip,
+            Self::Held { label, .. } => label.parent().unwrap_or(label),
+            Self::File(path) => path,
         }
     }
 

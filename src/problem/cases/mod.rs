@@ -12,7 +12,7 @@ mod remarks;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(super) use archive::is_zip;
 pub(super) use clean::clean;
@@ -26,6 +26,7 @@ pub use remarks::remarks_on;
 
 use crate::blob::Blob;
 use crate::error::{Error, Result};
+use crate::sync::lock;
 use remarks::Remark;
 
 /// The folder, under the cases', where counterexamples are saved.
@@ -112,7 +113,7 @@ impl Case {
     }
 
     fn note(&self, remarks: impl IntoIterator<Item = Option<Remark>>, file: &Path) {
-        let mut known = self.remarks.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.remarks);
         known.extend((remarks.into_iter().flatten()).map(|remark| (remark, file.to_owned())));
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::PoisonError;
 
 use super::Case;
 use crate::blob::Blob;
+use crate::sync::lock;
 use crate::text::{list, show_path};
 
 /// A longer file was not pasted from a page.
@@ -54,7 +54,7 @@ impl Remark {
 pub fn remarks_on(cases: &[Case], went_wrong: impl Fn(usize) -> bool) -> Vec<String> {
     let mut files: BTreeMap<Remark, Vec<String>> = BTreeMap::new();
     for (index, case) in cases.iter().enumerate() {
-        let remarks = case.remarks.lock().unwrap_or_else(PoisonError::into_inner);
+        let remarks = lock(&case.remarks);
         let is_told = |remark: Remark| !remark.is_doubtful() || went_wrong(index);
         for (remark, file) in remarks.iter().filter(|(remark, _)| is_told(*remark)) {
             let kind = match remark {

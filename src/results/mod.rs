@@ -1,5 +1,9 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
+mod checkup;
+
+pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -78,6 +82,8 @@ pub struct Report<P> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     pub problems: Vec<P>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkup: Option<Checkup>,
 }
 
 impl<P> Report<P> {
@@ -90,6 +96,7 @@ impl<P> Report<P> {
             status,
             error,
             problems,
+            checkup: None,
         }
     }
 }

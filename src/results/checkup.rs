@@ -1,0 +1,41 @@
+//! What `doctor` finds.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Checkup {
+    pub toolchains: Vec<Toolchain>,
+    /// What the kernel has for the sandbox, or lacks.
+    pub sandbox: String,
+    pub guards: Vec<Guard>,
+    /// Why the sandbox cannot be set up at all.
+    pub sandbox_error: Option<String>,
+    /// How the memory limit is watched.
+    pub memory: String,
+    pub cgroup: bool,
+    pub cache: CacheUsage,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub language: String,
+    pub extensions: Vec<String>,
+    pub found: bool,
+    /// Each tool's path and version, or else what to install.
+    pub details: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Guard {
+    pub name: String,
+    pub enforced: bool,
+    pub promise: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CacheUsage {
+    pub path: String,
+    pub builds: usize,
+    pub bytes: u64,
+    pub capacity: u64,
+}

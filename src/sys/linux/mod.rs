@@ -1,0 +1,54 @@
+//! What Linux adds: a sandbox, cgroups, memory files, adoption of orphans, and `/proc`.
+
+mod calls;
+mod cgroup;
+mod files;
+mod observer;
+mod sandbox;
+mod usage;
+
+pub use cgroup::Delegation;
+pub use sandbox::protections;
+pub use usage::free_memory;
+
+pub(super) use cgroup::Cgroup;
+pub(super) use observer::Observer;
+pub(super) use sandbox::{Cage, Sandbox};
+pub(super) use usage::{live_usage, own_children};
+
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+
+pub(super) const MAX_RSS_UNIT: u64 = 1024;
+/// How often a running program's usage is looked at.
+pub(super) const TICK: Duration = Duration::from_millis(10);
+pub const MEMORY_WATCH: &str =
+    "summed over a solution's processes every 10 ms, and its peak checked at exit";
+
+/// A nameless file that never touches the disk, or else what `on_disk` gives.
+pub fn memory_file(on_disk: impl FnOnce() -> io::Result<File>) -> io::Result<File> {
+    memfd_create("crosscheck", MemfdFlags::CLOEXEC).map_or_else(|_| on_disk(), |fd| Ok(fd.into()))
+}
+
+/// Stays this very program even if its file is replaced during a run.
+pub(super) fn own_program() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+pub(super) fn adopt_orphans() {
+    _ = set_child_subreaper(Some(getpid()));
+}
+
+pub(super) fn die_with_parent() -> io::Result<()> {
+    Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+/// When their cgroup is full, the kernel must take the program and not its launcher.
+pub(super) fn be_killed_first() {
+    _ = fs::write("/proc/self/oom_score_adj", "1000");
+}

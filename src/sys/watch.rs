@@ -1,0 +1,98 @@
+//! Holds a running program to its bounds, by looking at it many times a second.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use super::process::Process;
+use super::scratch::{self, Contents, MOST_FILES};
+use super::wire::{Bounds, Ending, Exit};
+
+pub const MOST_PROCESSES: u64 = 64;
+/// Runtimes start a few for each core, so this leaves room on the largest machines.
+pub const MOST_THREADS: u64 = 1024;
+
+const STDERR_MOST: u64 = 4 << 20;
+const STDERR_KEPT: u64 = 64 << 10;
+
+pub(super) struct Watch<'a> {
+    bounds: &'a Bounds,
+    streams: &'a [File; 3],
+    scratch: &'a Path,
+    /// Its processes and files are limited too.
+    is_confined: bool,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(
+        bounds: &'a Bounds,
+        streams: &'a [File; 3],
+        scratch: &'a Path,
+        is_confined: bool,
+    ) -> Self {
+        Self {
+            bounds,
+            streams,
+            scratch,
+            is_confined,
+        }
+    }
+
+    pub fn passed_bound(&mut self, process: &mut Process) -> io::Result<Option<Ending>> {
+        let [_, stdout, stderr] = self.streams;
+        keep_only_the_tail(stderr)?;
+        let usage = process.sample(self.streams);
+        let is_crowd = usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS;
+        // Java and Python outlive the kernel's own signal for a file that is too large.
+        Ok(if stdout.metadata()?.len() >= self.bounds.file_size {
+            Some(Ending::TooMuchOutput)
+        } else if usage.memory > self.bounds.memory {
+            Some(Ending::OutOfMemory)
+        } else if usage.cpu > self.bounds.cpu {
+            Some(Ending::OutOfCpu)
+        } else if process.age() > self.bounds.wall {
+            Some(Ending::OutOfWall)
+        } else if !self.is_confined {
+            None
+        } else if is_crowd {
+            Some(Ending::TooManyProcesses)
+        } else {
+            let mut contents = scratch::measure(self.scratch);
+            contents.bytes += usage.nameless_bytes;
+            self.overflow(&contents)
+        })
+    }
+
+    /// Checks the files once more: a verdict must not depend on when the last look fell.
+    pub fn close(self, mut exit: Exit) -> Exit {
+        if self.is_confined {
+            let contents = scratch::measure(self.scratch);
+            exit.left_files = contents.files > 0;
+            if exit.ending != Ending::Cancelled {
+                exit.ending = self.overflow(&contents).unwrap_or(exit.ending);
+            }
+        }
+        exit
+    }
+
+    fn overflow(&self, contents: &Contents) -> Option<Ending> {
+        if contents.bytes >= self.bounds.file_size {
+            Some(Ending::TooMuchOutput)
+        } else {
+            (contents.files > MOST_FILES).then_some(Ending::TooManyFiles)
+        }
+    }
+}
+
+/// Any amount of stderr is harmless, so it must never reach the limit on file size.
+fn keep_only_the_tail(stderr: &File) -> io::Result<()> {
+    let len = stderr.metadata()?.len();
+    if len > STDERR_MOST {
+        let mut tail = vec![0; STDERR_KEPT as usize];
+        let read = stderr.read_at(&mut tail, len - STDERR_KEPT)?;
+        stderr.set_len(0)?;
+        stderr.write_all_at(&tail[..read], 0)?;
+    }
+    Ok(())
+}
