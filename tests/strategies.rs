@@ -18,6 +18,7 @@ mod puyo_bitboard;
 #[path = "../solutions/puyo-puyo/dfs.rs"]
 mod puyo_dfs;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -52,6 +53,33 @@ const PUYO_SYMBOLS: &[u8] = b".RGBPY";
 #[test]
 fn mooyo_strategies_agree_on_random_boards() {
     assert_agreement(&MOOYO, 1000);
+}
+
+/// The bitboard measures groups by their shape, and random boards seldom hold a ring or a long line.
+#[test]
+fn mooyo_strategies_agree_on_every_shape_of_up_to_nine_cells() {
+    let mut shapes = BTreeSet::from([vec![(0, 0)]]);
+    for size in 2..=9 {
+        shapes = shapes.iter().flat_map(with_one_more_cell).collect();
+        for grid in grids_holding(&shapes) {
+            for k in [size, size + 1] {
+                assert_agreement_on(&MOOYO, &format!("100 {k}\n{grid}"));
+            }
+        }
+    }
+    assert_eq!(shapes.len(), 9910, "the number of fixed nonominoes");
+}
+
+/// The bitboard looks at a column through two windows, which must hide no part of a group.
+#[test]
+fn mooyo_strategies_agree_on_a_tall_group_at_every_height() {
+    for (length, k) in [(9, 9), (9, 10), (10, 10), (30, 30), (30, 31)] {
+        for top in 0..=100 - length {
+            let mut grid = checkerboard();
+            (top..top + length).for_each(|row| grid[row][top % 10] = b'1');
+            assert_agreement_on(&MOOYO, &format!("100 {k}\n{}", text_of(grid)));
+        }
+    }
 }
 
 #[test]
@@ -101,10 +129,13 @@ fn illegal_inputs_are_refused() {
 #[test]
 fn accelerated_paths_run_exactly_where_the_processor_allows() {
     #[cfg(target_arch = "x86_64")]
-    let supported = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
+    let (bmi2, avx2) = (
+        is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt"),
+        is_x86_feature_detected!("avx2"),
+    );
     #[cfg(not(target_arch = "x86_64"))]
-    let supported = false;
-    for problem in [MOOYO, PUYO] {
+    let (bmi2, avx2) = (false, false);
+    for (problem, supported) in [(MOOYO, bmi2 && avx2), (PUYO, bmi2)] {
         let outputs = (problem.outputs)(&(problem.generate)(&mut Random(0)));
         let ran = outputs.iter().any(|(name, _)| *name == ACCELERATED);
         assert_eq!(ran, supported, "{}", problem.name);
@@ -114,15 +145,19 @@ fn accelerated_paths_run_exactly_where_the_processor_allows() {
 fn assert_agreement(problem: &Problem, boards: u64) {
     for seed in 0..boards {
         let input = (problem.generate)(&mut Random(seed));
-        assert_eq!((problem.validate)(&input), Ok(()), "seed {seed}:\n{input}");
-        let outputs = (problem.outputs)(&input);
-        let (reference, expected) = &outputs[0];
-        for (strategy, output) in &outputs[1..] {
-            assert_eq!(
-                output, expected,
-                "{strategy} differs from {reference} on seed {seed}:\n{input}"
-            );
-        }
+        assert_agreement_on(problem, &input);
+    }
+}
+
+fn assert_agreement_on(problem: &Problem, input: &str) {
+    assert_eq!((problem.validate)(input), Ok(()), "\n{input}");
+    let outputs = (problem.outputs)(input);
+    let (reference, expected) = &outputs[0];
+    for (strategy, output) in &outputs[1..] {
+        assert_eq!(
+            output, expected,
+            "{strategy} differs from {reference} on:\n{input}"
+        );
     }
 }
 
@@ -259,8 +294,61 @@ fn generate_grid(random: &mut Random, rows: usize, columns: usize, symbols: &[u8
             };
         }
     }
+    grid.reverse();
+    text_of(grid)
+}
+
+fn text_of(grid: Vec<Vec<u8>>) -> String {
     let line = |row| String::from_utf8(row).unwrap() + "\n";
-    grid.into_iter().rev().map(line).collect()
+    grid.into_iter().map(line).collect()
+}
+
+/// A full Mooyo Mooyo board with no two like neighbours, and no `1`.
+fn checkerboard() -> Vec<Vec<u8>> {
+    let row = |row: usize| (0..10).map(|column| b"23"[(row + column) % 2]).collect();
+    (0..100).map(row).collect()
+}
+
+/// Rows and columns, sorted, and touching row 0 and column 0.
+type Shape = Vec<(usize, usize)>;
+
+fn with_one_more_cell(shape: &Shape) -> Vec<Shape> {
+    let moved: Shape = shape.iter().map(|&(r, c)| (r + 1, c + 1)).collect();
+    let beside = |&(r, c): &(usize, usize)| [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)];
+    let with = |(row, column): (usize, usize)| {
+        let cells = moved.iter().copied().chain([(row, column)]);
+        let mut grown: Shape = cells
+            .map(|(r, c)| (r - row.min(1), c - column.min(1)))
+            .collect();
+        grown.sort_unstable();
+        grown
+    };
+    let free = moved
+        .iter()
+        .flat_map(beside)
+        .filter(|cell| !moved.contains(cell));
+    free.map(with).collect()
+}
+
+/// Checkerboards with the shapes drawn one under another, at either side.
+fn grids_holding(shapes: &BTreeSet<Shape>) -> Vec<String> {
+    let mut grids = Vec::new();
+    let (mut grid, mut top) = (checkerboard(), 0);
+    for (index, shape) in shapes.iter().enumerate() {
+        let height = shape[shape.len() - 1].0 + 1;
+        if top + height > grid.len() {
+            grids.push(text_of(std::mem::replace(&mut grid, checkerboard())));
+            top = 0;
+        }
+        let width = shape.iter().map(|&(_, column)| column + 1).max().unwrap();
+        let (left, colour) = [(0, b'1'), (10 - width, b'8')][index % 2];
+        for &(row, column) in shape {
+            grid[top + row][left + column] = colour;
+        }
+        top += height;
+    }
+    grids.push(text_of(grid));
+    grids
 }
 
 /// SplitMix64.

@@ -1,20 +1,19 @@
 //! Mooyo Mooyo on bit planes.
 //!
 //! A column is one `u128` a plane, bottom row lowest. Comparing the planes with their own shifts
-//! links every cell to its like neighbours, for all colours at once. The links alone show the
-//! groups of at least 2, 3 or 4 cells. For a larger K, only the groups of at least 4 are measured,
-//! by a flood fill that spreads over 12 rows of the board at a time.
+//! links every cell to its like neighbours, for all colours at once. Up to K = 10, all groups are
+//! then measured together: each is made a tree, and its leaves are folded inwards with their
+//! weights. For a larger K, the groups of 10 or more are measured one by one, by a flood fill.
 
 use std::array::from_fn;
 use std::io;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 const COLUMNS: usize = 10;
 const MAX_ROWS: usize = 100;
 
 /// One bit for each row of a column.
 type Column = u128;
-/// A set of cells.
-type Cells = [Column; COLUMNS];
 /// Plane `i` holds bit `i` of every digit in a column, so an empty cell is clear in all four.
 type Planes = [Column; 4];
 
@@ -61,16 +60,19 @@ pub fn simulate(board: &mut Board) {
 }
 
 pub fn simulate_portable(board: &mut Board) {
-    play(board, fall);
+    play::<u128>(board, fall);
 }
 
-/// Leaves the board alone and returns `false` on a processor without BMI2.
+/// Leaves the board alone and returns `false` on a processor without AVX2 and BMI2.
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub fn simulate_accelerated(board: &mut Board) -> bool {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
-        // SAFETY: the processor has both features that the function is compiled for.
-        unsafe { bmi2::simulate(board) };
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+    {
+        // SAFETY: the processor has all the features that the function is compiled for.
+        unsafe { x86::simulate(board) };
         return true;
     }
     false
@@ -78,9 +80,9 @@ pub fn simulate_accelerated(board: &mut Board) -> bool {
 
 // Inlined, like all that it calls, so that each caller compiles it with its own instruction set.
 #[inline(always)]
-fn play(board: &mut Board, fall: impl Fn(&mut Planes, Column)) {
+fn play<W: Windows>(board: &mut Board, fall: impl Fn(&mut Planes, Column)) {
     loop {
-        let gone = vanishing(board);
+        let gone = vanishing::<W>(board);
         if gone == [0; COLUMNS] {
             return;
         }
@@ -91,85 +93,317 @@ fn play(board: &mut Board, fall: impl Fn(&mut Planes, Column)) {
 }
 
 /// The cells in groups of K or more.
-///
-/// A group has four cells or more exactly when one of them has three like neighbours, or two
-/// adjacent ones have two each. Call those cells its core: any other cell has a single like
-/// neighbour, and that one is in the core.
 #[inline(always)]
-fn vanishing(board: &Board) -> Cells {
-    let links = Links::of(board);
-    let filled = board.columns.map(filled);
+fn vanishing<W: Windows>(board: &Board) -> [Column; COLUMNS] {
+    let links = Links::<W>::of(board);
     match board.k {
-        1 => filled,
-        2 => links.joined_to(&filled),
-        3 => links.grow(&links.with_two_and_three().0),
+        1 => board.columns.map(|[a, b, c, d]| a | b | c | d),
+        2 => joined(&links.neighbours_of(&[!W::none(); COLUMNS])),
+        3 => joined(&links.grow(&links.with_two())),
         k => {
-            let (two, three) = links.with_two_and_three();
-            let beside_two = links.joined_to(&two);
-            let core = from_fn(|c| three[c] | (two[c] & beside_two[c]));
-            if k == 4 {
-                links.grow(&core)
+            let large = joined(&links.groups_of_at_least(k.min(LARGEST_FOLDED)));
+            if k <= LARGEST_FOLDED {
+                large
             } else {
-                large_groups(&links, &core, k)
+                large_groups(&links, &large, k)
             }
         }
     }
 }
 
+/// A column as two overlapping windows of 64 rows, which are worked on apart, in one vector.
+///
+/// Each window answers for its own half of the board, and sees 14 rows more. So a group of that
+/// half is cut short only where 15 cells of it are in view, and it counts as large either way.
+trait Windows:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    fn new(lower: u64, upper: u64) -> Self;
+    fn words(self) -> [u64; 2];
+    /// Every cell moved up a row.
+    fn raised(self) -> Self;
+    /// Every cell moved down a row.
+    fn lowered(self) -> Self;
+
+    #[inline(always)]
+    fn none() -> Self {
+        Self::new(0, 0)
+    }
+
+    #[inline(always)]
+    fn of(column: Column) -> Self {
+        Self::new(column as u64, (column >> UPPER_WINDOW) as u64)
+    }
+}
+
+/// A set of cells.
+type Cells<W> = [W; COLUMNS];
+
+const UPPER_WINDOW: usize = MAX_ROWS - 64;
+const LOWER_HALF: Column = (1 << (MAX_ROWS / 2)) - 1;
+
+/// The portable form: the lower window in the low word.
+impl Windows for u128 {
+    #[inline(always)]
+    fn new(lower: u64, upper: u64) -> Self {
+        Self::from(lower) | (Self::from(upper) << 64)
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u64; 2] {
+        [self as u64, (self >> 64) as u64]
+    }
+
+    #[inline(always)]
+    fn raised(self) -> Self {
+        let [lower, upper] = self.words();
+        Self::new(lower << 1, upper << 1)
+    }
+
+    #[inline(always)]
+    fn lowered(self) -> Self {
+        let [lower, upper] = self.words();
+        Self::new(lower >> 1, upper >> 1)
+    }
+}
+
+/// Whole columns again, each half from its own window.
 #[inline(always)]
-fn filled([a, b, c, d]: Planes) -> Column {
-    a | b | c | d
+fn joined<W: Windows>(cells: &Cells<W>) -> [Column; COLUMNS] {
+    each_column(|c| {
+        let [lower, upper] = cells[c].words().map(Column::from);
+        (lower & LOWER_HALF) | ((upper << UPPER_WINDOW) & !LOWER_HALF)
+    })
 }
 
-/// The filled cells that have the colour of the cell above them, and of the cell on their right.
-struct Links {
-    up: Cells,
-    right: Cells,
+/// `from_fn`, written out so that every index is a constant and the tests for an edge fold away.
+#[inline(always)]
+#[rustfmt::skip]
+fn each_column<T>(mut f: impl FnMut(usize) -> T) -> [T; COLUMNS] {
+    [f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9)]
 }
 
-impl Links {
+/// Column `c`, or nothing if that is off the board.
+#[inline(always)]
+fn at<W: Windows>(cells: &Cells<W>, c: usize) -> W {
+    cells.get(c).copied().unwrap_or(W::none())
+}
+
+/// The filled cells that are joined to the cell above them, and to the cell on their right.
+struct Links<W> {
+    up: Cells<W>,
+    right: Cells<W>,
+}
+
+impl<W: Windows> Links<W> {
     #[inline(always)]
-    fn of(Board { columns, .. }: &Board) -> Self {
-        let like = |a: Planes, b: Planes| filled(a) & !filled(from_fn(|i| a[i] ^ b[i]));
-        let (mut up, mut right) = ([0; COLUMNS], [0; COLUMNS]);
-        for (c, &planes) in columns.iter().enumerate() {
-            up[c] = like(planes, planes.map(|plane| plane >> 1));
-            right[c] = columns.get(c + 1).map_or(0, |&next| like(planes, next));
+    fn of(board: &Board) -> Self {
+        let planes = each_column(|c| board.columns[c].map(W::of));
+        let any = |[a, b, c, d]: [W; 4]| a | b | c | d;
+        let like = |a: [W; 4], b: [W; 4]| any(a) & !any(from_fn(|i| a[i] ^ b[i]));
+        Self {
+            up: each_column(|c| like(planes[c], planes[c].map(W::lowered))),
+            right: each_column(|c| {
+                planes
+                    .get(c + 1)
+                    .map_or(W::none(), |&next| like(planes[c], next))
+            }),
         }
-        Self { up, right }
     }
 
-    /// The cells with at least two like neighbours, and those with at least three.
+    /// The cells of a column that have a link up, down, left and right.
     #[inline(always)]
-    fn with_two_and_three(&self) -> (Cells, Cells) {
-        let (mut two, mut three) = ([0; COLUMNS], [0; COLUMNS]);
-        let mut left = 0;
-        for c in 0..COLUMNS {
-            let (up, down, right) = (self.up[c], self.up[c] << 1, self.right[c]);
-            two[c] = (up & down) | (left & right) | ((up | down) & (left | right));
-            three[c] = (up & down & (left | right)) | (left & right & (up | down));
-            left = right;
-        }
-        (two, three)
+    fn around(&self, c: usize) -> [W; 4] {
+        let left = at(&self.right, c.wrapping_sub(1));
+        [self.up[c], self.up[c].raised(), left, self.right[c]]
     }
 
-    /// The cells with a like neighbour among `cells`.
+    /// The cells with two links or more.
     #[inline(always)]
-    fn joined_to(&self, cells: &Cells) -> Cells {
+    fn with_two(&self) -> Cells<W> {
+        each_column(|c| {
+            let [up, down, left, right] = self.around(c);
+            (up & down) | (left & right) | ((up | down) & (left | right))
+        })
+    }
+
+    /// The cells with a link to one of `cells`.
+    #[inline(always)]
+    fn neighbours_of(&self, cells: &Cells<W>) -> Cells<W> {
+        each_column(|c| {
+            let [up, down, left, right] = self.around(c);
+            (up & cells[c].lowered())
+                | (down & cells[c].raised())
+                | (left & at(cells, c.wrapping_sub(1)))
+                | (right & at(cells, c + 1))
+        })
+    }
+
+    /// `cells` and their neighbours.
+    #[inline(always)]
+    fn grow(&self, cells: &Cells<W>) -> Cells<W> {
+        let neighbours = self.neighbours_of(cells);
+        each_column(|c| cells[c] | neighbours[c])
+    }
+
+    /// The same groups, with those of up to 9 cells as trees.
+    ///
+    /// Their only cycles are 2 by 2 squares and the ring around one cell. Each loses its top left
+    /// link, whose ends stay joined by way of links that lie lower or further right.
+    #[inline(always)]
+    fn without_cycles(&self) -> Self {
         let Self { up, right } = self;
-        let mut joined: Cells = from_fn(|c| (up[c] & (cells[c] >> 1)) | ((up[c] & cells[c]) << 1));
-        for c in 0..COLUMNS - 1 {
-            joined[c] |= right[c] & cells[c + 1];
-            joined[c + 1] |= right[c] & cells[c];
-        }
-        joined
+        let right = each_column(|c| right[c] & !(right[c] & up[c] & at(up, c + 1)).raised());
+        let two_up = each_column(|c| up[c] & up[c].lowered());
+        let right = each_column(|c| {
+            let two_right = right[c] & at(&right, c + 1);
+            let bottom_and_sides = two_right & two_up[c] & at(&two_up, c + 2);
+            right[c] & !(two_right & bottom_and_sides.raised().raised())
+        });
+        Self { up: *up, right }
     }
 
-    /// `cells` and their like neighbours.
+    /// The cells in groups of `k` or more, for `k` from 3 to `LARGEST_FOLDED`.
+    ///
+    /// Let a cell weigh one less than it has links. A tree of n cells then weighs n - 2, all of
+    /// it in its core: the cells that are not leaves. Each fold shortens the core's longest path
+    /// at both ends, so a group of under `k` cells ends as one cell that holds its whole weight.
     #[inline(always)]
-    fn grow(&self, cells: &Cells) -> Cells {
-        let joined = self.joined_to(cells);
-        from_fn(|c| cells[c] | joined[c])
+    fn groups_of_at_least(&self, k: u32) -> Cells<W> {
+        let trees = self.without_cycles();
+        let core = trees.with_two();
+        let folds = (k - 3) / 2;
+        let mut forest = Forest::of(&trees, &core);
+        for _ in 0..folds {
+            forest.fold();
+        }
+        let mut small = forest.roots_lighter_than(k - 2);
+        for _ in 0..folds {
+            trees.unfold(&mut small);
+        }
+        trees.grow(&each_column(|c| core[c] & !small[c]))
+    }
+
+    /// Spreads `cells` by the moves of `Forest::fold`, backwards.
+    #[inline(always)]
+    fn unfold(&self, cells: &mut Cells<W>) {
+        for c in 1..COLUMNS {
+            cells[c] = cells[c] | (self.right[c - 1] & cells[c - 1]);
+        }
+        for c in (0..COLUMNS).rev() {
+            cells[c] = cells[c] | (self.right[c] & at(cells, c + 1));
+        }
+        for (column, &up) in cells.iter_mut().zip(&self.up) {
+            *column = *column | (up & *column).raised();
+            *column = *column | (up & column.lowered());
+        }
+    }
+}
+
+/// Weights have three bits, so they tell sizes apart up to this one.
+const LARGEST_FOLDED: u32 = 10;
+
+/// What is left of the trees' cores while they are folded.
+struct Forest<W> {
+    links: Links<W>,
+    cells: Cells<W>,
+    weights: [Weight<W>; COLUMNS],
+}
+
+/// A number for each cell of a column.
+#[derive(Clone, Copy)]
+struct Weight<W> {
+    bits: [W; 3],
+    overflow: W,
+}
+
+impl<W: Windows> Weight<W> {
+    #[inline(always)]
+    fn add(&mut self, [x, y, z]: [W; 3]) {
+        let [a, b, c] = self.bits;
+        let into_twos = a & x;
+        let into_fours = (b & y) | ((b ^ y) & into_twos);
+        self.overflow = self.overflow | (c & z) | ((c ^ z) & into_fours);
+        self.bits = [a ^ x, b ^ y ^ into_twos, c ^ z ^ into_fours];
+    }
+}
+
+impl<W: Windows> Forest<W> {
+    #[inline(always)]
+    fn of(trees: &Links<W>, core: &Cells<W>) -> Self {
+        let weights = each_column(|c| {
+            let [up, down, left, right] = trees.around(c);
+            let has_three = (up & down & (left | right)) | (left & right & (up | down));
+            Weight {
+                bits: [!(up ^ down ^ left ^ right), has_three, W::none()],
+                overflow: W::none(),
+            }
+        });
+        let links = Links {
+            up: each_column(|c| trees.up[c] & core[c] & core[c].lowered()),
+            right: each_column(|c| trees.right[c] & core[c] & at(core, c + 1)),
+        };
+        Self {
+            links,
+            cells: *core,
+            weights,
+        }
+    }
+
+    /// Moves every leaf into its neighbour. One direction goes at a time, so that of two leaves
+    /// that face each other, one stays.
+    #[inline(always)]
+    fn fold(&mut self) {
+        for c in 0..COLUMNS {
+            let [up, down, left, right] = self.links.around(c);
+            let (leaves, weight) = self.take(c, up & !(down | left | right));
+            self.links.up[c] = up ^ leaves;
+            self.weights[c].add(weight.map(W::raised));
+
+            let [up, down, left, right] = self.links.around(c);
+            let (leaves, weight) = self.take(c, down & !(up | left | right));
+            self.links.up[c] = up ^ leaves.lowered();
+            self.weights[c].add(weight.map(W::lowered));
+        }
+        for c in 0..COLUMNS - 1 {
+            let [up, down, left, right] = self.links.around(c);
+            let (leaves, weight) = self.take(c, right & !(up | down | left));
+            self.links.right[c] = right ^ leaves;
+            self.weights[c + 1].add(weight);
+        }
+        for c in (1..COLUMNS).rev() {
+            let [up, down, left, right] = self.links.around(c);
+            let (leaves, weight) = self.take(c, left & !(up | down | right));
+            self.links.right[c - 1] = left ^ leaves;
+            self.weights[c - 1].add(weight);
+        }
+    }
+
+    /// Removes `leaves`, and gives them with their weights. One that has overflowed stays, and
+    /// its link shows that the group is large.
+    #[inline(always)]
+    fn take(&mut self, c: usize, leaves: W) -> (W, [W; 3]) {
+        let leaves = leaves & !self.weights[c].overflow;
+        self.cells[c] = self.cells[c] ^ leaves;
+        (leaves, self.weights[c].bits.map(|bit| bit & leaves))
+    }
+
+    /// The cells that are all that is left of their group, and weigh less than `limit`, at most 8.
+    #[inline(always)]
+    fn roots_lighter_than(&self, limit: u32) -> Cells<W> {
+        let headroom = from_fn(|i| {
+            if ((8 - limit) >> i) & 1 == 1 {
+                !W::none()
+            } else {
+                W::none()
+            }
+        });
+        each_column(|c| {
+            let [up, down, left, right] = self.links.around(c);
+            let mut weight = self.weights[c];
+            weight.add(headroom);
+            self.cells[c] & !(up | down | left | right | weight.overflow)
+        })
     }
 }
 
@@ -196,9 +430,13 @@ fn transpose<const FROM: usize, const TO: usize>(words: &[u128; FROM]) -> [u128;
 
 /// Of the groups that have a cell among `seeds`, those of `k` cells or more.
 #[inline(always)]
-fn large_groups(links: &Links, seeds: &Cells, k: u32) -> Cells {
-    let up: [Band; BANDS] = transpose(&links.up);
-    let right: [Band; BANDS] = transpose(&links.right);
+fn large_groups<W: Windows>(
+    links: &Links<W>,
+    seeds: &[Column; COLUMNS],
+    k: u32,
+) -> [Column; COLUMNS] {
+    let up: [Band; BANDS] = transpose(&joined(&links.up));
+    let right: [Band; BANDS] = transpose(&joined(&links.right));
     let mut seeds: [Band; BANDS] = transpose(seeds);
     let mut large = [0; BANDS];
     for b in 0..BANDS {
@@ -285,24 +523,85 @@ fn fall(planes: &mut Planes, mut gone: Column) {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod bmi2 {
-    use super::{Board, Column, Planes, play};
-    use std::arch::x86_64::_pext_u64;
+mod x86 {
+    use super::{Board, Column, Planes, Windows, play};
+    use std::arch::x86_64::*;
+    use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-    #[target_feature(enable = "bmi2,popcnt")]
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
     pub fn simulate(board: &mut Board) {
-        play(board, |planes, gone| fall(planes, gone));
+        play::<Vector>(board, |planes, gone| fall(planes, gone));
     }
 
     /// PEXT packs each half of the column, and the upper half lands on the lower.
     #[inline]
-    #[target_feature(enable = "bmi2,popcnt")]
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
     fn fall(planes: &mut Planes, gone: Column) {
         let (keep_low, keep_high) = (!gone as u64, (!gone >> 64) as u64);
         for plane in planes {
             let low = Column::from(_pext_u64(*plane as u64, keep_low));
             let high = Column::from(_pext_u64((*plane >> 64) as u64, keep_high));
             *plane = low | (high << keep_low.count_ones());
+        }
+    }
+
+    /// Left to itself, the compiler keeps most of this work in ordinary registers.
+    #[derive(Clone, Copy)]
+    struct Vector(__m128i);
+
+    macro_rules! sse2 {
+        ($intrinsic:ident($($argument:expr),*)) => {
+            // SAFETY: every x86-64 processor has SSE2, and these intrinsics touch no memory.
+            unsafe { $intrinsic($($argument),*) }
+        };
+    }
+
+    macro_rules! operator {
+        ($operator:ident, $method:ident, $intrinsic:ident) => {
+            impl $operator for Vector {
+                type Output = Self;
+
+                #[inline(always)]
+                fn $method(self, other: Self) -> Self {
+                    Self(sse2!($intrinsic(self.0, other.0)))
+                }
+            }
+        };
+    }
+
+    operator!(BitAnd, bitand, _mm_and_si128);
+    operator!(BitOr, bitor, _mm_or_si128);
+    operator!(BitXor, bitxor, _mm_xor_si128);
+
+    impl Not for Vector {
+        type Output = Self;
+
+        #[inline(always)]
+        fn not(self) -> Self {
+            self ^ Self::new(!0, !0)
+        }
+    }
+
+    impl Windows for Vector {
+        #[inline(always)]
+        fn new(lower: u64, upper: u64) -> Self {
+            Self(sse2!(_mm_set_epi64x(upper as i64, lower as i64)))
+        }
+
+        #[inline(always)]
+        fn words(self) -> [u64; 2] {
+            let upper = sse2!(_mm_unpackhi_epi64(self.0, self.0));
+            [self.0, upper].map(|vector| sse2!(_mm_cvtsi128_si64(vector)) as u64)
+        }
+
+        #[inline(always)]
+        fn raised(self) -> Self {
+            Self(sse2!(_mm_slli_epi64(self.0, 1)))
+        }
+
+        #[inline(always)]
+        fn lowered(self) -> Self {
+            Self(sse2!(_mm_srli_epi64(self.0, 1)))
         }
     }
 }

@@ -77,15 +77,13 @@ fn play(board: &mut Board, fall: impl Fn(&mut Board, Cells)) -> u32 {
 #[inline(always)]
 fn vanishing(board: &Board) -> Cells {
     let [a, b, c] = board.planes;
-    let like = |step: usize| {
-        let differs = (a ^ (a >> step)) | (b ^ (b >> step)) | (c ^ (c >> step));
-        (a | b | c) & !differs
-    };
-    let (up, right) = (like(1), like(STRIDE));
-    let (down, left) = (up << 1, right << STRIDE);
+    let like = |[x, y, z]: [Cells; 3]| (a | b | c) & !((a ^ x) | (b ^ y) | (c ^ z));
+    let up = like(board.planes.map(lowered));
+    let right = like(board.planes.map(|plane| plane >> STRIDE));
+    let (down, left) = (raised(up), right << STRIDE);
     let joined_to = |cells: Cells| {
-        (up & (cells >> 1))
-            | (down & (cells << 1))
+        (up & lowered(cells))
+            | (down & raised(cells))
             | (right & (cells >> STRIDE))
             | (left & (cells << STRIDE))
     };
@@ -96,13 +94,24 @@ fn vanishing(board: &Board) -> Cells {
     core | joined_to(core)
 }
 
+/// No column spans both words, so they shift apart, which is quicker than carrying a bit across.
+#[inline(always)]
+fn lowered(cells: Cells) -> Cells {
+    Cells::from(cells as u64 >> 1) | (Cells::from((cells >> 64) as u64 >> 1) << 64)
+}
+
+#[inline(always)]
+fn raised(cells: Cells) -> Cells {
+    Cells::from((cells as u64) << 1) | (Cells::from(((cells >> 64) as u64) << 1) << 64)
+}
+
 /// Each pass closes the lowest hole of every column.
 fn fall(board: &mut Board, mut gone: Cells) {
     while gone != 0 {
         // The spare bits stop the borrow in a column with no hole.
         let below = ((gone | !WHOLE_BOARD) - BOTTOM_ROW) & !gone & WHOLE_BOARD;
         let above = WHOLE_BOARD & !below;
-        let close = |cells: Cells| (cells & below) | ((cells >> 1) & above);
+        let close = |cells: Cells| (cells & below) | (lowered(cells) & above);
         board.planes = board.planes.map(close);
         gone = close(gone);
     }
