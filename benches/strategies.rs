@@ -22,9 +22,12 @@ use rand_pcg::Pcg64;
 use rand_pcg::rand_core::Rng;
 
 const ROUNDS: usize = 15;
-const PUYO_BOARDS: usize = 2000;
+/// Boards of one kind are timed in this many batches. A long one would seldom run undisturbed on a
+/// busy machine, which would count against the slower strategy.
+const BATCHES: usize = 20;
+const PUYO_BATCH: usize = 100;
 const PUYO_COLOURS: RangeInclusive<usize> = 2..=5;
-const MOOYO_BOARDS: usize = 100;
+const MOOYO_BATCH: usize = 5;
 const MOOYO_COLOURS: RangeInclusive<usize> = 2..=9;
 const MOOYO_KS: RangeInclusive<usize> = 2..=10;
 
@@ -82,9 +85,9 @@ fn main() {
 fn puyo(random: &mut Pcg64, is_portable: bool) {
     let batch = |colours| {
         let input = || full_grid(random, 12, 6, &b"RGBPY"[..colours]);
-        Batch::new(colours, 4, PUYO_BOARDS, input)
+        Batch::new(colours, 4, PUYO_BATCH, input)
     };
-    let mut batches: Vec<Batch> = PUYO_COLOURS.map(batch).collect();
+    let mut batches: Vec<Batch> = repeated(PUYO_COLOURS).map(batch).collect();
     let bfs = Strategy {
         parse: puyo_bfs::parse,
         simulate: puyo_bfs::simulate,
@@ -107,9 +110,9 @@ fn mooyo(random: &mut Pcg64, is_portable: bool) {
     let batch = |(colours, k)| {
         let palette = &b"123456789"[..colours];
         let input = || format!("100 {k}\n{}", full_grid(random, 100, 10, palette));
-        Batch::new(colours, k, MOOYO_BOARDS, input)
+        Batch::new(colours, k, MOOYO_BATCH, input)
     };
-    let mut batches: Vec<Batch> = kinds.map(batch).collect();
+    let mut batches: Vec<Batch> = repeated(kinds).map(batch).collect();
     let bfs = Strategy {
         parse: mooyo_bfs::parse,
         simulate: mooyo_bfs::simulate,
@@ -125,6 +128,10 @@ fn mooyo(random: &mut Pcg64, is_portable: bool) {
     };
     race(&mut batches, &bfs, &bitboard);
     report("mooyo-mooyo", &batches, MOOYO_COLOURS, MOOYO_KS);
+}
+
+fn repeated<T: Clone>(kinds: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    kinds.flat_map(|kind| std::iter::repeat_n(kind, BATCHES))
 }
 
 fn full_grid(random: &mut Pcg64, rows: usize, columns: usize, palette: &[u8]) -> String {
