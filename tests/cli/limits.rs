@@ -1,10 +1,10 @@
 //! Limits, large streams and the fate of child processes. Every runaway here ends by itself.
 
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use crate::processes::Nap;
 use crate::support::{SUM, Said, Workspace, need, wait_until};
 
 /// Burns CPU for `SECONDS`, then answers.
@@ -17,25 +17,21 @@ fn burn(seconds: &str, code: &str) -> String {
     format!("#define SECONDS {seconds}\n#define CODE {code}\n{BURN}")
 }
 
-/// Starts children that note their ids in `log`, and waits for them.
-fn parent_of_sleepers(log: &Path) -> String {
-    let log = log.display();
-    format!("for i in 1 2 3; do sleep 60 & echo $! >> '{log}'; done; echo $$ >> '{log}'; wait")
+/// Starts three children, and waits for them.
+fn parent_of_sleepers(nap: &Nap) -> String {
+    format!("for i in 1 2 3; do {} & done; wait", nap.command())
 }
 
-fn logged(log: &Path) -> Vec<String> {
-    let text = std::fs::read_to_string(log).unwrap_or_default();
-    text.lines().map(str::to_owned).collect()
-}
-
-#[track_caller]
-fn assert_none_survives(w: &Workspace, log: &Path) {
-    assert!(!logged(log).is_empty());
-    let list = format!("ps -o stat= -p {}", logged(log).join(","));
-    // A zombie is dead; an orphan stays one where nothing reaps it.
-    wait_until("the children die", || {
-        (w.shell(&list).stdout.lines()).all(|state| state.trim().starts_with('Z'))
-    });
+/// Judges a script, whose children must be seen alive and then be gone.
+fn outlived(script: &str, nap: &Nap, children: usize) -> Said {
+    let w = Workspace::sum();
+    w.script("solutions/a.sh", script);
+    let mut command = w.crosscheck("--time-limit 500ms --format json");
+    let harness = command.spawn().unwrap();
+    wait_until("the children start", || nap.sleepers() >= children);
+    let said = Said::from(harness.wait_with_output().unwrap());
+    nap.assert_none_survives();
+    said
 }
 
 #[test]
@@ -77,48 +73,43 @@ fn waiting_is_not_cpu_time() {
 #[test]
 fn no_child_survives_a_timeout() {
     need!("ps");
-    let w = Workspace::sum();
-    let log = w.beside("pids");
-    w.script("solutions/a.sh", &parent_of_sleepers(&log));
-    w.json("--time-limit 200ms").exits(1).gives("TLE");
-    assert_none_survives(&w, &log);
+    let nap = Nap::new();
+    let said = outlived(&parent_of_sleepers(&nap), &nap, 3);
+    said.exits(1).gives("TLE");
 }
 
 #[test]
 fn no_child_outlives_a_solution_that_passes() {
     need!("ps");
-    let w = Workspace::sum();
-    let log = w.beside("pids");
-    let body = format!("sleep 60 & echo $! > '{}'; echo 3", log.display());
+    let (w, nap) = (Workspace::sum(), Nap::new());
+    // It answers only if its child is alive.
+    let body = format!("{} & sleep 0.2; kill -0 $! && echo 3", nap.command());
     w.script("solutions/a.sh", &body);
     w.json("").exits(0).gives("AC");
-    assert_none_survives(&w, &log);
+    nap.assert_none_survives();
 }
 
 #[test]
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_child_that_leaves_the_group_dies_too() {
     need!("ps", "setsid");
-    let w = Workspace::sum();
-    let log = w.beside("pids");
-    let body = format!("setsid sleep 60 & echo $! > '{}'; wait", log.display());
-    w.script("solutions/a.sh", &body);
-    w.json("--time-limit 200ms").exits(1).gives("TLE");
-    assert_none_survives(&w, &log);
+    let nap = Nap::new();
+    let script = format!("(setsid {0} &); setsid {0} & wait", nap.command());
+    outlived(&script, &nap, 2).exits(1).gives("TLE");
 }
 
 /// Signals the harness's process group, as a terminal does, once the children run.
 fn signalled(command: &str, signal: Signal) -> Said {
     let w = Workspace::sum();
-    let log = w.beside("pids");
-    w.script("solutions/a.sh", &parent_of_sleepers(&log));
+    let nap = Nap::new();
+    w.script("solutions/a.sh", &parent_of_sleepers(&nap));
     w.script("cases/gen.sh", "echo $1");
     let mut command = w.crosscheck(&format!("{command} --time-limit 60s"));
     let harness = command.process_group(0).spawn().unwrap();
-    wait_until("the children start", || logged(&log).len() >= 4);
+    wait_until("the children start", || nap.sleepers() >= 3);
     kill_process_group(Pid::from_child(&harness), signal).unwrap();
     let said = Said::from(harness.wait_with_output().unwrap());
-    assert_none_survives(&w, &log);
+    nap.assert_none_survives();
     assert!(w.list("cases/found").is_empty());
     said
 }
@@ -167,18 +158,15 @@ fn endless_output_is_stopped_in_bounded_memory() {
     // The next case runs after the flood is judged, and sees the harness's peak: its parent is
     // a launcher, whose parent is the harness.
     w.case("cases/then", "", "");
-    let peak = w.beside("peak");
     let spy = "harness=$(awk '/^PPid/ { print $2 }' /proc/$PPID/status)
-        awk '/^VmHWM/ { print $2 }' /proc/$harness/status";
-    let body = format!(
-        "if read line; then head -c 400000000 /dev/zero; exit 1; fi\n{spy} > '{}'; true",
-        peak.display()
-    );
+        awk '/^VmHWM/ { print $2 }' /proc/$harness/status >&2";
+    let body = format!("if read line; then head -c 400000000 /dev/zero; exit 1; fi\n{spy}; exit 1");
     w.script("solutions/a.sh", &body);
     let said = w.json("-j 1 --time-limit 20s --memory-limit 64M");
-    said.exits(1).gives("OLE AC").says("256");
+    let problem = said.exits(1).gives("OLE RE").says("256").problem();
     if cfg!(target_os = "linux") {
-        let kb: u64 = w.read(peak).trim().parse().unwrap();
+        let stderr = problem["results"][1]["evidence"]["stderr"].as_str();
+        let kb: u64 = stderr.unwrap().trim().parse().unwrap();
         assert!(kb < 100 << 10, "the harness held {kb} KB");
     }
 }

@@ -10,6 +10,7 @@ mod infer;
 mod judges;
 mod languages;
 mod limits;
+mod processes;
 mod settings;
 mod shipped;
 mod shrink;

@@ -5,7 +5,8 @@ use std::os::unix::process::CommandExt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::json;
 
-use crate::support::{Said, Workspace, wait_until};
+use crate::processes::Nap;
+use crate::support::{Said, Workspace, need, wait_until};
 
 const ARRAY: &str = "n: int(1, 50)\nints(n, 0, 1000)";
 const RIGHT: &str = "echo 0";
@@ -138,10 +139,11 @@ fn a_slow_reference_is_no_failure_and_is_mentioned() {
 
 #[test]
 fn ctrl_c_keeps_the_best_so_far() {
+    need!("ps");
     let w = with_mistake(ARRAY, "");
-    let mark = w.beside("mark");
+    let nap = Nap::new();
     // Shrinking gets as far as one element, and hangs when it lowers that.
-    let hang = format!("touch '{}'; exec sleep 30", mark.display());
+    let hang = format!("exec {}", nap.command());
     let mistake = format!(
         "read n; read all; case $all in *777*) echo 1; exit;; esac; \
         [ $n = 1 ] && [ $all != 5 ] && {{ {hang}; }}; echo 0"
@@ -150,7 +152,7 @@ fn ctrl_c_keeps_the_best_so_far() {
     w.write("big.in", "6\n5 5 777 5 5 5\n");
     let mut command = w.crosscheck(&format!("shrink big.in -j 1 --format json {AMPLE}"));
     let harness = command.process_group(0).spawn().unwrap();
-    wait_until("a candidate hangs", || mark.exists());
+    wait_until("a candidate hangs", || nap.sleepers() > 0);
     kill_process_group(Pid::from_child(&harness), Signal::INT).unwrap();
     let failure = Said::from(harness.wait_with_output().unwrap())
         .exits(130)
