@@ -1,0 +1,5 @@
+numbers = []
+
+
+def add(x):
+    numbers.append(x)
