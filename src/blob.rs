@@ -68,6 +68,14 @@ impl Blob {
         }
     }
 
+    pub fn append_to(&self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        match self {
+            Self::Memory(own) => bytes.extend_from_slice(own),
+            Self::File { .. } => bytes.extend(self.slice(0, usize::MAX)?),
+        }
+        Ok(())
+    }
+
     /// The contents in pieces of a fixed size, so that memory stays bounded.
     pub fn chunks(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> + '_ {
         self.chunks_from(0)

@@ -1,5 +1,6 @@
 //! What the jobs share: workers, the build cache, the listener for events, and Ctrl-C.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Floor, Runner};
 use crate::problem::{Problem, Secrets};
 use crate::results::{Event, Evidence, Fault, Verdict};
-use crate::sync::lock;
+use crate::sync::{into_inner, lock};
 use crate::text::show_path;
 
 const COMPILER_LINES: usize = 20;
@@ -20,6 +21,8 @@ pub struct Terms {
     pub jobs: Option<usize>,
     pub strict: bool,
     pub no_sandbox: bool,
+    /// Programs get their shims, so that one process can run them many times.
+    pub reuse: bool,
 }
 
 pub struct Session<'a> {
@@ -34,6 +37,7 @@ pub struct Session<'a> {
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
     /// Whatever is not proven is an error.
     pub strict: bool,
+    reuse: bool,
 }
 
 /// Why a source gave no program.
@@ -67,6 +71,7 @@ impl<'a> Session<'a> {
             emit,
             cancelled,
             strict: terms.strict,
+            reuse: terms.reuse,
             shortfall: floor.shortfall().into(),
             floor,
         })
@@ -90,7 +95,7 @@ impl<'a> Session<'a> {
         let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
             let built = self.builder.build(source, problem.online_judge, warnings);
             (self.emit)(Event::Advanced);
-            match built.and_then(|program| self.confined(program, problem, &secrets)) {
+            match built.and_then(|program| self.readied(program, source, problem, &secrets)) {
                 Ok(program) => Ok(Some(Ok(program))),
                 Err(BuildFailure::Rejected(said)) => Ok(Some(Err(Unbuilt::rejected(&said)))),
                 Err(BuildFailure::NoToolchain(message)) => Ok(Some(Err(Unbuilt {
@@ -113,12 +118,16 @@ impl<'a> Session<'a> {
         builds
     }
 
-    fn confined(
+    fn readied(
         &self,
         mut program: Program,
+        source: &Source,
         problem: &Problem,
         secrets: &Secrets,
     ) -> Result<Program, BuildFailure> {
+        if self.reuse {
+            self.builder.equip(&mut program, &source.language)?;
+        }
         if self.floor.is_sandboxed {
             if let Some(answer) = secrets.answer_among(&program.inputs) {
                 let answer = show_path(answer);
@@ -136,6 +145,33 @@ impl<'a> Session<'a> {
             .pool
             .broadcast(|worker| work(&mut self.runner_of(worker.index())));
         results.into_iter().collect()
+    }
+
+    /// The lowest index below `count` for which `attempt` gives something, whichever worker is
+    /// the quicker. `attempt` is told when its result is no longer wanted.
+    pub fn first_of<T: Send>(
+        &self,
+        count: usize,
+        attempt: impl Fn(&mut Runner, usize, &dyn Fn() -> bool) -> Result<Option<T>> + Sync,
+    ) -> Result<Option<(usize, T)>> {
+        let (next, first) = (AtomicUsize::new(0), AtomicUsize::new(count));
+        let found = Mutex::new(Vec::new());
+        self.on_each_worker(|runner| {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let is_unwanted = || first.load(Relaxed) <= index || (self.cancelled)();
+                if is_unwanted() {
+                    return Ok(());
+                }
+                if let Some(result) = attempt(runner, index, &is_unwanted)? {
+                    first.fetch_min(index, Relaxed);
+                    lock(&found).push((index, result));
+                }
+            }
+        })?;
+        Ok(into_inner(found)
+            .into_iter()
+            .min_by_key(|(index, _)| *index))
     }
 
     /// A runner for work that is done while the workers are idle.

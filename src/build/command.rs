@@ -40,6 +40,7 @@ pub(super) fn run_tool(
         command,
         env: env.to_vec(),
         folder: Some(folder.into()),
+        channels: Vec::new(),
         bounds: BOUNDS,
     };
     let run = || -> io::Result<_> {

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::cache::{Cache, Entry, KeyHasher};
 use super::command::run_tool;
 use super::program::{Layout, Program};
+use super::shims::Object;
 use super::stage::Stage;
 use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::{Template, Values};
@@ -31,7 +32,7 @@ type ToolSlot = Arc<OnceLock<Result<Option<Tool>, BuildFailure>>>;
 /// Builds sources, from any number of threads.
 pub struct Builder<'a> {
     cache: Cache,
-    cancelled: &'a (dyn Fn() -> bool + Sync),
+    pub(super) cancelled: &'a (dyn Fn() -> bool + Sync),
     tools: Mutex<HashMap<(String, PathBuf), ToolSlot>>,
     has_built: AtomicBool,
 }
@@ -79,6 +80,7 @@ impl<'a> Builder<'a> {
         }
         if let Some(compiler) = &compiler {
             compiler.add_to(&mut key);
+            self.add_native_shim(&mut key, compiler.tool.driver, language);
         }
         let mut is_cold = false;
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
@@ -105,6 +107,11 @@ impl<'a> Builder<'a> {
             inputs: [&stage.originals[..], &entry.inputs].concat(),
             entry,
             view: None,
+            shim: None,
+            is_interpreted: (language.run.tool()).is_some_and(|names| {
+                self.tool(names, language)
+                    .is_ok_and(|tool| tool.driver == Driver::Interpreter)
+            }),
             is_cold: is_cold.into(),
             own_crashes: 0.into(),
             out_of_memory: language.row.out_of_memory,
@@ -136,7 +143,7 @@ impl<'a> Builder<'a> {
         names.into_iter().map(describe).collect()
     }
 
-    fn tool(&self, names: &str, language: &Language) -> Result<Tool, BuildFailure> {
+    pub(super) fn tool(&self, names: &str, language: &Language) -> Result<Tool, BuildFailure> {
         let slot = {
             let mut tools = lock(&self.tools);
             let key = (names.to_owned(), language.root.clone());
@@ -244,12 +251,10 @@ impl<'a> Builder<'a> {
             let header_fits = is_static(flags) == compiler.precompiles_as_static();
             let header_flags = (header.iter())
                 .flat_map(|header| headers::arguments(&header.folder, driver, stage, header_fits));
-            let attempt = command
-                .iter()
-                .cloned()
-                .chain(header_flags)
-                .chain(flags.split_whitespace().map(Into::into));
-            match result.insert(self.invoke(compiler, attempt.collect(), &layout.products)) {
+            let attempt: Vec<OsString> = (command.iter().cloned().chain(header_flags))
+                .chain(flags.split_whitespace().map(Into::into))
+                .collect();
+            match result.insert(self.link(compiler, attempt, &layout.products)) {
                 Err(BuildFailure::Rejected(said)) if is_link_failure(said) => {}
                 _ => break,
             }
@@ -270,6 +275,32 @@ impl<'a> Builder<'a> {
                 }
                 other => other,
             })
+    }
+
+    /// Runs the command with the native shim added, or without it where that is what fails.
+    fn link(
+        &self,
+        compiler: &Compiler,
+        command: Vec<OsString>,
+        products: &Path,
+    ) -> Result<Vec<PathBuf>, BuildFailure> {
+        let driver = compiler.tool.driver;
+        let is_static = (command.iter().map(|word| word.to_string_lossy()))
+            .any(|word| word == "-static" || word.ends_with("+crt-static"));
+        if driver.links()
+            && let Some(shim) = self.native_shim(driver, is_static, compiler.language)?
+        {
+            match self.invoke(
+                compiler,
+                [command.clone(), shim.link_arguments()].concat(),
+                products,
+            ) {
+                Ok(inputs) => return shim.note_in(products).map(|()| inputs),
+                Err(BuildFailure::Rejected(said)) if Object::is_blamed_in(&said) => {}
+                failure => return failure,
+            }
+        }
+        self.invoke(compiler, command, products)
     }
 
     fn precompiled_header(&self, compiler: &Compiler) -> Result<Entry, BuildFailure> {

@@ -296,6 +296,14 @@ impl Language {
         commands.any(|command| command.is_users && command.tool() == Some(tool))
     }
 
+    pub(super) fn has_own_commands(&self) -> bool {
+        self.run.is_users
+            || self
+                .compile
+                .as_ref()
+                .is_some_and(|command| command.is_users)
+    }
+
     /// Whether the file is run as it is, with no compiler or interpreter named.
     pub fn is_executable(&self) -> bool {
         self.name == EXECUTABLE.name

@@ -17,6 +17,7 @@ mod judges;
 mod languages;
 mod program;
 mod reach;
+mod shims;
 mod stage;
 mod stand_ins;
 mod template;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::cache::Entry;
+use super::shims::Shim;
 use super::stage::Stage;
 use super::template::{Template, Values};
 use super::{Source, reach};
@@ -73,6 +74,10 @@ pub struct Program {
     pub(super) run: Template,
     pub(super) layout: Layout,
     pub(super) largest_heap: u64,
+    /// Its command starts a known interpreter, and not some wrapper.
+    pub(super) is_interpreted: bool,
+    /// Set once it is equipped for reuse. An error says why it cannot be.
+    pub shim: Option<Result<Shim, &'static str>>,
     pub(super) entry: Entry,
     /// The user's files and the system's that went into it.
     pub inputs: Vec<PathBuf>,
@@ -89,6 +94,25 @@ pub struct Program {
 
 impl Program {
     pub fn command(&self, limits: &Limits) -> Vec<OsString> {
+        self.run.expand(&self.values(limits))
+    }
+
+    /// The command that starts it behind its shim.
+    pub fn worker_command(&self, limits: &Limits) -> Vec<OsString> {
+        let mut values = self.values(limits);
+        values.extend(
+            self.shim_folder()
+                .map(|folder| ("shim", vec![folder.into()])),
+        );
+        let shim = self.shim.as_ref().and_then(|shim| shim.as_ref().ok());
+        shim.map_or(&self.run, |shim| &shim.run).expand(&values)
+    }
+
+    fn shim_folder(&self) -> Option<&PathBuf> {
+        Some(&self.shim.as_ref()?.as_ref().ok()?.entry.as_ref()?.folder)
+    }
+
+    fn values(&self, limits: &Limits) -> Values {
         // A runtime needs room beside its heap, or garbage alone could pass the limit.
         let heap = limits.memory.saturating_sub(64 * MB).max(limits.memory / 2);
         let heap = heap.min(self.largest_heap);
@@ -103,13 +127,14 @@ impl Program {
             "whole_stack_kb",
             vec![(whole_stack / KB).to_string().into()],
         ));
-        self.run.expand(&values)
+        values
     }
 
     /// Lets it read its own build, its toolchain and `more`, but nothing in the `hidden` folders.
     pub fn confine(&mut self, more: &[PathBuf], hidden: &[PathBuf]) {
         let mut wanted = reach::needed_by(&self.command(&Limits::default()));
         wanted.push(self.entry.folder.clone());
+        wanted.extend(self.shim_folder().cloned());
         wanted.extend_from_slice(more);
         self.view = Some(View::new(wanted, hidden));
     }

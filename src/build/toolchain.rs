@@ -86,6 +86,13 @@ pub(super) enum Driver {
     Other,
 }
 
+impl Driver {
+    /// Whether it makes a native binary, and takes arguments for the linker.
+    pub fn links(self) -> bool {
+        matches!(self, Self::Gcc | Self::Clang | Self::Rustc)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tool {
     pub path: PathBuf,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use super::shared::Reuse;
 use crate::error::{Error, Result};
 use crate::problem::{Recall, Request, read_file};
 use crate::stress::Options;
@@ -48,6 +49,9 @@ pub struct Inputs {
     /// Stop each problem after this long [default for stress: 10s, unless --count is given]
     #[arg(long, value_parser = parse_time)]
     time: Option<Duration>,
+
+    #[command(flatten)]
+    reuse: Reuse,
 }
 
 #[derive(Args)]
@@ -86,6 +90,7 @@ impl Inputs {
         let pasted = constraints
             .iter()
             .map(|text| Recall::flag("--constraints", text));
+        self.reuse.apply(request);
         request.spec.clone_from(&self.spec);
         request.overrides.generator.clone_from(&self.generator);
         let files = [("--spec", &self.spec), ("--gen", &self.generator)];

@@ -86,6 +86,25 @@ pub struct Output {
     color: Color,
 }
 
+#[derive(Args)]
+pub struct Reuse {
+    /// `auto` loads a program once for many inputs where that is safe; `fresh` starts it for each
+    #[arg(long, default_value = "auto")]
+    mode: ModeChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum ModeChoice {
+    Auto,
+    Fresh,
+}
+
+impl Reuse {
+    pub fn apply(&self, request: &mut Request) {
+        request.reuse = self.mode == ModeChoice::Auto;
+    }
+}
+
 impl Output {
     pub fn reporter(&self, verbose: bool) -> Reporter {
         Reporter::new(self.format, self.color, verbose)
@@ -156,6 +175,7 @@ impl Shared {
                 jobs: self.jobs.map(usize::from),
                 strict: self.strict,
                 no_sandbox: self.no_sandbox,
+                reuse: request.reuse,
             };
             with_session(terms, &reporter, |session| {
                 job(session, problems, &reporter)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::inputs::Aftermath;
-use super::shared::Shared;
+use super::shared::{Reuse, Shared};
 use crate::error::Error;
 use crate::problem::Recall;
 use crate::results::Status;
@@ -36,10 +36,13 @@ pub struct Arguments {
 
     #[command(flatten)]
     aftermath: Aftermath,
+    #[command(flatten)]
+    reuse: Reuse,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
+    arguments.reuse.apply(&mut request);
     request.spec.clone_from(&arguments.spec);
     let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
         let error =

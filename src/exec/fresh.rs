@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::{Ending, Outcome, Task};
 use crate::blob::Blob;
+use crate::results::Mode;
 use crate::sys::{self, Bounds, Launch, Launcher, Setup};
 use crate::text::lossless;
 
@@ -52,6 +53,7 @@ impl Fresh {
             command,
             env: program.env.clone(),
             folder: None,
+            channels: Vec::new(),
             bounds,
         };
         let exit = (self.launcher).run(launch, program.view.as_ref(), streams, cancelled)?;
@@ -63,6 +65,7 @@ impl Fresh {
         let ending = exit.clone().map(|exit| exit.ending);
         let exit = exit.as_ref().ok();
         Ok(Outcome {
+            mode: Mode::Fresh,
             heap_exhausted: program.ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
             ending,
             cpu: exit.map_or(Duration::ZERO, |exit| exit.cpu),

@@ -2,6 +2,7 @@
 
 mod floor;
 mod fresh;
+mod reuse;
 
 use std::io;
 use std::sync::Arc;
@@ -12,10 +13,13 @@ use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::results::Mode;
 use crate::sys::{Bounds, Confinement, Launch, Launcher, SandboxFault, View};
 pub use crate::sys::{Denial, Ending};
 pub use floor::Floor;
 use fresh::Fresh;
+use reuse::Crew;
+pub use reuse::{Item, Reusable, Series};
 
 /// How far past the time limit a program may go, so that a near miss shows its true time.
 const OVERRUN: f64 = 1.2;
@@ -44,6 +48,8 @@ pub struct Task<'a> {
 /// What happened, with no opinion on it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
+    /// Unless it is `Fresh`, the run ended well, and can convict nobody.
+    pub mode: Mode,
     /// An error says why the program could not be started.
     pub ending: Result<Ending, String>,
     pub cpu: Duration,
@@ -69,6 +75,7 @@ pub struct Runner {
     floor: Arc<Floor>,
     fresh: Option<Fresh>,
     observed: Option<Fresh>,
+    crew: Crew,
 }
 
 impl Runner {
@@ -77,10 +84,11 @@ impl Runner {
             floor,
             fresh: None,
             observed: None,
+            crew: Crew::default(),
         }
     }
 
-    /// `None` if it was cancelled.
+    /// Runs the task in a fresh process. `None` if it was cancelled.
     pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
         let floor = Arc::clone(&self.floor);
         let was_cold = task.program.is_cold.load(Relaxed);
@@ -118,6 +126,7 @@ impl Runner {
                 command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
                 env: Vec::new(),
                 folder: None,
+                channels: Vec::new(),
                 bounds: bounds(&Limits::default(), OVERRUN),
             };
             let (view, stream) = (View::new(["/".into()], &[]), launcher.nameless_file()?);

@@ -45,6 +45,7 @@ struct Contrast {
     mismatch: Mismatch,
 }
 
+#[derive(Clone)]
 pub struct Judgement {
     /// One for each attempt.
     pub rulings: Vec<Ruling>,

@@ -29,6 +29,8 @@ pub struct Request {
     pub needs_no_solution: bool,
     /// No solution is meant to fail.
     pub must_pass: bool,
+    /// One process may run a program on many inputs.
+    pub reuse: bool,
     /// The flags behind the fields above that a rerun must repeat.
     pub flags: Vec<String>,
 }

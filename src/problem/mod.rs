@@ -32,7 +32,6 @@ use crate::build::{Judge, Source};
 use crate::limits::Limits;
 use crate::results::{OwnLimits, Verdict};
 use crate::text::show_path;
-use crate::units::{KB, to_ms};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -77,9 +76,8 @@ impl Problem {
         let Limits { time, memory, .. } = solution.limits;
         let has_more = time > self.limits.time || memory > self.limits.memory;
         OwnLimits {
-            time_limit_ms: to_ms(time),
-            memory_limit_kb: memory / KB,
             allowance: (self.judge.filter(|_| has_more)).map(|judge| judge.name.to_owned()),
+            ..OwnLimits::of(&solution.limits)
         }
     }
 

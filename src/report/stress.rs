@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::{allowances, evidence};
-use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
+use crate::results::{Entrant, Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
 
@@ -10,11 +10,30 @@ use crate::units::show_size;
 const SHORT_OUTPUT: usize = 2;
 
 pub fn problem(page: &mut Page, problem: &StressProblem) {
-    let names: Vec<&str> = problem.solutions.iter().map(|s| s.name.as_str()).collect();
-    page.sentence(
-        0,
-        Line::new(BOLD, &problem.name).then(DIM, format!("  {}", names.join("  "))),
-    );
+    let entrants = || problem.solutions.iter().chain(&problem.generator);
+    let mut title = Line::new(BOLD, &problem.name);
+    for entrant in entrants() {
+        title = title
+            .then(PLAIN, format!("  {}", entrant.name))
+            .then(DIM, format!(" ({})", entrant.mode));
+    }
+    page.sentence(0, title);
+    let mut reasons: Vec<(&Entrant, Vec<&str>)> = Vec::new();
+    for entrant in entrants().filter(|entrant| entrant.reason.is_some()) {
+        match (reasons.iter_mut())
+            .find(|(it, _)| (it.mode, &it.reason) == (entrant.mode, &entrant.reason))
+        {
+            Some((_, names)) => names.push(&entrant.name),
+            None => reasons.push((entrant, vec![&entrant.name])),
+        }
+    }
+    for (Entrant { mode, reason, .. }, names) in reasons {
+        let reason = reason.as_deref().unwrap_or_default();
+        page.sentence(
+            0,
+            Line::new(DIM, format!("{} in {mode} mode: {reason}", list(&names, 6))),
+        );
+    }
     allowances::show(
         page,
         problem.solutions.iter().map(|s| (&*s.name, &s.limits)),

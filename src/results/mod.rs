@@ -8,6 +8,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::Limits;
+use crate::units::{KB, to_ms};
+
 /// Where several failures apply to one run, the first in this order stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -117,6 +120,16 @@ pub struct RunProblem {
     pub errors: Vec<String>,
 }
 
+impl OwnLimits {
+    pub fn of(limits: &Limits) -> Self {
+        Self {
+            time_limit_ms: to_ms(limits.time),
+            memory_limit_kb: limits.memory / KB,
+            allowance: None,
+        }
+    }
+}
+
 /// How one solution did on a whole problem.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Standing {
@@ -199,6 +212,8 @@ pub struct StressProblem {
     pub inferred: Option<Inference>,
     pub sizes: Sizes,
     pub solutions: Vec<Entrant>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<Entrant>,
     pub failures: Vec<Failure>,
     /// What `gen` wrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -211,15 +226,26 @@ pub struct StressProblem {
 pub struct Entrant {
     pub name: String,
     pub mode: Mode,
+    /// Why it is not in a faster mode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     #[serde(flatten)]
     pub limits: OwnLimits,
 }
 
 /// How a solution is started for each input.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Fresh,
+    Fork,
+    Resident,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// One input that broke something, or one program that could not be used.
@@ -282,19 +308,6 @@ pub struct Sizes {
     pub bytes: Option<[u64; 2]>,
     /// Each name in the spec that counts something.
     pub named: Vec<(String, [u64; 2])>,
-}
-
-impl Sizes {
-    pub fn include(&mut self, bytes: u64, named: Vec<(String, [u64; 2])>) {
-        let widen = |[a, b]: [u64; 2], [c, d]: [u64; 2]| [a.min(c), b.max(d)];
-        self.bytes = Some(widen(self.bytes.unwrap_or([bytes; 2]), [bytes; 2]));
-        for (name, ends) in named {
-            match self.named.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, known)) => *known = widen(*known, ends),
-                None => self.named.push((name, ends)),
-            }
-        }
-    }
 }
 
 /// How a failing input was made smaller.

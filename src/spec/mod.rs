@@ -15,6 +15,7 @@ mod read;
 mod repair;
 mod resolve;
 mod shrink;
+mod sizes;
 mod syntax;
 mod tree;
 mod value;
@@ -27,6 +28,7 @@ pub use generate::{Generator, Plan};
 pub use infer::infer;
 pub use read::{Strictness, Violation};
 pub use shrink::{Oracle, Specimen, shrink};
+pub use sizes::SizeRanges;
 pub use tree::Spec;
 pub use value::Input;
 

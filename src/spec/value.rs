@@ -94,28 +94,6 @@ impl Cells {
 }
 
 impl Spec {
-    /// The least and the most of each name that counts something.
-    pub fn sizes(&self, input: &Input) -> Vec<(String, [u64; 2])> {
-        let mut sizes: Vec<Option<[u64; 2]>> = vec![None; self.names.len()];
-        for site in self
-            .sites(input)
-            .into_iter()
-            .filter(|site| self.is_size(site.node))
-        {
-            if let Some((slot, size)) = site
-                .node
-                .slot
-                .zip(u64::try_from(site.value.atoms()[0]).ok())
-            {
-                let [least, most] = sizes[slot].unwrap_or([size; 2]);
-                sizes[slot] = Some([least.min(size), most.max(size)]);
-            }
-        }
-        (self.names.iter().zip(sizes))
-            .filter_map(|(name, ends)| Some((name.text.clone(), ends?)))
-            .collect()
-    }
-
     /// Every value of the input, in the order in which they are printed.
     pub(super) fn sites<'a>(&'a self, input: &'a Input) -> Vec<Site<'a>> {
         fn gather<'a>(block: &'a Block, values: &'a [Value], sites: &mut Vec<Site<'a>>) {

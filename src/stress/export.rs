@@ -1,16 +1,17 @@
 //! `gen`: writes inputs down, each with an answer where the solutions agree on one.
 
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::failure::{self, without_input};
-use super::lineup::{Lineup, Trial};
+use super::lineup::{Lineup, Runs, Trial};
 use super::program::GeneratorProgram;
 use super::save::save_as;
 use super::source::{Made, Source, generator_of};
-use super::stream::{Admission, Extent, Policy, Stream};
+use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
@@ -18,6 +19,7 @@ use crate::problem::{Case, Content, Problem};
 use crate::results::{Event, Inference, StressProblem, StressReport, Written};
 use crate::session::Session;
 use crate::spec::{Generator, Plan};
+use crate::sync::{into_inner, lock};
 use crate::text::{count, show_path};
 
 const DEFAULT_COUNT: u64 = 20;
@@ -33,10 +35,16 @@ struct DiskShare<'a> {
     large_bytes: AtomicU64,
 }
 
-impl Policy for DiskShare<'_> {
+impl DiskShare<'_> {
     fn skips(&self, number: u64) -> bool {
         self.large_bytes.load(Relaxed) > LARGE_INPUTS
             && self.source.plan(number).is_some_and(Plan::is_large)
+    }
+}
+
+impl Policy for DiskShare<'_> {
+    fn choose(&self, numbers: Range<u64>) -> Vec<u64> {
+        numbers.filter(|&number| !self.skips(number)).collect()
     }
 
     fn admits(&self, number: u64, input: &Blob) -> Admission {
@@ -95,19 +103,22 @@ pub fn one_input(
         .and_then(|mut failure| failure.faults.pop());
     if let Some(source) = source {
         let first = options.first.unwrap_or(Plan::SAMPLE);
-        for number in first..first + Plan::OPENING {
-            match source.make(
-                &mut session.runner(),
-                options.seed,
-                number,
-                session.cancelled,
-            )? {
-                Made::Input(input, _) => return Ok(Some((input, inferred))),
-                Made::Cancelled => return Ok(None),
-                Made::Failed(found) => fault = Some(*found),
-                Made::Nothing => continue,
-            }
-            break;
+        let (numbers, mut made) = (Vec::from_iter(first..first + Plan::OPENING), Made::Nothing);
+        let runner = &mut session.runner();
+        source.make_each(
+            runner,
+            options.seed,
+            &numbers,
+            session.cancelled,
+            |_, next| {
+                made = next;
+                Ok(matches!(made, Made::Nothing))
+            },
+        )?;
+        match made {
+            Made::Input(input, _) => return Ok(Some((input, inferred))),
+            Made::Failed(found) => fault = Some(*found),
+            Made::Nothing => {}
         }
     }
     match fault {
@@ -180,39 +191,59 @@ fn write_all(
         },
         Vec::new(),
     ));
-    stream.drain(
-        &DiskShare {
-            source,
-            large_bytes: 0.into(),
-        },
-        |runner, drawn| {
-            let input = as_a_case(drawn.input, lineup.problem)?;
-            let Some(trial) = lineup.try_input(runner, input, session.cancelled)? else {
-                return Ok(());
-            };
-            if guess::is_dropped(lineup, &trial) {
-                dropped.fetch_add(1, Relaxed);
-                return Ok(());
+    let write = |drawn: &Drawn, trial: Trial| {
+        if guess::is_dropped(lineup, &trial) {
+            dropped.fetch_add(1, Relaxed);
+            return Ok(());
+        }
+        let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
+        let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
+        let (written, failures) = &mut *lock(&written);
+        written.inputs += 1;
+        written.conflicts.extend(saved.conflict.clone());
+        written.answers += u64::from(saved.has_our_answer);
+        (session.emit)(Event::Searched {
+            inputs: written.inputs,
+        });
+        if trial.culprit().is_some() {
+            written.failing += 1;
+            failures.push((drawn.number, saved, trial));
+            failures.sort_by_key(|(number, _, trial)| (trial.input.len(), *number));
+            failures.truncate(MOST_FAILURES);
+        }
+        Ok(())
+    };
+    let share = DiskShare {
+        source,
+        large_bytes: 0.into(),
+    };
+    stream.drain(&share, |runner, batch| {
+        let inputs = batch
+            .iter()
+            .map(|drawn| as_a_case(drawn.input.clone(), lineup.problem));
+        let inputs: Vec<Blob> = inputs.collect::<Result<_>>()?;
+        let mut relay = lineup.relay(&Vec::from_iter(0..lineup.entrants.len()), inputs.iter());
+        for (drawn, input) in batch.iter().zip(&inputs) {
+            let mut runs = Runs::new();
+            if stream.is_late(drawn.number)
+                || relay.take(runner, &mut runs, session.cancelled)?.is_none()
+            {
+                break;
             }
-            let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
-            let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
-            let (written, failures) = &mut *written.lock().unwrap_or_else(PoisonError::into_inner);
-            written.inputs += 1;
-            written.conflicts.extend(saved.conflict.clone());
-            written.answers += u64::from(saved.has_our_answer);
-            (session.emit)(Event::Searched {
-                inputs: written.inputs,
-            });
-            if trial.culprit().is_some() {
-                written.failing += 1;
-                failures.push((drawn.number, saved, trial));
-                failures.sort_by_key(|(number, _, trial)| (trial.input.len(), *number));
-                failures.truncate(MOST_FAILURES);
+            let mut trial = Some(lineup.judge(input.clone(), runs)?);
+            // An answer that is to be kept must not rest on the word of one worker.
+            if let Some(weak) = trial.as_ref().filter(|t| {
+                t.culprit().is_some()
+                    || agreed_answer(lineup, t).is_some() && t.judgement.vouchers.len() == 1
+            }) {
+                trial = lineup.confirm(runner, weak, session.cancelled)?;
             }
-            Ok(())
-        },
-    )?;
-    let (written, failures) = written.into_inner().unwrap_or_else(PoisonError::into_inner);
+            trial.map_or(Ok(()), |trial| write(drawn, trial))?;
+        }
+        Ok(())
+    })?;
+    (report.solutions, report.generator) = (lineup.standings(), source.entrant());
+    let (written, failures) = into_inner(written);
     for (number, saved, trial) in failures {
         let mut failure = failure::describe(lineup, &trial, &[], None).map_err(Error::machine)?;
         (failure.input_number, failure.saved) = (Some(number), Some(show_path(&saved.input)));

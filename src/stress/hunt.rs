@@ -15,7 +15,7 @@ use super::{Options, for_each, guess};
 use crate::error::{Error, Result};
 use crate::judge::read_input;
 use crate::problem::{Problem, cases_in_files, remarks_on};
-use crate::results::{StressProblem, StressReport};
+use crate::results::{Sizes, StressProblem, StressReport};
 use crate::session::Session;
 use crate::spec::{Generator, Strictness};
 use crate::text::{count, show_path};
@@ -75,6 +75,7 @@ pub fn stress(
                 options,
                 report,
             )?;
+            (report.solutions, report.generator) = (lineup.standings(), source.entrant());
         }
         Ok(())
     })
@@ -105,12 +106,15 @@ fn hunt(
             .or(options.count.is_none().then_some(DEFAULT_TIME)),
     };
     let mut searched = search(session, lineup, source, extent)?;
-    (report.inputs, report.seconds) = (searched.inputs, searched.time.as_secs_f64());
-    report.sizes = std::mem::take(&mut searched.sizes);
+    (report.inputs, report.seconds) = (searched.counts.inputs, searched.time.as_secs_f64());
+    report.sizes = Sizes {
+        bytes: searched.counts.bytes,
+        named: generator.map_or(Vec::new(), |it| searched.counts.sizes.named(it.spec())),
+    };
     guess::account(
         lineup,
         searched.dropped,
-        searched.inputs + searched.partial_inputs,
+        searched.counts.inputs + searched.counts.partial_inputs,
         report,
     );
     let tally = &searched.tally;
@@ -128,7 +132,7 @@ fn hunt(
             report.failures.push(failure::without_input(*fault));
         } else if let [(alone, _)] = lineup.entrants[..] {
             report.errors.push(format!("{} did not crash or time out, but its outputs were not checked: add a second solution", alone.name));
-        } else if searched.inputs == 0 && searched.partial_inputs > 0 {
+        } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
             report.errors.push(
                 "the reference timed out on every input, so nothing was compared with it"
                     .to_owned(),
@@ -169,7 +173,7 @@ fn slow_reference_warning(lineup: &Lineup, searched: &Searched) -> Option<String
         "the reference {} timed out on an input of {}, which is no failure; it kept to sizes that it can do, and {} ran without it",
         lineup.name(reference),
         show_size(limit),
-        count(searched.partial_inputs, "larger input"),
+        count(searched.counts.partial_inputs, "larger input"),
     ))
 }
 
@@ -228,7 +232,7 @@ pub fn shrink(
         let Some(mut reducer) = Reducer::new(session, &lineup, trial, options.shrink_time) else {
             if options.may_pass && lineup.entrants.len() > 1 {
                 report.inputs = 1;
-                report.sizes.include(input.len(), Vec::new());
+                report.sizes.bytes = Some([input.len(); 2]);
                 return Ok(());
             }
             let hint = match lineup.entrants.len() {
@@ -250,6 +254,7 @@ pub fn shrink(
                 .warnings
                 .push(format!("the input cannot be shrunk: {why}"));
         }
+        report.solutions = lineup.standings();
         failure::report(
             session,
             &lineup,

@@ -1,10 +1,11 @@
 //! The solutions that take part, and what they do on one input.
 
+use std::time::Duration;
+
 use super::failure::without_input;
 use crate::blob::Blob;
-use crate::build::Program;
 use crate::error::{Error, Result};
-use crate::exec::{Outcome, Runner, Task};
+use crate::exec::{Outcome, Reusable, Runner, Series};
 use crate::judge::{Attempt, Judgement, judge, misconduct};
 use crate::limits::Limits;
 use crate::problem::{Answer, Problem, Solution};
@@ -14,7 +15,7 @@ use crate::text::list;
 
 pub(super) struct Lineup<'a> {
     pub problem: &'a Problem,
-    pub entrants: Vec<(&'a Solution, Program)>,
+    pub entrants: Vec<(&'a Solution, Reusable)>,
     /// The reference, where it has company. It may be a brute force, so it is free to time out.
     pub reference: Option<usize>,
 }
@@ -23,6 +24,7 @@ pub(super) struct Lineup<'a> {
 pub(super) type Runs = Vec<(usize, Outcome)>;
 
 /// Some or all of the entrants on one input.
+#[derive(Clone)]
 pub(super) struct Trial {
     pub input: Blob,
     pub runs: Runs,
@@ -41,6 +43,29 @@ impl Trial {
 
     pub fn entrants(&self) -> Vec<usize> {
         self.runs.iter().map(|(entrant, _)| *entrant).collect()
+    }
+}
+
+/// Several entrants' runs on one list of inputs, each in its own mode.
+pub(super) struct Relay<'a>(Vec<(usize, Series<'a>)>);
+
+impl Relay<'_> {
+    /// Adds their runs on the next input, and gives the time that they took. `None` if cancelled.
+    pub fn take(
+        &mut self,
+        runner: &mut Runner,
+        runs: &mut Runs,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Duration>> {
+        let mut time = Duration::ZERO;
+        for (entrant, series) in &mut self.0 {
+            let Some(outcome) = series.take(runner, cancelled)? else {
+                return Ok(None);
+            };
+            time += outcome.wall + series.take_lost_time();
+            runs.push((*entrant, outcome));
+        }
+        Ok(Some(time))
     }
 }
 
@@ -81,7 +106,7 @@ impl<'a> Lineup<'a> {
         let mut entrants = Vec::new();
         for (solution, built) in problem.solutions.iter().zip(builds) {
             match built {
-                Ok(program) => entrants.push((solution, program)),
+                Ok(program) => entrants.push((solution, Reusable::new(program, solution.limits))),
                 Err(unbuilt) if unbuilt.verdict == Verdict::Skip => {
                     let is_needed = session.strict || solution.is_named;
                     let notices = if is_needed {
@@ -96,13 +121,6 @@ impl<'a> Lineup<'a> {
                     .push(without_input(unbuilt.into_fault(&solution.name))),
             }
         }
-        report
-            .solutions
-            .extend(entrants.iter().map(|(solution, _)| Entrant {
-                name: solution.name.clone(),
-                mode: Mode::Fresh,
-                limits: problem.reported_limits(solution),
-            }));
         if entrants.is_empty() && !sources.is_empty() && report.failures.is_empty() {
             report.errors.push("no solution can be run".to_owned());
         }
@@ -114,7 +132,29 @@ impl<'a> Lineup<'a> {
             reference: reference.filter(|_| entrants.len() > 1),
             entrants,
         };
+        report.solutions = lineup.standings();
         Ok((report.failures.is_empty() && report.errors.is_empty()).then_some(lineup))
+    }
+
+    /// Each entrant with the mode that it has come to.
+    pub fn standings(&self) -> Vec<Entrant> {
+        let standing = |(solution, program): &(&Solution, Reusable)| {
+            let (mode, reason) = program.standing();
+            Entrant {
+                name: solution.name.clone(),
+                mode,
+                reason,
+                limits: self.problem.reported_limits(solution),
+            }
+        };
+        self.entrants.iter().map(standing).collect()
+    }
+
+    /// Grows when earlier passes are shown to be untrustworthy.
+    pub fn contradictions(&self) -> u32 {
+        (self.entrants.iter())
+            .map(|(_, program)| program.contradictions())
+            .sum()
     }
 
     pub fn name(&self, entrant: usize) -> &str {
@@ -137,7 +177,51 @@ impl<'a> Lineup<'a> {
             .is_some_and(|ruling| ruling.verdict == Verdict::Tle)
     }
 
-    /// `None` if it was cancelled.
+    pub fn series<'s>(
+        &'s self,
+        entrant: usize,
+        inputs: impl Iterator<Item = &'s Blob>,
+    ) -> Series<'s> {
+        self.entrants[entrant]
+            .1
+            .series(inputs.map(Into::into).collect())
+    }
+
+    pub fn relay<'s>(
+        &'s self,
+        entrants: &[usize],
+        inputs: impl Iterator<Item = &'s Blob> + Clone,
+    ) -> Relay<'s> {
+        let series = |&entrant: &usize| (entrant, self.series(entrant, inputs.clone()));
+        Relay(entrants.iter().map(series).collect())
+    }
+
+    /// Whether all ended well and printed the same bytes, which needs no more judging.
+    pub fn is_plain_pass(&self, runs: &Runs) -> bool {
+        runs.iter().all(|(entrant, outcome)| {
+            (outcome.mode != Mode::Fresh || misconduct(outcome, self.limits(*entrant)).is_none())
+                && (outcome.stdout.same_bytes(&runs[0].1.stdout)).is_ok_and(|is_same| is_same)
+        })
+    }
+
+    /// The trial as fresh processes have it. `None` if it was cancelled.
+    pub fn confirm(
+        &self,
+        runner: &mut Runner,
+        trial: &Trial,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Trial>> {
+        let item = (&trial.input).into();
+        let runs = trial.runs.iter().map(|(entrant, outcome)| {
+            let fresh = (self.entrants[*entrant].1).confirm(runner, &item, outcome, cancelled)?;
+            Ok(fresh.map(|outcome| (*entrant, outcome)))
+        });
+        let runs: Option<Runs> = runs.collect::<Result<_>>()?;
+        runs.map(|runs| self.judge(trial.input.clone(), runs))
+            .transpose()
+    }
+
+    /// Runs each in a fresh process. `None` if it was cancelled.
     pub fn run(
         &self,
         runner: &mut Runner,
@@ -146,12 +230,7 @@ impl<'a> Lineup<'a> {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Runs>> {
         let runs = entrants.iter().map(|&entrant| {
-            let task = Task {
-                program: &self.entrants[entrant].1,
-                arguments: &[],
-                input,
-                limits: self.limits(entrant),
-            };
+            let task = self.entrants[entrant].1.task(&input.into());
             Ok(runner
                 .run(&task, cancelled)?
                 .map(|outcome| (entrant, outcome)))

@@ -2,16 +2,22 @@
 //!
 //! It only ever skips numbers. While every input is cheap it skips none, so a seed repeats.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::source::Source;
 use super::stream::{Admission, Policy};
 use crate::blob::Blob;
 use crate::spec::Plan;
+use crate::sync::lock;
 
 /// A class is costly if an input of it takes this many times as long as the cheapest's.
 const COSTLY: u32 = 4;
+/// Nor is it costly under this: at first, so that a seed repeats on any machine, and then later.
+const CHEAP: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(100)];
+const EARLY_NUMBERS: u64 = 20_000;
 const GRACE: Duration = Duration::from_millis(100);
 /// The percentage of the time for inputs that have no plan.
 const MUTATION_SHARE: u32 = 15;
@@ -20,7 +26,7 @@ const WITHOUT_REFERENCE: u64 = 3;
 
 /// How hard an input is, as far as is known without running it.
 #[derive(Clone, Copy)]
-pub(super) enum Size {
+enum Size {
     Planned(Plan),
     Bytes(u64),
 }
@@ -38,10 +44,13 @@ impl Size {
     }
 }
 
+/// For each class, and last for inputs with no plan: the time taken, and by how many inputs.
+#[derive(Clone, Default)]
+pub(super) struct Costs([(Duration, u32); Plan::CLASSES + 1]);
+
 #[derive(Default)]
 struct Ledger {
-    /// For each class, and last for inputs with no plan: the time taken, and by how many inputs.
-    spent: [(Duration, u32); Plan::CLASSES + 1],
+    spent: Costs,
     too_hard: Vec<Size>,
     /// What the reference is working on: the number, its size, and since when.
     under_way: Vec<(u64, Size, Instant)>,
@@ -52,6 +61,8 @@ pub(super) struct Pacer<'a> {
     /// How long the reference may take before larger inputs stop waiting for it.
     patience: Duration,
     ledger: Mutex<Ledger>,
+    /// The ledger has something on the reference. Most inputs need not lock it to find out.
+    is_reference_strained: AtomicBool,
 }
 
 impl<'a> Pacer<'a> {
@@ -60,32 +71,51 @@ impl<'a> Pacer<'a> {
             source,
             patience: time_limit / 3,
             ledger: Mutex::default(),
+            is_reference_strained: AtomicBool::new(false),
         }
     }
 
-    pub fn size(&self, number: u64, input: &Blob) -> Size {
-        self.source
-            .plan(number)
-            .map_or(Size::Bytes(input.len()), Size::Planned)
+    fn size(&self, number: u64, input: &Blob) -> Size {
+        (self.source.plan(number)).map_or(Size::Bytes(input.len()), Size::Planned)
     }
 
-    pub fn charge(&self, number: u64, time: Duration) {
-        let (total, inputs) = &mut self.ledger().spent[self.class(number)];
-        (*total, *inputs) = (*total + time, inputs.saturating_add(1));
+    pub fn charge(&self, costs: &mut Costs, number: u64, time: Duration) {
+        let (total, inputs) = &mut costs.0[class(self.source.plan(number))];
+        (*total, *inputs) = (*total + time, *inputs + 1);
     }
 
-    pub fn reference_starts(&self, number: u64, size: Size) {
-        self.ledger().under_way.push((number, size, Instant::now()));
+    /// Enters a batch's costs in the ledger.
+    pub fn settle(&self, costs: &Costs) {
+        for ((total, inputs), (time, more)) in self.ledger().spent.0.iter_mut().zip(costs.0) {
+            (*total, *inputs) = (*total + time, inputs.saturating_add(more));
+        }
     }
 
-    pub fn reference_ends(&self, number: u64, size: Size, timed_out: bool) {
+    pub fn reference_starts(&self, number: u64, input: &Blob) {
+        let mut ledger = self.ledger();
+        ledger
+            .under_way
+            .push((number, self.size(number, input), Instant::now()));
+        self.is_reference_strained.store(true, Relaxed);
+    }
+
+    pub fn reference_ends(&self, number: u64, input: &Blob, timed_out: bool) {
         let mut ledger = self.ledger();
         ledger.under_way.retain(|(other, ..)| *other != number);
-        ledger.too_hard.extend(timed_out.then_some(size));
+        ledger
+            .too_hard
+            .extend(timed_out.then(|| self.size(number, input)));
+        let is_strained = !ledger.under_way.is_empty() || !ledger.too_hard.is_empty();
+        self.is_reference_strained.store(is_strained, Relaxed);
     }
 
     /// Whether the reference timed out on no harder an input, or looks like doing so.
-    pub fn spares_reference(&self, number: u64, size: Size) -> bool {
+    pub fn spares_reference(&self, number: u64, input: &Blob) -> bool {
+        self.is_reference_strained.load(Relaxed)
+            && self.is_too_hard(number, self.size(number, input))
+    }
+
+    fn is_too_hard(&self, number: u64, size: Size) -> bool {
         let ledger = self.ledger();
         let is_stuck = |&(other, own, since): &(u64, Size, Instant)| {
             other < number && own.rules_out(size) && since.elapsed() > self.patience
@@ -94,42 +124,49 @@ impl<'a> Pacer<'a> {
             || ledger.under_way.iter().any(is_stuck)
     }
 
-    fn class(&self, number: u64) -> usize {
-        self.source.plan(number).map_or(Plan::CLASSES, Plan::class)
-    }
-
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 }
 
+fn class(plan: Option<Plan>) -> usize {
+    plan.map_or(Plan::CLASSES, Plan::class)
+}
+
 impl Policy for Pacer<'_> {
-    fn skips(&self, number: u64) -> bool {
-        let plan = self.source.plan(number);
-        if number <= Plan::OPENING {
-            return false;
+    fn choose(&self, numbers: Range<u64>) -> Vec<u64> {
+        let mut spent = self.ledger().spent.0;
+        let means = spent.map(|(total, inputs)| total.checked_div(inputs));
+        let cheapest = means.iter().flatten().min().copied().unwrap_or_default();
+        let cheap = (cheapest * COSTLY).max(CHEAP[usize::from(numbers.start > EARLY_NUMBERS)]);
+        let is_strained = self.is_reference_strained.load(Relaxed);
+        if !is_strained && means.iter().all(|&mean| mean <= Some(cheap)) {
+            return numbers.collect();
         }
-        if plan.is_some_and(|plan| self.spares_reference(number, Size::Planned(plan)))
-            && !number.is_multiple_of(WITHOUT_REFERENCE)
-        {
-            return true;
-        }
-        let spent = self.ledger().spent;
-        let mean = |&(total, inputs): &(Duration, u32)| total.checked_div(inputs);
-        let own = spent[self.class(number)];
-        let share = plan.map_or(MUTATION_SHARE, Plan::share);
-        let all: Duration = spent.iter().map(|(total, _)| *total).sum();
-        mean(&own)
-            > spent
-                .iter()
-                .filter_map(mean)
-                .min()
-                .map(|cheapest| cheapest * COSTLY)
-            && own.0 > all * share / 100 + GRACE
+        let mut all: Duration = spent.iter().map(|(total, _)| *total).sum();
+        let is_worth_it = |&number: &u64| {
+            let plan = self.source.plan(number);
+            let (own, mean) = (
+                &mut spent[class(plan)].0,
+                means[class(plan)].unwrap_or_default(),
+            );
+            let is_spared =
+                || plan.is_some_and(|plan| self.is_too_hard(number, Size::Planned(plan)));
+            let is_skipped = number > Plan::OPENING
+                && ((is_strained && !number.is_multiple_of(WITHOUT_REFERENCE) && is_spared())
+                    || (mean > cheap
+                        && *own > all * plan.map_or(MUTATION_SHARE, Plan::share) / 100 + GRACE));
+            // Its cost is foreseen, or one batch could overspend a share many times over.
+            if !is_skipped {
+                (*own, all) = (*own + mean, all + mean);
+            }
+            !is_skipped
+        };
+        numbers.filter(is_worth_it).collect()
     }
 
     fn admits(&self, number: u64, input: &Blob) -> Admission {
-        match self.spares_reference(number, self.size(number, input)) {
+        match self.spares_reference(number, input) {
             true => Admission::Uncounted,
             false => Admission::Counted,
         }

@@ -6,20 +6,19 @@ use super::Options;
 use super::failure::without_input;
 use super::source::Made;
 use crate::blob::Blob;
-use crate::build::{Program, Source};
+use crate::build::Source;
 use crate::error::{Error, Result};
-use crate::exec::{Runner, Task};
+use crate::exec::{Item, Outcome, Reusable, Runner};
 use crate::judge::{misconduct, stderr_tail};
 use crate::limits::Limits;
 use crate::problem::Problem;
-use crate::results::{Evidence, Fault, StressProblem, Verdict};
+use crate::results::{Entrant, Evidence, Fault, OwnLimits, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::show_path;
 
 pub(super) struct GeneratorProgram {
     pub name: String,
-    program: Program,
-    limits: Limits,
+    program: Reusable,
 }
 
 impl GeneratorProgram {
@@ -49,8 +48,7 @@ impl GeneratorProgram {
             {
                 Some(Ok(program)) => Some(Box::new(Self {
                     name,
-                    program,
-                    limits,
+                    program: Reusable::new(program, limits),
                 })),
                 Some(Err(unbuilt)) => {
                     let mut fault = unbuilt.into_fault(&name);
@@ -66,30 +64,57 @@ impl GeneratorProgram {
         )
     }
 
-    /// Input `number` of `seed`, or the generator's fault.
+    pub fn entrant(&self) -> Entrant {
+        let (mode, reason) = self.program.standing();
+        Entrant {
+            name: self.name.clone(),
+            mode,
+            reason,
+            limits: OwnLimits::of(&self.program.limits),
+        }
+    }
+
+    /// Gives `take` each number's input, or the generator's fault, until it returns false.
     pub fn generate(
         &self,
         runner: &mut Runner,
         seed: u64,
-        number: u64,
+        numbers: &[u64],
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Made> {
-        let argument = argument(seed, number).to_string();
-        let task = Task {
-            program: &self.program,
-            arguments: std::slice::from_ref(&argument),
-            input: &Blob::empty(),
-            limits: &self.limits,
-        };
-        let Some(outcome) = runner.run(&task, cancelled)? else {
-            return Ok(Made::Cancelled);
-        };
-        let cause = match misconduct(&outcome, &self.limits) {
+        mut take: impl FnMut(u64, Made) -> Result<bool>,
+    ) -> Result<()> {
+        let arguments: Vec<_> = numbers
+            .iter()
+            .map(|&n| [argument(seed, n).to_string()])
+            .collect();
+        let input = &Blob::empty();
+        let items: Vec<Item> = arguments
+            .iter()
+            .map(|arguments| Item { arguments, input })
+            .collect();
+        let mut series = self.program.series(items.clone());
+        for (&number, item) in numbers.iter().zip(&items) {
+            let mut outcome = series.take(runner, cancelled)?;
+            if let Some(blank) = &outcome
+                && blank.stdout.is_blank().map_err(Error::machine)?
+            {
+                outcome = self.program.confirm(runner, item, blank, cancelled)?;
+            }
+            let Some(outcome) = outcome else { break };
+            if !take(number, self.made_of(outcome, &item.arguments[0])?)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn made_of(&self, outcome: Outcome, argument: &str) -> Result<Made> {
+        let cause = match misconduct(&outcome, &self.program.limits) {
             Some(ruling) => ruling.message,
             None if outcome.stdout.is_blank().map_err(Error::machine)? => {
                 "it printed nothing".into()
             }
-            None => return Ok(Made::Input(outcome.stdout, Vec::new())),
+            None => return Ok(Made::Input(outcome.stdout, Default::default())),
         };
         Ok(Made::Failed(Box::new(Fault {
             program: self.name.clone(),

@@ -1,20 +1,23 @@
 //! Makes a failure smaller: by shrinking where there is a spec, else by trying more seeds.
 
+use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::guess::is_dropped;
 use super::lineup::{Lineup, Trial};
 use super::source::Source;
-use super::stream::{Admission, Extent, Policy, Stream};
+use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::symptom::Symptom;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
+use crate::exec::Runner;
 use crate::judge::read_input;
 use crate::results::{Event, Shrinking};
 use crate::session::Session;
 use crate::spec::{self, Generator, Oracle, Specimen, Strictness};
+use crate::sync::{into_inner, lock};
 
 /// Shrinking is stalled after this long, and this many candidates, with nothing smaller.
 const PATIENCE: (Duration, u64) = (Duration::from_millis(1500), 80);
@@ -30,6 +33,8 @@ pub(super) struct Reducer<'a> {
     deadline: Instant,
     /// When the best last got smaller, after how many candidates, and to what size.
     progress: (Instant, u64, (usize, usize, usize)),
+    /// Workers run the candidates, so `best` is still to be confirmed.
+    is_hasty: bool,
     error: Option<Error>,
 }
 
@@ -52,6 +57,7 @@ impl<'a> Reducer<'a> {
             best: trial,
             deadline: Instant::now() + budget,
             progress: (Instant::now(), 0, (usize::MAX, 0, 0)),
+            is_hasty: false,
             error: None,
         })
     }
@@ -73,10 +79,31 @@ impl<'a> Reducer<'a> {
             return Ok(Err("it is larger than 32 MB".to_owned()));
         };
         self.record.from_filled_cells = start.filled_cells;
-        self.announce();
-        self.record.filled_cells = spec::shrink(generator, start, seed, self).filled_cells;
-        self.record.was_cut_short = self.should_stop();
-        self.error.take().map_or(Ok(Ok(())), Err)
+        let original = self.best.clone();
+        self.is_hasty = self.symptom.suits_workers();
+        loop {
+            self.announce();
+            self.record.filled_cells =
+                spec::shrink(generator, start.clone(), seed, self).filled_cells;
+            self.record.was_cut_short = self.should_stop();
+            self.error.take().map_or(Ok(()), Err)?;
+            if !std::mem::take(&mut self.is_hasty) {
+                return Ok(Ok(()));
+            }
+            // Not even Ctrl-C may leave a result that no fresh process has shown.
+            let confirmed = self
+                .lineup
+                .confirm(&mut self.session.runner(), &self.best, &|| false)?;
+            match confirmed
+                .filter(|trial| self.symptom.shows_in(trial) && !is_dropped(self.lineup, trial))
+            {
+                Some(trial) => {
+                    self.best = trial;
+                    return Ok(Ok(()));
+                }
+                None => (self.best, self.progress.2) = (original.clone(), (usize::MAX, 0, 0)),
+            }
+        }
     }
 
     /// Keeps the shortest of the inputs after `extent.first` that fail alike, and gives its number.
@@ -97,27 +124,35 @@ impl<'a> Reducer<'a> {
             },
         );
         let best = Mutex::new((self.best.input.len(), extent.first, None));
-        let lock = || best.lock().unwrap_or_else(PoisonError::into_inner);
-        stream.drain(&FirstOf(extent.first + count), |runner, drawn| {
+        let consider = |runner: &mut Runner, drawn: &Drawn| {
             let rank = (drawn.input.len(), drawn.number);
             let is_beaten = || {
-                let best = lock();
+                let best = lock(&best);
                 (best.0, best.1) <= rank
             };
-            let cancelled = || is_beaten() || self.should_stop();
-            if let Some(trial) =
-                self.symptom
-                    .recurs(self.lineup, runner, &drawn.input, &cancelled)?
+            let cancelled = || is_beaten() || self.should_stop() || stream.is_late(drawn.number);
+            let (symptom, lineup) = (&self.symptom, self.lineup);
+            if let Some(trial) = symptom.recurs(
+                lineup,
+                runner,
+                &drawn.input,
+                symptom.suits_workers(),
+                &cancelled,
+            )? && let Some(trial) = lineup.confirm(runner, &trial, &cancelled)?
+                && symptom.shows_in(&trial)
             {
-                let mut best = lock();
+                let mut best = lock(&best);
                 if rank < (best.0, best.1) {
                     *best = (rank.0, rank.1, Some(trial));
                 }
             }
             Ok(())
+        };
+        stream.drain(&FirstOf(extent.first + count), |runner, batch| {
+            batch.iter().try_for_each(|drawn| consider(runner, drawn))
         })?;
         self.record.candidates = stream.tally().distinct;
-        let (_, number, trial) = best.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (_, number, trial) = into_inner(best);
         if let Some(trial) = trial {
             self.best = trial;
         }
@@ -151,8 +186,8 @@ impl<'a> Reducer<'a> {
 struct FirstOf(u64);
 
 impl Policy for FirstOf {
-    fn skips(&self, number: u64) -> bool {
-        number >= self.0
+    fn choose(&self, numbers: Range<u64>) -> Vec<u64> {
+        (numbers.start..numbers.end.min(self.0)).collect()
     }
 
     fn admits(&self, _: u64, _: &Blob) -> Admission {
@@ -166,30 +201,17 @@ impl Oracle for Reducer<'_> {
     }
 
     fn first_failing(&mut self, candidates: &[Specimen]) -> Option<usize> {
-        let (next, first) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        let failing = Mutex::new(Vec::new());
-        let result = self.session.on_each_worker(|runner| {
-            let index = next.fetch_add(1, Relaxed);
-            let Some(candidate) = candidates.get(index) else {
-                return Ok(());
-            };
-            let input = candidate.text.as_bytes().to_vec().into();
-            let cancelled = || first.load(Relaxed) < index || self.should_stop();
-            if let Some(trial) = self
-                .symptom
-                .recurs(self.lineup, runner, &input, &cancelled)?
-            {
-                first.fetch_min(index, Relaxed);
-                failing
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((index, trial));
-            }
-            Ok(())
+        let found = self
+            .session
+            .first_of(candidates.len(), |runner, index, is_unwanted| {
+                let input = candidates[index].text.as_bytes().to_vec().into();
+                let cancelled = || is_unwanted() || self.should_stop();
+                (self.symptom).recurs(self.lineup, runner, &input, self.is_hasty, &cancelled)
+            });
+        let found = found.unwrap_or_else(|error| {
+            self.error = Some(error);
+            None
         });
-        self.error = result.err();
-        let failing = failing.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let found = failing.into_iter().min_by_key(|(index, _)| *index);
         self.record.candidates += found
             .as_ref()
             .map_or(candidates.len(), |(index, _)| index + 1)

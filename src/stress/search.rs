@@ -1,39 +1,71 @@
 //! Tries inputs on every worker until one fails or the budget is spent.
 //! The lowest failing number wins, so that the number of workers does not matter.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::guess::is_dropped;
-use super::lineup::{Lineup, Trial};
-use super::pace::Pacer;
+use super::lineup::{Lineup, Runs, Trial};
+use super::pace::{Costs, Pacer};
 use super::source::Source;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;
-use crate::exec::Runner;
-use crate::results::{Event, Sizes};
+use crate::exec::{Outcome, Runner, Series};
+use crate::results::Event;
 use crate::session::Session;
+use crate::spec::SizeRanges;
+use crate::sync::lock;
 
 /// How long a failure waits for the reference to finish an earlier input.
 const COURTESY: Duration = Duration::from_millis(300);
+/// A search that starts again gets at least one part in this many of its time.
+const LEAST_SHARE: u32 = 4;
 
+/// Inputs that were compared.
 #[derive(Default)]
-pub(super) struct Searched {
-    pub tally: Tally,
+pub(super) struct Counts {
     /// Those that every solution ran.
     pub inputs: u64,
     /// Those that all but the reference ran.
     pub partial_inputs: u64,
+    /// Those of them that were counted, before the reference did not finish.
+    miscounted: u64,
+    pub bytes: Option<[u64; 2]>,
+    pub sizes: SizeRanges,
+}
+
+impl Counts {
+    fn include(&mut self, drawn: &Drawn, is_whole: bool) {
+        if is_whole {
+            self.inputs += 1;
+            self.bytes = SizeRanges::widened(self.bytes, Some([drawn.input.len(); 2]));
+            self.sizes.widen(&drawn.sizes);
+        } else {
+            self.partial_inputs += 1;
+            self.miscounted += u64::from(drawn.ordinal.is_some());
+        }
+    }
+
+    fn add(&mut self, more: Self) {
+        self.inputs += more.inputs;
+        self.partial_inputs += more.partial_inputs;
+        self.miscounted += more.miscounted;
+        self.bytes = SizeRanges::widened(self.bytes, more.bytes);
+        self.sizes.widen(&more.sizes);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Searched {
+    pub tally: Tally,
+    pub counts: Counts,
     /// The smallest input on which the reference timed out, in bytes.
     pub reference_limit: Option<u64>,
     pub dropped: u64,
-    pub sizes: Sizes,
     pub time: Duration,
     /// With the input's number.
     pub failure: Option<(u64, Trial)>,
     found_at: Option<Instant>,
-    /// Inputs that were counted, but that the reference then did not finish.
-    miscounted: u64,
 }
 
 struct Search<'a> {
@@ -42,110 +74,174 @@ struct Search<'a> {
     stream: Stream<'a>,
     pacer: Pacer<'a>,
     searched: Mutex<Searched>,
+    /// As many as there were at the start.
+    contradictions: u32,
 }
 
+/// Starts again whenever a solution's mode is found unsound: its passes so far prove nothing.
 pub(super) fn search(
     session: &Session,
     lineup: &Lineup,
     source: &Source,
     extent: Extent,
 ) -> Result<Searched> {
-    (session.emit)(Event::Searching {
-        problem: &lineup.problem.name,
-        seed: extent.seed,
-    });
     let started = Instant::now();
-    let reference_limits =
-        (lineup.reference).map_or(&lineup.problem.limits, |it| lineup.limits(it));
-    let search = Search {
-        session,
-        lineup,
-        stream: Stream::new(session, source, extent),
-        pacer: Pacer::new(source, reference_limits.time),
-        searched: Mutex::default(),
-    };
     loop {
-        search
-            .stream
-            .drain(&search.pacer, |runner, drawn| search.visit(runner, drawn))?;
-        let mut searched = search.searched();
-        let lost = std::mem::take(&mut searched.miscounted);
-        // A reference that can do nothing at all would never let a count be met.
-        let is_hopeless = searched.inputs == 0 && searched.partial_inputs >= 3;
-        if searched.failure.is_some() || is_hopeless || !search.stream.reopen(lost) {
-            (searched.tally, searched.time) = (search.stream.tally(), started.elapsed());
-            return Ok(std::mem::take(&mut searched));
+        (session.emit)(Event::Searching {
+            problem: &lineup.problem.name,
+            seed: extent.seed,
+        });
+        let time =
+            (extent.time).map(|all| all.saturating_sub(started.elapsed()).max(all / LEAST_SHARE));
+        let reference_limits =
+            (lineup.reference).map_or(&lineup.problem.limits, |it| lineup.limits(it));
+        let search = Search {
+            session,
+            lineup,
+            stream: Stream::new(session, source, Extent { time, ..extent }),
+            pacer: Pacer::new(source, reference_limits.time),
+            searched: Mutex::default(),
+            contradictions: lineup.contradictions(),
+        };
+        let mut searched = search.run()?;
+        if searched.failure.is_some() || search.is_sound() {
+            searched.time = started.elapsed();
+            return Ok(searched);
         }
     }
 }
 
 impl Search<'_> {
-    fn visit(&self, runner: &mut Runner, drawn: Drawn) -> Result<()> {
-        let (number, started) = (drawn.number, Instant::now());
-        let abandoned = || self.stream.is_abandoned(number);
-        let mut runs = self
-            .lineup
-            .run(runner, &self.lineup.others(), &drawn.input, &abandoned)?;
-        let mut is_whole = true;
-        if let (Some(runs), Some(reference)) = (&mut runs, self.lineup.reference) {
-            let size = self.pacer.size(number, &drawn.input);
-            let is_awaited = || {
-                self.searched()
-                    .found_at
-                    .is_some_and(|at| at.elapsed() > COURTESY)
-            };
-            let spared =
-                || abandoned() || is_awaited() || self.pacer.spares_reference(number, size);
-            self.pacer.reference_starts(number, size);
-            let run = match drawn.ordinal {
-                Some(_) => self
-                    .lineup
-                    .run(runner, &[reference], &drawn.input, &spared)?,
-                None => None,
-            };
-            let timed_out = run
-                .iter()
-                .flatten()
-                .any(|(entrant, outcome)| self.lineup.is_timeout(*entrant, outcome));
-            self.pacer.reference_ends(number, size, timed_out);
-            if timed_out {
-                let limit = &mut self.searched().reference_limit;
-                *limit = Some(drawn.input.len().min(limit.unwrap_or(u64::MAX)));
+    fn run(&self) -> Result<Searched> {
+        loop {
+            (self.stream).drain(&self.pacer, |runner, batch| self.visit(runner, batch))?;
+            let mut searched = self.searched();
+            let lost = std::mem::take(&mut searched.counts.miscounted);
+            // A reference that can do nothing at all would never let a count be met.
+            let is_hopeless = searched.counts.inputs == 0 && searched.counts.partial_inputs >= 3;
+            if searched.failure.is_some()
+                || is_hopeless
+                || !self.is_sound()
+                || !self.stream.reopen(lost)
+            {
+                searched.tally = self.stream.tally();
+                return Ok(std::mem::take(&mut searched));
             }
-            is_whole = run.is_some() && !timed_out;
-            runs.extend(run.into_iter().flatten().filter(|_| is_whole));
         }
-        let Some(runs) = runs.filter(|_| !abandoned()) else {
-            return Ok(());
-        };
-        let trial = self.lineup.judge(drawn.input, runs)?;
-        self.pacer
-            .charge(number, drawn.making_time + started.elapsed());
+    }
 
+    fn is_sound(&self) -> bool {
+        self.lineup.contradictions() == self.contradictions
+    }
+
+    fn visit(&self, runner: &mut Runner, batch: &[Drawn]) -> Result<()> {
+        let lineup = self.lineup;
+        let mut others = lineup.relay(&lineup.others(), batch.iter().map(|drawn| &drawn.input));
+        let counted = batch.iter().filter(|drawn| drawn.ordinal.is_some());
+        let mut reference = lineup
+            .reference
+            .map(|it| lineup.series(it, counted.map(|drawn| &drawn.input)));
+        let (mut counts, mut costs, mut runs) = (Counts::default(), Costs::default(), Runs::new());
+        for drawn in batch {
+            let abandoned = || self.stream.is_abandoned(drawn.number);
+            runs.clear();
+            if abandoned() || self.stream.is_late(drawn.number) || !self.is_sound() {
+                break;
+            }
+            let Some(mut time) = others.take(runner, &mut runs, &abandoned)? else {
+                break;
+            };
+            let mut is_whole = true;
+            if let Some((entrant, series)) = lineup.reference.zip(reference.as_mut()) {
+                let outcome = self.ask_reference(runner, series, drawn)?;
+                time +=
+                    series.take_lost_time() + outcome.as_ref().map_or(Duration::ZERO, |o| o.wall);
+                let outcome = outcome.filter(|outcome| !lineup.is_timeout(entrant, outcome));
+                is_whole = outcome.is_some();
+                runs.extend(outcome.map(|outcome| (entrant, outcome)));
+            }
+            self.pacer
+                .charge(&mut costs, drawn.number, drawn.making_time + time);
+            if abandoned() {
+                break;
+            } else if lineup.is_plain_pass(&runs) {
+                counts.include(drawn, is_whole);
+            } else {
+                self.add(std::mem::take(&mut counts));
+                self.look_closer(runner, drawn, std::mem::take(&mut runs), is_whole)?;
+            }
+        }
+        self.add(counts);
+        self.pacer.settle(&costs);
+        if !self.is_sound() && self.searched().failure.is_none() {
+            self.stream.end_at(0);
+        }
+        Ok(())
+    }
+
+    /// `None` if the reference was spared this input.
+    fn ask_reference(
+        &self,
+        runner: &mut Runner,
+        series: &mut Series,
+        drawn: &Drawn,
+    ) -> Result<Option<Outcome>> {
+        let (number, input) = (drawn.number, &drawn.input);
+        let abandoned = || self.stream.is_abandoned(number);
+        if drawn.ordinal.is_none() {
+            return Ok(None);
+        } else if self.pacer.spares_reference(number, input) {
+            series.skip();
+            return Ok(None);
+        } else if let Some(outcome) = series.take_if_quick(runner, &abandoned)? {
+            return Ok(Some(outcome));
+        }
+        let is_awaited = || {
+            self.searched()
+                .found_at
+                .is_some_and(|at| at.elapsed() > COURTESY)
+        };
+        let spared = || abandoned() || is_awaited() || self.pacer.spares_reference(number, input);
+        self.pacer.reference_starts(number, input);
+        let outcome = series.take_fresh(runner, &spared)?;
+        let timed_out = (self.lineup.reference.zip(outcome.as_ref()))
+            .is_some_and(|(entrant, outcome)| self.lineup.is_timeout(entrant, outcome));
+        self.pacer.reference_ends(number, input, timed_out);
+        if timed_out {
+            let limit = &mut self.searched().reference_limit;
+            *limit = Some(input.len().min(limit.unwrap_or(u64::MAX)));
+        }
+        Ok(outcome)
+    }
+
+    /// Judges in full an input on which the solutions did not simply print the same bytes.
+    fn look_closer(
+        &self,
+        runner: &mut Runner,
+        drawn: &Drawn,
+        runs: Runs,
+        is_whole: bool,
+    ) -> Result<()> {
+        let (lineup, number) = (self.lineup, drawn.number);
+        let mut trial = lineup.judge(drawn.input.clone(), runs)?;
+        if trial.culprit().is_some() {
+            match lineup.confirm(runner, &trial, &|| self.stream.is_abandoned(number))? {
+                Some(confirmed) => trial = confirmed,
+                None => return Ok(()),
+            }
+        }
         let mut searched = self.searched();
-        if is_dropped(self.lineup, &trial) {
+        if is_dropped(lineup, &trial) {
             searched.dropped += 1;
             // There is no point in going on with a spec that is so plainly wrong.
-            if searched.dropped > 40 + 4 * searched.inputs {
+            if searched.dropped > 40 + 4 * searched.counts.inputs {
                 self.stream.end_at(number);
             }
             return Ok(());
         }
-        if is_whole {
-            searched.sizes.include(trial.input.len(), drawn.sizes);
-        }
-        searched.inputs += u64::from(is_whole);
-        searched.partial_inputs += u64::from(!is_whole);
-        searched.miscounted += u64::from(!is_whole && drawn.ordinal.is_some());
-        (self.session.emit)(Event::Searched {
-            inputs: searched.inputs,
-        });
-        if trial.culprit().is_some()
-            && searched
-                .failure
-                .as_ref()
-                .is_none_or(|(earlier, _)| number < *earlier)
-        {
+        searched.counts.include(drawn, is_whole);
+        let is_first = (searched.failure.as_ref()).is_none_or(|(earlier, _)| number < *earlier);
+        if trial.culprit().is_some() && is_first {
             self.stream.end_at(number);
             searched.failure = Some((number, trial));
             searched.found_at.get_or_insert_with(Instant::now);
@@ -153,7 +249,17 @@ impl Search<'_> {
         Ok(())
     }
 
+    fn add(&self, counts: Counts) {
+        if counts.inputs + counts.partial_inputs > 0 {
+            let mut searched = self.searched();
+            searched.counts.add(counts);
+            (self.session.emit)(Event::Searched {
+                inputs: searched.counts.inputs,
+            });
+        }
+    }
+
     fn searched(&self) -> MutexGuard<'_, Searched> {
-        self.searched.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.searched)
     }
 }

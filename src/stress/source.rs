@@ -6,8 +6,8 @@ use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
 use crate::problem::{Problem, SpecFile};
-use crate::results::Fault;
-use crate::spec::{Generator, Input, Plan, Strictness};
+use crate::results::{Entrant, Fault};
+use crate::spec::{Generator, Input, Plan, SizeRanges, Strictness};
 
 /// One number in this many is a mutation, where there are cases to mutate.
 const MUTATION_PERIOD: u64 = 7;
@@ -22,15 +22,11 @@ pub(super) enum Source<'a> {
     },
 }
 
-pub(super) type NamedSizes = Vec<(String, [u64; 2])>;
-
 pub(super) enum Made {
-    /// With the sizes that its spec names.
-    Input(Blob, NamedSizes),
+    Input(Blob, SizeRanges),
     /// This number gives no input.
     Nothing,
     Failed(Box<Fault>),
-    Cancelled,
 }
 
 /// The problem's spec as narrowed by `--max`, once it is known to allow some input.
@@ -97,30 +93,45 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn make(
+    /// Gives `take` what each number makes, until it returns false or the work is cancelled.
+    pub fn make_each(
         &self,
         runner: &mut Runner,
         seed: u64,
-        number: u64,
+        numbers: &[u64],
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Made> {
+        mut take: impl FnMut(u64, Made) -> Result<bool>,
+    ) -> Result<()> {
         let (generator, originals) = match self {
-            _ if cancelled() => return Ok(Made::Cancelled),
-            Self::Program(program) => return program.generate(runner, seed, number, cancelled),
+            Self::Program(program) => {
+                return program.generate(runner, seed, numbers, cancelled, take);
+            }
             Self::Spec {
                 generator,
                 originals,
             } => (generator, originals),
         };
-        let made = match self.is_mutation(number) {
-            true => generator
-                .spec()
-                .mutate(originals, seed, number / MUTATION_PERIOD),
-            false => generator.generate(seed, number),
-        };
-        Ok(made.map_or(Made::Nothing, |(input, text)| {
-            Made::Input(text.into_bytes().into(), generator.spec().sizes(&input))
-        }))
+        for &number in numbers.iter().take_while(|_| !cancelled()) {
+            let made = match self.is_mutation(number) {
+                true => (generator.spec()).mutate(originals, seed, number / MUTATION_PERIOD),
+                false => generator.generate(seed, number),
+            };
+            let made = made.map_or(Made::Nothing, |(input, text)| {
+                Made::Input(text.into_bytes().into(), generator.spec().sizes(&input))
+            });
+            if !take(number, made)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The generator, if it is a program.
+    pub fn entrant(&self) -> Option<Entrant> {
+        match self {
+            Self::Program(program) => Some(program.entrant()),
+            Self::Spec { .. } => None,
+        }
     }
 
     /// Says so if most inputs were repeats, or if a count could not be met.

@@ -1,24 +1,30 @@
-//! Hands distinct inputs to the workers until a count or a time is reached.
+//! Hands batches of distinct inputs to the workers until a count or a time is reached.
 //!
-//! Workers make inputs at the same time, but are admitted in the order of their numbers. So
+//! Workers make batches at the same time, but are admitted in the order of their numbers. So
 //! which inputs are repeats, and where a count ends, is the same with any number of workers.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::seen::Seen;
-use super::source::{Made, NamedSizes, Source};
+use super::seen::{Print, Seen};
+use super::source::{Made, Source};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
 use crate::results::Fault;
 use crate::session::Session;
+use crate::spec::SizeRanges;
+use crate::sync::lock;
 
 /// Without a time budget, a stream ends after this long with nothing new.
 const LONGEST_DROUGHT: Duration = Duration::from_secs(3);
 /// A spec that repeats itself this often in a row has no more inputs to give.
 const MOST_REPEATS: u64 = 100_000;
+/// A batch is sized to take about this long: waking a worker then costs next to nothing.
+const BATCH_TIME: Duration = Duration::from_millis(8);
+const LARGEST_BATCH: u64 = 500;
 
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
@@ -30,7 +36,7 @@ pub(super) struct Extent {
 
 /// Which numbers are worth making, and which inputs count.
 pub(super) trait Policy: Sync {
-    fn skips(&self, number: u64) -> bool;
+    fn choose(&self, numbers: Range<u64>) -> Vec<u64>;
 
     /// Called in the order of the numbers, for each new input.
     fn admits(&self, number: u64, input: &Blob) -> Admission;
@@ -48,7 +54,7 @@ pub(super) struct Drawn {
     /// Its place among the counted inputs, from 1.
     pub ordinal: Option<u64>,
     pub input: Blob,
-    pub sizes: NamedSizes,
+    pub sizes: SizeRanges,
     pub making_time: Duration,
 }
 
@@ -66,8 +72,16 @@ struct State {
     turn: u64,
     counted: u64,
     seen: Seen,
-    /// When the present run of repeated inputs began, and its length.
+    /// When the present run of repeated inputs began, and the number of the last new one.
     drought: (Instant, u64),
+}
+
+/// What a worker made of a range of numbers.
+#[derive(Default)]
+struct Batch {
+    inputs: Vec<(Drawn, Print)>,
+    /// With its number, which comes after those of the inputs.
+    fault: Option<(u64, Box<Fault>)>,
 }
 
 pub(super) struct Stream<'a> {
@@ -96,24 +110,33 @@ impl<'a> Stream<'a> {
                 turn: extent.first,
                 counted: 0,
                 seen: Seen::default(),
-                drought: (Instant::now(), 0),
+                drought: (Instant::now(), extent.first - 1),
             }),
             turned: Condvar::new(),
         }
     }
 
-    /// Calls `visit` with each input, on every worker.
+    /// Calls `visit` with each batch, on every worker. It should start no input that `is_late`.
     pub fn drain(
         &self,
         policy: &dyn Policy,
-        visit: impl Fn(&mut Runner, Drawn) -> Result<()> + Sync,
+        visit: impl Fn(&mut Runner, &[Drawn]) -> Result<()> + Sync,
     ) -> Result<()> {
         self.session.on_each_worker(|runner| {
             let mut work = || {
-                while let Some(drawn) = self.next(runner, policy)? {
-                    visit(runner, drawn)?;
+                let mut size = 1;
+                loop {
+                    let started = Instant::now();
+                    let numbers = self.claim(size);
+                    let batch = self.make(runner, policy, numbers.clone())?;
+                    let making_time = started.elapsed();
+                    let Some(inputs) = self.admit(batch, numbers.clone(), policy) else {
+                        return Ok(());
+                    };
+                    let started = Instant::now();
+                    visit(runner, &inputs)?;
+                    size = next_size(numbers.end - numbers.start, making_time + started.elapsed());
                 }
-                Ok(())
             };
             work().inspect_err(|_| self.end_at(0))
         })
@@ -131,71 +154,94 @@ impl<'a> Stream<'a> {
         was_full
     }
 
-    fn next(&self, runner: &mut Runner, policy: &dyn Policy) -> Result<Option<Drawn>> {
-        loop {
-            let number = self.next_number.fetch_add(1, Relaxed);
-            let is_first = number == self.extent.first;
-            if !is_first
-                && self
-                    .extent
-                    .time
-                    .is_some_and(|budget| self.started.elapsed() >= budget)
-            {
-                self.end_at(number - 1);
-            }
-            let started = Instant::now();
-            let made = match !is_first && policy.skips(number) {
-                true => None,
-                false => Some(self.source.make(runner, self.extent.seed, number, &|| {
-                    self.is_abandoned(number)
-                })?),
-            };
-            let digest = match &made {
-                Some(Made::Input(input, _)) => Some(input.digest().map_err(Error::machine)?),
-                _ => None,
-            };
-            let making_time = started.elapsed();
-            let Some(mut state) = self.wait_for_turn(number) else {
-                return Ok(None);
-            };
-            let is_new = digest.is_some_and(|digest| state.seen.insert(&digest));
-            state.tally.generated += u64::from(digest.is_some());
-            state.tally.distinct += u64::from(is_new);
-            let mut drawn = None;
-            match made {
-                Some(Made::Input(input, sizes)) if is_new => {
-                    state.drought = (Instant::now(), 0);
-                    let admission = policy.admits(number, &input);
-                    let ordinal = (admission == Admission::Counted).then_some(state.counted + 1);
-                    state.counted = ordinal.unwrap_or(state.counted);
-                    drawn = (admission != Admission::Refused).then_some(Drawn {
-                        number,
-                        ordinal,
-                        input,
-                        sizes,
-                        making_time,
-                    });
+    fn claim(&self, size: u64) -> Range<u64> {
+        // Early batches are small: most bugs fall soon, and the costs are not known yet.
+        let size = size.min((self.next_number.load(Relaxed) - self.extent.first) / 8 + 1);
+        let start = self.next_number.fetch_add(size, Relaxed);
+        if self.is_late(start) {
+            self.end_at(start - 1);
+        }
+        start..start + size
+    }
+
+    fn make(&self, runner: &mut Runner, policy: &dyn Policy, numbers: Range<u64>) -> Result<Batch> {
+        let numbers = match numbers.start == self.extent.first {
+            true => numbers.collect(),
+            false => policy.choose(numbers),
+        };
+        let (mut batch, mut since) = (Batch::default(), Instant::now());
+        let cancelled = || {
+            numbers
+                .first()
+                .is_some_and(|&first| self.is_abandoned(first))
+        };
+        self.source.make_each(
+            runner,
+            self.extent.seed,
+            &numbers,
+            &cancelled,
+            |number, made| {
+                let now = Instant::now();
+                match made {
+                    Made::Input(input, sizes) => {
+                        let print = Print::of(&input).map_err(Error::machine)?;
+                        let drawn = Drawn {
+                            number,
+                            ordinal: None,
+                            input,
+                            sizes,
+                            making_time: now - since,
+                        };
+                        batch.inputs.push((drawn, print));
+                    }
+                    Made::Failed(fault) => batch.fault = Some((number, fault)),
+                    Made::Nothing => {}
                 }
-                Some(Made::Failed(fault)) => state.tally.fault = Some(fault),
-                _ => state.drought.1 += 1,
+                since = now;
+                Ok(batch.fault.is_none() && !self.is_past_time(now))
+            },
+        )?;
+        Ok(batch)
+    }
+
+    /// The new inputs that are to be run. `None` if the stream has ended.
+    fn admit(&self, batch: Batch, numbers: Range<u64>, policy: &dyn Policy) -> Option<Vec<Drawn>> {
+        let mut state = self.wait_for_turn(numbers.start)?;
+        let (mut admitted, mut last) = (Vec::with_capacity(batch.inputs.len()), numbers.end - 1);
+        let is_full = |state: &State| Some(state.counted) == self.extent.count;
+        for (mut drawn, print) in batch.inputs {
+            let number = drawn.number;
+            state.tally.generated += 1;
+            if !state.seen.insert(print) {
+                continue;
             }
-            let (since, repeats) = state.drought;
-            state.tally.ran_dry = repeats >= MOST_REPEATS
-                || (self.extent.time.is_none()
-                    && repeats >= 50
-                    && since.elapsed() >= LONGEST_DROUGHT);
-            if state.tally.ran_dry
-                || state.tally.fault.is_some()
-                || Some(state.counted) == self.extent.count
-            {
-                self.end_at(number);
-            }
-            state.turn += 1;
-            self.turned.notify_all();
-            if drawn.is_some() {
-                return Ok(drawn);
+            state.tally.distinct += 1;
+            state.drought.1 = number;
+            let admission = policy.admits(number, &drawn.input);
+            state.counted += u64::from(admission == Admission::Counted);
+            drawn.ordinal = (admission == Admission::Counted).then_some(state.counted);
+            admitted.extend((admission != Admission::Refused).then_some(drawn));
+            if is_full(&state) {
+                last = number;
+                break;
             }
         }
+        if let Some((number, fault)) = batch.fault.filter(|_| !is_full(&state)) {
+            (last, state.tally.fault) = (number, Some(fault));
+        }
+        if state.drought.1 >= numbers.start {
+            state.drought.0 = Instant::now();
+        }
+        let (since, repeats) = (state.drought.0, last - state.drought.1);
+        let is_parched =
+            self.extent.time.is_none() && repeats >= 50 && since.elapsed() >= LONGEST_DROUGHT;
+        state.tally.ran_dry = repeats >= MOST_REPEATS || is_parched;
+        if state.tally.ran_dry || state.tally.fault.is_some() || is_full(&state) {
+            self.end_at(last);
+        }
+        state.turn = last + 1;
+        self.turned.notify_all();
+        Some(admitted)
     }
 
     fn wait_for_turn(&self, number: u64) -> Option<MutexGuard<'_, State>> {
@@ -218,11 +264,26 @@ impl<'a> Stream<'a> {
         number > self.last_number.load(Relaxed) || (self.session.cancelled)()
     }
 
+    /// Whether the time is up. The first input is always tried.
+    pub fn is_late(&self, number: u64) -> bool {
+        number != self.extent.first && self.is_past_time(Instant::now())
+    }
+
+    fn is_past_time(&self, now: Instant) -> bool {
+        (self.extent.time).is_some_and(|budget| now - self.started >= budget)
+    }
+
     pub fn tally(&self) -> Tally {
         std::mem::take(&mut self.state().tally)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
+}
+
+/// At most twice or half the last, so that one odd input does not swing it.
+fn next_size(size: u64, time: Duration) -> u64 {
+    let fitting = u128::from(size) * BATCH_TIME.as_nanos() / time.as_nanos().max(1);
+    (fitting.clamp((size / 2).into(), (size * 2).into()) as u64).clamp(1, LARGEST_BATCH)
 }

@@ -1,7 +1,7 @@
 //! What must stay the same while an input is made smaller: who fails, and how.
 
 use super::guess::is_dropped;
-use super::lineup::{Lineup, Trial};
+use super::lineup::{Lineup, Runs, Trial};
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::exec::{Ending, Outcome, Runner};
@@ -62,22 +62,40 @@ impl Symptom {
         })
     }
 
-    /// The trial, if the input fails in the same way.
+    /// Whether workers can speed up the search for it: they give up on any run near a limit.
+    pub fn suits_workers(&self) -> bool {
+        self.verdict >= Verdict::Re
+    }
+
+    /// The trial, if the input fails in the same way. If it is `hasty`, workers may run the
+    /// solutions, and the trial is still to be confirmed.
     pub fn recurs(
         &self,
         lineup: &Lineup,
         runner: &mut Runner,
         input: &Blob,
+        is_hasty: bool,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Trial>> {
-        let Some(runs) = lineup.run(runner, &self.witnesses, input, cancelled)? else {
-            return Ok(None);
+        let mut runs = Runs::new();
+        let mut with = |entrants: &[usize]| -> Result<Option<Trial>> {
+            let is_done = match is_hasty {
+                true => (lineup.relay(entrants, [input].into_iter()))
+                    .take(runner, &mut runs, cancelled)?
+                    .is_some(),
+                false => (lineup.run(runner, entrants, input, cancelled)?)
+                    .map(|fresh| runs.extend(fresh))
+                    .is_some(),
+            };
+            let trial = is_done.then(|| lineup.judge(input.clone(), runs.clone()));
+            Ok(trial.transpose()?.filter(|trial| self.shows_in(trial)))
         };
-        let trial = Some(lineup.judge(input.clone(), runs)?).filter(|trial| self.shows_in(trial));
-        match trial {
-            Some(trial) if self.needs_vote => Ok(lineup
-                .complete(runner, &trial, cancelled)?
-                .filter(|t| self.shows_in(t) && !is_dropped(lineup, t))),
+        match with(&self.witnesses)? {
+            Some(_) if self.needs_vote => {
+                let others =
+                    (0..lineup.entrants.len()).filter(|other| !self.witnesses.contains(other));
+                Ok(with(&Vec::from_iter(others))?.filter(|trial| !is_dropped(lineup, trial)))
+            }
             trial => Ok(trial),
         }
     }

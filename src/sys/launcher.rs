@@ -92,11 +92,26 @@ impl Launcher {
         streams: [&File; 3],
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Result<Exit, String>> {
+        self.begin(launch, view, &streams)?;
+        self.finish(cancelled)
+    }
+
+    /// Starts a program with its three streams and then its channels.
+    pub fn begin(
+        &mut self,
+        launch: Launch,
+        view: Option<&View>,
+        files: &[&File],
+    ) -> io::Result<()> {
         self.sweep()?;
         let view = view.filter(|_| self.confinement != Confinement::None);
         let slot = view.map(|view| self.show(view)).transpose()?;
-        let descriptors = streams.map(AsFd::as_fd);
-        socket::send(&self.socket, &Request::Start(launch, slot), &descriptors)?;
+        let descriptors: Vec<_> = files.iter().map(|file| file.as_fd()).collect();
+        socket::send(&self.socket, &Request::Start(launch, slot), &descriptors)
+    }
+
+    /// Waits for the end of the program that was begun.
+    fn finish(&mut self, cancelled: &dyn Fn() -> bool) -> io::Result<Result<Exit, String>> {
         while socket::wait_readable([self.socket.as_fd()], CANCEL_POLL)? == [false] {
             if cancelled() {
                 socket::send(&self.socket, &Request::Cancel, &[])?;

@@ -9,6 +9,7 @@
 #![allow(unsafe_code)]
 
 mod launcher;
+mod pipes;
 mod process;
 mod scratch;
 mod signals;
@@ -29,6 +30,7 @@ mod wire;
 mod platform;
 
 pub use launcher::{Launcher, SandboxFault};
+pub use pipes::{is_readable_within, never_block, write_within};
 pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};
 pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag};

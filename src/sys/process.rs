@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -46,16 +47,21 @@ impl Process {
         launch: &Launch,
         scratch: &Path,
         streams: &[File; 3],
+        channels: Vec<OwnedFd>,
         cage: Option<Cage>,
         in_cgroup: bool,
     ) -> Result<Self, Unstarted> {
         let spawn = || {
             let mut command = command_of(launch, scratch, streams)?;
             let bounds = launch.bounds;
+            // They close with the command, so that the harness sees when the program has gone.
+            let channels: Vec<_> = channels.into_iter().zip(launch.channels.clone()).collect();
             let before_exec = move || {
-                confine(&bounds, cage.as_ref(), in_cgroup).map_err(|cause| {
-                    io::Error::from_raw_os_error(FROM_SETUP | cause.raw_os_error().unwrap_or(0))
-                })
+                renumber(&channels)
+                    .and_then(|()| confine(&bounds, cage.as_ref(), in_cgroup))
+                    .map_err(|cause| {
+                        io::Error::from_raw_os_error(FROM_SETUP | cause.raw_os_error().unwrap_or(0))
+                    })
             };
             // SAFETY: a launcher has no other thread whose locks the forked child could inherit.
             unsafe { command.pre_exec(before_exec) };
@@ -184,6 +190,16 @@ fn command_of(launch: &Launch, scratch: &Path, streams: &[File; 3]) -> io::Resul
         .stdout(streams[1].try_clone()?)
         .stderr(streams[2].try_clone()?);
     Ok(command)
+}
+
+fn renumber(channels: &[(OwnedFd, i32)]) -> io::Result<()> {
+    for (channel, number) in channels {
+        // SAFETY: the forked child is about to `exec`, and nothing in it uses the new number.
+        if unsafe { libc::dup2(channel.as_raw_fd(), *number) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }
 
 /// Runs in the child, between fork and exec. Whatever restricts a program is applied here.

@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 pub(super) fn send(
     mut socket: &UnixStream,

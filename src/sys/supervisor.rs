@@ -7,6 +7,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -91,17 +92,24 @@ impl<'a> Supervisor<'a> {
                 }
                 Ok(())
             }
-            (Request::Start(launch, slot), descriptors) => {
+            (Request::Start(launch, slot), mut descriptors) => {
+                let channels = descriptors.split_off(descriptors.len().min(3));
                 let streams = <[OwnedFd; 3]>::try_from(descriptors)
                     .map_err(|_| io::Error::other("expected three streams"))?
                     .map(File::from);
-                let reply = self.run(&launch, slot, &streams);
+                let reply = self.run(&launch, slot, &streams, channels);
                 socket::send(self.harness, &reply, &[])
             }
         }
     }
 
-    fn run(&mut self, launch: &Launch, slot: Option<usize>, streams: &[File; 3]) -> Reply {
+    fn run(
+        &mut self,
+        launch: &Launch,
+        slot: Option<usize>,
+        streams: &[File; 3],
+        channels: Vec<OwnedFd>,
+    ) -> Reply {
         let own_fault = |cause: io::Error| Unstarted::Sandbox(cause.to_string());
         let sandbox = self.sandbox.as_ref();
         let cage = sandbox.map(|sandbox| sandbox.cage(slot));
@@ -110,10 +118,11 @@ impl<'a> Supervisor<'a> {
             cgroup.hold_to(&launch.bounds).map_err(own_fault)?;
         }
         let in_cgroup = self.cgroup.is_some();
-        let process = Process::start(launch, &self.scratch, streams, cage, in_cgroup)?;
+        let process = Process::start(launch, &self.scratch, streams, channels, cage, in_cgroup)?;
         let mut observer = sandbox.and_then(|sandbox| sandbox.observer(slot, process.leader()));
         let watch = Watch::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
-        let mut exit = (self.supervise(process, watch, observer.as_mut()))
+        let tick = platform::TICK * if launch.channels.is_empty() { 1 } else { 5 };
+        let mut exit = (self.supervise(process, watch, tick, observer.as_mut()))
             .map_err(|cause| Unstarted::Program(cause.to_string()))?;
         exit.denial = observer.and_then(Observer::last_denial);
         if self.cgroup.as_mut().is_some_and(Cgroup::ran_out) {
@@ -127,9 +136,10 @@ impl<'a> Supervisor<'a> {
         &self,
         mut process: Process,
         mut watch: Watch,
+        tick: Duration,
         mut observer: Option<&mut Observer>,
     ) -> io::Result<Exit> {
-        let mut next_look = platform::TICK;
+        let mut next_look = tick;
         let ending = loop {
             let pause = next_look.saturating_sub(process.age());
             let (harness, child_ended) = (self.harness.as_fd(), self.child_ended.as_fd());
@@ -152,7 +162,7 @@ impl<'a> Supervisor<'a> {
                 if let Some(ending) = watch.passed_bound(&mut process)? {
                     break ending;
                 }
-                next_look = process.age() + platform::TICK;
+                next_look = process.age() + tick;
             }
         };
         Ok(watch.close(process.finish(ending)))

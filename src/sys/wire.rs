@@ -31,6 +31,9 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
     /// The working folder, if it is not the scratch folder.
     pub folder: Option<OsString>,
+    /// The numbers under which it gets the descriptors that follow its three streams. A program
+    /// that has any is a worker, which lasts long and is looked at less often.
+    pub channels: Vec<i32>,
     pub bounds: Bounds,
 }
 

@@ -1,0 +1,271 @@
+//! `stress` against the loop that it replaces. docs/performance.md describes each measurement.
+//! Needs Linux, bash, taskset, GNU time, g++ and rustc; other languages and `oj` join if they are there.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use serde_json::Value;
+use support::{Workspace, is_chosen};
+
+const ROUNDS: usize = 3;
+const STRESS_SECONDS: u32 = 5;
+const LOOP_SECONDS: u32 = 2;
+
+/// Counts the inputs that it gets through in the time, and prints them with the time.
+const LOOP: &str = r#"start=${EPOCHREALTIME/./}; end=$((start + $1 * 1000000))
+for ((i = 1; ${EPOCHREALTIME/./} < end; i++)); do
+    ./gen $i > in; $2 < in > a; $3 < in > b; cmp -s a b || exit 1
+done
+echo $((i - 1)) $((${EPOCHREALTIME/./} - start))"#;
+
+/// The same for oj, from its first input to its last. Its check for updates is told not to bother.
+const OJ: &str = r#"export XDG_CACHE_HOME=$PWD; mkdir -p online-judge-tools
+known='{"time": 1e12, "version": "0"}'
+echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" > online-judge-tools/pypi.json
+PYTHONUNBUFFERED=1 timeout $(($1 + 2)) oj generate-input --hack-expected "$2" --hack-actual "$3" ./gen 1 2>&1 |
+grep --line-buffered 'generate input' | {
+    read -r; start=${EPOCHREALTIME/./}
+    while read -r; do ((++count)); last=${EPOCHREALTIME/./}; done
+    echo $count $((last - start))
+}"#;
+
+struct Language {
+    name: &'static str,
+    /// A command that succeeds if it is installed.
+    probe: &'static str,
+    /// For the loop: builds `$SOURCE` under `$OUT`, and prints the command that runs it.
+    prepare: &'static str,
+}
+
+const CPP: Language = Language {
+    name: "C++",
+    probe: "g++ --version",
+    prepare: "g++ -O2 $SOURCE -o $OUT/program && echo $OUT/program",
+};
+const RUST: Language = Language {
+    name: "Rust",
+    probe: "rustc --version",
+    prepare: "rustc -O --edition=2021 $SOURCE -o $OUT/program && echo $OUT/program",
+};
+const PYTHON: Language = Language {
+    name: "Python",
+    probe: "python3 --version",
+    // The interpreter itself: a version manager's shim would slow the loop several times over.
+    prepare: "echo $(python3 -c 'import sys; print(sys.executable)') $SOURCE",
+};
+const JAVA: Language = Language {
+    name: "Java",
+    probe: "javac -version",
+    prepare: "javac -d $OUT $SOURCE && echo java -cp $OUT Main",
+};
+const NODE: Language = Language {
+    name: "Node",
+    probe: "node --version",
+    prepare: "echo $(node -p process.execPath) $SOURCE",
+};
+
+/// A problem, a language, and two solutions by their paths in the repository.
+type Row = (&'static str, Language, [&'static str; 2]);
+
+macro_rules! sum {
+    ($language:ident, $extension:literal) => {
+        (
+            "sum",
+            $language,
+            [
+                concat!("benches/stress/sum/plain.", $extension),
+                concat!("benches/stress/sum/other.", $extension),
+            ],
+        )
+    };
+}
+
+const ROWS: [Row; 10] = [
+    sum!(CPP, "cpp"),
+    sum!(RUST, "rs"),
+    sum!(PYTHON, "py"),
+    sum!(JAVA, "java"),
+    sum!(NODE, "js"),
+    (
+        "puyo-puyo",
+        RUST,
+        ["solutions/puyo-puyo/bfs.rs", "solutions/puyo-puyo/dfs.rs"],
+    ),
+    ("puyo-puyo", PYTHON, ["solutions/puyo-puyo/bfs.py"; 2]),
+    ("mooyo-mooyo", CPP, ["solutions/mooyo-mooyo/dfs.cpp"; 2]),
+    (
+        "mooyo-mooyo",
+        RUST,
+        [
+            "solutions/mooyo-mooyo/bfs.rs",
+            "solutions/mooyo-mooyo/dfs.rs",
+        ],
+    ),
+    (
+        "mooyo-mooyo",
+        PYTHON,
+        [
+            "solutions/mooyo-mooyo/dfs_compact.py",
+            "solutions/mooyo-mooyo/dfs_sink.py",
+        ],
+    ),
+];
+
+fn main() {
+    println!("inputs a second on one core, and times the bash loop");
+    println!(
+        "{:20}{:>8}{:>8}{:>20}{:>20}",
+        "", "loop", "oj", "stress, spec", "stress, generator"
+    );
+    for row in ROWS
+        .iter()
+        .filter(|row| is_chosen(&format!("table {} {}", row.0, row.1.name)))
+    {
+        compare(row);
+    }
+    if is_chosen("cores") {
+        cores();
+    }
+    if is_chosen("memory") {
+        memory();
+    }
+}
+
+/// The row's problem, with its solutions, its spec, and a generator apart from both.
+fn workspace_of((problem, _, solutions): &Row) -> (Workspace, [String; 2]) {
+    let read = |name: &str| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).expect(name);
+    let workspace = Workspace::new();
+    let spec = match *problem {
+        "sum" => "benches/stress/sum/input.spec".to_owned(),
+        shipped => format!("cases/{shipped}/input.spec"),
+    };
+    workspace.write("cases/input.spec", read(&spec));
+    workspace.write(
+        "loop/gen.cpp",
+        read(&format!("benches/stress/{problem}/gen.cpp")),
+    );
+    workspace.write("loop/loop.sh", LOOP);
+    workspace.write("loop/oj.sh", OJ);
+    let names = [0, 1].map(|index| {
+        let (_, extension) = solutions[index].rsplit_once('.').expect("an extension");
+        let name = format!("solutions/s{index}.{extension}");
+        workspace.write(&name, read(solutions[index]));
+        name
+    });
+    (workspace, names)
+}
+
+fn output(workspace: &Workspace, script: &str) -> Option<String> {
+    let output = workspace
+        .shell(script)
+        .stderr(Stdio::null())
+        .output()
+        .expect("bash");
+    let text = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    output.status.success().then_some(text)
+}
+
+#[track_caller]
+fn said(workspace: &Workspace, script: &str) -> String {
+    output(workspace, script).unwrap_or_else(|| panic!("failed: {script}"))
+}
+
+/// Inputs a second, from a script that prints a count and microseconds.
+fn rate(workspace: &Workspace, script: &str) -> f64 {
+    let text = said(workspace, script);
+    let numbers: Vec<f64> = text.split(' ').flat_map(str::parse).collect();
+    numbers[0] / numbers[1] * 1e6
+}
+
+/// Every solution must have stayed resident, or the figure would be of something else.
+fn stress_rate(workspace: &Workspace, cores: &str, flags: &str) -> f64 {
+    let script = format!(
+        "taskset -c {cores} $CROSSCHECK stress --time {STRESS_SECONDS}s --format json {flags}"
+    );
+    let report: Value = serde_json::from_str(&said(workspace, &script)).expect("JSON");
+    let problem = &report["problems"][0];
+    let mut solutions = problem["solutions"].as_array().into_iter().flatten();
+    assert!(
+        solutions.all(|solution| solution["mode"] == "resident"),
+        "{problem}"
+    );
+    let number = |field: &str| problem[field].as_f64().expect("a number");
+    number("inputs") / number("seconds")
+}
+
+/// Takes turns between the measurements, so that drift hits all alike.
+fn medians<const N: usize>(measure: impl Fn() -> [f64; N]) -> [f64; N] {
+    let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| measure()).collect();
+    std::array::from_fn(|index| {
+        let mut rates: Vec<f64> = rounds.iter().map(|round| round[index]).collect();
+        rates.sort_by(f64::total_cmp);
+        rates[ROUNDS / 2]
+    })
+}
+
+fn compare(row: &Row) {
+    let (problem, language, _) = row;
+    let (workspace, names) = workspace_of(row);
+    let title = format!("{problem}, {}", language.name);
+    if output(&workspace, language.probe).is_none() {
+        return println!("{title:20}  `{}` fails", language.probe);
+    }
+    said(&workspace, "cd loop && g++ -O2 gen.cpp -o gen");
+    let [first, second] = names.map(|name| {
+        let setting = format!("cd loop && SOURCE=../{name} OUT=$(mktemp -d -p .)");
+        said(&workspace, &format!("{setting} && {}", language.prepare))
+    });
+    let bash = format!("cd loop && taskset -c 0 bash loop.sh {LOOP_SECONDS} '{first}' '{second}'");
+    let oj = format!("cd loop && taskset -c 0 bash oj.sh {LOOP_SECONDS} '{first}' '{second}'");
+    let has_oj = output(&workspace, "command -v oj").is_some();
+    let [bash, oj, spec, generator] = medians(|| {
+        [
+            rate(&workspace, &bash),
+            if has_oj {
+                rate(&workspace, &oj)
+            } else {
+                f64::NAN
+            },
+            stress_rate(&workspace, "0", "-j 1"),
+            stress_rate(&workspace, "0", "-j 1 --gen loop/gen.cpp"),
+        ]
+    });
+    let oj = if has_oj {
+        format!("{oj:.1}")
+    } else {
+        "-".to_owned()
+    };
+    let [spec, generator] =
+        [spec, generator].map(|rate| format!("{rate:.0} ({:.0}x)", rate / bash));
+    println!("{title:20}{bash:8.1}{oj:>8}{spec:>20}{generator:>20}");
+}
+
+fn cores() {
+    for row in &ROWS[..3] {
+        let (workspace, _) = workspace_of(row);
+        let [one, two] = medians(|| {
+            [("0", "-j 1"), ("0,1", "-j 2")]
+                .map(|(cores, jobs)| stress_rate(&workspace, cores, jobs))
+        });
+        println!(
+            "two cores, {}: {two:.0} a second, {:.2}x one core",
+            row.1.name,
+            two / one
+        );
+    }
+}
+
+fn memory() {
+    let (workspace, _) = workspace_of(&ROWS[0]);
+    said(&workspace, "$CROSSCHECK stress --count 10");
+    for count in [1_000_000, 10_000_000] {
+        let script = format!(
+            "/usr/bin/time -f %M -o peak $CROSSCHECK stress --count {count} > /dev/null && cat peak"
+        );
+        let kb: f64 = said(&workspace, &script).parse().expect("a size");
+        println!("largest process over {count} inputs: {:.1} MB", kb / 1024.0);
+    }
+}

@@ -1,0 +1,256 @@
+//! The shims in `src/shims/`, which let one process run a program on many inputs.
+//!
+//! The native one is linked into every build, where it lies dormant: so a worker and a fresh
+//! process are the same binary, down to what undefined behaviour does. The others are programs
+//! that load the solution. Where a shim cannot be had, the solution runs fresh.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::cache::{Entry, KeyHasher};
+use super::command::run_tool;
+use super::compile::Builder;
+use super::languages::Family;
+use super::template::Template;
+use super::toolchain::{Driver, Tool};
+use super::{BuildFailure, Language, Program};
+use crate::error::IoContext;
+use crate::results::Mode;
+
+/// Each file's name and text.
+type Files = &'static [(&'static str, &'static str)];
+
+// `NATIVE`, `PYTHON`, `JAVA` and `NODE`.
+include!(concat!(env!("OUT_DIR"), "/shims.rs"));
+
+const C_COMPILER: &str = "gcc|clang|cc";
+const OBJECT: &str = "crosscheck-worker.o";
+/// In a build's products, these say that the native shim is in it, and how far it can go.
+const LINKED: [(&str, &[Mode]); 2] = [
+    ("can-reside", &[Mode::Resident, Mode::Fork]),
+    ("can-fork", &[Mode::Fork]),
+];
+
+/// How to start a program as a worker.
+#[derive(Debug)]
+pub struct Shim {
+    /// The fastest first.
+    pub modes: &'static [Mode],
+    /// Why the first of them is not the fastest that the language has.
+    pub handicap: Option<&'static str>,
+    pub(super) run: Template,
+    pub(super) entry: Option<Entry>,
+}
+
+/// The native shim, compiled for one way of linking.
+pub(super) struct Object {
+    entry: Entry,
+    is_static: bool,
+    driver: Driver,
+}
+
+impl Object {
+    pub fn link_arguments(&self) -> Vec<OsString> {
+        let mut words = vec![OsString::from(self.entry.folder.join(OBJECT))];
+        if self.is_static {
+            words.extend(["--wrap=_exit", "--wrap=_Exit"].map(Into::into));
+        }
+        if self.driver != Driver::Rustc {
+            return (words.into_iter().flat_map(|word| ["-Xlinker".into(), word])).collect();
+        }
+        if self.is_static {
+            // Rust puts these after its libraries, which an old linker will not search again.
+            words.extend(["--wrap=pthread_getattr_np", "-l:libc.a"].map(Into::into));
+        }
+        let passed_on =
+            |word: OsString| ["-Clink-arg=-Xlinker".into(), joined("-Clink-arg=", word)];
+        words.into_iter().flat_map(passed_on).collect()
+    }
+
+    /// Whether a failed link is the shim's doing.
+    pub fn is_blamed_in(said: &str) -> bool {
+        // Rust quotes its whole command, which names the shim in any case.
+        let complaints = said.lines().filter(|line| !line.contains("-Xlinker"));
+        complaints
+            .into_iter()
+            .any(|line| line.contains(OBJECT) || line.contains("__wrap_"))
+    }
+
+    pub fn note_in(&self, products: &Path) -> Result<(), BuildFailure> {
+        let mark = products.join(LINKED[usize::from(!self.is_static)].0);
+        Ok(fs::write(&mark, "").or_cannot("write", &mark)?)
+    }
+}
+
+fn joined(start: &str, end: OsString) -> OsString {
+    let mut word = OsString::from(start);
+    word.push(end);
+    word
+}
+
+impl Builder<'_> {
+    /// Adds what decides the native shim that a build will get.
+    pub(super) fn add_native_shim(&self, key: &mut KeyHasher, driver: Driver, language: &Language) {
+        if driver.links() && self.tool(C_COMPILER, language).is_ok() {
+            for (_, text) in NATIVE {
+                key.add(text);
+            }
+        }
+    }
+
+    /// `None` if it cannot be built.
+    pub(super) fn native_shim(
+        &self,
+        driver: Driver,
+        is_static: bool,
+        language: &Language,
+    ) -> Result<Option<Object>, BuildFailure> {
+        let mut flags = vec![
+            "-O2",
+            "-std=gnu11",
+            "-U_FORTIFY_SOURCE",
+            "-c",
+            "worker.c",
+            "-o",
+            OBJECT,
+        ];
+        flags.push(if is_static { "-DRESIDENT" } else { "-fPIC" });
+        flags.extend((driver == Driver::Rustc).then_some("-DRUST"));
+        let built = (self.tool(C_COMPILER, language))
+            .and_then(|tool| self.shim_entry(NATIVE, Some((&tool, &flags))));
+        match built {
+            Ok(entry) => Ok(Some(Object {
+                entry,
+                is_static,
+                driver,
+            })),
+            Err(BuildFailure::Rejected(_) | BuildFailure::NoToolchain(_)) => Ok(None),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Gives the program its shim, or the reason why it has none.
+    pub fn equip(&self, program: &mut Program, language: &Language) -> Result<(), BuildFailure> {
+        let linked = (LINKED.iter()).find(|(mark, _)| program.layout.products.join(mark).exists());
+        let shim = match (linked, language.row.family) {
+            (Some((_, modes)), _) if program.run.words[0] == "{binary}" => Ok(Some(Shim {
+                modes,
+                handicap: (modes[0] != Mode::Resident).then_some("it is not linked statically"),
+                run: program.run.clone(),
+                entry: None,
+            })),
+            (None, Family::C | Family::Rust) if !language.has_own_commands() => {
+                Err(BuildFailure::Rejected(String::new()))
+            }
+            (_, Family::Python) => self.script(program, PYTHON, "worker.py", LINKED[0].1),
+            (_, Family::Node) => self.script(program, NODE, "worker.cjs", &[Mode::Resident]),
+            _ => self.jvm(program, language),
+        };
+        program.shim = Some(match shim {
+            Ok(Some(shim)) => Ok(shim),
+            Ok(None) if language.has_own_commands() => Err("its command is set in crosscheck.toml"),
+            Ok(None) => Err("there is no shim for its language"),
+            Err(BuildFailure::Rejected(_) | BuildFailure::NoToolchain(_)) => {
+                Err("the shim cannot be built with this toolchain")
+            }
+            Err(other) => return Err(other),
+        });
+        Ok(())
+    }
+
+    /// For a command that is an interpreter, its flags, and the source.
+    fn script(
+        &self,
+        program: &Program,
+        files: Files,
+        main: &str,
+        modes: &'static [Mode],
+    ) -> Result<Option<Shim>, BuildFailure> {
+        let mut run = program.run.clone();
+        let at = run.words.iter().position(|word| word == "{source}");
+        let is_flag = |word: &String| word != "-m" && (word.starts_with('-') || word.contains('='));
+        let Some(at) = at
+            .filter(|&at| at > 0 && program.is_interpreted && run.words[1..at].iter().all(is_flag))
+        else {
+            return Ok(None);
+        };
+        let entry = self.shim_entry(files, None)?;
+        run.words.insert(at, format!("{{shim}}/{main}"));
+        Ok(Some(Shim {
+            modes,
+            handicap: None,
+            run,
+            entry: Some(entry),
+        }))
+    }
+
+    /// For a command that has `-cp PATH {class}` or `-jar PATH`.
+    fn jvm(&self, program: &Program, language: &Language) -> Result<Option<Shim>, BuildFailure> {
+        let mut run = program.run.clone();
+        let words: Vec<&str> = run.words.iter().map(String::as_str).collect();
+        let found = (0..words.len()).find_map(|at| match words[at..] {
+            ["-cp" | "-classpath", path @ "{dir}", class @ "{class}", ..] => {
+                Some((at..at + 3, [path, class]))
+            }
+            ["-jar", path, ..] => Some((at..at + 2, [path, "-"])),
+            _ => None,
+        });
+        let Some((place, solution)) = found.filter(|_| program.is_interpreted) else {
+            return Ok(None);
+        };
+        // Without the flag, exceptions lose their messages once the code is hot.
+        let start = [
+            "-XX:-OmitStackTraceInFastThrow",
+            "-cp",
+            "{shim}",
+            "crosscheck.Worker",
+        ];
+        let replacement: Vec<String> = start.into_iter().chain(solution).map(Into::into).collect();
+        run.words.splice(place, replacement);
+        let mut arguments = vec![
+            "-J-XX:TieredStopAtLevel=1",
+            "-encoding",
+            "UTF-8",
+            "-proc:none",
+            "-d",
+            ".",
+        ];
+        arguments.extend(JAVA.iter().map(|(name, _)| name));
+        let javac = self.tool("javac", language)?;
+        Ok(Some(Shim {
+            modes: &[Mode::Resident],
+            handicap: None,
+            run,
+            entry: Some(self.shim_entry(JAVA, Some((&javac, &arguments)))?),
+        }))
+    }
+
+    /// The files in a folder of the cache, in which the compiler has been run if there is one.
+    fn shim_entry(
+        &self,
+        files: Files,
+        compiler: Option<(&Tool, &[&str])>,
+    ) -> Result<Entry, BuildFailure> {
+        let mut key = KeyHasher::new("shim");
+        for (name, text) in files {
+            key.add(name).add(text);
+        }
+        let mut command: Vec<OsString> = Vec::new();
+        if let Some((tool, arguments)) = compiler {
+            key.add(&tool.identity).add(arguments.join(" "));
+            command.push((&tool.path).into());
+            command.extend(arguments.iter().map(Into::into));
+        }
+        self.cache().entry(key.finish(), self.cancelled, |folder| {
+            for (name, text) in files {
+                let path = folder.join(name);
+                fs::write(&path, text).or_cannot("write", &path)?;
+            }
+            if !command.is_empty() {
+                run_tool(command.clone(), folder, &[], self.cancelled)?;
+            }
+            Ok(Vec::<PathBuf>::new())
+        })
+    }
+}

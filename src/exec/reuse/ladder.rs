@@ -1,0 +1,260 @@
+//! Which mode a program is in, and the evidence that keeps it there or makes it step down.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use super::Item;
+use super::worker::LARGEST_INPUT;
+use crate::blob::Blob;
+use crate::build::Program;
+use crate::exec::{Ending, Outcome};
+use crate::limits::Limits;
+use crate::results::Mode;
+use crate::sync::lock;
+
+/// Fresh runs that each new worker must repeat, in the order A, B, A.
+const WITNESSES: usize = 2;
+/// A run is audited after this many, and then each time the count has grown by this factor.
+const AUDIT_STEP: u64 = 8;
+/// Beyond those, audits may take one part in this many of the workers' time.
+const AUDIT_SHARE: u32 = 40;
+/// Failures in a worker, which a fresh process did not have, before the mode is given up.
+const MOST_FALSE_ALARMS: u32 = 3;
+/// A worker that is replaced more often than once in this many runs saves nothing.
+const RUNS_FOR_A_START: u64 = 20;
+const MOST_SLOW_IN_A_ROW: u32 = 8;
+
+const DIFFERED: &str = "a fresh process gave another output";
+
+/// Why a worker's run was handed to a fresh process.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Doubt {
+    Failed,
+    Died,
+    Slow,
+}
+
+#[derive(Clone)]
+pub(super) struct Witness {
+    pub arguments: Vec<String>,
+    pub input: Blob,
+    pub stdout: Blob,
+}
+
+#[derive(Default)]
+struct Record {
+    runs: u64,
+    served: Duration,
+    audited: Duration,
+    next_audit: u64,
+    false_alarms: u32,
+    replacements: u64,
+    slow_in_a_row: u32,
+}
+
+struct State {
+    /// Those that are left, the present one first.
+    modes: &'static [Mode],
+    reason: Option<String>,
+    witnesses: Vec<Witness>,
+    /// The longest that a witness took.
+    fresh_time: Duration,
+    has_served: bool,
+    /// Of the present mode.
+    record: Record,
+}
+
+pub(super) struct Ladder {
+    limits: Limits,
+    state: Mutex<State>,
+    contradictions: AtomicU32,
+}
+
+impl Ladder {
+    pub fn new(program: &Program, limits: Limits) -> Self {
+        let (modes, reason) = match &program.shim {
+            Some(Ok(shim)) => (shim.modes, shim.handicap),
+            Some(Err(reason)) => (&[][..], Some(*reason)),
+            None => (&[][..], None),
+        };
+        Self {
+            limits,
+            state: Mutex::new(State {
+                modes,
+                reason: reason.map(str::to_owned),
+                witnesses: Vec::new(),
+                fresh_time: Duration::ZERO,
+                has_served: false,
+                record: Record::default(),
+            }),
+            contradictions: AtomicU32::new(0),
+        }
+    }
+
+    /// The mode that it has run in last, and why that is not a faster one.
+    pub fn standing(&self) -> (Mode, Option<String>) {
+        let state = self.state();
+        let mode = state.modes.first().filter(|_| state.has_served);
+        (mode.copied().unwrap_or(Mode::Fresh), state.reason.clone())
+    }
+
+    /// How often fresh processes have shown that its earlier passes cannot be trusted.
+    pub fn contradictions(&self) -> u32 {
+        self.contradictions.load(Relaxed)
+    }
+
+    /// The mode for a worker, once there is enough to calibrate one against.
+    pub fn worker_mode(&self) -> Option<Mode> {
+        let state = self.state();
+        (state.modes.first().copied()).filter(|_| state.witnesses.len() == WITNESSES)
+    }
+
+    /// The witnesses, and how long a fresh process took on them.
+    pub fn calibration(&self) -> (Vec<Witness>, Duration) {
+        let state = self.state();
+        (state.witnesses.clone(), state.fresh_time)
+    }
+
+    /// A warm worker can be many times as fast as a fresh process. So a run that takes longer
+    /// than this is timed again in one.
+    pub fn quick(&self) -> Duration {
+        (self.limits.time / 10).min(Duration::from_millis(200))
+    }
+
+    /// Counts a batch, and says whether its last run is to be audited.
+    pub fn count(&self, mode: Mode, runs: usize, time: Duration) -> bool {
+        let mut state = self.state();
+        if state.modes.first() != Some(&mode) || runs == 0 {
+            return false;
+        }
+        state.has_served = true;
+        let cost = state.fresh_time;
+        let record = &mut state.record;
+        record.runs += runs as u64;
+        record.served += time;
+        record.slow_in_a_row = 0;
+        let is_due = record.runs >= record.next_audit.max(AUDIT_STEP);
+        if is_due {
+            record.next_audit = record.runs * AUDIT_STEP;
+        }
+        let is_affordable = (record.audited + cost) * AUDIT_SHARE < record.served;
+        if is_due || is_affordable {
+            record.audited += cost;
+        }
+        is_due || is_affordable
+    }
+
+    pub fn step_down(&self, from: Mode, reason: &str) {
+        self.state().step_down(from, reason);
+    }
+
+    /// A worker was lost through no failure of the program's.
+    pub fn count_replacement(&self, mode: Mode) {
+        let mut state = self.state();
+        state.record.replacements += u64::from(state.modes.first() == Some(&mode));
+        if state.record.replacements > 3 + state.record.runs / RUNS_FOR_A_START {
+            state.step_down(mode, "its workers do not last");
+        }
+    }
+
+    /// Holds a worker's output against a fresh process's. True if they are alike.
+    pub fn audit(&self, mode: Mode, reused: &Blob, fresh: &Outcome) -> std::io::Result<bool> {
+        let is_alike = self.is_clean(fresh) && fresh.stdout.same_bytes(reused)?;
+        if !is_alike {
+            self.contradict(mode, DIFFERED);
+        }
+        Ok(is_alike)
+    }
+
+    pub fn fail_calibration(&self, mode: Mode) {
+        self.contradict(mode, DIFFERED);
+    }
+
+    /// Takes note of what a fresh process did with a run that no worker could vouch for.
+    pub fn learn(&self, doubt: Option<(Mode, Doubt)>, item: &Item, fresh: &Outcome) {
+        if !self.is_clean(fresh) {
+            return;
+        }
+        let is_ordinary = item.input.len().max(fresh.stdout.len()) <= LARGEST_INPUT
+            && fresh.peak_memory < self.limits.memory / 2;
+        let mut state = self.state();
+        match doubt {
+            None if is_ordinary => state.take_witness(item, fresh, &self.limits),
+            Some((mode, _)) if state.modes.first() != Some(&mode) => {}
+            Some((mode, Doubt::Failed)) if is_ordinary => {
+                state.record.false_alarms += 1;
+                if state.record.false_alarms >= MOST_FALSE_ALARMS {
+                    drop(state);
+                    self.contradict(mode, "it failed where a fresh process does not");
+                }
+            }
+            Some((mode, Doubt::Died)) => {
+                drop(state);
+                self.count_replacement(mode);
+            }
+            Some((_, Doubt::Slow)) => {
+                state.record.slow_in_a_row += 1;
+                if state.record.slow_in_a_row >= MOST_SLOW_IN_A_ROW {
+                    state.give_up("its runs are too long for reuse to help");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn contradict(&self, mode: Mode, reason: &str) {
+        let mut state = self.state();
+        // Before any run was counted, nothing has rested on this mode.
+        let has_counted = state.record.runs > 0;
+        if state.step_down(mode, reason) && has_counted {
+            self.contradictions.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn is_clean(&self, fresh: &Outcome) -> bool {
+        fresh.ending == Ok(Ending::Code(0))
+            && fresh.cpu <= self.limits.time
+            && fresh.peak_memory <= self.limits.memory
+            && !fresh.heap_exhausted
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+}
+
+impl State {
+    /// False if another thread has done so already.
+    fn step_down(&mut self, from: Mode, reason: &str) -> bool {
+        let is_present = self.modes.first() == Some(&from);
+        if is_present {
+            self.modes = &self.modes[1..];
+            self.reason = Some(reason.to_owned());
+            self.record = Record::default();
+        }
+        is_present
+    }
+
+    fn give_up(&mut self, reason: &str) {
+        while let Some(&mode) = self.modes.first() {
+            self.step_down(mode, reason);
+        }
+    }
+
+    fn take_witness(&mut self, item: &Item, fresh: &Outcome, limits: &Limits) {
+        if self.modes.is_empty() || self.witnesses.len() == WITNESSES {
+            return;
+        }
+        self.witnesses.push(Witness {
+            arguments: item.arguments.to_vec(),
+            input: item.input.clone(),
+            stdout: fresh.stdout.clone(),
+        });
+        self.fresh_time = self.fresh_time.max(fresh.wall);
+        // A worker would not pay for starting, and could pass where a fresh process times out.
+        if fresh.cpu > limits.time / 2 {
+            self.give_up("even its first runs were near the time limit");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+// Resident runs: constructors, `main` and `exit` are called again and again in one process, whose
+// memory is put back in between. Static linking makes the C library's state part of that memory.
+
+#pragma once
+
+#include <alloca.h>
+#include <setjmp.h>
+#include <sys/stat.h>
+
+#include "batch.h"
+#include "guard.h"
+#include "snapshot.h"
+
+typedef void constructor(int, char **, char **);
+extern constructor *const __init_array_start[], *const __init_array_end[];
+int main(int, char **, char **);
+
+// `std::locale::classic`: setting it up is most of C++'s start, and the same in every run.
+void classic_locale(void) __asm__("_ZNSt6locale7classicEv") __attribute__((weak));
+
+// Room for the worker's own calls, between its frames and the solution's.
+enum { STACK_GAP = 16 << 10 };
+enum { OUTPUT_WINDOW = 16 << 20, REWOUND_PAST = 16 << 10, WAITS_FOR_THREADS = 200 };
+
+// Rounding modes and the like, which live in registers.
+struct float_state {
+    uint64_t words[5];
+};
+
+struct resident {
+    jmp_buf after_run;
+    int status;
+    struct snapshot *snapshot;
+    struct float_state floats;
+    const void *main_thread;
+    int threads_folder;
+    const char *output;
+    off_t output_start;
+};
+
+static struct resident *resident;
+static __thread char this_thread;
+
+static void save_floats(struct float_state *state) {
+#ifdef __x86_64__
+    __asm__ volatile("fnstenv (%0); fldenv (%0); stmxcsr 32(%0)" : : "r"(state) : "memory");
+#else
+    __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(state->words[0]), "=r"(state->words[1]));
+#endif
+}
+
+static void restore_floats(const struct float_state *state) {
+#ifdef __x86_64__
+    __asm__ volatile("fldenv (%0); ldmxcsr 32(%0)" : : "r"(state) : "memory");
+#else
+    __asm__ volatile("msr fpcr, %0; msr fpsr, %1" : : "r"(state->words[0]), "r"(state->words[1]));
+#endif
+}
+
+static void end_resident_run(int status) {
+    if (resident) {
+        if (resident->main_thread != &this_thread) {
+            step_down("it exits from a second thread");
+        }
+        resident->status = status & 0xff;
+        _longjmp(resident->after_run, 1);
+    }
+}
+
+__attribute__((noinline)) static _Noreturn void run_solution(int argc, char **argv, char **envp) {
+    char *gap = alloca(STACK_GAP + resident->snapshot->page);
+    __asm__ volatile("" : : "r"(gap) : "memory");
+    for (constructor *const *next = __init_array_start; next < __init_array_end; next++) {
+        (*next)(argc, argv, envp);
+    }
+    exit(main(argc, argv, envp));
+}
+
+// Seeks in a standard stream, and opens it again if the last run closed it.
+static off_t seek_in(int stream, int copy, int whence) {
+    off_t offset = lseek(stream, 0, whence);
+    return offset >= 0 || dup3(copy, stream, 0) < 0 ? offset : lseek(stream, 0, whence);
+}
+
+// A thread that was joined takes a moment more to go.
+static int has_other_threads(void) {
+    struct stat folder;
+    for (int waits = 0; fstat(resident->threads_folder, &folder) == 0 && folder.st_nlink > 3;) {
+        if (waits++ == WAITS_FOR_THREADS) {
+            return 1;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    }
+    return 0;
+}
+
+static void finish_run(void) {
+    off_t start = resident->output_start, end = seek_in(STDOUT_FILENO, STDOUT_COPY, SEEK_CUR);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    long faults = usage.ru_minflt + usage.ru_majflt;
+    // A new thread's stack always faults.
+    if (faults != resident->snapshot->faults && has_other_threads()) {
+        step_down("it leaves a thread running");
+    }
+    int is_spent = is_past_memory_mark(&usage) || end < start || end >= OUTPUT_WINDOW;
+    record_run(resident->status == 0 && !is_spent, resident->output + start, (size_t)(end - start));
+    if (is_spent) {
+        say("retire", "");
+        leave();
+    }
+    resident->output_start = end > REWOUND_PAST ? lseek(STDOUT_FILENO, 0, SEEK_SET) : end;
+    restore_snapshot(resident->snapshot, faults);
+    restore_floats(&resident->floats);
+}
+
+static void prepare_resident(void) {
+    struct resident *state = own_memory(sizeof *state);
+    state->snapshot = prepare_snapshot();
+    state->main_thread = &this_thread;
+    state->threads_folder = openat(AT_FDCWD, "/proc/self/task", O_RDONLY);
+    state->output = mmap(NULL, OUTPUT_WINDOW, PROT_READ, MAP_SHARED, STDOUT_FILENO, 0);
+    if (state->threads_folder < 0 || state->output == MAP_FAILED ||
+        dup3(STDIN_FILENO, STDIN_COPY, 0) < 0 || dup3(STDOUT_FILENO, STDOUT_COPY, 0) < 0) {
+        step_down("its streams cannot be kept");
+    }
+    save_floats(&state->floats);
+    if (classic_locale) {
+        classic_locale();
+    }
+    raise_guard();
+    resident = state;
+}
+
+static _Noreturn void serve_resident(int argc, char **argv, char **envp) {
+    prepare_resident();
+    take_snapshot(resident->snapshot, (uintptr_t)__builtin_frame_address(0) - STACK_GAP);
+    restore_snapshot(resident->snapshot, 0);
+    if (_setjmp(resident->after_run)) {
+        finish_run();
+    }
+    begin_run(STDIN_COPY);
+    seek_in(STDIN_FILENO, STDIN_COPY, SEEK_SET);
+    run_solution(argc, argv, envp);
+}
