@@ -1,0 +1,3 @@
+let total = 0;
+exports.add = (x) => (total += x);
+exports.total = () => total;
