@@ -1,6 +1,9 @@
 // Runs one CommonJS program on input after input, inside one Node process.
 //
-//     node [flags] --stack-size=QUARTER worker.cjs PROGRAM [arguments]
+//     node [flags] --stack-size=QUARTER --single-threaded worker.cjs PROGRAM [arguments]
+//
+// Both flags are for speed. Without a quarter of the program's stack, the optimiser is turned off
+// (limits.cjs); with threads, Node waits for background compilation at the end of each run.
 //
 // A new context for each run would cost more than all else together, so the runs share one.
 // The program sees only allow-listed parts of Node (globals.cjs, modules.cjs). What it changes
