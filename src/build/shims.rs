@@ -60,8 +60,10 @@ impl Object {
             return (words.into_iter().flat_map(|word| ["-Xlinker".into(), word])).collect();
         }
         if self.is_static {
+            let asked = ["pthread_getattr_np", "poll", "sigaction", "signal"];
+            words.extend(asked.map(|name| format!("--wrap={name}").into()));
             // Rust puts these after its libraries, which an old linker will not search again.
-            words.extend(["--wrap=pthread_getattr_np", "-l:libc.a"].map(Into::into));
+            words.push("-l:libc.a".into());
         }
         let passed_on =
             |word: OsString| ["-Clink-arg=-Xlinker".into(), joined("-Clink-arg=", word)];

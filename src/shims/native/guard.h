@@ -53,9 +53,8 @@ static const struct sock_filter HARMLESS_CALLS[] = {
     ALLOW_IF(fcntl, 1, ~2u, F_GETFD),
     // The wall clocks, and not those of CPU time, which would run on from the last input.
     ALLOW_IF(clock_gettime, 0, ~5u, 0),
-    // Questions; what Rust sets in every run; and the two signals of glibc's own threads.
+    // Questions, and the two signals of glibc's own threads.
     ALLOW_IF(rt_sigaction, 1, ~0u, 0),
-    ALLOW_IF(rt_sigaction, 0, ~0u, SIGPIPE),
     ALLOW_IF(rt_sigaction, 0, ~1u, 32),
 #ifdef SYS_clone3
     // Its flags cannot be seen from here. Without it, glibc uses `clone`.
@@ -82,16 +81,8 @@ static void on_other_call(int signal, siginfo_t *info, void *context) {
     }
 }
 
-static void on_crash(int signal) {
-    (void)signal;
-    leave();
-}
-
 static void raise_guard(void) {
     sigaction(SIGSYS, &(struct sigaction){.sa_sigaction = on_other_call, .sa_flags = SA_SIGINFO}, NULL);
-    // Rust sets no handlers of its own where it finds these.
-    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_crash}, NULL);
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_crash}, NULL);
     struct sock_fprog filter = {sizeof HARMLESS_CALLS / sizeof *HARMLESS_CALLS,
                                 (struct sock_filter *)HARMLESS_CALLS};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 ||

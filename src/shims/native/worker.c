@@ -60,12 +60,5 @@ _Noreturn void __wrap__Exit(int status) { __wrap__exit(status); }
 #endif
 
 #if defined(RESIDENT) && defined(RUST)
-#include <pthread.h>
-
-int __real_pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes);
-
-// Rust asks only to word a stack overflow nicely, and the answer costs more than a whole run.
-int __wrap_pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
-    return batches ? ENOSYS : __real_pthread_getattr_np(thread, attributes);
-}
+#include "rust.h"
 #endif
