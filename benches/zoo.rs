@@ -5,7 +5,7 @@
 //! that is only too slow, the witness has a margin over the time limit, so it is not the smallest.
 //!
 //! `cargo bench --bench zoo -- puyo maze/rows_wrap` chooses entries. `ZOO_SEEDS=N` tries seeds
-//! 1 to N, and `ZOO_UNIFORM=0` skips the baseline.
+//! 1 to N, `ZOO_FRESH=0` skips the run without workers, and `ZOO_UNIFORM=0` the baseline.
 
 mod support;
 
@@ -23,6 +23,9 @@ const SHRUNK_RATIO: f64 = 1.25;
 fn main() {
     let seeds: u64 = env::var("ZOO_SEEDS").map_or(1, |n| n.parse().expect("a number in ZOO_SEEDS"));
     let mut generators = vec![Generator::new("default", "")];
+    if !env::var("ZOO_FRESH").is_ok_and(|value| value == "0") {
+        generators.push(Generator::new("fresh", "--mode fresh"));
+    }
     if !env::var("ZOO_UNIFORM").is_ok_and(|value| value == "0") {
         generators.push(Generator::new("uniform", "--uniform"));
     }
