@@ -92,6 +92,7 @@ impl<'a> Poll<'a> {
                     };
                     Ruling::unlike(Verdict::Differ, &lead, contrast)
                 }
+                Comparison::BadAnswer(message) => Ruling::new(Verdict::Differ, lead + &message),
                 // A tolerance is not symmetric, nor does it pass from one output to the next.
                 Comparison::Same { .. } => Ruling::new(
                     Verdict::Differ,

@@ -142,5 +142,6 @@ fn against_answer(problem: &Problem, attempt: Attempt, answer: &Answer) -> io::R
             };
             Ruling::unlike(Verdict::Wa, "", contrast)
         }
+        Comparison::BadAnswer(message) => Ruling::new(Verdict::Je, message),
     })
 }

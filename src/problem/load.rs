@@ -201,6 +201,8 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         unrunnable: roster.unrunnable,
         limits: settings.limits(),
         rule,
+        jurors: Default::default(),
+        files: Default::default(),
         online_judge: settings.defines_online_judge(),
         judge: settings.judge,
         readable: settings.readable(&site.root)?,

@@ -3,6 +3,7 @@
 mod cases;
 mod filter;
 mod inputs;
+mod jury;
 mod load;
 mod recall;
 mod roster;
@@ -23,6 +24,7 @@ pub use cases::{
     read_file, remarks_on,
 };
 pub use inputs::{SPEC_FILE, SpecFile};
+pub use jury::{Juror, Jurors, NamedFiles, Protocol, Terms};
 pub use load::{Request, languages_here, load};
 pub use recall::Recall;
 pub use secrets::Secrets;
@@ -50,6 +52,8 @@ pub struct Problem {
     pub limits: Limits,
     pub judge: Option<&'static Judge>,
     pub rule: Rule,
+    pub jurors: Jurors,
+    pub files: NamedFiles,
     pub online_judge: bool,
     /// What programs may read in the sandbox, beside the system and their toolchains.
     pub readable: Vec<PathBuf>,

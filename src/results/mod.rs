@@ -160,6 +160,9 @@ pub struct CaseResult {
     pub wall_ms: f64,
     pub memory_kb: u64,
     pub message: String,
+    /// What the checker or the interactor awarded, if it awards points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     /// Kept for one failure of each kind in each solution: the one with the smallest input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,

@@ -204,6 +204,7 @@ impl Matrix<'_> {
                     wall_ms: 0.0,
                     memory_kb: 0,
                     message: unbuilt.map_or(String::new(), |unbuilt| unbuilt.message.clone()),
+                    score: None,
                     evidence: None,
                 }
             });

@@ -19,8 +19,12 @@ use tokens::Spacing;
 
 #[derive(Debug)]
 pub enum Comparison {
-    Same { note: Option<&'static str> },
+    Same {
+        note: Option<&'static str>,
+    },
     Different(Mismatch),
+    /// The expected text is not of the form that the comparer needs.
+    BadAnswer(String),
 }
 
 #[derive(Clone, Debug)]

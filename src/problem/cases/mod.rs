@@ -24,6 +24,7 @@ pub use naming::looks_like_input;
 pub(super) use naming::{is_answer, is_input, is_part_of_layout};
 pub use remarks::remarks_on;
 
+use super::Terms;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::sync::lock;
@@ -39,6 +40,8 @@ pub struct Case {
     pub answer: Option<Content>,
     /// Every byte counts, so nothing is cleaned.
     pub is_exact: bool,
+    /// In place of the problem's.
+    pub terms: Option<Arc<Terms>>,
     /// What reading has shown so far, and in which file. Files are not read just to find out.
     remarks: Arc<Mutex<BTreeSet<(Remark, PathBuf)>>>,
 }
@@ -59,6 +62,7 @@ impl Case {
             input,
             answer,
             is_exact: false,
+            terms: None,
             remarks: Arc::default(),
         }
     }
