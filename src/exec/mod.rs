@@ -29,10 +29,11 @@ const OVERRUN_IN_COMPANY: f64 = 1.5;
 const OBSERVED_CRASHES: u32 = 2;
 
 /// How runtimes word a refusal.
-const REFUSALS: [&str; 6] = [
+const REFUSALS: [&str; 7] = [
     "Permission denied",
     "permission denied",
-    "not permitted",
+    "Operation not permitted",
+    "operation not permitted",
     "EACCES",
     "EPERM",
     "AccessDenied",
@@ -186,6 +187,10 @@ impl Runner {
         bounds: Bounds,
         cancelled: &dyn Fn() -> bool,
     ) -> Option<Denial> {
+        let has = crate::sys::protections();
+        if !has.files && !has.network {
+            return None;
+        }
         let says_so = REFUSALS.iter().any(|words| crash.stderr.contains(words));
         let own_crashes = &task.program.own_crashes;
         if !says_so && own_crashes.load(Relaxed) >= OBSERVED_CRASHES {
@@ -198,7 +203,7 @@ impl Runner {
         let is_of_file = |denial: &Denial| matches!(denial, Denial::Read(_) | Denial::Write(_));
         let seen = seen.filter(|denial| says_so || is_silent || is_of_file(denial));
         own_crashes.fetch_add(seen.is_none().into(), Relaxed);
-        seen.or(says_so.then_some(Denial::Call))
+        seen.or((says_so && has.files).then_some(Denial::Call))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The twin of `linux/` for any Unix. Usage comes from `ps`, only a program's process group is
 //! killed, and nothing guards files, the network or other processes.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -13,6 +12,7 @@ use rustix::process::{Pid, setpgid};
 
 use super::Protections;
 use super::process::Usage;
+use super::view::Paths;
 use super::wire::{Bounds, Denial};
 
 pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
@@ -93,7 +93,7 @@ impl Sandbox {
         Ok(Self)
     }
 
-    pub fn allow(&mut self, _slot: usize, _paths: Vec<OsString>) {}
+    pub fn allow(&mut self, _slot: usize, _paths: Paths) {}
 
     pub fn cage(&self, _slot: Option<usize>) -> io::Result<Cage> {
         Ok(Cage)

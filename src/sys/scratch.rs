@@ -5,11 +5,21 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub const MOST_FILES: u64 = 1000;
 /// Its name inside a launcher's own folder.
 pub(super) const NAME: &str = "work";
+
+/// A new temporary folder, which the machine's other users cannot look into.
+pub(super) fn private_folder() -> io::Result<TempDir> {
+    let mode = fs::Permissions::from_mode(0o700);
+    (tempfile::Builder::new()
+        .prefix("crosscheck-")
+        .permissions(mode))
+    .tempdir()
+}
 
 #[derive(Default)]
 pub(super) struct Contents {

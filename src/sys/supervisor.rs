@@ -60,7 +60,7 @@ impl<'a> Supervisor<'a> {
             let (child_ended, notifier) = UnixStream::pair()?;
             signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
             platform::adopt_orphans();
-            let home = tempfile::Builder::new().prefix("crosscheck-").tempdir()?;
+            let home = scratch::private_folder()?;
             let scratch = home.path().canonicalize()?.join(scratch::NAME);
             fs::create_dir(&scratch)?;
             Ok((child_ended, home, scratch))

@@ -5,12 +5,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Debug)]
 pub struct View {
     /// Lets a launcher keep its rules from one run to the next.
     pub(super) id: usize,
-    /// Real paths; a folder stands for all that is under it.
-    pub(super) paths: Vec<OsString>,
+    pub(super) paths: Paths,
+}
+
+/// Real paths; a folder stands for all that is under it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Paths {
+    pub readable: Vec<OsString>,
+    /// Wanted folders that hold a hidden one. Python finds a module by listing its folder.
+    pub listed: Vec<OsString>,
 }
 
 impl View {
@@ -18,23 +27,36 @@ impl View {
     /// readable under a hidden folder, as a `.venv` beside the cases must.
     pub fn new(wanted: impl IntoIterator<Item = PathBuf>, hidden: &[PathBuf]) -> Self {
         static MADE: AtomicUsize = AtomicUsize::new(0);
-        let mut paths = Vec::new();
+        let (mut readable, mut listed) = (Vec::new(), Vec::new());
         for path in wanted.into_iter().filter_map(|p| p.canonicalize().ok()) {
-            carve(path, hidden, &mut paths);
+            if holds_any(&path, hidden) && !hidden.contains(&path) {
+                listed.push(path.clone());
+            }
+            carve(path, hidden, &mut readable);
         }
-        paths.sort();
-        paths.dedup_by(|inner, outer| inner.starts_with(outer));
         Self {
             id: MADE.fetch_add(1, Ordering::Relaxed),
-            paths: paths.into_iter().map(Into::into).collect(),
+            paths: Paths {
+                readable: outermost(readable),
+                listed: outermost(listed),
+            },
         }
     }
 }
 
+fn outermost(mut paths: Vec<PathBuf>) -> Vec<OsString> {
+    paths.sort();
+    paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    paths.into_iter().map(Into::into).collect()
+}
+
+fn holds_any(folder: &Path, hidden: &[PathBuf]) -> bool {
+    hidden.iter().any(|secret| secret.starts_with(folder))
+}
+
 /// The kernel can only allow, so a folder is hidden by allowing everything beside it.
 fn carve(path: PathBuf, hidden: &[PathBuf], kept: &mut Vec<PathBuf>) {
-    let holds = |secret: &PathBuf| secret.starts_with(&path);
-    if !hidden.iter().any(holds) {
+    if !holds_any(&path, hidden) {
         kept.push(path);
     } else if !hidden.contains(&path) {
         for entry in children(&path) {

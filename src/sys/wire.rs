@@ -95,7 +95,7 @@ pub enum Unstarted {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     /// Keeps a list of readable paths in a slot, for later starts.
-    Allow(usize, Vec<OsString>),
+    Allow(usize, super::view::Paths),
     Start(Launch, Option<usize>),
     Cancel,
 }

@@ -8,6 +8,8 @@ use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
+use crate::sys::view::Paths;
+
 /// The newest set of rights that was tried; an older kernel enforces those that it knows.
 const KNOWN: ABI = ABI::V6;
 /// The version from which Landlock keeps signals inside the sandbox.
@@ -44,7 +46,8 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub fn new(readable: Vec<PathBuf>, scratch: &Path) -> io::Result<Self> {
+    pub fn new(paths: Paths, scratch: &Path) -> io::Result<Self> {
+        let readable: Vec<PathBuf> = paths.readable.into_iter().map(Into::into).collect();
         let everything = AccessFs::from_all(KNOWN);
         let own = everything & !(AccessFs::MakeBlock | AccessFs::MakeChar);
         let build = || {
@@ -53,6 +56,7 @@ impl Rules {
                 .scope(Scope::from_all(KNOWN))?
                 .create()?
                 .add_rules(path_beneath_rules(&readable, AccessFs::from_read(KNOWN)))?
+                .add_rules(path_beneath_rules(&paths.listed, AccessFs::ReadDir))?
                 .add_rules(path_beneath_rules(DEVICES, AccessFs::from_file(KNOWN)))?
                 .add_rules(path_beneath_rules([scratch], own))
         };

@@ -4,7 +4,7 @@
 //! the filters once and its programs inherit them; each enters only its Landlock rules.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::fs;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -19,6 +19,7 @@ use super::calls;
 use super::files::{self, Rules};
 use super::observer::{self, Observer};
 use crate::sys::process::set_limit;
+use crate::sys::view::Paths;
 use crate::sys::watch::MOST_THREADS;
 use crate::sys::{Protections, socket};
 
@@ -72,6 +73,7 @@ impl Sandbox {
             to_observer: to_observer.map(Arc::new),
         };
         set_no_new_privs(true)?;
+        withhold_open_files();
         give_up_powers()?;
         cap_processes()?;
         if blank.has_seccomp {
@@ -90,10 +92,9 @@ impl Sandbox {
     }
 
     /// A failure is kept for the start that needs the view.
-    pub fn allow(&mut self, slot: usize, paths: Vec<OsString>) {
+    pub fn allow(&mut self, slot: usize, paths: Paths) {
         if self.blank.landlock > 0 {
-            let readable = paths.into_iter().map(Into::into).collect();
-            let rules = Rules::new(readable, &self.scratch).map(Arc::new);
+            let rules = Rules::new(paths, &self.scratch).map(Arc::new);
             self.views.insert(slot, rules);
         }
     }
@@ -146,6 +147,19 @@ impl Cage {
     }
 }
 
+/// Landlock checks a file only as it is opened, so none that the harness was handed may pass on.
+fn withhold_open_files() {
+    let open = fs::read_dir("/proc/self/fd")
+        .into_iter()
+        .flatten()
+        .flatten();
+    let numbers = open.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
+    for number in numbers.filter(|&number| number > libc::STDERR_FILENO) {
+        // SAFETY: the call takes integers, and only sets a flag that acts at `exec`.
+        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
 /// Root keeps only its way past file permissions, which a toolchain in another's home needs.
 /// Landlock still decides which files those are.
 fn give_up_powers() -> io::Result<()> {
@@ -159,7 +173,7 @@ fn give_up_powers() -> io::Result<()> {
 /// The kernel's own stop for a fork bomb, should the launcher look too late. It counts all of
 /// the user's threads, so it must lie well above the limit that verdicts rest on.
 fn cap_processes() -> io::Result<()> {
-    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let all_threads = (load.split(['/', ' ']).nth(4)).and_then(|count| count.parse::<u64>().ok());
     all_threads.map_or(Ok(()), |count| {
         set_limit(Resource::Nproc, count + 8 * MOST_THREADS, None)
