@@ -27,8 +27,9 @@ int main() {
 const LOOP: &str = r#"for i in cases/*.in; do ./sol < "$i" | cmp - "${i%.in}.out" || exit 1; done"#;
 
 fn main() {
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("tiny-cases", tiny_cases),
+        ("sandbox", sandbox),
         ("unchanged", unchanged),
         ("rebuild", rebuild),
         ("growth", growth),
@@ -101,6 +102,38 @@ fn tiny_cases() {
         "  crosscheck, two cores:        {two:.2} s, {:.2}x one core",
         one / two
     );
+}
+
+/// The difference is small beside the machine's drift, so each round gives a ratio of its own.
+fn sandbox() {
+    const PAIRS: usize = 41;
+    let workspace = sums(1000);
+    seconds(&workspace, "$CROSSCHECK");
+    for (cores, jobs) in [("0", 1), ("0,1", 2)] {
+        let time = |flag: &str| {
+            let script = format!("taskset -c {cores} $CROSSCHECK -j {jobs} {flag}");
+            seconds(&workspace, &script)
+        };
+        let pair = |round: usize| match round % 2 {
+            0 => (time(""), time("--no-sandbox")),
+            _ => {
+                let without = time("--no-sandbox");
+                (time(""), without)
+            }
+        };
+        let pairs: Vec<(f64, f64)> = (0..PAIRS).map(pair).collect();
+        let quartiles = |of: fn(&(f64, f64)) -> f64| {
+            let mut values: Vec<f64> = pairs.iter().map(of).collect();
+            values.sort_by(f64::total_cmp);
+            [1, 2, 3].map(|quarter| values[PAIRS * quarter / 4])
+        };
+        let (with, without) = (quartiles(|pair| pair.0)[1], quartiles(|pair| pair.1)[1]);
+        let [low, more, high] = quartiles(|(with, without)| (with / without - 1.0) * 100.0);
+        println!(
+            "  -j {jobs}: {with:.2} s against {without:.2} s with --no-sandbox; \
+             {more:.0}% more (quartiles {low:.0}% and {high:.0}%)"
+        );
+    }
 }
 
 fn unchanged() {

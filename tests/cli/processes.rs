@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::support::wait_until;
+use crate::support::{Workspace, wait_until};
 
 /// A number of seconds, just over 30, that no other test's command line holds.
 pub struct Nap(String);
@@ -20,9 +20,14 @@ impl Nap {
     }
 
     pub fn sleepers(&self) -> usize {
-        let command = self.command();
-        let all = running_with(&command);
-        all.iter().filter(|line| line.trim() == command).count()
+        let ps = Command::new("ps").args(["-Aww", "-o", "args="]).output();
+        let (listing, command) = (ps.unwrap().stdout, self.command());
+        assert!(!listing.is_empty());
+        let listing = String::from_utf8_lossy(&listing);
+        listing
+            .lines()
+            .filter(|line| line.trim() == command)
+            .count()
     }
 
     #[track_caller]
@@ -31,11 +36,13 @@ impl Nap {
     }
 }
 
-/// The command lines that hold `text`. A zombie has none.
-pub fn running_with(text: &str) -> Vec<String> {
-    let ps = Command::new("ps").args(["-Aww", "-o", "args="]).output();
-    let listing = String::from_utf8_lossy(&ps.unwrap().stdout).into_owned();
-    assert!(!listing.is_empty());
-    let lines = listing.lines().filter(|line| line.contains(text));
-    lines.map(str::to_owned).collect()
+/// Launchers work in the workspace, and solutions in its temporary folder. Only Linux tells.
+#[track_caller]
+pub fn assert_nothing_runs_in(w: &Workspace) {
+    let top = w.beside("").canonicalize().unwrap();
+    wait_until("the processes end", || {
+        let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+        let mut folders = processes.flat_map(|process| process.path().join("cwd").read_link());
+        !folders.any(|folder| folder.starts_with(&top))
+    });
 }

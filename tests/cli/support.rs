@@ -13,6 +13,9 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crosscheck");
 
+/// Whether the binary has Linux's sandbox and accounting.
+pub const IS_GUARDED: bool = cfg!(all(target_os = "linux", not(feature = "portable")));
+
 /// Solutions to "add two numbers".
 pub const SUM: &str = "read a b; echo $((a + b))";
 pub const PRODUCT: &str = "read a b; echo $((a * b))";
@@ -255,10 +258,15 @@ pub fn have(probes: &[&str]) -> bool {
         return true;
     };
     assert!(std::env::var_os("CI").is_none(), "CI needs `{probe}`");
+    skip(&format!("`{probe}` fails"));
+    false
+}
+
+/// Says why the test does nothing. By itself, it is for what not even CI can install.
+pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which a passing test would swallow.
-    _ = writeln!(std::io::stderr(), "skipping {test}: `{probe}` fails");
-    false
+    _ = writeln!(std::io::stderr(), "skipping {test}: {reason}");
 }
 
 /// Skips the test unless these programs are installed.
