@@ -5,7 +5,7 @@
 //! short counts as absent.
 
 use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -18,7 +18,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::units::{GB, MB, parse_size};
 
 const RECORD: &str = "record.json";
-/// Larger products (precompiled headers) are checked by size and date: hashing them would cost more.
+/// Larger products (precompiled headers) are checked by size, date and samples, to save time.
 const LARGEST_HASHED: u64 = 32 * MB;
 
 pub type Key = blake3::Hash;
@@ -213,11 +213,27 @@ fn fingerprint(path: &Path) -> String {
         return "absent".to_owned();
     };
     let contents = match file.len() > LARGEST_HASHED || !file.is_file() {
-        true => format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec()),
+        true => {
+            let samples = (file.is_file()).then(|| hash_samples(path, file.len()));
+            let (len, date) = (file.len(), (file.mtime(), file.mtime_nsec()));
+            format!("{len} {date:?} {:?}", samples.flatten())
+        }
         false => fs::read(path).map_or(String::new(), |bytes| blake3::hash(&bytes).to_string()),
     };
     // A program that has lost its permission to run is damaged too.
     format!("{contents} {:o}", file.mode() & 0o100)
+}
+
+/// A power cut can leave long stretches of a file blank, with its size and date intact.
+fn hash_samples(path: &Path, len: u64) -> Option<Key> {
+    const STEPS: u64 = 255;
+    let (file, mut hasher, mut sample) = (File::open(path).ok()?, blake3::Hasher::new(), [0; 512]);
+    for step in 0..=STEPS {
+        let offset = (len - sample.len() as u64) * step / STEPS;
+        file.read_exact_at(&mut sample, offset).ok()?;
+        hasher.update(&sample);
+    }
+    Some(hasher.finalize())
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {
@@ -294,5 +310,25 @@ impl KeyHasher {
 
     pub fn finish(&self) -> Key {
         self.0.finalize()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damage_to_a_large_file_shows_though_its_date_stays() {
+        let large = tempfile::NamedTempFile::new().unwrap();
+        let file = large.as_file();
+        file.set_len(4 * LARGEST_HASHED).unwrap();
+        let (before, date) = (
+            fingerprint(large.path()),
+            file.metadata().unwrap().modified(),
+        );
+        assert_eq!(fingerprint(large.path()), before);
+        file.write_all_at(&vec![1; MB as usize], 50 * MB).unwrap();
+        file.set_modified(date.unwrap()).unwrap();
+        assert_ne!(fingerprint(large.path()), before);
     }
 }
