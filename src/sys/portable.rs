@@ -61,21 +61,34 @@ pub(super) fn own_children() -> Vec<Pid> {
 
 /// Memory is not summed: `ps` counts a shared page in each process, which would wrong a fork.
 pub(super) fn live_usage(leader: Pid, _peak: u64, _streams: &[File; 3]) -> Usage {
-    let mut ps = Command::new("/bin/ps");
-    ps.args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "time="]);
-    let listing = ps.env("LC_ALL", "C").stdin(Stdio::null()).output();
-    let listing = listing.map(|output| output.stdout).unwrap_or_default();
-    let (group, mut total) = (leader.as_raw_nonzero().to_string(), Usage::default());
-    for line in String::from_utf8_lossy(&listing).lines() {
-        if let [own, kb, time] = line.split_whitespace().collect::<Vec<_>>()[..]
-            && own == group
-        {
-            total.processes += 1;
-            total.memory = total.memory.max(kb.parse::<u64>().unwrap_or(0) << 10);
-            total.cpu += clock_time(time).unwrap_or_default();
-        }
+    let mut total = Usage::default();
+    for [_, kb, time] in group_of(leader) {
+        total.processes += 1;
+        total.memory = total.memory.max(kb.parse::<u64>().unwrap_or(0) << 10);
+        total.cpu += clock_time(&time).unwrap_or_default();
     }
     total
+}
+
+pub(super) fn is_runnable(leader: Pid) -> bool {
+    (group_of(leader).iter()).any(|[state, ..]| state.starts_with('R'))
+}
+
+/// The state, resident kilobytes and CPU time of each process in the group.
+fn group_of(leader: Pid) -> Vec<[String; 3]> {
+    let mut ps = Command::new("/bin/ps");
+    ps.args("-A -o pgid= -o stat= -o rss= -o time=".split(' '));
+    let listing = ps.env("LC_ALL", "C").stdin(Stdio::null()).output();
+    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let group = leader.as_raw_nonzero().to_string();
+    let member = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [own, state, kb, time] if own == group => Some([state, kb, time].map(str::to_owned)),
+        _ => None,
+    };
+    String::from_utf8_lossy(&listing)
+        .lines()
+        .filter_map(member)
+        .collect()
 }
 
 /// `1:02.50` on a Mac, `00:01:02` elsewhere.

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use super::platform;
 use super::process::Process;
 use super::scratch::{self, Contents, MOST_FILES};
 use super::wire::{Bounds, Ending, Exit};
@@ -12,6 +13,9 @@ use super::wire::{Bounds, Ending, Exit};
 pub const MOST_PROCESSES: u64 = 64;
 /// Runtimes start a few for each core, so this leaves room on the largest machines.
 pub const MOST_THREADS: u64 = 1024;
+
+/// How many times its wall limit a program may take on a machine that is busy.
+const MOST_STARVED: u32 = 20;
 
 const STDERR_MOST: u64 = 4 << 20;
 const STDERR_KEPT: u64 = 64 << 10;
@@ -51,7 +55,7 @@ impl<'a> Watch<'a> {
             Some(Ending::OutOfMemory)
         } else if usage.cpu > self.bounds.cpu {
             Some(Ending::OutOfCpu)
-        } else if process.age() > self.bounds.wall {
+        } else if self.is_overdue(process) {
             Some(Ending::OutOfWall)
         } else if !self.is_confined {
             None
@@ -62,6 +66,12 @@ impl<'a> Watch<'a> {
             contents.bytes += usage.nameless_bytes;
             self.overflow(&contents)
         })
+    }
+
+    /// The wall clock is for programs that sleep or block, not for one that waits for a core.
+    fn is_overdue(&self, process: &Process) -> bool {
+        let (age, wall) = (process.age(), self.bounds.wall);
+        age > wall && (age > wall * MOST_STARVED || !platform::is_runnable(process.leader()))
     }
 
     /// Checks the files once more: a verdict must not depend on when the last look fell.

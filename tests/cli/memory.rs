@@ -193,6 +193,19 @@ fn a_time_just_over_the_limit_is_measured_again_alone() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn waiting_for_a_core_is_not_sleeping() {
+    need!("cc", "taskset");
+    let (w, verdicts) = greedy(&[("burn 170", "AC")]);
+    w.json("").gives(&verdicts);
+    // Beside the loop it gets a tenth of a core, and so outlasts the wall limit of 1.4 s.
+    let line = r#"core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
+        timeout 4 taskset -c $core sh -c 'while :; do :; done' > /dev/null 2>&1 &
+        taskset -c $core nice -n 10 crosscheck --time-limit 200ms --format json; kill $!"#;
+    w.shell(line).gives(&verdicts);
+}
+
+#[test]
 fn only_the_first_run_after_a_build_is_excused() {
     need!("cc");
     let w = only_ok().with_own_cache();
@@ -210,26 +223,31 @@ fn a_delegated_cgroup_holds_the_limit_too() {
     let Ok(top) = std::env::var("CROSSCHECK_TEST_CGROUP") else {
         return crate::support::skip("CROSSCHECK_TEST_CGROUP names no cgroup");
     };
-    let (w, verdicts) = greedy(&[
+    let (mut w, verdicts) = greedy(&[
         ("at-once 300", "MLE"),
         ("at-once 54", "AC"),
         ("apart 30", "MLE"),
         ("shared 40", "AC"),
         ("disk 200", "AC"),
     ]);
-    let inside = |arguments: &str| {
+    let inside = |w: &Workspace, arguments: &str| {
         let enter = format!("echo $$ > '{top}/cgroup.procs'");
         w.shell(&format!(
             "{enter} && exec crosscheck {arguments} --format json"
         ))
     };
-    assert_eq!(inside("doctor").document()["checkup"]["cgroup"], true);
-    inside("--memory-limit 64M --time-limit 20s").gives(&verdicts);
+    assert_eq!(inside(&w, "doctor").document()["checkup"]["cgroup"], true);
+    let limits = "--memory-limit 64M --time-limit 60s";
+    inside(&w, limits).gives(&verdicts);
+    // Again on a real disk: where files are memory, the cgroup must leave room for them.
+    w.set("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
+    inside(&w, limits).gives(&verdicts);
     // Only the kernel can see this memory: no process has it mapped.
-    w.case("cases/hidden", "unmapped 200\n", "ok\n");
-    let hidden = "-c hidden --memory-limit 64M --time-limit 20s";
-    w.json(hidden).gives("AC");
-    inside(hidden).gives("MLE");
+    w.case("cases/hidden", "unmapped 120\n", "ok\n");
+    w.case("cases/then", "at-once 54\n", "ok\n");
+    let hidden = format!("-j 1 -c hidden -c then {limits}");
+    w.json(&hidden).gives("AC AC");
+    inside(&w, &hidden).gives("MLE AC");
     let state = w.shell(&format!(
         "cd '{top}' && cat cgroup.subtree_control && find . -mindepth 1 -type d"
     ));

@@ -14,7 +14,7 @@ pub use usage::free_memory;
 pub(super) use cgroup::Cgroup;
 pub(super) use observer::Observer;
 pub(super) use sandbox::{Cage, Sandbox};
-pub(super) use usage::{live_usage, own_children};
+pub(super) use usage::{is_runnable, live_usage, own_children};
 
 use std::fs::{self, File};
 use std::io;

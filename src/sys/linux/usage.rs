@@ -48,6 +48,25 @@ pub(in crate::sys) fn live_usage(leader: Pid, peak: u64, streams: &[File; 3]) ->
     total
 }
 
+/// Whether any of the program's threads is on a core, or waiting for one.
+pub(in crate::sys) fn is_runnable(leader: Pid) -> bool {
+    let mut waiting = own_children();
+    waiting.push(leader);
+    while let Some(pid) = waiting.pop() {
+        let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
+        let is_running = |thread: fs::DirEntry| {
+            let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
+            let after_name = stat.rsplit(|&byte| byte == b')').next();
+            after_name.is_some_and(|fields| fields.starts_with(b" R"))
+        };
+        if threads.into_iter().flatten().flatten().any(is_running) {
+            return true;
+        }
+        waiting.extend(children(pid));
+    }
+    false
+}
+
 fn children(parent: Pid) -> Vec<Pid> {
     let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
     let lists: String = (threads.into_iter().flatten().flatten())
