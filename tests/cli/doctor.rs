@@ -53,10 +53,9 @@ fn its_json_needs_no_workspace_and_no_root() {
 fn a_run_warns_exactly_where_the_doctor_finds_a_gap() {
     let w = Workspace::sum();
     w.script("solutions/a.sh", SUM);
-    let said = w.run("--strict").exits(0);
-    let warnings = (said.stdout + &said.stderr)
-        .matches("the sandbox is not whole")
-        .count();
-    assert_eq!(warnings, usize::from(!IS_GUARDED));
-    w.run("--no-sandbox").exits(0).omits("sandbox");
+    for said in [w.run("--strict"), w.json("")] {
+        let gaps = said.exits(0).omits("sandbox").gaps;
+        assert_eq!(gaps, usize::from(!IS_GUARDED));
+    }
+    assert_eq!(w.run("--no-sandbox").exits(0).gaps, 0);
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::ordeals::{self, assert_nothing_is_left, with_own_tmp};
-use crate::support::{C_SUM, Workspace, need};
+use crate::support::{Workspace, need};
 
 #[test]
 fn verdicts_do_not_depend_on_jobs() {
@@ -34,7 +34,7 @@ fn a_full_disk_is_an_error_and_never_a_verdict() {
     if probe.stdout.is_empty() {
         return crate::support::skip("no private mount can be made here");
     }
-    w.write("solutions/a.c", C_SUM);
+    w.write("solutions/a.c", crate::support::C_SUM);
     w.script(
         "solutions/b.sh",
         "head -c 300000 /dev/zero | tr '\\0' ' '; echo 3",

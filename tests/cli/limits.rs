@@ -83,7 +83,7 @@ fn no_child_outlives_a_solution_that_passes() {
     need!("ps");
     let (w, nap) = (Workspace::sum(), Nap::new());
     // It answers only if its child is alive.
-    let body = format!("{} & sleep 0.2; kill -0 $! && echo 3", nap.command());
+    let body = format!("{} & sleep 0.2; ps -p $! >&2 && echo 3", nap.command());
     w.script("solutions/a.sh", &body);
     w.json("").exits(0).gives("AC");
     nap.assert_none_survives();

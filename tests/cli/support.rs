@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use regex_lite::Regex;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -163,13 +164,27 @@ pub struct Said {
     code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+    /// How often a portable build warned of its sandbox. That is cut from `stdout`, so that other
+    /// tests can expect the same on any system.
+    pub gaps: usize,
 }
 
 impl From<Output> for Said {
     fn from(output: Output) -> Self {
+        let (mut stdout, mut gaps) = (
+            String::from_utf8(output.stdout).expect("stdout is UTF-8"),
+            0,
+        );
+        if !IS_GUARDED {
+            let words = r"the sandbox is not whole[^\x22]*?hides\s+this";
+            let warning = Regex::new(&format!(r#""{words}",?|warning: {words}\n"#)).unwrap();
+            gaps = warning.find_iter(&stdout).count();
+            stdout = warning.replace_all(&stdout, "").replace("\",]", "\"]");
+        }
         Self {
             code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
+            stdout,
+            gaps,
             stderr: String::from_utf8(output.stderr).expect("stderr is UTF-8"),
         }
     }
