@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -51,7 +52,7 @@ int main(void) {
         munmap(part, MB);
     }
     // Four children, each with its own memory or all with their parent's.
-    WAY("apart") { TIMES(4) if (!fork()) { touch(global, n); sleep(3); _exit(0); } sleep(3); }
+    WAY("apart") { TIMES(4) if (!fork()) { touch(global, n); sleep(5); _exit(0); } TIMES(4) wait(NULL); }
     WAY("shared") { touch(global, n); TIMES(4) if (!fork()) { sleep(3); _exit(0); } usleep(200000); }
 
     WAY("processes") { TIMES(n) if (!fork()) { sleep(3); _exit(0); } usleep(n > 64 ? 3000000 : 100000); }
