@@ -10,6 +10,7 @@ mod exec;
 mod infer;
 mod judge;
 mod limits;
+mod named_files;
 mod problem;
 mod report;
 mod results;

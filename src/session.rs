@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
-use crate::build::{BuildFailure, Builder, Cache, Program, Source};
+use crate::build::{BuildFailure, Builder, Cache, FileHabits, Program, Source};
 use crate::error::{Error, Result};
 use crate::exec::{Floor, Runner};
+use crate::judge::Jury;
 use crate::problem::{Problem, Secrets};
 use crate::results::{Event, Evidence, Fault, Verdict};
 use crate::sync::{into_inner, lock};
@@ -39,6 +40,9 @@ pub struct Session<'a> {
     pub strict: bool,
     reuse: bool,
 }
+
+/// One for each source.
+pub type Builds = Vec<Result<Program, Unbuilt>>;
 
 /// Why a source gave no program.
 #[derive(Clone, Debug)]
@@ -83,7 +87,7 @@ impl<'a> Session<'a> {
         problem: &Problem,
         sources: &[&Source],
         warnings: &mut Vec<String>,
-    ) -> Result<Option<Vec<Result<Program, Unbuilt>>>> {
+    ) -> Result<Option<Builds>> {
         (self.emit)(Event::Building {
             problem: &problem.name,
             programs: sources.len(),
@@ -118,6 +122,47 @@ impl<'a> Session<'a> {
         builds
     }
 
+    /// Builds the sources, and with them the problem's checkers, interactor and validators.
+    /// An error in place of the jury is one of those that could not be built.
+    pub fn convene<'p>(
+        &'p self,
+        problem: &'p Problem,
+        sources: &[&Source],
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<(Result<Jury<'p>, Box<Fault>>, Builds)>> {
+        let jurors = problem.jurors.all().map(|juror| &juror.source);
+        let all: Vec<&Source> = sources.iter().copied().chain(jurors).collect();
+        let Some(mut builds) = self.build(problem, &all, warnings)? else {
+            return Ok(None);
+        };
+        let members = builds
+            .split_off(sources.len())
+            .into_iter()
+            .zip(problem.jurors.all());
+        let programs = members.map(|(built, juror)| {
+            // Its limits are wide, so a cold start is no reason to wait for a hang twice.
+            let warm = |program: &Program| program.is_cold.store(false, Relaxed);
+            built
+                .inspect(warm)
+                .map_err(|unbuilt| Box::new(unbuilt.into_judge_error(&juror.name)))
+        });
+        let jury = (programs.collect::<Result<_, _>>())
+            .map(|programs| Jury::new(problem, programs, self.cancelled));
+        Ok(Some((jury, builds)))
+    }
+
+    /// The jury, for a job that needs only its validators. `None` if it has none, or if cancelled.
+    pub fn validators<'p>(&'p self, problem: &'p Problem) -> Result<Option<Jury<'p>>> {
+        if problem.jurors.validators.is_empty() {
+            return Ok(None);
+        }
+        let Some((jury, _)) = self.convene(problem, &[], &mut Vec::new())? else {
+            return Ok(None);
+        };
+        (jury.map(Some))
+            .map_err(|fault| Error::new(format!("JE {}: {}", fault.program, fault.message)))
+    }
+
     fn readied(
         &self,
         mut program: Program,
@@ -125,8 +170,23 @@ impl<'a> Session<'a> {
         problem: &Problem,
         secrets: &Secrets,
     ) -> Result<Program, BuildFailure> {
-        if self.reuse {
+        let mut solutions = problem.solutions.iter().chain(&problem.unselected);
+        let is_solution = solutions.any(|solution| std::ptr::eq(&solution.source, source));
+        let is_interactive = is_solution && problem.jurors.interactor.is_some();
+        if self.reuse && is_interactive {
+            program.shim = Some(Err("the problem is interactive"));
+        } else if self.reuse {
             self.builder.equip(&mut program, &source.language)?;
+        }
+        if is_solution && !is_interactive {
+            let stated = problem.files.clone();
+            program.files = Some(
+                FileHabits {
+                    stated,
+                    ..Default::default()
+                }
+                .into(),
+            );
         }
         if self.floor.is_sandboxed {
             if let Some(answer) = secrets.answer_among(&program.inputs) {
@@ -174,9 +234,9 @@ impl<'a> Session<'a> {
             .min_by_key(|(index, _)| *index))
     }
 
-    /// A runner for work that is done while the workers are idle.
+    /// This worker's runner; outside the pool, one for work that is done while they are idle.
     pub fn runner(&self) -> MutexGuard<'_, Runner> {
-        self.runner_of(0)
+        self.runner_of(self.pool.current_thread_index().unwrap_or(0))
     }
 
     fn runner_of(&self, worker: usize) -> MutexGuard<'_, Runner> {
@@ -200,6 +260,16 @@ impl Unbuilt {
             verdict: self.verdict,
             message: self.message,
             evidence: self.evidence,
+        }
+    }
+
+    /// For one of the problem's own programs.
+    pub fn into_judge_error(self, program: &str) -> Fault {
+        let message = format!("it cannot be built: {}", self.message);
+        Fault {
+            verdict: Verdict::Je,
+            message,
+            ..self.into_fault(program)
         }
     }
 

@@ -1,15 +1,16 @@
-//! The `validate` job: inputs against their spec.
+//! The `validate` job: inputs against their spec and their validators.
 
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::judge::read_input;
+use crate::judge::{Matter, Validity, read_input};
 use crate::problem::{Case, Problem, cases_in_files, remarks_on};
-use crate::results::{Event, Report, Status, Validation};
+use crate::results::{Event, Invalid, Report, Status, Validation};
 use crate::session::Session;
 use crate::spec::Strictness;
+use crate::text::show_path;
 
 /// Checks `files`, or each problem's own cases if there are none.
 pub fn validate(
@@ -71,34 +72,16 @@ fn validate_problem(
         ),
         ..Validation::default()
     };
-    match &problem.spec {
-        Some(spec) if !cases.is_empty() => {
-            let check = |case: &Case| match (session.cancelled)() {
-                true => Ok(None),
-                false => Ok(read_input(
-                    &spec.spec,
-                    &case.read_input()?,
-                    case.input.path(),
-                    strictness,
-                )?
-                .err()),
-            };
-            let found: Vec<Result<_>> = session.in_pool(|| cases.par_iter().map(check).collect());
-            let is_invalid = |case: usize| matches!(found[case], Ok(Some(_)));
-            report.warnings.extend(remarks_on(cases, is_invalid));
-            report.invalid = found
-                .into_iter()
-                .filter_map(Result::transpose)
-                .collect::<Result<_>>()?;
-            report.checked = cases.len();
-        }
-        spec => {
+    let has_validator = !problem.jurors.validators.is_empty();
+    match problem.spec.is_some() || has_validator {
+        true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,
+        can_check => {
             let notices = if has_company && !session.strict {
                 &mut report.warnings
             } else {
                 &mut report.errors
             };
-            notices.push(if spec.is_none() {
+            notices.push(if !can_check {
                 problem.no_spec_found()
             } else {
                 problem.no_case_found()
@@ -107,4 +90,50 @@ fn validate_problem(
     }
     report.status = Status::of(!report.invalid.is_empty(), !report.errors.is_empty());
     Ok(report)
+}
+
+fn check(
+    session: &Session,
+    problem: &Problem,
+    cases: &[Case],
+    strictness: Strictness,
+    report: &mut Validation,
+) -> Result<()> {
+    let jury = session.validators(problem)?;
+    // The inner error is a validator's own failure.
+    let check = |case: &Case| -> Result<Result<Option<Invalid>, String>> {
+        if (session.cancelled)() {
+            return Ok(Ok(None));
+        }
+        let (input, path) = (case.read_input()?, case.input.path());
+        if let Some(file) = &problem.spec
+            && let Err(invalid) = read_input(&file.spec, &input, path, strictness)?
+        {
+            return Ok(Ok(Some(invalid)));
+        }
+        let matter = Matter {
+            input: &input,
+            terms: problem.terms_of(case),
+        };
+        let said = (jury.as_ref()).map(|jury| jury.validity(&mut session.runner(), matter));
+        Ok(match said.transpose()? {
+            None | Some(Validity::Valid) => Ok(None),
+            Some(Validity::Invalid(message)) => Ok(Some(Invalid::whole(show_path(path), message))),
+            Some(Validity::Unknown(message)) => {
+                Err(format!("JE on {}: {message}", show_path(path)))
+            }
+        })
+    };
+    let found: Vec<_> = session.in_pool(|| cases.par_iter().map(check).collect::<Result<_>>())?;
+    report
+        .warnings
+        .extend(remarks_on(cases, |case| matches!(found[case], Ok(Some(_)))));
+    report.errors.extend(
+        found
+            .iter()
+            .find_map(|result| result.as_ref().err().cloned()),
+    );
+    report.checked = found.iter().flatten().count();
+    report.invalid = found.into_iter().flatten().flatten().collect();
+    Ok(())
 }

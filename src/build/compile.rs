@@ -107,6 +107,7 @@ impl<'a> Builder<'a> {
             inputs: [&stage.originals[..], &entry.inputs].concat(),
             entry,
             view: None,
+            files: None,
             shim: None,
             is_interpreted: (language.run.tool()).is_some_and(|names| {
                 self.tool(names, language)

@@ -28,7 +28,7 @@ pub use compile::Builder;
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Language, LanguageSettings, Languages};
-pub use program::Program;
+pub use program::{FileHabits, Program};
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,8 +1,13 @@
 //! A built solution: the command that runs it, and what is needed to read its complaints.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use walkdir::WalkDir;
 
 use super::cache::Entry;
 use super::shims::Shim;
@@ -10,9 +15,13 @@ use super::stage::Stage;
 use super::template::{Template, Values};
 use super::{Source, reach};
 use crate::limits::Limits;
+use crate::named_files::NamedFiles;
+use crate::sync::lock;
 use crate::sys::View;
 use crate::text::show_path;
 use crate::units::{GB, KB, MB};
+
+const NODES_OWN_STACK_KB: u64 = 984;
 
 /// Where things lie in one cache entry, and which of the user's files they stand for.
 #[derive(Debug)]
@@ -69,6 +78,16 @@ impl Layout {
     }
 }
 
+/// The files that a solution may use in place of its streams, and what it was seen to do.
+#[derive(Debug, Default)]
+pub struct FileHabits {
+    pub stated: NamedFiles,
+    /// The names under which it looks for its input. `None` until it has been tried.
+    pub opened: Option<Vec<String>>,
+    /// The file in which it last left its answer.
+    pub written: Option<String>,
+}
+
 #[derive(Debug)]
 pub struct Program {
     pub(super) run: Template,
@@ -86,6 +105,8 @@ pub struct Program {
     pub(super) out_of_memory: Option<&'static str>,
     /// What it may read in the sandbox.
     pub view: Option<View>,
+    /// Only a solution that is not interactive has these.
+    pub files: Option<Mutex<FileHabits>>,
     /// It was just built and has not run yet, so its first run may be slow.
     pub is_cold: AtomicBool,
     /// How many of its crashes were looked into, with no denial found behind them.
@@ -104,6 +125,14 @@ impl Program {
             self.shim_folder()
                 .map(|folder| ("shim", vec![folder.into()])),
         );
+        let asked = self.command(limits).into_iter().rev().find_map(|word| {
+            word.to_str()?
+                .strip_prefix("--stack-size=")?
+                .parse::<u64>()
+                .ok()
+        });
+        let quarter = asked.unwrap_or(NODES_OWN_STACK_KB) / 4;
+        values.push(("quarter_stack_kb", vec![quarter.to_string().into()]));
         let shim = self.shim.as_ref().and_then(|shim| shim.as_ref().ok());
         shim.map_or(&self.run, |shim| &shim.run).expand(&values)
     }
@@ -144,6 +173,26 @@ impl Program {
         let signs = || self.out_of_memory.iter().flat_map(|signs| signs.split('|'));
         (has_failed || stderr.contains("Exception in thread"))
             && signs().any(|sign| stderr.contains(sign))
+    }
+
+    /// The start of each file that it was built from, run together.
+    pub fn source_text(&self) -> String {
+        const LONGEST: u64 = 1 << 20;
+        let mut bytes = Vec::new();
+        for file in WalkDir::new(&self.layout.tree).into_iter().flatten() {
+            _ = File::open(file.path()).and_then(|file| file.take(LONGEST).read_to_end(&mut bytes));
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// The files that it has used so far, if any.
+    pub fn files_used(&self) -> Option<NamedFiles> {
+        let files = lock(self.files.as_ref()?);
+        let used = NamedFiles {
+            input: files.opened.iter().flatten().next().cloned(),
+            output: files.written.clone(),
+        };
+        Some(used).filter(|used| *used != NamedFiles::default())
     }
 
     /// Rewrites a stack trace to name the user's files, not their staged copies.

@@ -25,6 +25,8 @@ type Files = &'static [(&'static str, &'static str)];
 include!(concat!(env!("OUT_DIR"), "/shims.rs"));
 
 const C_COMPILER: &str = "gcc|clang|cc";
+/// Warm code has smaller frames, so a Node worker gets a quarter of the stack that is asked for.
+const WORKERS_STACK: &str = "--stack-size={quarter_stack_kb}";
 const OBJECT: &str = "crosscheck-worker.o";
 /// In a build's products, these say that the native shim is in it, and how far it can go.
 const LINKED: [(&str, &[Mode]); 2] = [
@@ -146,7 +148,7 @@ impl Builder<'_> {
                 Err(BuildFailure::Rejected(String::new()))
             }
             (_, Family::Python) => self.script(program, PYTHON, "worker.py", LINKED[0].1),
-            (_, Family::Node) => self.script(program, NODE, "worker.cjs", &[Mode::Resident]),
+            (_, Family::Node) => self.node(program),
             _ => self.jvm(program, language),
         };
         program.shim = Some(match shim {
@@ -185,6 +187,21 @@ impl Builder<'_> {
             run,
             entry: Some(entry),
         }))
+    }
+
+    fn node(&self, program: &Program) -> Result<Option<Shim>, BuildFailure> {
+        let mut shim = self.script(program, NODE, "worker.cjs", &[Mode::Resident])?;
+        if let Some(Shim { run, .. }) = &mut shim {
+            let at = run
+                .words
+                .iter()
+                .position(|word| word.starts_with("{shim}"))
+                .unwrap_or(1);
+            // Background compiling only competes with the other workers.
+            run.words
+                .splice(at..at, ["--single-threaded", WORKERS_STACK].map(Into::into));
+        }
+        Ok(shim)
     }
 
     /// For a command that has `-cp PATH {class}` or `-jar PATH`.

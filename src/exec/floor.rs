@@ -52,10 +52,9 @@ impl Floor {
 
     pub(super) fn setup(&self, confinement: Confinement) -> Setup {
         Setup {
-            confinement: if self.is_sandboxed {
-                confinement
-            } else {
-                Confinement::None
+            confinement: match confinement {
+                Confinement::Sandbox if !self.is_sandboxed => Confinement::None,
+                other => other,
             },
             cgroup: self.cgroup.as_ref().map(|cgroup| cgroup.path().into()),
         }

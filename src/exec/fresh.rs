@@ -5,10 +5,11 @@ use std::io::{self, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::files::{self, Probe};
 use super::{Ending, Outcome, Task};
 use crate::blob::Blob;
 use crate::results::Mode;
-use crate::sys::{self, Bounds, Launch, Launcher, Setup};
+use crate::sys::{self, Bounds, Exit, Launch, Launcher, Setup, View};
 use crate::text::lossless;
 
 /// Enough to reach back over a JVM's longest stack trace.
@@ -16,7 +17,7 @@ const STDERR_TAIL: u64 = 64 << 10;
 
 /// Streams are files, not pipes: nothing can deadlock, and `mmap` on stdin works.
 pub(super) struct Fresh {
-    launcher: Launcher,
+    pub launcher: Launcher,
     stdin: File,
     /// On disk, so that a huge output costs no memory.
     stdout: Arc<File>,
@@ -40,33 +41,96 @@ impl Fresh {
         bounds: Bounds,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Outcome> {
-        let streams = [&self.stdin, &*self.stdout, &*self.stderr];
-        for (stream, appends) in streams.into_iter().zip([false, false, true]) {
+        for name in files::input_names(task.program) {
+            files::give(self.launcher.furnish()?, &name, task.input)?;
+        }
+        self.begin(task, bounds, task.program.view.as_ref(), None)?;
+        let exit = self.launcher.finish(cancelled)?;
+        let answer = files::answer_in(self.launcher.scratch(), task.program)?;
+        let mut outcome = self.collect(task, exit)?;
+        outcome.stdout = answer.unwrap_or(outcome.stdout);
+        Ok(outcome)
+    }
+
+    /// Runs a program with its streams alone, until it ends or has plainly chosen stdin.
+    pub fn probe(
+        &mut self,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Probe> {
+        let everything = || View::new(["/".into()], &[]);
+        let unconfined = task.program.view.is_none().then(everything);
+        self.begin(
+            task,
+            bounds,
+            task.program.view.as_ref().or(unconfined.as_ref()),
+            None,
+        )?;
+        let has_read_stdin = || {
+            (&self.stdin)
+                .stream_position()
+                .is_ok_and(|offset| offset > 0)
+        };
+        let exit = self.launcher.finish(&|| cancelled() || has_read_stdin())?;
+        let probe = Probe {
+            has_read_stdin: has_read_stdin(),
+            sought: exit.as_ref().ok().and_then(|exit| exit.sought.clone()),
+        };
+        self.collect(task, exit).map(|_| probe)
+    }
+
+    /// Starts the program, on `pipes` as its stdin and stdout if they are given.
+    pub fn begin(
+        &mut self,
+        task: &Task,
+        bounds: Bounds,
+        view: Option<&View>,
+        pipes: Option<[&File; 2]>,
+    ) -> io::Result<()> {
+        let own = [&self.stdin, &*self.stdout];
+        for (stream, appends) in [(own[0], false), (own[1], false), (&*self.stderr, true)] {
             sys::set_appending(stream, appends)?;
         }
-        task.input.write_over(&self.stdin)?;
-        (&self.stdin).rewind()?;
-        let program = task.program;
-        let mut command = program.command(task.limits);
+        if pipes.is_none() {
+            task.input.write_over(&self.stdin)?;
+            (&self.stdin).rewind()?;
+        }
+        for (name, contents) in task.given {
+            files::give(self.launcher.furnish()?, name, contents)?;
+        }
+        let mut command = task.program.command(task.limits);
         command.extend(task.arguments.iter().map(Into::into));
         let launch = Launch {
             command,
-            env: program.env.clone(),
+            env: task.program.env.clone(),
             folder: None,
             channels: Vec::new(),
             bounds,
         };
-        let exit = (self.launcher).run(launch, program.view.as_ref(), streams, cancelled)?;
+        let [stdin, stdout] = pipes.unwrap_or(own);
+        self.launcher
+            .begin(launch, view, &[stdin, stdout, &self.stderr])
+    }
+
+    /// Gathers what a program that has ended left behind.
+    pub fn collect(&mut self, task: &Task, exit: Result<Exit, String>) -> io::Result<Outcome> {
         if sys::disk_is_full(&self.stdout) {
             return Err(io::ErrorKind::StorageFull.into());
         }
+        let wanted = task
+            .wanted
+            .iter()
+            .map(|name| files::take(self.launcher.scratch(), name));
+        let files = wanted.collect::<io::Result<_>>()?;
         let stdout = self.take_stdout()?;
-        let stderr = program.with_users_paths(&self.take_stderr()?);
+        let stderr = task.program.with_users_paths(&self.take_stderr()?);
         let ending = exit.clone().map(|exit| exit.ending);
         let exit = exit.as_ref().ok();
         Ok(Outcome {
             mode: Mode::Fresh,
-            heap_exhausted: program.ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
+            heap_exhausted: (task.program)
+                .ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
             ending,
             cpu: exit.map_or(Duration::ZERO, |exit| exit.cpu),
             wall: exit.map_or(Duration::ZERO, |exit| exit.wall),
@@ -74,6 +138,8 @@ impl Fresh {
             denial: exit.and_then(|exit| exit.denial.clone()),
             stdout,
             stderr,
+            files,
+            talk: None,
         })
     }
 

@@ -1,8 +1,11 @@
 //! Runs a program on an input, under limits. Nothing above knows how the process came to be.
 
+mod dialogue;
+mod files;
 mod floor;
 mod fresh;
 mod reuse;
+mod talk;
 
 use std::io;
 use std::sync::Arc;
@@ -14,12 +17,14 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::results::Mode;
+use crate::sync::lock;
 use crate::sys::{Bounds, Confinement, Launch, Launcher, SandboxFault, View};
 pub use crate::sys::{Denial, Ending};
 pub use floor::Floor;
 use fresh::Fresh;
 use reuse::Crew;
 pub use reuse::{Item, Reusable, Series};
+pub use talk::{Peer, Talk};
 
 /// How far past the time limit a program may go, so that a near miss shows its true time.
 const OVERRUN: f64 = 1.2;
@@ -39,11 +44,32 @@ const REFUSALS: [&str; 7] = [
     "AccessDenied",
 ];
 
+#[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub program: &'a Program,
     pub arguments: &'a [String],
     pub input: &'a Blob,
     pub limits: &'a Limits,
+    /// Files to put in its folder. A name that ends in a slash is an empty folder.
+    pub given: &'a [(&'a str, &'a Blob)],
+    /// Files to take from its folder afterwards.
+    pub wanted: &'a [&'a str],
+    /// Its streams lead to this program, and not to the input and the output.
+    pub peer: Option<Peer<'a>>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(program: &'a Program, input: &'a Blob, limits: &'a Limits) -> Self {
+        Self {
+            program,
+            arguments: &[],
+            input,
+            limits,
+            given: &[],
+            wanted: &[],
+            peer: None,
+        }
+    }
 }
 
 /// What happened, with no opinion on it.
@@ -56,7 +82,11 @@ pub struct Outcome {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_memory: u64,
+    /// Or else the file in which a solution left its answer, or an interactor its log.
     pub stdout: Blob,
+    /// Those that were wanted.
+    pub files: Vec<Option<Blob>>,
+    pub talk: Option<Box<Talk>>,
     /// Only its end.
     pub stderr: String,
     /// The runtime said that it could get no more memory.
@@ -76,6 +106,7 @@ pub struct Runner {
     floor: Arc<Floor>,
     fresh: Option<Fresh>,
     observed: Option<Fresh>,
+    peer: Option<Fresh>,
     crew: Crew,
 }
 
@@ -85,6 +116,7 @@ impl Runner {
             floor,
             fresh: None,
             observed: None,
+            peer: None,
             crew: Crew::default(),
         }
     }
@@ -103,6 +135,7 @@ impl Runner {
         };
         let mut outcome = {
             let _turn = floor.share();
+            self.learn_files(task, shared, cancelled)?;
             self.attempt(Confinement::Sandbox, task, shared, cancelled)?
         };
         if (outcome.as_ref()).is_some_and(|o| self.is_in_doubt(o, task.limits, &shared, was_cold)) {
@@ -146,16 +179,46 @@ impl Runner {
         if cancelled() {
             return Ok(None);
         }
-        let kept = match confinement {
+        let own = match confinement {
             Confinement::Observed => &mut self.observed,
             _ => &mut self.fresh,
         };
-        let fresh = match kept {
-            Some(fresh) => fresh,
-            None => kept.insert(Fresh::start(&self.floor.setup(confinement)).map_err(broken)?),
+        let own = started(own, &self.floor, confinement)?;
+        let Some(peer) = task.peer else {
+            let outcome = own.run(task, bounds, cancelled).map_err(broken)?;
+            return Ok((outcome.ending != Ok(Ending::Cancelled)).then_some(outcome));
         };
-        let outcome = fresh.run(task, bounds, cancelled).map_err(broken)?;
-        Ok((outcome.ending != Ok(Ending::Cancelled)).then_some(outcome))
+        let other = started(&mut self.peer, &self.floor, Confinement::Sandbox)?;
+        talk::converse([own, other], task, peer, bounds, cancelled).map_err(broken)
+    }
+
+    /// Before a solution's first run, tries whether it looks for its input in a file.
+    fn learn_files(
+        &mut self,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        let Some(mut habits) =
+            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
+        else {
+            return Ok(());
+        };
+        let source = task.program.source_text();
+        if !files::may_open_files(&source) {
+            habits.opened = Some(Vec::new());
+            return Ok(());
+        }
+        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
+        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
+            Ok(Ok(probe)) => probe,
+            // Where nothing can be observed, what it does with stdin still tells something.
+            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
+                .probe(task, bounds, cancelled)
+                .map_err(broken)?,
+        };
+        habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
+        Ok(())
     }
 
     /// Whether passing a limit could be luck: the other workers' doing, noise, or a cold start.
@@ -205,6 +268,17 @@ impl Runner {
         own_crashes.fetch_add(seen.is_none().into(), Relaxed);
         seen.or((says_so && has.files).then_some(Denial::Call))
     }
+}
+
+fn started<'a>(
+    kept: &'a mut Option<Fresh>,
+    floor: &Floor,
+    confinement: Confinement,
+) -> Result<&'a mut Fresh> {
+    Ok(match kept {
+        Some(fresh) => fresh,
+        None => kept.insert(Fresh::start(&floor.setup(confinement)).map_err(broken)?),
+    })
 }
 
 fn bounds(limits: &Limits, overrun: f64) -> Bounds {

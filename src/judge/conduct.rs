@@ -25,14 +25,18 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
     };
     let (cpu, limit) = (|| show_ms(to_ms(outcome.cpu)), || show_limit(limits.time));
     let (verdict, message) = match ending {
-        Ending::TooMuchOutput if outcome.stdout.len() <= limits.output => (
-            Verdict::Ole,
-            format!(
-                "wrote more than {} to files, or at once to stderr",
-                show_size(limits.output)
-            ),
-        ),
-        _ if outcome.stdout.len() > limits.output => (
+        Ending::TooMuchOutput
+            if outcome.stdout.len() <= limits.output && outcome.talk.is_none() =>
+        {
+            (
+                Verdict::Ole,
+                format!(
+                    "wrote more than {} to files, or at once to stderr",
+                    show_size(limits.output)
+                ),
+            )
+        }
+        _ if outcome.stdout.len() > limits.output || ending == Ending::TooMuchOutput => (
             Verdict::Ole,
             format!("wrote more than {}", show_size(limits.output)),
         ),

@@ -1,10 +1,9 @@
 //! Judges solutions by each other, where there is no answer.
 
-use std::io;
-
-use super::compare::{Comparison, compare};
+use super::hearing::Hearing;
+use super::protocol::Finding;
 use super::{Attempt, Contrast, Ruling};
-use crate::problem::Problem;
+use crate::error::Result;
 use crate::results::Verdict;
 
 /// Those of `among` that are meant to be right.
@@ -13,103 +12,198 @@ pub(super) fn voters(attempts: &[Attempt], among: &[usize]) -> Vec<usize> {
     among.iter().copied().filter(votes).collect()
 }
 
-/// Groups attempts by output. Each is compared with the first of a camp.
-pub(super) fn camps(
-    problem: &Problem,
-    attempts: &[Attempt],
-    among: &[usize],
-) -> io::Result<Vec<Vec<usize>>> {
-    let output = |index: usize| &attempts[index].outcome.stdout;
-    let mut camps: Vec<Vec<usize>> = Vec::new();
-    'attempts: for &index in among {
-        for camp in &mut camps {
-            if compare(&problem.rule, output(camp[0]), output(index))?.is_same() {
-                camp.push(index);
-                continue 'attempts;
-            }
-        }
-        camps.push(vec![index]);
-    }
-    Ok(camps)
-}
-
 pub(super) struct Poll<'a> {
-    problem: &'a Problem,
     attempts: &'a [Attempt<'a>],
-    /// Everyone who finished, by output.
+    /// Everyone who finished with an output that may be right, by output.
     camps: Vec<Vec<usize>>,
     /// The camp of the reference, or of a strict majority.
     trusted: Option<usize>,
+    /// The first's output stood as the answer, and the second's was not accepted.
+    objections: Vec<([usize; 2], Finding)>,
+    /// The checker refuses these even as their own answer.
+    invalid: Vec<usize>,
 }
 
 impl<'a> Poll<'a> {
     pub fn take(
-        problem: &'a Problem,
+        hearing: &mut Hearing,
         attempts: &'a [Attempt<'a>],
         finished: &[usize],
-    ) -> io::Result<Self> {
+    ) -> Result<Self> {
+        let problem = hearing.jury.problem;
         let is_reference = |index: usize| problem.is_reference(attempts[index].solution);
+        let mut poll = Self {
+            attempts,
+            camps: Vec::new(),
+            trusted: None,
+            objections: Vec::new(),
+            invalid: Vec::new(),
+        };
         // The most trusted lead their camps, which matters under a tolerance.
         let mut order = finished.to_vec();
         order.sort_by_key(|&i| (!is_reference(i), !attempts[i].solution.is_meant_right()));
-        let camps = camps(problem, attempts, &order)?;
-        let votes = voters(attempts, finished).len();
-        let trusted = camps.iter().position(|camp| {
-            camps.len() == 1 || is_reference(camp[0]) || 2 * voters(attempts, camp).len() > votes
+        poll.form_camps(hearing, &order)?;
+        if hearing.jury.has_checker() && (poll.camps.len() > 1 || !hearing.is_hasty) {
+            let was_hasty = std::mem::replace(&mut hearing.is_hasty, false);
+            for &index in &order {
+                let is_checked =
+                    poll.camps.len() == 1 && index != order[0] && poll.invalid.is_empty();
+                if !is_checked && !poll.accepts(hearing, index, index)? {
+                    poll.invalid.push(index);
+                }
+            }
+            hearing.is_hasty = was_hasty;
+            if !poll.invalid.is_empty() {
+                order.retain(|index| !poll.invalid.contains(index));
+                poll.form_camps(hearing, &order)?;
+            }
+        }
+        let votes = voters(attempts, &order).len();
+        poll.trusted = poll.camps.iter().position(|camp| {
+            poll.camps.len() == 1
+                || is_reference(camp[0])
+                || 2 * voters(attempts, camp).len() > votes
         });
-        Ok(Self {
-            problem,
-            attempts,
-            camps,
-            trusted,
-        })
+        Ok(poll)
     }
 
-    pub fn ruling(&self, index: usize) -> io::Result<Ruling> {
+    /// Groups attempts by output. Each is compared with the first of a camp.
+    fn form_camps(&mut self, hearing: &mut Hearing, order: &[usize]) -> Result<()> {
+        let mut camps: Vec<Vec<usize>> = Vec::new();
+        'attempts: for &index in order {
+            for camp in &mut camps {
+                // A checker takes its answer on trust, which only the reference has earned.
+                let is_one_way = !hearing.jury.has_checker()
+                    || hearing
+                        .jury
+                        .problem
+                        .is_reference(self.attempts[camp[0]].solution);
+                if self.accepts(hearing, camp[0], index)?
+                    && (is_one_way || self.accepts(hearing, index, camp[0])?)
+                {
+                    camp.push(index);
+                    continue 'attempts;
+                }
+            }
+            camps.push(vec![index]);
+        }
+        self.camps = camps;
+        Ok(())
+    }
+
+    fn accepts(&mut self, hearing: &mut Hearing, answer: usize, output: usize) -> Result<bool> {
+        if self.objection([answer, output]).is_some() {
+            return Ok(false);
+        }
+        let text = |index: usize| &self.attempts[index].outcome.stdout;
+        match hearing.hold(text(answer), text(output))? {
+            Finding::Accepted { .. } => return Ok(true),
+            objection => self.objections.push(([answer, output], objection)),
+        }
+        Ok(false)
+    }
+
+    fn objection(&self, pair: [usize; 2]) -> Option<&Finding> {
+        let found = self.objections.iter().find(|(known, _)| *known == pair);
+        found.map(|(_, finding)| finding)
+    }
+
+    pub fn is_unanimous(&self) -> bool {
+        self.camps.len() == 1 && self.invalid.is_empty()
+    }
+
+    pub fn ruling(&mut self, hearing: &mut Hearing, index: usize) -> Result<Ruling> {
+        if let Some(objection) = self.objection([index, index]) {
+            return Ok(self.ruling_on_invalid(index, objection.clone()));
+        }
         let own = self.camps.iter().position(|camp| camp.contains(&index));
-        if self.camps.concat().len() == 1 {
+        if self.camps.concat().len() == 1 && self.invalid.is_empty() {
             let message = "no expected output, and no other solution's to compare with";
             return Ok(Ruling::new(Verdict::Ran, message));
         }
         if own == self.trusted {
             return Ok(Ruling::new(Verdict::Agree, ""));
         }
-        let other =
-            self.attempts[self.camps[self.trusted.unwrap_or(usize::from(own == Some(0)))][0]];
-        let (name, expected) = (&other.solution.name, &other.outcome.stdout);
-        let lead = format!("differs from {name}: ");
-        Ok(
-            match compare(
-                &self.problem.rule,
-                expected,
-                &self.attempts[index].outcome.stdout,
-            )? {
-                Comparison::Different(mismatch) => {
-                    let contrast = Contrast {
-                        against: name.clone(),
-                        expected: expected.clone(),
-                        mismatch,
-                    };
-                    Ruling::unlike(Verdict::Differ, &lead, contrast)
-                }
-                Comparison::BadAnswer(message) => Ruling::new(Verdict::Differ, lead + &message),
-                // A tolerance is not symmetric, nor does it pass from one output to the next.
-                Comparison::Same { .. } => Ruling::new(
-                    Verdict::Differ,
-                    "the outputs are not all within the tolerance",
-                ),
-            },
+        let other = self.camps[self.trusted.unwrap_or(usize::from(own == Some(0)))][0];
+        self.accepts(hearing, other, index)?;
+        let solution = self.attempts[other].solution;
+        let is_reference = hearing.jury.problem.is_reference(solution);
+        let (message, positions) = match self.objection([other, index]).cloned() {
+            Some(Finding::Rejected { message, positions }) => (message, positions),
+            Some(Finding::BadAnswer(message)) if is_reference => {
+                let message = format!(
+                    "with the output of the reference {} as the answer, {message}",
+                    solution.name
+                );
+                return Ok(Ruling::new(Verdict::Je, message));
+            }
+            Some(Finding::BadAnswer(message)) => (message, None),
+            Some(Finding::Broken(message) | Finding::Crashed(message)) => {
+                return Ok(Ruling::new(Verdict::Je, message));
+            }
+            // Acceptance is not symmetric, nor does it pass from one output to the next.
+            _ if hearing.jury.has_checker() => (
+                "the checker does not accept each against the other".to_owned(),
+                None,
+            ),
+            _ => (
+                "the outputs are not all within the tolerance".to_owned(),
+                None,
+            ),
+        };
+        Ok(self.differs(other, &message, positions))
+    }
+
+    fn ruling_on_invalid(&self, index: usize, objection: Finding) -> Ruling {
+        let survivor = self
+            .camps
+            .get(self.trusted.unwrap_or(0))
+            .map(|camp| camp[0]);
+        // Checkers read the answer first, so an invalid text is often blamed as that.
+        let as_output = survivor.and_then(|other| self.objection([other, index]));
+        let objection = match (objection, as_output) {
+            (Finding::BadAnswer(_), Some(better @ Finding::Rejected { .. })) => better.clone(),
+            (objection, _) => objection,
+        };
+        match (objection, survivor) {
+            (Finding::Rejected { message, .. } | Finding::BadAnswer(message), Some(other)) => {
+                self.differs(other, &message, None)
+            }
+            (Finding::Rejected { message, .. }, None) => {
+                Ruling::by_jury(Verdict::Wa, message, None)
+            }
+            (
+                Finding::BadAnswer(message)
+                | Finding::Broken(message)
+                | Finding::Crashed(message)
+                | Finding::Accepted { message, .. },
+                _,
+            ) => Ruling::new(Verdict::Je, message),
+        }
+    }
+
+    fn differs(&self, other: usize, message: &str, positions: super::Positions) -> Ruling {
+        let Attempt { solution, outcome } = self.attempts[other];
+        let contrast = Contrast {
+            against: solution.name.clone(),
+            expected: outcome.stdout.clone(),
+            positions,
+        };
+        Ruling::unlike(
+            Verdict::Differ,
+            format!("differs from {}: {message}", solution.name),
+            contrast,
         )
     }
 
     /// Here a solution that crashed counts against the majority: a lone survivor proves little.
-    pub fn vouchers(&self) -> Vec<usize> {
+    pub fn vouchers(&self, hearing: &Hearing) -> Vec<usize> {
         let Some(camp) = self.trusted.map(|camp| &self.camps[camp]) else {
             return Vec::new();
         };
         let everyone: Vec<usize> = (0..self.attempts.len()).collect();
         let vouchers = voters(self.attempts, camp);
-        let is_enough = self.problem.is_reference(self.attempts[camp[0]].solution)
+        let is_enough = (hearing.jury.problem).is_reference(self.attempts[camp[0]].solution)
             || 2 * vouchers.len() > voters(self.attempts, &everyone).len();
         if is_enough { vouchers } else { Vec::new() }
     }

@@ -22,13 +22,14 @@ pub fn evidence(input: &Blob, outcome: &Outcome, ruling: &Ruling) -> io::Result<
     let mut evidence = Evidence {
         input_bytes: input.len(),
         stderr: stderr_tail(&outcome.stderr),
+        dialogue: outcome.talk.as_ref().map(|talk| talk.dialogue.clone()),
         ..Evidence::default()
     };
     if input.len() <= LONGEST_INPUT {
         evidence.input = Some(lossless(&input.slice(0, LONGEST_INPUT as usize)?));
     }
     if let Some(contrast) = &ruling.contrast
-        && let Some((expected, actual)) = contrast.mismatch.positions
+        && let Some((expected, actual)) = contrast.positions
     {
         evidence.difference = Some(Difference {
             against: contrast.against.clone(),

@@ -1,23 +1,31 @@
-//! Turns outcomes into verdicts: by the limits, then by the answer or by the other solutions.
+//! Turns outcomes into verdicts: by the limits and the interactor, then by the answer or by the
+//! other solutions.
 
 mod compare;
 mod conduct;
 mod cross;
 mod evidence;
+mod hearing;
+mod jury;
+mod protocol;
+mod referee;
 mod validity;
-
-use std::io;
 
 pub use compare::compare;
 pub use conduct::misconduct;
 pub use evidence::{evidence, stderr_tail};
+pub use hearing::Hearing;
+pub use jury::{Jury, Matter, Validity};
 pub use validity::read_input;
 
 use crate::blob::Blob;
+use crate::error::Result;
 use crate::exec::Outcome;
-use crate::problem::{Answer, Problem, Solution};
+use crate::problem::{Answer, Solution};
 use crate::results::Verdict;
-use compare::{Comparison, Mismatch};
+use compare::Position;
+use cross::Poll;
+use protocol::Finding;
 
 /// Nothing tells a pasted no-break space from one that the problem wants, so the pass says so.
 const ONLY_WHEN_CLEANED: &str = "matches once the answer is cleaned of no-break spaces or \
@@ -34,15 +42,21 @@ pub struct Attempt<'a> {
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: String,
+    /// The message is the checker's or the interactor's.
+    pub is_jurys: bool,
+    pub score: Option<f64>,
     /// What the output was held against, and where they part.
     contrast: Option<Contrast>,
 }
+
+/// Where to look in the expected text and in the actual one.
+type Positions = Option<(Position, Position)>;
 
 #[derive(Clone, Debug)]
 struct Contrast {
     against: String,
     expected: Blob,
-    mismatch: Mismatch,
+    positions: Positions,
 }
 
 #[derive(Clone)]
@@ -60,43 +74,58 @@ impl Ruling {
         Self {
             verdict,
             message: message.into(),
+            is_jurys: false,
+            score: None,
             contrast: None,
         }
     }
 
     /// The name of what the output was found to differ from.
     pub fn against(&self) -> Option<&str> {
-        self.contrast
-            .as_ref()
-            .map(|contrast| contrast.against.as_str())
+        (self.contrast.as_ref()).map(|contrast| contrast.against.as_str())
     }
 
-    fn unlike(verdict: Verdict, lead: &str, contrast: Contrast) -> Self {
+    fn by_jury(verdict: Verdict, message: String, score: Option<f64>) -> Self {
         Self {
-            verdict,
-            message: format!("{lead}{}", contrast.mismatch.message),
+            is_jurys: true,
+            score,
+            ..Self::new(verdict, message)
+        }
+    }
+
+    fn unlike(verdict: Verdict, message: String, contrast: Contrast) -> Self {
+        Self {
             contrast: Some(contrast),
+            ..Self::new(verdict, message)
         }
     }
 }
 
 /// Judges every attempt at one case.
 pub fn judge(
-    problem: &Problem,
+    hearing: &mut Hearing,
     attempts: &[Attempt],
     answer: Option<&Answer>,
-) -> io::Result<Judgement> {
-    let mut rulings: Vec<Option<Ruling>> = (attempts.iter())
-        .map(|attempt| misconduct(attempt.outcome, &attempt.solution.limits))
+) -> Result<Judgement> {
+    let jury = hearing.jury;
+    let mut rulings: Vec<Option<Ruling>> = attempts
+        .iter()
+        .map(|&attempt| conduct_of(jury, attempt))
         .collect();
+    // What an interactor has accepted is judged further only by a checker, on its log.
+    let is_log_checked = jury.has_checker();
+    let is_open = |ruling: &Option<Ruling>| {
+        ruling
+            .as_ref()
+            .is_none_or(|it| it.verdict == Verdict::Ac && is_log_checked)
+    };
     let finished: Vec<usize> = (0..attempts.len())
-        .filter(|&i| rulings[i].is_none())
+        .filter(|&i| is_open(&rulings[i]))
         .collect();
-    let mut vouchers = Vec::new();
-    let mut answer_is_suspect = false;
+    let (mut vouchers, mut answer_is_suspect) = (Vec::new(), false);
     if let Some(answer) = answer {
         for &index in &finished {
-            rulings[index] = Some(against_answer(problem, attempts[index], answer)?);
+            rulings[index] = Some(against_answer(hearing, attempts[index], answer)?);
         }
         let is_wrong = |&i: &usize| {
             rulings[i]
@@ -106,13 +135,16 @@ pub fn judge(
         let voters = cross::voters(attempts, &finished);
         answer_is_suspect = voters.len() > 1
             && voters.iter().all(is_wrong)
-            && cross::camps(problem, attempts, &voters)?.len() == 1;
+            && Poll::take(hearing, attempts, &voters)?.is_unanimous();
     } else {
-        let poll = cross::Poll::take(problem, attempts, &finished)?;
+        let mut poll = Poll::take(hearing, attempts, &finished)?;
         for &index in &finished {
-            rulings[index] = Some(poll.ruling(index)?);
+            let ruling = poll.ruling(hearing, index)?;
+            if rulings[index].is_none() || ruling.verdict <= Verdict::Differ {
+                rulings[index] = Some(ruling);
+            }
         }
-        vouchers = poll.vouchers();
+        vouchers = poll.vouchers(hearing);
     }
     Ok(Judgement {
         rulings: rulings.into_iter().flatten().collect(),
@@ -121,27 +153,46 @@ pub fn judge(
     })
 }
 
-fn against_answer(problem: &Problem, attempt: Attempt, answer: &Answer) -> io::Result<Ruling> {
-    let against = |expected| compare(&problem.rule, expected, &attempt.outcome.stdout);
-    if let Some(literal) = &answer.literal
-        && let Comparison::Same { note } = against(literal)?
-    {
-        return Ok(Ruling::new(Verdict::Ac, note.unwrap_or_default()));
+/// `None` if only its output can tell.
+pub fn conduct_of(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
+    match &attempt.outcome.talk {
+        Some(talk) => Some(referee::referee(
+            attempt,
+            talk,
+            jury.interactors_finding(&talk.peer)?,
+        )),
+        None => misconduct(attempt.outcome, &attempt.solution.limits),
     }
-    Ok(match against(&answer.text)? {
-        Comparison::Same { note } => {
-            let cleaned = answer.literal.as_ref().map(|_| ONLY_WHEN_CLEANED);
-            let notes: Vec<&str> = note.into_iter().chain(cleaned).collect();
-            Ruling::new(Verdict::Ac, notes.join("; "))
+}
+
+fn against_answer(hearing: &mut Hearing, attempt: Attempt, answer: &Answer) -> Result<Ruling> {
+    let (output, has_checker) = (&attempt.outcome.stdout, hearing.jury.has_checker());
+    if let Some(literal) = answer.literal.as_ref().filter(|_| !has_checker)
+        && let Finding::Accepted { message, .. } = hearing.hold(literal, output)?
+    {
+        return Ok(Ruling::new(Verdict::Ac, message));
+    }
+    Ok(match hearing.hold(&answer.text, output)? {
+        Finding::Accepted { message, score } if has_checker => {
+            Ruling::by_jury(Verdict::Ac, message, score)
         }
-        Comparison::Different(mismatch) => {
+        Finding::Accepted { message, .. } => {
+            let cleaned = answer.literal.as_ref().map(|_| ONLY_WHEN_CLEANED);
+            let notes = [message.as_str()]
+                .into_iter()
+                .filter(|note| !note.is_empty());
+            Ruling::new(Verdict::Ac, Vec::from_iter(notes.chain(cleaned)).join("; "))
+        }
+        Finding::Rejected { message, positions } => {
             let contrast = Contrast {
                 against: "expected".to_owned(),
                 expected: answer.text.clone(),
-                mismatch,
+                positions,
             };
-            Ruling::unlike(Verdict::Wa, "", contrast)
+            Ruling::unlike(Verdict::Wa, message, contrast)
         }
-        Comparison::BadAnswer(message) => Ruling::new(Verdict::Je, message),
+        Finding::BadAnswer(message) | Finding::Crashed(message) | Finding::Broken(message) => {
+            Ruling::new(Verdict::Je, message)
+        }
     })
 }

@@ -91,7 +91,7 @@ impl Inputs {
         let flagged = flagged.transpose()?;
         let set = (named
             .generator_setting
-            .map(|name| set_generator(name, site, homes, languages)))
+            .map(|name| set_program("generator", name, site, homes, languages)))
         .transpose()?;
         let found = found_generator(homes, languages);
         Ok(Self {
@@ -108,7 +108,9 @@ impl Inputs {
     }
 }
 
-fn set_generator(
+/// The program that the setting `role` names.
+pub(super) fn set_program(
+    role: &str,
     name: &Path,
     site: &Site,
     homes: &[&Path],
@@ -127,10 +129,10 @@ fn set_generator(
         None => {
             let missing = show_path(&homes[0].join(name));
             let error = Error::new(format!(
-                "the generator of {} is missing: no {missing}",
+                "the {role} of {} is missing: no {missing}",
                 site.name
             ));
-            Err(error.help("add the file, or correct `generator` in the settings"))
+            Err(error.help(format!("add the file, or correct `{role}` in the settings")))
         }
     }
 }

@@ -1,11 +1,15 @@
-//! A problem's own programs, which judge inputs and outputs, and the files that it names.
+//! A problem's own programs, which judge inputs and outputs.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::{Rule, Settings};
 use crate::build::Source;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::text::show_path;
 use crate::units::GB;
 
 /// How checkers, interactors and validators are called, and how they answer.
@@ -55,19 +59,70 @@ pub struct Jurors {
     pub terms: Terms,
 }
 
+impl Jurors {
+    /// Those that the settings name. A built-in checker is no program, so it replaces `rule`.
+    pub(super) fn from_settings(
+        settings: &Settings,
+        rule: &mut Rule,
+        find: impl Fn(&str, &Path) -> Result<Source>,
+    ) -> Result<Self> {
+        let (protocol, time) = (
+            settings.protocol.unwrap_or_default(),
+            settings.limits().time,
+        );
+        let juror = |role: &str, name: &Path| {
+            find(role, name)
+                .map(|source| Juror::new(show_path(&source.path), source, protocol, time))
+        };
+        let mut jurors = Self::default();
+        if let Some(name) = &settings.checker {
+            if settings.compare.is_some()
+                || settings.tolerance.is_some()
+                || settings.ignore_case.is_some()
+            {
+                let error = Error::new(format!(
+                    "the checker {name} decides which outputs are right"
+                ));
+                return Err(error
+                    .help("leave out `compare`, `tolerance` and `ignore_case`, or the checker"));
+            }
+            jurors.checkers.push(juror("checker", name.as_ref())?);
+            _ = rule;
+        }
+        jurors.interactor = (settings
+            .interactor
+            .as_ref()
+            .map(|name| juror("interactor", name)))
+        .transpose()?;
+        jurors.validators.extend(
+            (settings
+                .validator
+                .as_ref()
+                .map(|name| juror("validator", name)))
+            .transpose()?,
+        );
+        if jurors.interactor.is_some() && protocol == Protocol::Kattis && settings.checker.is_some()
+        {
+            let error = Error::new("in the Kattis protocol, the interactor gives the verdict");
+            return Err(error.help("leave out `checker`"));
+        }
+        Ok(jurors)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Juror> {
+        self.checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators)
+    }
+}
+
 /// What a package may change from one case to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Terms {
     /// In place of the problem's.
-    pub rule: Option<super::Rule>,
+    pub rule: Option<Rule>,
     /// For the checkers and the interactor.
     pub checker_arguments: Vec<String>,
     pub validator_arguments: Vec<String>,
-}
-
-/// The files that the statement tells solutions to use in place of their streams.
-#[derive(Clone, Debug, Default)]
-pub struct NamedFiles {
-    pub input: Option<String>,
-    pub output: Option<String>,
 }

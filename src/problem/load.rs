@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
-use super::inputs::{Inputs, Named};
+use super::inputs::{Inputs, Named, set_program};
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::Workspace;
-use super::{FOUND, Problem, Recall, SPEC_FILE, Solution};
+use super::{FOUND, Jurors, NamedFiles, Problem, Recall, SPEC_FILE, Solution};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
@@ -130,7 +130,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         let error = Error::new(format!("{} is in the wrong folder", show_path(&misplaced)));
         return Err(error.help(format!("move it to {}/", show_path(&site.cases))));
     }
-    let rule = settings.rule(&site.name)?;
+    let mut rule = settings.rule(&site.name)?;
     let mut cases = supply.cases;
     cases
         .iter_mut()
@@ -142,7 +142,11 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         generator_setting: stored.generator.as_deref(),
     };
     let inputs = Inputs::find(&named, site, &homes, &languages)?;
-    let mut roster = Roster::gather(pick, &languages, &inputs.programs, &mut warnings)?;
+    let find = |role: &str, name: &Path| set_program(role, name, site, &homes, &languages);
+    let jurors = Jurors::from_settings(&settings, &mut rule, find)?;
+    let tools = (inputs.programs.iter()).chain(jurors.all().map(|juror| &juror.source));
+    let tools: Vec<_> = tools.cloned().collect();
+    let mut roster = Roster::gather(pick, &languages, &tools, &mut warnings)?;
     let reference = (settings.reference.as_deref().filter(|_| !pick.is_bare))
         .map(|name| roster.reference(name, site, &languages))
         .transpose()?;
@@ -201,8 +205,11 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         unrunnable: roster.unrunnable,
         limits: settings.limits(),
         rule,
-        jurors: Default::default(),
-        files: Default::default(),
+        jurors,
+        files: NamedFiles {
+            input: settings.input_file.clone(),
+            output: settings.output_file.clone(),
+        },
         online_judge: settings.defines_online_judge(),
         judge: settings.judge,
         readable: settings.readable(&site.root)?,

@@ -24,7 +24,7 @@ pub use cases::{
     read_file, remarks_on,
 };
 pub use inputs::{SPEC_FILE, SpecFile};
-pub use jury::{Juror, Jurors, NamedFiles, Protocol, Terms};
+pub use jury::{Juror, Jurors, Protocol, Terms};
 pub use load::{Request, languages_here, load};
 pub use recall::Recall;
 pub use secrets::Secrets;
@@ -32,6 +32,8 @@ pub use settings::{Settings, parse_time_limit, parse_tolerance};
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;
+pub use crate::named_files::NamedFiles;
+use crate::named_files::is_private;
 use crate::results::{OwnLimits, Verdict};
 use crate::text::show_path;
 
@@ -83,6 +85,32 @@ impl Problem {
             allowance: (self.judge.filter(|_| has_more)).map(|judge| judge.name.to_owned()),
             ..OwnLimits::of(&solution.limits)
         }
+    }
+
+    /// Says so if a judge would not let the solution use the streams or files that it did.
+    pub fn file_warning(&self, solution: &Solution, used: Option<&NamedFiles>) -> Option<String> {
+        let (name, stated, used) = (
+            &solution.name,
+            &self.files,
+            used.cloned().unwrap_or_default(),
+        );
+        match (&used.input, &stated.output) {
+            (Some(input), _)
+                if used.input != stated.input && (stated.input.is_some() || is_private(input)) =>
+            {
+                Some(format!(
+                    "{name} reads {input}, and a judge would not give it that file; if yours does, set `input_file`"
+                ))
+            }
+            (_, Some(output)) if used.output != stated.output => Some(format!(
+                "{name} does not write {output}, where a judge would look for its answer"
+            )),
+            _ => None,
+        }
+    }
+
+    pub fn terms_of<'a>(&'a self, case: &'a Case) -> &'a Terms {
+        case.terms.as_deref().unwrap_or(&self.jurors.terms)
     }
 
     /// The cases that did not come from a search.

@@ -10,25 +10,16 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::cases::{clean, read_file};
-use super::{Compare, Rule};
+use super::{Compare, Protocol, Rule};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
+use crate::named_files::within_folder;
 use crate::text::{decode, show_path, suggest};
 use crate::units::{MB, parse_size, parse_time};
 
 pub const WORKSPACE_FILE: &str = "crosscheck.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
-
-/// Keys that would change verdicts, and so are refused rather than passed over.
-const UNSUPPORTED: [&str; 6] = [
-    "validator",
-    "checker",
-    "interactor",
-    "protocol",
-    "input_file",
-    "output_file",
-];
 
 /// One layer of settings; what it leaves unset comes from the next.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,6 +38,15 @@ pub struct Settings {
     pub online_judge: Option<bool>,
     pub reference: Option<String>,
     pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    /// A program, or the name of a built-in one.
+    pub checker: Option<String>,
+    pub interactor: Option<PathBuf>,
+    pub protocol: Option<Protocol>,
+    #[serde(deserialize_with = "file_name")]
+    pub input_file: Option<String>,
+    #[serde(deserialize_with = "file_name")]
+    pub output_file: Option<String>,
     pub readable: Vec<Spanned<PathBuf>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
 }
@@ -100,7 +100,10 @@ impl Settings {
         }
     }
 
-    pub(super) fn or(self, below: Self) -> Self {
+    pub(super) fn or(self, mut below: Self) -> Self {
+        if self.checker.is_some() {
+            (below.compare, below.ignore_case, below.tolerance) = (None, None, None);
+        }
         Self {
             time_limit: self.time_limit.or(below.time_limit),
             memory_limit: self.memory_limit.or(below.memory_limit),
@@ -111,6 +114,12 @@ impl Settings {
             online_judge: self.online_judge.or(below.online_judge),
             reference: self.reference.or(below.reference),
             generator: self.generator.or(below.generator),
+            validator: self.validator.or(below.validator),
+            checker: self.checker.or(below.checker),
+            interactor: self.interactor.or(below.interactor),
+            protocol: self.protocol.or(below.protocol),
+            input_file: self.input_file.or(below.input_file),
+            output_file: self.output_file.or(below.output_file),
             readable: below.readable,
             language: below.language,
         }
@@ -177,10 +186,6 @@ fn explained(message: &str) -> Error {
         .strip_prefix("unknown ")
         .and_then(|rest| rest.split(' ').next());
     match (kind, quoted.split_first()) {
-        (Some("field"), Some((key, _))) if UNSUPPORTED.contains(key) => Error::new(format!(
-            "this version of crosscheck does not support `{key}`"
-        ))
-        .help("remove it to judge by comparing outputs"),
         (Some(kind @ ("field" | "variant")), Some((typed, known))) => {
             let noun = if kind == "field" { "key" } else { "value" };
             Error::new(format!("unknown {noun} `{typed}`")).help(suggest(typed, known))
@@ -211,6 +216,12 @@ fn time_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D
 
 fn memory_limit<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
     text_or_number(value, parse_size)
+}
+
+fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    text_or_number(value, |name| {
+        within_folder(name).ok_or_else(|| "give a file's name, such as task.in, and no path that leads out of the solution's folder".to_owned())
+    })
 }
 
 fn judge<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Judge>, D::Error> {

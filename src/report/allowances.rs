@@ -7,14 +7,7 @@ use crate::units::{KB, show_size};
 
 /// One line for each allowance, naming those that have it.
 pub fn show<'a>(page: &mut Page, solutions: impl Iterator<Item = (&'a str, &'a OwnLimits)>) {
-    let mut groups: Vec<(&OwnLimits, Vec<&str>)> = Vec::new();
-    for (name, limits) in solutions {
-        match groups.iter_mut().find(|(known, _)| *known == limits) {
-            Some((_, names)) => names.push(name),
-            None => groups.push((limits, vec![name])),
-        }
-    }
-    for (limits, names) in groups {
+    for (limits, names) in super::grouped_by(solutions) {
         if let Some(judge) = &limits.allowance {
             let seconds = limits.time_limit_ms / 1000.0;
             let (memory, names) = (show_size(limits.memory_limit_kb * KB), list(&names, 8));

@@ -1,7 +1,7 @@
 //! The parts of a failure that `run` and `stress` show alike.
 
-use super::diff;
 use super::page::{BOLD, COMMAND, DIM, Line, PLAIN, Page, WARY, style_of};
+use super::{dialogue, diff};
 use crate::results::{Evidence, Report, Status, Verdict};
 
 use crate::units::show_size;
@@ -120,6 +120,9 @@ pub fn input(page: &mut Page, evidence: &Evidence, remark: &str) {
 pub fn details(page: &mut Page, program: &str, verdict: Verdict, evidence: &Evidence) {
     if let Some(difference) = &evidence.difference {
         diff::show(page, program, difference);
+    }
+    if let Some(said) = &evidence.dialogue {
+        dialogue::show(page, said);
     }
     if !evidence.stderr.is_empty() && verdict != Verdict::Ce {
         page.line(2, Line::new(DIM, "stderr"));

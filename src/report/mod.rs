@@ -1,10 +1,12 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
 mod allowances;
+mod dialogue;
 mod diff;
 mod doctor;
 mod errors;
 mod evidence;
+mod files;
 mod infer;
 mod page;
 mod progress;
@@ -191,4 +193,18 @@ impl Reporter {
             _ = anstream::stdout().write_all(page.text().as_bytes());
         }
     }
+}
+
+/// The names that share each fact, in the order in which the facts first come.
+fn grouped_by<'a, T: PartialEq>(
+    facts: impl Iterator<Item = (&'a str, T)>,
+) -> Vec<(T, Vec<&'a str>)> {
+    let mut groups: Vec<(T, Vec<&str>)> = Vec::new();
+    for (name, fact) in facts {
+        match groups.iter_mut().find(|(known, _)| *known == fact) {
+            Some((_, names)) => names.push(name),
+            None => groups.push((fact, vec![name])),
+        }
+    }
+    groups
 }

@@ -1,10 +1,12 @@
 //! What `run` shows: the table, then one failure of each kind, then the conclusion.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, table};
+use super::{allowances, evidence, files, table};
 use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::{KB, show_size};
+
+const MOST_INVALID: usize = 5;
 
 pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     let mut title = Line::new(BOLD, &problem.name);
@@ -19,6 +21,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         title = title.then(DIM, facts);
     }
     page.sentence(0, title);
+    files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
         page,
         problem.solutions.iter().map(|s| (&*s.name, &s.limits)),
@@ -33,6 +36,22 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         let results: Vec<&CaseResult> = problem.results_of(index).collect();
         failures(page, solution, &results, shows_all);
         layout_note(page, solution, &results);
+    }
+    for invalid in problem.invalid.iter().take(MOST_INVALID) {
+        page.sentence(
+            0,
+            Line::new(BAD, "invalid: ").then(PLAIN, invalid.to_string()),
+        );
+    }
+    if problem.invalid.len() > MOST_INVALID {
+        let more = count(problem.invalid.len() - MOST_INVALID, "more case");
+        page.paragraph(
+            0,
+            &format!("so are {more}; `crosscheck validate` lists them"),
+        );
+    }
+    if !problem.invalid.is_empty() {
+        page.blank();
     }
     page.notices(&problem.warnings, &problem.errors);
 }
@@ -87,9 +106,7 @@ fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows
 }
 
 fn layout_note(page: &mut Page, solution: &Standing, results: &[&CaseResult]) {
-    let noted: Vec<_> = (results.iter())
-        .filter(|result| result.verdict == Verdict::Ac && !result.message.is_empty())
-        .collect();
+    let noted: Vec<_> = (results.iter()).filter(|result| result.has_note).collect();
     if let Some(first) = noted.first() {
         let cases: Vec<&str> = noted.iter().map(|result| result.case.as_str()).collect();
         let note = format!(
@@ -114,6 +131,13 @@ pub fn conclusion(page: &mut Page, report: &RunReport) {
     let failed: Vec<&str> = solutions()
         .filter(|s| !s.as_expected)
         .map(|s| s.name.as_str())
+        .chain(
+            report
+                .problems
+                .iter()
+                .flat_map(|problem| &problem.invalid)
+                .map(|it| it.file.as_str()),
+        )
         .collect();
     let checked = results()
         .filter(|r| r.verdict.is_pass() || r.verdict.is_failure())

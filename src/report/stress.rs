@@ -1,8 +1,8 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence};
-use crate::results::{Entrant, Failure, Fault, Status, StressProblem, StressReport, Verdict};
+use super::{allowances, evidence, files};
+use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
 
@@ -18,22 +18,14 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
             .then(DIM, format!(" ({})", entrant.mode));
     }
     page.sentence(0, title);
-    let mut reasons: Vec<(&Entrant, Vec<&str>)> = Vec::new();
-    for entrant in entrants().filter(|entrant| entrant.reason.is_some()) {
-        match (reasons.iter_mut())
-            .find(|(it, _)| (it.mode, &it.reason) == (entrant.mode, &entrant.reason))
-        {
-            Some((_, names)) => names.push(&entrant.name),
-            None => reasons.push((entrant, vec![&entrant.name])),
-        }
-    }
-    for (Entrant { mode, reason, .. }, names) in reasons {
-        let reason = reason.as_deref().unwrap_or_default();
+    let reasons = entrants().filter_map(|it| Some((&*it.name, (it.mode, it.reason.as_ref()?))));
+    for ((mode, reason), names) in super::grouped_by(reasons) {
         page.sentence(
             0,
             Line::new(DIM, format!("{} in {mode} mode: {reason}", list(&names, 6))),
         );
     }
+    files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
         page,
         problem.solutions.iter().map(|s| (&*s.name, &s.limits)),

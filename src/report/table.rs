@@ -151,11 +151,7 @@ fn cell(result: &CaseResult, solution: &Standing, with_verdict: bool) -> Line {
     let is_excused =
         solution.meant_to_fail.is_some() && solution.as_expected && verdict.is_failure();
     let style = if is_excused { WARY } else { style_of(verdict) };
-    let mark = if verdict == Verdict::Ac && !result.message.is_empty() {
-        "*"
-    } else {
-        ""
-    };
+    let mark = if result.has_note { "*" } else { "" };
     match verdict {
         Verdict::Ce | Verdict::Skip | Verdict::Je => Line::new(style, verdict.to_string()),
         _ if with_verdict => {

@@ -11,15 +11,11 @@ const MOST_UNDERLINED: usize = 10;
 pub fn problem(page: &mut Page, validation: &Validation) {
     for (index, invalid) in validation.invalid.iter().enumerate() {
         let Invalid {
-            file,
-            line,
-            column,
-            message,
-            excerpt,
+            message, excerpt, ..
         } = invalid;
         page.whole_line(
             0,
-            Line::new(BOLD, format!("{file}:{line}:{column}: ")).then(PLAIN, message),
+            Line::new(BOLD, invalid.place() + ": ").then(PLAIN, message),
         );
         if index < MOST_UNDERLINED && excerpt.iter().any(|part| !part.is_empty()) {
             let [before, marked, after] = [(PLAIN, 0), (BAD, 1), (PLAIN, 2)]

@@ -9,6 +9,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::Limits;
+use crate::named_files::NamedFiles;
 use crate::units::{KB, to_ms};
 
 /// Where several failures apply to one run, the first in this order stands.
@@ -116,6 +117,9 @@ pub struct RunProblem {
     pub solutions: Vec<Standing>,
     /// Case by case, and within a case in the order of `solutions`.
     pub results: Vec<CaseResult>,
+    /// What a validator said of each case that it refused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invalid: Vec<Invalid>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
 }
@@ -138,6 +142,9 @@ pub struct Standing {
     pub meant_to_fail: Option<Verdict>,
     /// False if this solution makes the run fail.
     pub as_expected: bool,
+    /// Those that it used in place of its streams.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<NamedFiles>,
     #[serde(flatten)]
     pub limits: OwnLimits,
 }
@@ -163,6 +170,9 @@ pub struct CaseResult {
     /// What the checker or the interactor awarded, if it awards points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// The run passed, but `message` says why a judge might refuse it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_note: bool,
     /// Kept for one failure of each kind in each solution: the one with the smallest input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -176,8 +186,25 @@ pub struct Evidence {
     pub difference: Option<Difference>,
     /// The end of stderr, or the start of the compiler's complaint.
     pub stderr: String,
+    /// The start and the end of an interactive run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<Vec<Utterance>>,
     pub notes: Vec<String>,
     pub rerun: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Utterance {
+    pub speaker: Speaker,
+    pub text: String,
+    pub lines_left_out_before: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    Solution,
+    Interactor,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -211,6 +238,9 @@ pub struct StressProblem {
     pub seconds: f64,
     /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
     pub dropped: u64,
+    /// Generated inputs that a validator refused.
+    #[serde(default)]
+    pub refused: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inferred: Option<Inference>,
     pub sizes: Sizes,
@@ -232,6 +262,8 @@ pub struct Entrant {
     /// Why it is not in a faster mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<NamedFiles>,
     #[serde(flatten)]
     pub limits: OwnLimits,
 }
@@ -360,7 +392,7 @@ pub struct Inference {
     pub warnings: Vec<String>,
 }
 
-/// Where an input breaks its spec.
+/// Where an input breaks its spec. A validator gives no place, so its line is 0.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Invalid {
     pub file: String,
@@ -371,13 +403,28 @@ pub struct Invalid {
     pub excerpt: [String; 3],
 }
 
+impl Invalid {
+    pub fn whole(file: String, message: String) -> Self {
+        Self {
+            file,
+            line: 0,
+            column: 0,
+            message,
+            excerpt: Default::default(),
+        }
+    }
+
+    pub fn place(&self) -> String {
+        match self.line {
+            0 => self.file.clone(),
+            line => format!("{}:{line}:{}", self.file, self.column),
+        }
+    }
+}
+
 impl fmt::Display for Invalid {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            formatter,
-            "{}:{}:{}: {}",
-            self.file, self.line, self.column, self.message
-        )
+        write!(formatter, "{}: {}", self.place(), self.message)
     }
 }
 

@@ -6,13 +6,12 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use crate::blob::Blob;
 use crate::build::Program;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
-use crate::judge::{Attempt, evidence, judge, read_input};
+use crate::judge::{Attempt, Hearing, Jury, Matter, Validity, evidence, judge, read_input};
 use crate::problem::{Case, Problem, Recall, Solution};
-use crate::results::{CaseResult, Event, Evidence, Verdict};
+use crate::results::{CaseResult, Event, Evidence, Fault, Verdict};
 use crate::session::{Session, Unbuilt};
 use crate::spec::Strictness;
 use crate::sync::{into_inner, lock};
@@ -27,6 +26,7 @@ pub(super) struct Row {
     pub is_unsupported: bool,
     /// Where the input breaks the spec.
     pub breach: Option<String>,
+    pub validity: Validity,
 }
 
 /// The failure to show for one solution and verdict.
@@ -38,6 +38,8 @@ struct Exhibit {
 struct Matrix<'a> {
     session: &'a Session<'a>,
     problem: &'a Problem,
+    /// With an error, nothing is run.
+    jury: &'a Result<Jury<'a>, Box<Fault>>,
     builds: &'a [Result<Program, Unbuilt>],
     /// The solutions that can be run, by index.
     programs: Vec<(usize, &'a Program)>,
@@ -53,14 +55,17 @@ struct Matrix<'a> {
 pub(super) fn fill(
     session: &Session,
     problem: &Problem,
+    jury: &Result<Jury, Box<Fault>>,
     builds: &[Result<Program, Unbuilt>],
 ) -> Result<Option<Vec<Row>>> {
     let programs = builds.iter().enumerate();
     let matrix = Matrix {
         session,
         problem,
+        jury,
         builds,
         programs: programs
+            .filter(|_| jury.is_ok())
             .filter_map(|(i, built)| Some((i, built.as_ref().ok()?)))
             .collect(),
         next_run: AtomicUsize::new(0),
@@ -81,7 +86,9 @@ pub(super) fn fill(
 
 impl Matrix<'_> {
     fn work(&self, runner: &mut Runner) -> Result<()> {
-        let width = self.programs.len();
+        let (Ok(jury), width) = (self.jury, self.programs.len()) else {
+            return Ok(());
+        };
         let cancelled = || self.is_broken.load(Ordering::Relaxed) || (self.session.cancelled)();
         loop {
             let run = self.next_run.fetch_add(1, Ordering::Relaxed);
@@ -90,17 +97,30 @@ impl Matrix<'_> {
             }
             let (case, (solution, program)) = (run / width, self.programs[run % width]);
             let input = self.problem.cases[case].read_input()?;
-            let task = Task {
-                program,
-                arguments: &[],
-                input: &input,
-                limits: &self.problem.solutions[solution].limits,
-            };
-            let Some(outcome) = runner.run(&task, &cancelled)? else {
+            let task = Task::new(program, &input, &self.problem.solutions[solution].limits);
+            let (own, is_interactive) = (&self.problem.cases[case], jury.is_interactive());
+            let answer = is_interactive
+                .then(|| own.read_answer())
+                .transpose()?
+                .flatten();
+            let (terms, answer) = (
+                self.problem.terms_of(own),
+                answer.as_ref().map(|it| &it.text),
+            );
+            let Some(outcome) = jury.run(runner, task, terms, answer, &cancelled)? else {
                 return Ok(());
             };
             if let Some(outcomes) = self.complete(case, solution, outcome) {
-                _ = self.rows[case].set(self.judge_case(case, &input, &outcomes)?);
+                let hearing = Hearing {
+                    jury,
+                    runner,
+                    matter: Matter {
+                        input: &input,
+                        terms,
+                    },
+                    is_hasty: false,
+                };
+                _ = self.rows[case].set(self.judge_case(hearing, case, &outcomes)?);
             }
             (self.session.emit)(Event::Advanced);
         }
@@ -120,7 +140,13 @@ impl Matrix<'_> {
         (outcomes.len() == self.programs.len()).then(|| pending.remove(&case))?
     }
 
-    fn judge_case(&self, index: usize, input: &Blob, outcomes: &[(usize, Outcome)]) -> Result<Row> {
+    fn judge_case(
+        &self,
+        mut hearing: Hearing,
+        index: usize,
+        outcomes: &[(usize, Outcome)],
+    ) -> Result<Row> {
+        let input = hearing.matter.input;
         let case = &self.problem.cases[index];
         let attempts: Vec<Attempt> = (outcomes.iter())
             .map(|(solution, outcome)| Attempt {
@@ -128,9 +154,9 @@ impl Matrix<'_> {
                 outcome,
             })
             .collect();
-        let judgement = judge(self.problem, &attempts, case.read_answer()?.as_ref())
-            .or_cannot("read", case.answer.as_ref().unwrap_or(&case.input).path())?;
+        let judgement = judge(&mut hearing, &attempts, case.read_answer()?.as_ref())?;
         let mut row = self.blank_row(case);
+        row.validity = hearing.jury.validity(hearing.runner, hearing.matter)?;
         row.answer_is_suspect = judgement.answer_is_suspect;
         let agreeing = attempts
             .iter()
@@ -156,9 +182,12 @@ impl Matrix<'_> {
             let result = &mut row.results[*solution];
             result.verdict = ruling.verdict;
             result.message.clone_from(&ruling.message);
+            result.score = ruling.score;
+            result.has_note =
+                ruling.verdict == Verdict::Ac && !ruling.message.is_empty() && !ruling.is_jurys;
             (result.cpu_ms, result.wall_ms) = (to_ms(outcome.cpu), to_ms(outcome.wall));
             result.memory_kb = outcome.peak_memory / KB;
-            if ruling.verdict == Verdict::Wa && case.was_found() {
+            if ruling.verdict == Verdict::Wa && case.was_found() && case.answer.is_some() {
                 result.message += &format!("; {}", Case::FOUND_ANSWER);
             }
             if ruling.verdict <= Verdict::Differ {
@@ -203,8 +232,13 @@ impl Matrix<'_> {
                     cpu_ms: 0.0,
                     wall_ms: 0.0,
                     memory_kb: 0,
-                    message: unbuilt.map_or(String::new(), |unbuilt| unbuilt.message.clone()),
+                    message: match (unbuilt, self.jury) {
+                        (Some(unbuilt), _) => unbuilt.message.clone(),
+                        (None, Err(fault)) => format!("{}: {}", fault.program, fault.message),
+                        (None, Ok(_)) => String::new(),
+                    },
                     score: None,
+                    has_note: false,
                     evidence: None,
                 }
             });
@@ -213,6 +247,7 @@ impl Matrix<'_> {
             answer_is_suspect: false,
             is_unsupported: false,
             breach: None,
+            validity: Validity::Valid,
         }
     }
 
@@ -229,6 +264,15 @@ impl Matrix<'_> {
                 .err()
                 .map(|unbuilt| unbuilt.evidence.clone().into());
         }
+        if let (Err(fault), Some(first)) = (
+            self.jury,
+            rows[0]
+                .results
+                .iter_mut()
+                .find(|it| it.verdict == Verdict::Je),
+        ) {
+            first.evidence = Some(fault.evidence.clone().into());
+        }
         let exhibits = into_inner(self.exhibits);
         for ((solution, _), Exhibit { case, mut evidence }) in exhibits {
             evidence.rerun = Some(rerun(self.problem, &self.problem.cases[case], solution));
@@ -244,8 +288,11 @@ fn rerun(problem: &Problem, case: &Case, solution: usize) -> String {
     let is_excused = !own.is_meant_right();
     // With no answer, a solution can be judged only beside the others. Under `--must-pass`,
     // other wrong ones would keep the command failing.
-    let is_company =
-        |other: &Solution| case.answer.is_none() && (!is_excused || other.is_meant_right());
+    let is_company = |other: &Solution| {
+        case.answer.is_none()
+            && problem.jurors.interactor.is_none()
+            && (!is_excused || other.is_meant_right())
+    };
     let names: Vec<&str> = (problem.solutions.iter())
         .filter(|other| other.name == own.name || is_company(other))
         .map(|other| other.name.as_str())

@@ -3,6 +3,7 @@
 mod matrix;
 mod standing;
 
+use crate::build::Program;
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::results::{Event, RunProblem, RunReport, Status, Verdict};
@@ -58,13 +59,27 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
     );
     if missing.is_empty() {
         let sources: Vec<_> = problem.solutions.iter().map(|s| &s.source).collect();
-        let Some(programs) = session.build(problem, &sources, &mut report.warnings)? else {
+        let Some((jury, programs)) = session.convene(problem, &sources, &mut report.warnings)?
+        else {
             return Ok(None);
         };
-        let Some(rows) = matrix::fill(session, problem, &programs)? else {
+        let Some(rows) = matrix::fill(session, problem, &jury, &programs)? else {
             return Ok(None);
         };
         standing::conclude(problem, rows, session.strict, &mut report);
+        for ((standing, built), solution) in report
+            .solutions
+            .iter_mut()
+            .zip(&programs)
+            .zip(&problem.solutions)
+        {
+            standing.files = built.as_ref().ok().and_then(Program::files_used);
+            report.warnings.extend(
+                problem
+                    .file_warning(solution, standing.files.as_ref())
+                    .filter(|_| built.is_ok()),
+            );
+        }
     } else if problem.is_dormant && !session.strict {
         report.warnings.extend(missing);
     } else {

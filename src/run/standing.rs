@@ -1,8 +1,9 @@
 //! From the judged matrix to what it means: who did as expected, and what is left unproven.
 
 use super::matrix::Row;
+use crate::judge::Validity;
 use crate::problem::{Case, Problem, Solution, remarks_on};
-use crate::results::{RunProblem, Standing, Status, Verdict};
+use crate::results::{Invalid, RunProblem, Standing, Status, Verdict};
 use crate::text::{count, list, show_path};
 
 pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: &mut RunProblem) {
@@ -43,9 +44,8 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
         let mut results = rows[case].results.iter().zip(&problem.solutions);
         rows[case].breach.is_some()
             || results.any(|(result, solution)| {
-                let has_note = result.verdict == Verdict::Ac && !result.message.is_empty();
                 let has_failed = result.verdict <= Verdict::Differ && result.verdict != Verdict::Ce;
-                solution.is_meant_right() && (has_failed || has_note)
+                solution.is_meant_right() && (has_failed || result.has_note)
             })
     };
     report
@@ -97,7 +97,22 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             list(&unchecked, 3)
         ));
     }
-    report.results = rows.into_iter().flat_map(|row| row.results).collect();
+    for (case, row) in problem.cases.iter().zip(rows) {
+        report.results.extend(row.results);
+        let file = || show_path(case.input.path());
+        match row.validity {
+            Validity::Valid => {}
+            Validity::Invalid(message) => {
+                report.status = Status::Failed;
+                report.invalid.push(Invalid::whole(file(), message));
+            }
+            Validity::Unknown(message)
+                if report.errors.iter().any(|error| error.ends_with(&message)) => {}
+            Validity::Unknown(message) => {
+                report.errors.push(format!("JE on {}: {message}", file()))
+            }
+        }
+    }
 }
 
 fn standing(problem: &Problem, solution: &Solution, verdicts: &[Verdict]) -> Standing {
@@ -116,6 +131,7 @@ fn standing(problem: &Problem, solution: &Solution, verdicts: &[Verdict]) -> Sta
         name: solution.name.clone(),
         meant_to_fail: solution.must_get.first().copied(),
         as_expected,
+        files: None,
         limits: problem.reported_limits(solution),
     }
 }

@@ -15,6 +15,7 @@ use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
+use crate::judge::Validity;
 use crate::problem::{Case, Content, Problem};
 use crate::results::{Event, Inference, StressProblem, StressReport, Written};
 use crate::session::Session;
@@ -101,33 +102,47 @@ pub fn one_input(
         .failures
         .pop()
         .and_then(|mut failure| failure.faults.pop());
-    if let Some(source) = source {
-        let first = options.first.unwrap_or(Plan::SAMPLE);
-        let (numbers, mut made) = (Vec::from_iter(first..first + Plan::OPENING), Made::Nothing);
-        let runner = &mut session.runner();
+    let jury = session.validators(problem)?;
+    let mut complaint = "this seed met the spec's conditions with no input".to_owned();
+    let (first, runner) = (options.first.unwrap_or(Plan::SAMPLE), &mut session.runner());
+    for (source, number) in source
+        .iter()
+        .flat_map(|it| (first..first + Plan::OPENING).map(move |n| (it, n)))
+    {
+        let mut made = Made::Nothing;
         source.make_each(
             runner,
             options.seed,
-            &numbers,
+            &[number],
             session.cancelled,
             |_, next| {
                 made = next;
-                Ok(matches!(made, Made::Nothing))
+                Ok(true)
             },
         )?;
         match made {
-            Made::Input(input, _) => return Ok(Some((input, inferred))),
-            Made::Failed(found) => fault = Some(*found),
+            Made::Input(input, _) => {
+                let screened =
+                    (jury.as_ref()).map(|jury| jury.validity(runner, jury.matter(&input)));
+                match screened.transpose()? {
+                    None | Some(Validity::Valid) => return Ok(Some((input, inferred))),
+                    Some(Validity::Invalid(message)) => {
+                        complaint = format!("this seed gave no valid input: {message}")
+                    }
+                    Some(Validity::Unknown(message)) => return Err(Error::new(message)),
+                }
+            }
+            Made::Failed(found) => {
+                fault = Some(*found);
+                break;
+            }
             Made::Nothing => {}
         }
     }
     match fault {
         _ if (session.cancelled)() => Ok(None),
         Some(fault) => Err(Error::new(format!("{}: {}", fault.program, fault.message))),
-        None => Err(
-            Error::new("this seed met the spec's conditions with no input")
-                .help("try another --seed"),
-        ),
+        None => Err(Error::new(complaint).help("try another --seed")),
     }
 }
 
@@ -182,7 +197,7 @@ fn write_all(
             .or(options.time.is_none().then_some(DEFAULT_COUNT)),
         time: options.time,
     };
-    let stream = Stream::new(session, source, extent);
+    let stream = Stream::new(session, source, &lineup.jury, extent);
     let dropped = AtomicU64::new(0);
     let written = Mutex::new((
         Written {
@@ -230,7 +245,7 @@ fn write_all(
             {
                 break;
             }
-            let mut trial = Some(lineup.judge(input.clone(), runs)?);
+            let mut trial = Some(lineup.judge(runner, input.clone(), runs)?);
             // An answer that is to be kept must not rest on the word of one worker.
             if let Some(weak) = trial.as_ref().filter(|t| {
                 t.culprit().is_some()
@@ -242,7 +257,8 @@ fn write_all(
         }
         Ok(())
     })?;
-    (report.solutions, report.generator) = (lineup.standings(), source.entrant());
+    lineup.account(report);
+    report.generator = source.entrant();
     let (written, failures) = into_inner(written);
     for (number, saved, trial) in failures {
         let mut failure = failure::describe(lineup, &trial, &[], None).map_err(Error::machine)?;
@@ -251,11 +267,7 @@ fn write_all(
     }
     guess::account(lineup, dropped.into_inner(), written.inputs, report);
     let tally = stream.tally();
-    report.warnings.extend(source.repetition_warning(
-        tally.distinct,
-        tally.generated,
-        tally.ran_dry,
-    ));
+    tally.account(source, report);
     report
         .failures
         .extend(tally.fault.map(|fault| without_input(*fault)));
@@ -264,7 +276,7 @@ fn write_all(
         .extend(written.conflicts.iter().take(3).cloned());
     let unanswered =
         written.inputs - written.answers - written.failing - written.conflicts.len() as u64;
-    if unanswered > 0 && !lineup.entrants.is_empty() {
+    if unanswered > 0 && !lineup.entrants.is_empty() && !lineup.jury.is_interactive() {
         let notices = if session.strict {
             &mut report.errors
         } else {

@@ -12,7 +12,7 @@ use super::save::save_found;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
-use crate::judge::{compare, evidence, misconduct};
+use crate::judge::{compare, evidence};
 use crate::problem::Case;
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::session::Session;
@@ -117,7 +117,7 @@ pub(super) fn report_saved(
     for fault in failure
         .faults
         .iter_mut()
-        .filter(|fault| fault.verdict == Verdict::Wa)
+        .filter(|fault| fault.verdict == Verdict::Wa && case.answer.is_some())
     {
         fault.evidence.notes.push(Case::FOUND_ANSWER.to_owned());
     }
@@ -136,6 +136,10 @@ pub(super) fn report_saved(
 
 /// The places in the trial of those that behave otherwise when they get the same input again.
 fn unstable_places(session: &Session, lineup: &Lineup, trial: &Trial) -> Result<Vec<usize>> {
+    // A solution may choose among right answers as it likes, and an interactor may be random.
+    if lineup.jury.has_checker() || lineup.jury.is_interactive() {
+        return Ok(Vec::new());
+    }
     let mut runner = session.runner();
     let mut unstable = Vec::new();
     for (place, (entrant, first)) in trial.runs.iter().enumerate() {
@@ -164,8 +168,7 @@ fn behaves_otherwise(
     first: &Outcome,
     again: &Outcome,
 ) -> io::Result<bool> {
-    let verdict =
-        |outcome| misconduct(outcome, lineup.limits(entrant)).map(|ruling| ruling.verdict);
+    let verdict = |outcome| lineup.conduct(entrant, outcome);
     Ok(match (verdict(first), verdict(again)) {
         (None, None) => !compare(&lineup.problem.rule, &first.stdout, &again.stdout)?.is_same(),
         (_, Some(Verdict::Tle)) => false,
@@ -264,6 +267,8 @@ fn rerun_case(
             .iter()
             .any(|fault| fault.program == lineup.name(*entrant))
     };
+    // An interactor is as good as an answer.
+    let has_answer = has_answer || lineup.jury.is_interactive();
     let mut entrants = trial.entrants();
     let mut flags = Vec::new();
     // Alone on a case with no answer, even a mended solution proves nothing; the rest will.

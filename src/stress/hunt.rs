@@ -11,13 +11,14 @@ use super::replay::replay;
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
 use super::stream::Extent;
+use super::variety::{ADVICE, has_several_answers};
 use super::{Options, for_each, guess};
 use crate::error::{Error, Result};
-use crate::judge::read_input;
+use crate::judge::{Validity, read_input};
 use crate::problem::{Problem, cases_in_files, remarks_on};
-use crate::results::{Sizes, StressProblem, StressReport};
+use crate::results::{Sizes, StressProblem, StressReport, Verdict};
 use crate::session::Session;
-use crate::spec::{Generator, Strictness};
+use crate::spec::{Generator, Plan, Strictness};
 use crate::text::{count, show_path};
 use crate::units::show_size;
 
@@ -75,7 +76,8 @@ pub fn stress(
                 options,
                 report,
             )?;
-            (report.solutions, report.generator) = (lineup.standings(), source.entrant());
+            lineup.account(report);
+            report.generator = source.entrant();
         }
         Ok(())
     })
@@ -117,12 +119,7 @@ fn hunt(
         searched.counts.inputs + searched.counts.partial_inputs,
         report,
     );
-    let tally = &searched.tally;
-    report.warnings.extend(source.repetition_warning(
-        tally.distinct,
-        tally.generated,
-        tally.ran_dry,
-    ));
+    searched.tally.account(source, report);
     report
         .warnings
         .extend(slow_reference_warning(lineup, &searched));
@@ -130,7 +127,7 @@ fn hunt(
     let Some((mut number, trial)) = searched.failure.take() else {
         if let Some(fault) = searched.tally.fault {
             report.failures.push(failure::without_input(*fault));
-        } else if let [(alone, _)] = lineup.entrants[..] {
+        } else if let ([(alone, _)], false) = (&lineup.entrants[..], lineup.jury.is_interactive()) {
             report.errors.push(format!("{} did not crash or time out, but its outputs were not checked: add a second solution", alone.name));
         } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
             report.errors.push(
@@ -143,6 +140,13 @@ fn hunt(
     let Some(mut reducer) = Reducer::new(session, lineup, trial, options.shrink_time) else {
         return Ok(());
     };
+    let may_vary = reducer.symptom.verdict == Verdict::Differ && !lineup.jury.has_checker();
+    if may_vary
+        && number <= Plan::OPENING
+        && has_several_answers(session, lineup, source, options.seed)?
+    {
+        report.warnings.push(ADVICE.to_owned());
+    }
     let shrunk = generator
         .map(|generator| reducer.shrink(generator, options.seed))
         .transpose()?;
@@ -224,13 +228,20 @@ pub fn shrink(
         let Some(lineup) = Lineup::build(session, problem, report)? else {
             return Ok(());
         };
+        let validity = (lineup.jury).validity(&mut session.runner(), lineup.jury.matter(&input))?;
+        if let Validity::Invalid(message) | Validity::Unknown(message) = validity {
+            report
+                .errors
+                .push(format!("{}: {message}", show_path(file)));
+            return Ok(());
+        }
         let Some(trial) =
             lineup.try_input(&mut session.runner(), input.clone(), session.cancelled)?
         else {
             return Ok(());
         };
         let Some(mut reducer) = Reducer::new(session, &lineup, trial, options.shrink_time) else {
-            if options.may_pass && lineup.entrants.len() > 1 {
+            if options.may_pass && (lineup.entrants.len() > 1 || lineup.jury.is_interactive()) {
                 report.inputs = 1;
                 report.sizes.bytes = Some([input.len(); 2]);
                 return Ok(());
@@ -239,7 +250,9 @@ pub fn shrink(
                 _ if has_wrong_ones => {
                     "; a solution that is meant to fail takes part only if -s names it"
                 }
-                1 => "; a wrong answer shows only beside a second solution",
+                1 if !lineup.jury.is_interactive() => {
+                    "; a wrong answer shows only beside a second solution"
+                }
                 _ => "",
             };
             report.errors.push(format!(
@@ -254,7 +267,7 @@ pub fn shrink(
                 .warnings
                 .push(format!("the input cannot be shrunk: {why}"));
         }
-        report.solutions = lineup.standings();
+        lineup.account(report);
         failure::report(
             session,
             &lineup,

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use super::failure::without_input;
 use crate::blob::Blob;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exec::{Outcome, Reusable, Runner, Series};
-use crate::judge::{Attempt, Judgement, judge, misconduct};
-use crate::limits::Limits;
+use crate::judge::{Attempt, Hearing, Judgement, Jury, conduct_of, judge};
 use crate::problem::{Answer, Problem, Solution};
 use crate::results::{Entrant, Mode, StressProblem, Verdict};
 use crate::session::Session;
@@ -15,6 +14,7 @@ use crate::text::list;
 
 pub(super) struct Lineup<'a> {
     pub problem: &'a Problem,
+    pub jury: Jury<'a>,
     pub entrants: Vec<(&'a Solution, Reusable)>,
     /// The reference, where it has company. It may be a brute force, so it is free to time out.
     pub reference: Option<usize>,
@@ -46,8 +46,27 @@ impl Trial {
     }
 }
 
-/// Several entrants' runs on one list of inputs, each in its own mode.
-pub(super) struct Relay<'a>(Vec<(usize, Series<'a>)>);
+/// One entrant's runs on a list of inputs, in its own mode.
+pub(super) struct Lane<'a> {
+    jury: &'a Jury<'a>,
+    pub entrant: usize,
+    pub series: Series<'a>,
+}
+
+impl Lane<'_> {
+    /// `None` if it was cancelled.
+    pub fn take_fresh(
+        &mut self,
+        runner: &mut Runner,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
+        let terms = &self.jury.problem.jurors.terms;
+        (self.series).take_by(|task| self.jury.run(runner, task, terms, None, cancelled))
+    }
+}
+
+/// Several entrants' runs on one list of inputs.
+pub(super) struct Relay<'a>(Vec<Lane<'a>>);
 
 impl Relay<'_> {
     /// Adds their runs on the next input, and gives the time that they took. `None` if cancelled.
@@ -58,12 +77,16 @@ impl Relay<'_> {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Duration>> {
         let mut time = Duration::ZERO;
-        for (entrant, series) in &mut self.0 {
-            let Some(outcome) = series.take(runner, cancelled)? else {
+        for lane in &mut self.0 {
+            let outcome = match lane.series.take_if_quick(runner, cancelled)? {
+                None => lane.take_fresh(runner, cancelled)?,
+                quick => quick,
+            };
+            let Some(outcome) = outcome else {
                 return Ok(None);
             };
-            time += outcome.wall + series.take_lost_time();
-            runs.push((*entrant, outcome));
+            time += outcome.wall + lane.series.take_lost_time();
+            runs.push((lane.entrant, outcome));
         }
         Ok(Some(time))
     }
@@ -91,7 +114,7 @@ pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
 impl<'a> Lineup<'a> {
     /// `None` if it cannot be used; the report then says why.
     pub fn build(
-        session: &Session,
+        session: &'a Session,
         problem: &'a Problem,
         report: &mut StressProblem,
     ) -> Result<Option<Self>> {
@@ -100,7 +123,10 @@ impl<'a> Lineup<'a> {
             .iter()
             .map(|solution| &solution.source)
             .collect();
-        let Some(builds) = session.build(problem, &sources, &mut report.warnings)? else {
+        let Some((jury, builds)) = session.convene(problem, &sources, &mut report.warnings)? else {
+            return Ok(None);
+        };
+        let Ok(jury) = jury.map_err(|fault| report.failures.push(without_input(*fault))) else {
             return Ok(None);
         };
         let mut entrants = Vec::new();
@@ -129,6 +155,7 @@ impl<'a> Lineup<'a> {
             .position(|(solution, _)| problem.is_reference(solution));
         let lineup = Self {
             problem,
+            jury,
             reference: reference.filter(|_| entrants.len() > 1),
             entrants,
         };
@@ -136,14 +163,25 @@ impl<'a> Lineup<'a> {
         Ok((report.failures.is_empty() && report.errors.is_empty()).then_some(lineup))
     }
 
+    /// Writes down how each entrant came to be run.
+    pub fn account(&self, report: &mut StressProblem) {
+        report.solutions = self.standings();
+        let used = self.entrants.iter().zip(&report.solutions);
+        let warnings = used.filter_map(|((solution, _), entrant)| {
+            self.problem.file_warning(solution, entrant.files.as_ref())
+        });
+        report.warnings.extend(warnings);
+    }
+
     /// Each entrant with the mode that it has come to.
-    pub fn standings(&self) -> Vec<Entrant> {
+    fn standings(&self) -> Vec<Entrant> {
         let standing = |(solution, program): &(&Solution, Reusable)| {
             let (mode, reason) = program.standing();
             Entrant {
                 name: solution.name.clone(),
                 mode,
                 reason,
+                files: program.program.files_used(),
                 limits: self.problem.reported_limits(solution),
             }
         };
@@ -168,23 +206,24 @@ impl<'a> Lineup<'a> {
             .collect()
     }
 
-    pub fn limits(&self, entrant: usize) -> &Limits {
-        &self.entrants[entrant].0.limits
-    }
-
     pub fn is_timeout(&self, entrant: usize, outcome: &Outcome) -> bool {
-        misconduct(outcome, self.limits(entrant))
-            .is_some_and(|ruling| ruling.verdict == Verdict::Tle)
+        self.conduct(entrant, outcome) == Some(Verdict::Tle)
     }
 
-    pub fn series<'s>(
-        &'s self,
-        entrant: usize,
-        inputs: impl Iterator<Item = &'s Blob>,
-    ) -> Series<'s> {
-        self.entrants[entrant]
-            .1
-            .series(inputs.map(Into::into).collect())
+    /// The verdict, unless only the output can tell.
+    pub fn conduct(&self, entrant: usize, outcome: &Outcome) -> Option<Verdict> {
+        let solution = self.entrants[entrant].0;
+        conduct_of(&self.jury, Attempt { solution, outcome }).map(|ruling| ruling.verdict)
+    }
+
+    pub fn lane<'s>(&'s self, entrant: usize, inputs: impl Iterator<Item = &'s Blob>) -> Lane<'s> {
+        Lane {
+            jury: &self.jury,
+            entrant,
+            series: self.entrants[entrant]
+                .1
+                .series(inputs.map(Into::into).collect()),
+        }
     }
 
     pub fn relay<'s>(
@@ -192,14 +231,18 @@ impl<'a> Lineup<'a> {
         entrants: &[usize],
         inputs: impl Iterator<Item = &'s Blob> + Clone,
     ) -> Relay<'s> {
-        let series = |&entrant: &usize| (entrant, self.series(entrant, inputs.clone()));
-        Relay(entrants.iter().map(series).collect())
+        Relay(
+            entrants
+                .iter()
+                .map(|&entrant| self.lane(entrant, inputs.clone()))
+                .collect(),
+        )
     }
 
     /// Whether all ended well and printed the same bytes, which needs no more judging.
     pub fn is_plain_pass(&self, runs: &Runs) -> bool {
         runs.iter().all(|(entrant, outcome)| {
-            (outcome.mode != Mode::Fresh || misconduct(outcome, self.limits(*entrant)).is_none())
+            (outcome.mode != Mode::Fresh || self.conduct(*entrant, outcome).is_none())
                 && (outcome.stdout.same_bytes(&runs[0].1.stdout)).is_ok_and(|is_same| is_same)
         })
     }
@@ -217,7 +260,7 @@ impl<'a> Lineup<'a> {
             Ok(fresh.map(|outcome| (*entrant, outcome)))
         });
         let runs: Option<Runs> = runs.collect::<Result<_>>()?;
-        runs.map(|runs| self.judge(trial.input.clone(), runs))
+        runs.map(|runs| self.judge(runner, trial.input.clone(), runs))
             .transpose()
     }
 
@@ -231,20 +274,22 @@ impl<'a> Lineup<'a> {
     ) -> Result<Option<Runs>> {
         let runs = entrants.iter().map(|&entrant| {
             let task = self.entrants[entrant].1.task(&input.into());
-            Ok(runner
-                .run(&task, cancelled)?
-                .map(|outcome| (entrant, outcome)))
+            Ok((self
+                .jury
+                .run(runner, task, &self.problem.jurors.terms, None, cancelled)?)
+            .map(|outcome| (entrant, outcome)))
         });
         runs.collect()
     }
 
-    pub fn judge(&self, input: Blob, runs: Runs) -> Result<Trial> {
-        self.judge_against(input, runs, None)
+    pub fn judge(&self, runner: &mut Runner, input: Blob, runs: Runs) -> Result<Trial> {
+        self.judge_against(runner, input, runs, None)
     }
 
     /// A reference that timed out is left out, as if it had not run.
     pub fn judge_against(
         &self,
+        runner: &mut Runner,
         input: Blob,
         mut runs: Runs,
         answer: Option<&Answer>,
@@ -259,7 +304,14 @@ impl<'a> Lineup<'a> {
                 outcome,
             })
             .collect();
-        let judgement = judge(self.problem, &attempts, answer).map_err(Error::machine)?;
+        let mut hearing = Hearing {
+            jury: &self.jury,
+            runner,
+            matter: self.jury.matter(&input),
+            // An interactor's logs can be alike, and all wrong.
+            is_hasty: !self.jury.is_interactive(),
+        };
+        let judgement = judge(&mut hearing, &attempts, answer)?;
         Ok(Trial {
             input,
             runs,
@@ -274,7 +326,8 @@ impl<'a> Lineup<'a> {
         input: Blob,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Trial>> {
-        self.complete(runner, &self.judge(input, Vec::new())?, cancelled)
+        let nobody = self.judge(runner, input, Vec::new())?;
+        self.complete(runner, &nobody, cancelled)
     }
 
     /// The trial, with the entrants that it lacks. `None` if it was cancelled.
@@ -289,7 +342,13 @@ impl<'a> Lineup<'a> {
             .filter(|entrant| !present.contains(entrant))
             .collect();
         let runs = self.run(runner, &absent, &trial.input, cancelled)?;
-        runs.map(|runs| self.judge(trial.input.clone(), [runs, trial.runs.clone()].concat()))
-            .transpose()
+        runs.map(|runs| {
+            self.judge(
+                runner,
+                trial.input.clone(),
+                [runs, trial.runs.clone()].concat(),
+            )
+        })
+        .transpose()
     }
 }

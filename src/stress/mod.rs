@@ -16,6 +16,7 @@ mod seen;
 mod source;
 mod stream;
 mod symptom;
+mod variety;
 
 pub use export::{export, one_input};
 pub use hunt::{shrink, stress};

@@ -51,12 +51,9 @@ impl GeneratorProgram {
                     program: Reusable::new(program, limits),
                 })),
                 Some(Err(unbuilt)) => {
-                    let mut fault = unbuilt.into_fault(&name);
-                    fault.verdict = Verdict::Je;
-                    fault
-                        .message
-                        .insert_str(0, "the generator cannot be built: ");
-                    report.failures.push(without_input(fault));
+                    report
+                        .failures
+                        .push(without_input(unbuilt.into_judge_error(&name)));
                     None
                 }
                 None => None,
@@ -70,6 +67,7 @@ impl GeneratorProgram {
             name: self.name.clone(),
             mode,
             reason,
+            files: None,
             limits: OwnLimits::of(&self.program.limits),
         }
     }

@@ -13,7 +13,7 @@ use super::symptom::Symptom;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
-use crate::judge::read_input;
+use crate::judge::{Validity, read_input};
 use crate::results::{Event, Shrinking};
 use crate::session::Session;
 use crate::spec::{self, Generator, Oracle, Specimen, Strictness};
@@ -117,6 +117,7 @@ impl<'a> Reducer<'a> {
         let stream = Stream::new(
             self.session,
             source,
+            &self.lineup.jury,
             Extent {
                 count: Some(count),
                 time: Some(time),
@@ -205,7 +206,10 @@ impl Oracle for Reducer<'_> {
             .session
             .first_of(candidates.len(), |runner, index, is_unwanted| {
                 let input = candidates[index].text.as_bytes().to_vec().into();
-                let cancelled = || is_unwanted() || self.should_stop();
+                let (jury, cancelled) = (&self.lineup.jury, || is_unwanted() || self.should_stop());
+                if !matches!(jury.validity(runner, jury.matter(&input))?, Validity::Valid) {
+                    return Ok(None);
+                }
                 (self.symptom).recurs(self.lineup, runner, &input, self.is_hasty, &cancelled)
             });
         let found = found.unwrap_or_else(|error| {

@@ -22,7 +22,7 @@ pub(super) fn replay<'a>(
             return Ok(None);
         };
         if let (None, Some(answer)) = (trial.culprit(), case.read_answer()?) {
-            trial = lineup.judge_against(trial.input, trial.runs, Some(&answer))?;
+            trial = lineup.judge_against(runner, trial.input, trial.runs, Some(&answer))?;
         }
         Ok(trial.culprit().map(|_| trial))
     })?;

@@ -5,12 +5,12 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::guess::is_dropped;
-use super::lineup::{Lineup, Runs, Trial};
+use super::lineup::{Lane, Lineup, Runs, Trial};
 use super::pace::{Costs, Pacer};
 use super::source::Source;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;
-use crate::exec::{Outcome, Runner, Series};
+use crate::exec::{Outcome, Runner};
 use crate::results::Event;
 use crate::session::Session;
 use crate::spec::SizeRanges;
@@ -94,11 +94,11 @@ pub(super) fn search(
         let time =
             (extent.time).map(|all| all.saturating_sub(started.elapsed()).max(all / LEAST_SHARE));
         let reference_limits =
-            (lineup.reference).map_or(&lineup.problem.limits, |it| lineup.limits(it));
+            (lineup.reference).map_or(&lineup.problem.limits, |it| &lineup.entrants[it].0.limits);
         let search = Search {
             session,
             lineup,
-            stream: Stream::new(session, source, Extent { time, ..extent }),
+            stream: Stream::new(session, source, &lineup.jury, Extent { time, ..extent }),
             pacer: Pacer::new(source, reference_limits.time),
             searched: Mutex::default(),
             contradictions: lineup.contradictions(),
@@ -140,7 +140,7 @@ impl Search<'_> {
         let counted = batch.iter().filter(|drawn| drawn.ordinal.is_some());
         let mut reference = lineup
             .reference
-            .map(|it| lineup.series(it, counted.map(|drawn| &drawn.input)));
+            .map(|it| lineup.lane(it, counted.map(|drawn| &drawn.input)));
         let (mut counts, mut costs, mut runs) = (Counts::default(), Costs::default(), Runs::new());
         for drawn in batch {
             let abandoned = || self.stream.is_abandoned(drawn.number);
@@ -152,10 +152,10 @@ impl Search<'_> {
                 break;
             };
             let mut is_whole = true;
-            if let Some((entrant, series)) = lineup.reference.zip(reference.as_mut()) {
-                let outcome = self.ask_reference(runner, series, drawn)?;
-                time +=
-                    series.take_lost_time() + outcome.as_ref().map_or(Duration::ZERO, |o| o.wall);
+            if let Some(lane) = &mut reference {
+                let (entrant, outcome) = (lane.entrant, self.ask_reference(runner, lane, drawn)?);
+                time += lane.series.take_lost_time()
+                    + outcome.as_ref().map_or(Duration::ZERO, |o| o.wall);
                 let outcome = outcome.filter(|outcome| !lineup.is_timeout(entrant, outcome));
                 is_whole = outcome.is_some();
                 runs.extend(outcome.map(|outcome| (entrant, outcome)));
@@ -183,7 +183,7 @@ impl Search<'_> {
     fn ask_reference(
         &self,
         runner: &mut Runner,
-        series: &mut Series,
+        lane: &mut Lane,
         drawn: &Drawn,
     ) -> Result<Option<Outcome>> {
         let (number, input) = (drawn.number, &drawn.input);
@@ -191,9 +191,9 @@ impl Search<'_> {
         if drawn.ordinal.is_none() {
             return Ok(None);
         } else if self.pacer.spares_reference(number, input) {
-            series.skip();
+            lane.series.skip();
             return Ok(None);
-        } else if let Some(outcome) = series.take_if_quick(runner, &abandoned)? {
+        } else if let Some(outcome) = lane.series.take_if_quick(runner, &abandoned)? {
             return Ok(Some(outcome));
         }
         let is_awaited = || {
@@ -203,9 +203,9 @@ impl Search<'_> {
         };
         let spared = || abandoned() || is_awaited() || self.pacer.spares_reference(number, input);
         self.pacer.reference_starts(number, input);
-        let outcome = series.take_fresh(runner, &spared)?;
-        let timed_out = (self.lineup.reference.zip(outcome.as_ref()))
-            .is_some_and(|(entrant, outcome)| self.lineup.is_timeout(entrant, outcome));
+        let outcome = lane.take_fresh(runner, &spared)?;
+        let timed_out =
+            (outcome.as_ref()).is_some_and(|it| self.lineup.is_timeout(lane.entrant, it));
         self.pacer.reference_ends(number, input, timed_out);
         if timed_out {
             let limit = &mut self.searched().reference_limit;
@@ -223,12 +223,15 @@ impl Search<'_> {
         is_whole: bool,
     ) -> Result<()> {
         let (lineup, number) = (self.lineup, drawn.number);
-        let mut trial = lineup.judge(drawn.input.clone(), runs)?;
+        let mut trial = lineup.judge(runner, drawn.input.clone(), runs)?;
         if trial.culprit().is_some() {
             match lineup.confirm(runner, &trial, &|| self.stream.is_abandoned(number))? {
                 Some(confirmed) => trial = confirmed,
                 None => return Ok(()),
             }
+        }
+        if self.stream.is_abandoned(number) {
+            return Ok(());
         }
         let mut searched = self.searched();
         if is_dropped(lineup, &trial) {

@@ -13,10 +13,12 @@ use super::source::{Made, Source};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
-use crate::results::Fault;
+use crate::judge::{Jury, Validity};
+use crate::results::{Evidence, Fault, StressProblem, Verdict};
 use crate::session::Session;
 use crate::spec::SizeRanges;
 use crate::sync::lock;
+use crate::text::{count, grouped};
 
 /// Without a time budget, a stream ends after this long with nothing new.
 const LONGEST_DROUGHT: Duration = Duration::from_secs(3);
@@ -62,8 +64,33 @@ pub(super) struct Drawn {
 pub(super) struct Tally {
     pub generated: u64,
     pub distinct: u64,
+    /// By a validator, with its first complaint.
+    pub refused: (u64, Option<String>),
     pub ran_dry: bool,
     pub fault: Option<Box<Fault>>,
+}
+
+impl Tally {
+    /// Says aloud what was left out, and why.
+    pub fn account(&self, source: &Source, report: &mut StressProblem) {
+        let (refused, complaint) = &self.refused;
+        let ran_dry = self.ran_dry && *refused < self.distinct;
+        report
+            .warnings
+            .extend(source.repetition_warning(self.distinct, self.generated, ran_dry));
+        report.refused = *refused;
+        if let Some(complaint) = complaint {
+            let notices = if *refused == self.distinct {
+                &mut report.errors
+            } else {
+                &mut report.warnings
+            };
+            let (refused, all) = (grouped(*refused), count(self.distinct, "generated input"));
+            notices.push(format!(
+                "left out {refused} of {all} as invalid: {complaint}"
+            ));
+        }
+    }
 }
 
 struct State {
@@ -79,7 +106,8 @@ struct State {
 /// What a worker made of a range of numbers.
 #[derive(Default)]
 struct Batch {
-    inputs: Vec<(Drawn, Print)>,
+    /// Each with what a validator has against it.
+    inputs: Vec<(Drawn, Print, Option<String>)>,
     /// With its number, which comes after those of the inputs.
     fault: Option<(u64, Box<Fault>)>,
 }
@@ -87,6 +115,7 @@ struct Batch {
 pub(super) struct Stream<'a> {
     session: &'a Session<'a>,
     source: &'a Source<'a>,
+    jury: &'a Jury<'a>,
     extent: Extent,
     started: Instant,
     next_number: AtomicU64,
@@ -97,10 +126,16 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(session: &'a Session<'a>, source: &'a Source<'a>, extent: Extent) -> Self {
+    pub fn new(
+        session: &'a Session<'a>,
+        source: &'a Source<'a>,
+        jury: &'a Jury<'a>,
+        extent: Extent,
+    ) -> Self {
         Self {
             session,
             source,
+            jury,
             extent,
             started: Instant::now(),
             next_number: AtomicU64::new(extent.first),
@@ -192,7 +227,7 @@ impl<'a> Stream<'a> {
                             sizes,
                             making_time: now - since,
                         };
-                        batch.inputs.push((drawn, print));
+                        batch.inputs.push((drawn, print, None));
                     }
                     Made::Failed(fault) => batch.fault = Some((number, fault)),
                     Made::Nothing => {}
@@ -201,7 +236,37 @@ impl<'a> Stream<'a> {
                 Ok(batch.fault.is_none() && !self.is_past_time(now))
             },
         )?;
+        if self.jury.has_validator() {
+            self.screen(runner, &mut batch)?;
+        }
         Ok(batch)
+    }
+
+    fn screen(&self, runner: &mut Runner, batch: &mut Batch) -> Result<()> {
+        let inputs: Vec<&Blob> = batch
+            .inputs
+            .iter()
+            .map(|(drawn, ..)| &drawn.input)
+            .collect();
+        let found = (self.jury).validate(runner, &inputs, &self.jury.problem.jurors.terms)?;
+        let mut screened = found.len();
+        for ((drawn, _, complaint), validity) in batch.inputs.iter_mut().zip(found) {
+            match validity {
+                Validity::Valid => {}
+                Validity::Invalid(message) => *complaint = Some(message),
+                Validity::Unknown(message) => {
+                    let fault = Fault {
+                        program: "validator".to_owned(),
+                        verdict: Verdict::Je,
+                        message,
+                        evidence: Evidence::default(),
+                    };
+                    (batch.fault, screened) = (Some((drawn.number, fault.into())), screened - 1);
+                }
+            }
+        }
+        batch.inputs.truncate(screened);
+        Ok(())
     }
 
     /// The new inputs that are to be run. `None` if the stream has ended.
@@ -209,13 +274,22 @@ impl<'a> Stream<'a> {
         let mut state = self.wait_for_turn(numbers.start)?;
         let (mut admitted, mut last) = (Vec::with_capacity(batch.inputs.len()), numbers.end - 1);
         let is_full = |state: &State| Some(state.counted) == self.extent.count;
-        for (mut drawn, print) in batch.inputs {
+        for (mut drawn, print, complaint) in batch.inputs {
             let number = drawn.number;
             state.tally.generated += 1;
             if !state.seen.insert(print) {
                 continue;
             }
             state.tally.distinct += 1;
+            if let Some(complaint) = complaint {
+                state.tally.refused.0 += 1;
+                state
+                    .tally
+                    .refused
+                    .1
+                    .get_or_insert(format!("on input {number}, {complaint}"));
+                continue;
+            }
             state.drought.1 = number;
             let admission = policy.admits(number, &drawn.input);
             state.counted += u64::from(admission == Admission::Counted);

@@ -87,7 +87,7 @@ impl Symptom {
                     .map(|fresh| runs.extend(fresh))
                     .is_some(),
             };
-            let trial = is_done.then(|| lineup.judge(input.clone(), runs.clone()));
+            let trial = is_done.then(|| lineup.judge(runner, input.clone(), runs.clone()));
             Ok(trial.transpose()?.filter(|trial| self.shows_in(trial)))
         };
         match with(&self.witnesses)? {

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::net::Shutdown;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -34,6 +34,8 @@ pub struct Launcher {
     home: Option<PathBuf>,
     scratch: PathBuf,
     is_littered: bool,
+    /// Files were put there for the next program.
+    is_furnished: bool,
     views: [Option<usize>; SLOTS],
 }
 
@@ -56,6 +58,7 @@ impl Launcher {
             home: None,
             scratch: PathBuf::new(),
             is_littered: false,
+            is_furnished: false,
             views: [None; SLOTS],
         };
         socket::send(&launcher.socket, setup, &[])?;
@@ -73,6 +76,18 @@ impl Launcher {
     pub fn nameless_file(&mut self) -> io::Result<File> {
         self.sweep()?;
         tempfile::tempfile_in(&self.scratch)
+    }
+
+    /// The scratch folder, to put files in for the next program.
+    pub fn furnish(&mut self) -> io::Result<&Path> {
+        self.sweep()?;
+        self.is_furnished = true;
+        Ok(&self.scratch)
+    }
+
+    /// The scratch folder, as the last program left it.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
     }
 
     fn sweep(&mut self) -> io::Result<()> {
@@ -104,14 +119,21 @@ impl Launcher {
         files: &[&File],
     ) -> io::Result<()> {
         self.sweep()?;
+        self.is_littered = std::mem::take(&mut self.is_furnished);
         let view = view.filter(|_| self.confinement != Confinement::None);
         let slot = view.map(|view| self.show(view)).transpose()?;
         let descriptors: Vec<_> = files.iter().map(|file| file.as_fd()).collect();
         socket::send(&self.socket, &Request::Start(launch, slot), &descriptors)
     }
 
+    /// Ends the program that was begun, unless it has ended.
+    pub fn stop(&mut self) -> io::Result<Result<Exit, String>> {
+        socket::send(&self.socket, &Request::Cancel, &[])?;
+        self.finish(&|| false)
+    }
+
     /// Waits for the end of the program that was begun.
-    fn finish(&mut self, cancelled: &dyn Fn() -> bool) -> io::Result<Result<Exit, String>> {
+    pub fn finish(&mut self, cancelled: &dyn Fn() -> bool) -> io::Result<Result<Exit, String>> {
         while socket::wait_readable([self.socket.as_fd()], CANCEL_POLL)? == [false] {
             if cancelled() {
                 socket::send(&self.socket, &Request::Cancel, &[])?;
@@ -143,6 +165,13 @@ impl Launcher {
             Ok((reply, _)) => Ok(reply),
             Err(_) => Err(io::Error::other("a launcher process was killed")),
         }
+    }
+}
+
+/// Becomes readable when the program has ended.
+impl AsFd for Launcher {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
     }
 }
 

@@ -30,14 +30,14 @@ mod wire;
 mod platform;
 
 pub use launcher::{Launcher, SandboxFault};
-pub use pipes::{is_readable_within, never_block, write_within};
+pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
 pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};
 pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use view::View;
 pub use watch::{MOST_PROCESSES, MOST_THREADS};
-pub use wire::{Bounds, Confinement, Denial, Ending, Launch, Setup};
+pub use wire::{Bounds, Confinement, Denial, Ending, Exit, Launch, Setup};
 
 use std::fs::File;
 

@@ -13,7 +13,7 @@ use rustix::process::{Pid, setpgid};
 use super::Protections;
 use super::process::Usage;
 use super::view::Paths;
-use super::wire::{Bounds, Denial};
+use super::wire::{Bounds, Exit};
 
 pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1
@@ -131,7 +131,7 @@ pub enum Delegation {}
 impl Observer {
     pub fn answer(&mut self) {}
 
-    pub fn last_denial(self) -> Option<Denial> {
+    pub fn report(self, _exit: &mut Exit) {
         match self {}
     }
 }

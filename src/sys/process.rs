@@ -152,6 +152,7 @@ impl Process {
             peak_memory: self.spent.memory,
             left_files: true,
             denial: None,
+            sought: None,
         }
     }
 

@@ -124,7 +124,9 @@ impl<'a> Supervisor<'a> {
         let tick = platform::TICK * if launch.channels.is_empty() { 1 } else { 5 };
         let mut exit = (self.supervise(process, watch, tick, observer.as_mut()))
             .map_err(|cause| Unstarted::Program(cause.to_string()))?;
-        exit.denial = observer.and_then(Observer::last_denial);
+        if let Some(observer) = observer {
+            observer.report(&mut exit);
+        }
         if self.cgroup.as_mut().is_some_and(Cgroup::ran_out) {
             exit.ending = Ending::OutOfMemory;
             exit.peak_memory = exit.peak_memory.max(launch.bounds.memory);

@@ -71,6 +71,8 @@ pub struct Exit {
     pub left_files: bool,
     /// The last thing that an observed program was refused.
     pub denial: Option<Denial>,
+    /// The first files that an observed program looked for in its folder in vain, and `/dev/stdin`.
+    pub sought: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

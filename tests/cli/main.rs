@@ -1,6 +1,7 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod cache;
+mod checkers;
 mod comparers;
 mod cross_check;
 mod denials;
@@ -13,10 +14,12 @@ mod greedy;
 mod habits;
 mod human;
 mod infer;
+mod interactive;
 mod judges;
 mod languages;
 mod limits;
 mod memory;
+mod named_files;
 mod ordeals;
 mod processes;
 mod reuse;

@@ -25,7 +25,7 @@ use worker::{Close, LARGEST_INPUT};
 
 /// A program with its limits, and the mode that all threads run it in.
 pub struct Reusable {
-    program: Program,
+    pub program: Program,
     pub limits: Limits,
     ladder: Arc<Ladder>,
 }
@@ -67,10 +67,8 @@ impl Reusable {
 
     pub fn task<'a>(&'a self, item: &Item<'a>) -> Task<'a> {
         Task {
-            program: &self.program,
             arguments: item.arguments,
-            input: item.input,
-            limits: &self.limits,
+            ..Task::new(&self.program, item.input, &self.limits)
         }
     }
 
@@ -131,11 +129,11 @@ impl Series<'_> {
     ) -> Result<Option<Outcome>> {
         match self.take_if_quick(runner, cancelled)? {
             Some(outcome) => Ok(Some(outcome)),
-            None => self.take_fresh(runner, cancelled),
+            None => self.take_by(|task| runner.run(&task, cancelled)),
         }
     }
 
-    /// The next outcome if a worker has it. If not, `take_fresh` or `skip` must follow.
+    /// The next outcome if a worker has it. If not, `take_by` or `skip` must follow.
     pub fn take_if_quick(
         &mut self,
         runner: &mut Runner,
@@ -162,10 +160,10 @@ impl Series<'_> {
         Ok(Some(outcome))
     }
 
-    pub fn take_fresh(
+    /// The next outcome, from a fresh process that `run` starts.
+    pub fn take_by(
         &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
+        run: impl FnOnce(Task) -> Result<Option<Outcome>>,
     ) -> Result<Option<Outcome>> {
         let item = self.items[self.next];
         let doubt = match self.ahead.front() {
@@ -173,7 +171,7 @@ impl Series<'_> {
             _ => None,
         };
         self.skip();
-        let fresh = runner.run(&self.of.task(&item), cancelled)?;
+        let fresh = run(self.of.task(&item))?;
         if let Some(fresh) = &fresh {
             self.of.ladder.learn(doubt, &item, fresh);
         }
@@ -254,6 +252,8 @@ fn passed(mode: Mode, stdout: Blob, time: Duration) -> Outcome {
         wall: time,
         peak_memory: 0,
         stdout,
+        files: Vec::new(),
+        talk: None,
         stderr: String::new(),
         heap_exhausted: false,
         denial: None,

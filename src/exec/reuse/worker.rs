@@ -3,18 +3,19 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use super::Item;
 use crate::blob::Blob;
-use crate::exec::Task;
+use crate::exec::{Task, files};
 use crate::results::Mode;
 use crate::sys::{self, Bounds, Launch, Launcher, Setup};
 
 /// The descriptors of the requests, the messages and the journal, as a shim knows them.
 const CHANNELS: [i32; 3] = [197, 198, 199];
+/// And that of a named output file.
+const OUTPUT_FILE: i32 = 196;
 const LARGEST_FILE: u64 = 16 << 20;
 const LARGEST_REQUEST: usize = 4 << 20;
 pub(super) const LARGEST_INPUT: u64 = 1 << 20;
@@ -56,9 +57,9 @@ impl Worker {
     pub fn start(setup: &Setup, task: &Task, mode: Mode) -> io::Result<Self> {
         let mut launcher = Launcher::start(setup)?;
         let mut file = || sys::memory_file(|| launcher.nameless_file());
-        let (stdin, stdout, journal) = (file()?, file()?, file()?);
+        let (stdin, stdout, journal, output_file) = (file()?, file()?, file()?, file()?);
         let stderr = File::options().write(true).open("/dev/null")?;
-        let ((their_requests, requests), (messages, their_messages)) = (pipe()?, pipe()?);
+        let ((their_requests, requests), (messages, their_messages)) = (sys::pipe()?, sys::pipe()?);
         sys::never_block(&requests)?;
         let (program, limits) = (task.program, task.limits);
         let mut command = program.worker_command(limits);
@@ -70,13 +71,20 @@ impl Worker {
             "CROSSCHECK_MEMORY".into(),
             (limits.memory / 4 * 3).to_string(),
         ));
+        for name in files::input_names(program) {
+            files::link(launcher.furnish()?, &name, 0)?;
+        }
+        if let Some(name) = program.files_used().and_then(|used| used.output) {
+            files::link(launcher.furnish()?, &name, OUTPUT_FILE)?;
+            env.push(("CROSSCHECK_OUTPUT_FILE".into(), name));
+        }
         // The harness times each run itself, and replaces a worker long before this.
         let lifetime = Duration::from_secs(24 * 3600);
         let launch = Launch {
             command,
             env,
             folder: None,
-            channels: CHANNELS.into(),
+            channels: [&CHANNELS[..], &[OUTPUT_FILE]].concat(),
             bounds: Bounds {
                 cpu: lifetime,
                 wall: lifetime,
@@ -92,6 +100,7 @@ impl Worker {
             &their_requests,
             &their_messages,
             &journal,
+            &output_file,
         ];
         launcher.begin(launch, program.view.as_ref(), &files)?;
         Ok(Self {
@@ -199,12 +208,6 @@ fn records(mut journal: &[u8]) -> impl Iterator<Item = Run> {
             time: Duration::from_micros(number(1).into()),
         })
     })
-}
-
-/// The end to read, and the end to write.
-fn pipe() -> io::Result<(File, File)> {
-    let (reader, writer) = io::pipe()?;
-    Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
 #[cfg(test)]

@@ -112,6 +112,10 @@ impl Plan {
         self.level <= 5
     }
 
+    pub fn is_tiny(self) -> bool {
+        self.level <= 2
+    }
+
     pub fn is_large(self) -> bool {
         self.level >= TOP - 2
     }

@@ -1,4 +1,4 @@
-//! Sees the calls of a program that has crashed before, to tell what the sandbox refused it.
+//! Sees the calls of a program, to tell what the sandbox refused it and which files it misses.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -15,7 +15,10 @@ use rustix::process::{Pid, getpgid};
 use super::calls::{self, Call, NETWORK, OPENS};
 use super::files::Rules;
 use super::usage::size_in;
-use crate::sys::wire::Denial;
+use crate::sys::wire::{Denial, Exit};
+
+const MOST_SOUGHT: usize = 32;
+const STDIN: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 
 pub(super) fn calls_to_see(has_landlock: bool) -> Vec<Call> {
     let size = |label| size_in("/proc/meminfo", label);
@@ -29,6 +32,7 @@ pub(in crate::sys) struct Observer {
     rules: Option<Arc<Rules>>,
     leader: Pid,
     last: Option<Denial>,
+    sought: Vec<String>,
 }
 
 impl AsFd for Observer {
@@ -44,11 +48,12 @@ impl Observer {
             rules,
             leader,
             last: None,
+            sought: Vec::new(),
         }
     }
 
-    pub fn last_denial(self) -> Option<Denial> {
-        self.last
+    pub fn report(self, exit: &mut Exit) {
+        (exit.denial, exit.sought) = (self.last, Some(self.sought));
     }
 
     /// Deals with the call that is waiting, if one is.
@@ -82,11 +87,17 @@ impl Observer {
     }
 
     /// Whether the call goes on to the kernel, where Landlock still decides, and what it is denied.
-    fn consider(&self, caller: u32, call: c_long, arguments: [u64; 6]) -> (bool, Option<Denial>) {
+    fn consider(
+        &mut self,
+        caller: u32,
+        call: c_long,
+        arguments: [u64; 6],
+    ) -> (bool, Option<Denial>) {
         if let Some(&(_, at)) = OPENS.iter().find(|(open, _)| *open == call) {
             let (address, flags) = (arguments[at as usize], arguments[at as usize + 1] as i32);
             let is_from_here = at == 0 || arguments[0] as i32 == libc::AT_FDCWD;
-            let denial = is_from_here.then(|| self.refused_file(caller, address, flags));
+            let denial = (path_at(caller, address).filter(|_| is_from_here))
+                .map(|name| self.consider_file(caller, &name, flags));
             let only_empties = flags & (libc::O_ACCMODE | libc::O_TRUNC) == libc::O_TRUNC;
             return (!only_empties, denial.flatten());
         }
@@ -113,19 +124,22 @@ impl Observer {
         }
     }
 
-    fn refused_file(&self, caller: u32, address: u64, flags: i32) -> Option<Denial> {
+    fn consider_file(&mut self, caller: u32, name: &Path, flags: i32) -> Option<Denial> {
+        let folder = fs::read_link(format!("/proc/{caller}/cwd")).ok()?;
+        let path = folder.join(name);
+        let sought = match path.strip_prefix(&folder) {
+            _ if STDIN.iter().any(|stdin| name == *stdin) => Some(STDIN[0]),
+            Ok(own) if flags & libc::O_CREAT == 0 && !path.exists() => own.to_str(),
+            _ => None,
+        };
+        if self.sought.len() < MOST_SOUGHT {
+            self.sought.extend(sought.map(str::to_owned));
+        }
         let rules = self.rules.as_ref()?;
-        let mut bytes = [0; libc::PATH_MAX as usize];
-        let memory = File::open(format!("/proc/{caller}/mem")).ok()?;
-        let read = memory.read_at(&mut bytes, address).ok()?;
-        let name = Path::new(OsStr::from_bytes(bytes[..read].split(|&b| b == 0).next()?));
         // These mean the caller's own streams and terminal, which shells probe for.
         if name.starts_with("/dev") && !name.starts_with("/dev/shm") || name.starts_with("/proc") {
             return None;
         }
-        let path = fs::read_link(format!("/proc/{caller}/cwd"))
-            .ok()?
-            .join(name);
         let is_write = flags & (libc::O_ACCMODE | libc::O_CREAT) != 0;
         let to_create = || -> Option<PathBuf> {
             Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
@@ -140,4 +154,11 @@ impl Observer {
             false => Some(Denial::Read(shown)),
         }
     }
+}
+
+fn path_at(process: u32, address: u64) -> Option<PathBuf> {
+    let mut bytes = [0; libc::PATH_MAX as usize];
+    let memory = File::open(format!("/proc/{process}/mem")).ok()?;
+    let read = memory.read_at(&mut bytes, address).ok()?;
+    Some(OsStr::from_bytes(bytes[..read].split(|&byte| byte == 0).next()?).into())
 }

@@ -1,0 +1,217 @@
+//! Runs a solution against a peer, carrying what each says to the other.
+//!
+//! The harness stands between the two. So it can keep the dialogue; neither dies of a closed pipe;
+//! and neither sees the end of its input before the other is known to have ended, which makes
+//! the order of their endings certain.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use super::dialogue::Dialogue;
+use super::fresh::Fresh;
+use super::{Ending, OVERRUN, Outcome, Task, bounds};
+use crate::results::{Speaker, Utterance};
+use crate::sys::{self, Bounds, Exit, Wish};
+
+const POLL: Duration = Duration::from_millis(20);
+/// No more than a pipe holds, so that a solution which never reads blocks, as it would on a judge.
+const HELD: usize = 64 << 10;
+/// A long dialogue is mostly waiting. The wall limit is for silence, and this many for the whole.
+const WALLS_FOR_A_TALK: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub struct Peer<'a> {
+    pub task: &'a Task<'a>,
+    /// With any other exit code, the solution need not run on.
+    pub accepts_with: i32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Talk {
+    pub peer: Outcome,
+    /// If it then did not accept, the solution was stopped.
+    pub peer_was_first: bool,
+    /// Neither said anything for the whole wall limit.
+    pub was_stuck: bool,
+    pub dialogue: Vec<Utterance>,
+}
+
+/// One program, and the way from its stdout to the other's stdin.
+struct Side<'a> {
+    fresh: &'a mut Fresh,
+    speaker: Speaker,
+    from: Option<File>,
+    to: Option<File>,
+    held: Vec<u8>,
+    said: u64,
+    exit: Option<Result<Exit, String>>,
+}
+
+impl Side<'_> {
+    fn has_ended(&self) -> bool {
+        self.exit.is_some()
+    }
+
+    /// Moves what can be moved without waiting, and says whether anything was said.
+    fn carry(&mut self, dialogue: &mut Dialogue, buffer: &mut [u8], is_readable: bool) -> bool {
+        let mut read = 0;
+        if let Some(from) = self.from.as_mut().filter(|_| is_readable) {
+            read = from.read(buffer).unwrap_or(0);
+            self.from.take_if(|_| read == 0);
+            dialogue.record(self.speaker, &buffer[..read]);
+            self.held.extend(&buffer[..read]);
+            self.said += read as u64;
+        }
+        if !self.held.is_empty() {
+            match self.to.as_mut().map(|to| to.write(&self.held)) {
+                Some(Ok(written)) => _ = self.held.drain(..written),
+                Some(Err(full)) if full.kind() == io::ErrorKind::WouldBlock => {}
+                // Nobody is left to hear it.
+                _ => self.held.clear(),
+            }
+        }
+        if self.has_ended() && self.from.is_none() && self.held.is_empty() {
+            self.to = None;
+        }
+        read > 0
+    }
+
+    /// Stops the program if it still runs, and says why.
+    fn stop(&mut self, why: Ending) -> io::Result<()> {
+        if !self.has_ended() {
+            let mut exit = self.fresh.launcher.stop()?;
+            if let Some(exit) = exit
+                .as_mut()
+                .ok()
+                .filter(|exit| exit.ending == Ending::Cancelled)
+            {
+                exit.ending = why;
+            }
+            self.exit = Some(exit);
+        }
+        Ok(())
+    }
+
+    fn wishes(&self) -> [Option<Wish<'_>>; 3] {
+        [
+            (self.from.as_ref().filter(|_| self.held.is_empty()))
+                .map(|from| Wish::Read(from.as_fd())),
+            (self.to.as_ref().filter(|_| !self.held.is_empty())).map(|to| Wish::Write(to.as_fd())),
+            (!self.has_ended()).then(|| Wish::Read(self.fresh.launcher.as_fd())),
+        ]
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        Some(self.exit.as_ref()?.as_ref().ok()?.ending)
+    }
+}
+
+/// The solution's outcome. Its stdout is the first of the files that the peer was to leave.
+/// `None` if it was cancelled.
+pub(super) fn converse(
+    [own, other]: [&mut Fresh; 2],
+    task: &Task,
+    peer: Peer,
+    own_bounds: Bounds,
+    cancelled: &dyn Fn() -> bool,
+) -> io::Result<Option<Outcome>> {
+    let wall = own_bounds.wall * WALLS_FOR_A_TALK;
+    let peer_bounds = Bounds {
+        wall: wall + peer.task.limits.wall(),
+        ..bounds(peer.task.limits, OVERRUN)
+    };
+    let (to_peer, from_peer) = begin(other, peer.task, peer_bounds)?;
+    let (to_own, from_own) = begin(own, task, Bounds { wall, ..own_bounds })?;
+    let side = |fresh, speaker, from, to| Side {
+        fresh,
+        speaker,
+        from: Some(from),
+        to: Some(to),
+        held: Vec::new(),
+        said: 0,
+        exit: None,
+    };
+    let mut sides = [
+        side(own, Speaker::Solution, from_own, to_peer),
+        side(other, Speaker::Interactor, from_peer, to_own),
+    ];
+    let (mut dialogue, mut buffer) = (Dialogue::default(), vec![0; HELD]);
+    let (mut peer_was_first, mut was_stuck, mut is_cancelled) = (false, false, false);
+    let mut last_word = Instant::now();
+    while !sides.iter().all(Side::has_ended) {
+        let wishes = [sides[0].wishes(), sides[1].wishes()];
+        let ready = sys::wait_for(wishes.as_flattened(), POLL)?;
+        for (side, ready) in sides.iter_mut().zip(ready.chunks(3)) {
+            if ready[2] {
+                side.exit = Some(side.fresh.launcher.finish(&|| false)?);
+            }
+            if side.carry(&mut dialogue, &mut buffer, ready[0]) || ready[2] {
+                last_word = Instant::now();
+            }
+        }
+        let [own, other] = &mut sides;
+        // Where both ended unseen, neither had learnt of the other's end.
+        peer_was_first |= ready[5] && (ready[2] || !own.has_ended());
+        let silence = last_word.elapsed();
+        if cancelled() {
+            is_cancelled = true;
+            own.stop(Ending::Cancelled)?;
+            other.stop(Ending::Cancelled)?;
+        } else if other.has_ended() && other.ending() != Some(Ending::Code(peer.accepts_with)) {
+            own.stop(Ending::Cancelled)?;
+        } else if own.said > task.limits.output && !own.has_ended() {
+            own.stop(Ending::TooMuchOutput)?;
+        } else if !own.has_ended() && silence > own_bounds.wall {
+            was_stuck = !other.has_ended();
+            own.stop(Ending::OutOfWall)?;
+            other.stop(Ending::Cancelled)?;
+        } else if own.has_ended() && silence > peer.task.limits.wall() {
+            other.stop(Ending::OutOfWall)?;
+        }
+    }
+    for side in &mut sides {
+        // Its last words may have come after the other had ended.
+        side.held.clear();
+        let is_readable =
+            (side.from.as_ref()).map(|from| sys::is_readable_within(from, Duration::ZERO));
+        side.carry(
+            &mut dialogue,
+            &mut buffer,
+            is_readable.transpose()? == Some(true),
+        );
+    }
+    let [own, other] = sides;
+    let collect = |side: Side, task| {
+        side.fresh
+            .collect(task, side.exit.unwrap_or(Err(String::new())))
+    };
+    let (mut outcome, peer) = (collect(own, task)?, collect(other, peer.task)?);
+    outcome.stdout = peer
+        .files
+        .first()
+        .cloned()
+        .flatten()
+        .unwrap_or(outcome.stdout);
+    outcome.talk = Some(Box::new(Talk {
+        peer,
+        peer_was_first,
+        was_stuck,
+        dialogue: dialogue.into_lines(),
+    }));
+    Ok((!is_cancelled).then_some(outcome))
+}
+
+/// Gives the pipe to its stdin, and the one from its stdout.
+fn begin(fresh: &mut Fresh, task: &Task, bounds: Bounds) -> io::Result<(File, File)> {
+    let ((stdin, to), (from, stdout)) = (sys::pipe()?, sys::pipe()?);
+    sys::never_block(&to)?;
+    fresh.begin(
+        task,
+        bounds,
+        task.program.view.as_ref(),
+        Some([&stdin, &stdout]),
+    )?;
+    Ok((to, from))
+}

@@ -1,0 +1,47 @@
+//! Holds one output against another, on one case: by the checker, or else by the problem's rule.
+
+use super::compare::{Comparison, compare};
+use super::jury::{Jury, Matter};
+use super::protocol::Finding;
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::exec::Runner;
+
+pub struct Hearing<'a, 'j> {
+    pub jury: &'a Jury<'j>,
+    pub runner: &'a mut Runner,
+    pub matter: Matter<'a>,
+    /// Outputs that are the same bytes pass without a call to the checker.
+    pub is_hasty: bool,
+}
+
+impl Hearing<'_, '_> {
+    pub(super) fn hold(&mut self, expected: &Blob, actual: &Blob) -> Result<Finding> {
+        let accepted = |message: &str| Finding::Accepted {
+            message: message.to_owned(),
+            score: None,
+        };
+        if self.jury.has_checker() {
+            return match self.is_hasty && expected.same_bytes(actual).map_err(Error::machine)? {
+                true => Ok(accepted("")),
+                false => self.jury.check(self.runner, self.matter, expected, actual),
+            };
+        }
+        let rule = self
+            .matter
+            .terms
+            .rule
+            .as_ref()
+            .unwrap_or(&self.jury.problem.rule);
+        Ok(
+            match compare(rule, expected, actual).map_err(Error::machine)? {
+                Comparison::Same { note } => accepted(note.unwrap_or_default()),
+                Comparison::Different(mismatch) => Finding::Rejected {
+                    message: mismatch.message,
+                    positions: mismatch.positions,
+                },
+                Comparison::BadAnswer(message) => Finding::BadAnswer(message),
+            },
+        )
+    }
+}

@@ -1,0 +1,208 @@
+//! A problem's checkers, interactor and validators, built, and how they are called.
+
+use std::sync::OnceLock;
+
+use super::protocol::{self, Finding, Role};
+use crate::blob::Blob;
+use crate::build::Program;
+use crate::error::Result;
+use crate::exec::{Ending, Item, Outcome, Peer, Reusable, Runner, Task};
+use crate::problem::{Juror, Problem, Terms};
+
+pub struct Jury<'a> {
+    pub problem: &'a Problem,
+    checkers: Vec<Member<'a>>,
+    interactor: Option<Member<'a>>,
+    validators: Vec<Member<'a>>,
+    cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+struct Member<'a> {
+    juror: &'a Juror,
+    program: Reusable,
+    /// Once it has hung, it is not waited for again.
+    hang: OnceLock<String>,
+}
+
+/// What the jury is told of one case.
+#[derive(Clone, Copy)]
+pub struct Matter<'a> {
+    pub input: &'a Blob,
+    pub terms: &'a Terms,
+}
+
+/// What the validators say of an input.
+pub enum Validity {
+    Valid,
+    Invalid(String),
+    /// A validator itself failed.
+    Unknown(String),
+}
+
+impl<'a> Jury<'a> {
+    /// `programs` are those of `Jurors::all`, in its order.
+    pub fn new(
+        problem: &'a Problem,
+        programs: Vec<Program>,
+        cancelled: &'a (dyn Fn() -> bool + Sync),
+    ) -> Self {
+        let jurors = &problem.jurors;
+        let mut members = jurors.all().zip(programs).map(|(juror, program)| Member {
+            program: Reusable::new(program, juror.limits),
+            juror,
+            hang: OnceLock::new(),
+        });
+        Self {
+            problem,
+            checkers: members.by_ref().take(jurors.checkers.len()).collect(),
+            interactor: jurors.interactor.as_ref().and_then(|_| members.next()),
+            validators: members.collect(),
+            cancelled,
+        }
+    }
+
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    /// An input with the problem's own terms.
+    pub fn matter<'m>(&'m self, input: &'m Blob) -> Matter<'m> {
+        let terms = &self.problem.jurors.terms;
+        Matter { input, terms }
+    }
+
+    /// Runs a solution in a fresh process: against the interactor, if there is one.
+    /// `None` if it was cancelled.
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        task: Task,
+        terms: &Terms,
+        answer: Option<&Blob>,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
+        let Some(Member { juror, program, .. }) = &self.interactor else {
+            return runner.run(&task, cancelled);
+        };
+        let matter = Matter {
+            input: task.input,
+            terms,
+        };
+        let call = protocol::call(Role::Interactor, juror.protocol, matter, answer, None);
+        let interactor = call.task(program);
+        let peer = Some(Peer {
+            task: &interactor,
+            accepts_with: protocol::accepting_code(juror.protocol),
+        });
+        runner.run(&Task { peer, ..task }, cancelled)
+    }
+
+    /// What the interactor made of a talk, if that was one.
+    pub(super) fn interactors_finding(&self, peer: &Outcome) -> Option<Finding> {
+        (self.interactor.as_ref())
+            .map(|member| protocol::finding(Role::Interactor, member.juror, peer))
+    }
+
+    /// The first objection of any checker, or else the last one's acceptance.
+    pub(super) fn check(
+        &self,
+        runner: &mut Runner,
+        matter: Matter,
+        answer: &Blob,
+        output: &Blob,
+    ) -> Result<Finding> {
+        let mut finding = Finding::Broken("there is no checker".to_owned());
+        for Member {
+            juror,
+            program,
+            hang,
+        } in &self.checkers
+        {
+            if let Some(message) = hang.get() {
+                return Ok(Finding::Broken(format!("on an earlier output, {message}")));
+            }
+            let call = protocol::call(
+                Role::Checker,
+                juror.protocol,
+                matter,
+                Some(answer),
+                Some(output),
+            );
+            let Some(outcome) = runner.run(&call.task(program), self.cancelled)? else {
+                return Ok(Finding::Broken("interrupted".to_owned()));
+            };
+            finding = protocol::finding(Role::Checker, juror, &outcome);
+            match (&finding, outcome.ending) {
+                (Finding::Accepted { .. }, _) => continue,
+                (Finding::Broken(message), Ok(Ending::OutOfCpu | Ending::OutOfWall)) => {
+                    _ = hang.set(message.clone())
+                }
+                _ => {}
+            }
+            break;
+        }
+        Ok(finding)
+    }
+
+    /// One that was cancelled counts as valid: nothing more is run on it.
+    pub fn validity(&self, runner: &mut Runner, matter: Matter) -> Result<Validity> {
+        let mut found = self.validate(runner, &[matter.input], matter.terms)?;
+        Ok(found.pop().unwrap_or(Validity::Valid))
+    }
+
+    /// One for each input, or fewer if it was cancelled or a validator failed.
+    pub fn validate(
+        &self,
+        runner: &mut Runner,
+        inputs: &[&Blob],
+        terms: &Terms,
+    ) -> Result<Vec<Validity>> {
+        let mut found: Vec<Validity> = inputs.iter().map(|_| Validity::Valid).collect();
+        for Member {
+            juror,
+            program,
+            hang,
+        } in &self.validators
+        {
+            let arguments = &terms.validator_arguments;
+            let items = inputs.iter().map(|input| Item { arguments, input });
+            let mut series = program.series(items.take(found.len()).collect());
+            for index in 0..found.len() {
+                let validity = match hang.get() {
+                    Some(message) => Some(Validity::Unknown(message.clone())),
+                    None => series.take(runner, self.cancelled)?.map(|outcome| {
+                        let validity = protocol::validity(juror, &outcome);
+                        if let (
+                            Validity::Unknown(message),
+                            Ok(Ending::OutOfCpu | Ending::OutOfWall),
+                        ) = (&validity, outcome.ending)
+                        {
+                            _ = hang.set(message.clone());
+                        }
+                        validity
+                    }),
+                };
+                let is_last = matches!(validity, None | Some(Validity::Unknown(_)));
+                let kept = index + usize::from(validity.is_some());
+                if let Some(validity) =
+                    validity.filter(|_| is_last || matches!(found[index], Validity::Valid))
+                {
+                    found[index] = validity;
+                }
+                if is_last {
+                    found.truncate(kept);
+                    break;
+                }
+            }
+        }
+        Ok(found)
+    }
+}

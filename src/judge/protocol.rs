@@ -1,0 +1,265 @@
+//! How testlib and Kattis call a checker, an interactor or a validator, and read its answer.
+
+use std::sync::LazyLock;
+
+use super::compare::Position;
+use super::conduct::misconduct;
+use super::jury::{Matter, Validity};
+use crate::blob::Blob;
+use crate::exec::{Ending, Item, Outcome, Reusable, Task};
+use crate::problem::{Juror, Protocol};
+use crate::text::lossless;
+
+const INPUT: &str = "input";
+const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback/";
+/// Kattis's files, after one that stands for an interactor's log.
+const KATTIS_FILES: [&str; 6] = [
+    OUTPUT,
+    "feedback/judgemessage.txt",
+    "feedback/teammessage.txt",
+    "feedback/score.txt",
+    "feedback/score_multiplier.txt",
+    "feedback/nextpass.in",
+];
+const LONGEST_MESSAGE: usize = 400;
+
+static NOTHING: LazyLock<Blob> = LazyLock::new(Blob::empty);
+
+/// An uncaught exception ends a program with 1, which testlib takes for a wrong answer.
+const TRACES: [&str; 4] = [
+    "Traceback (most recent call last)",
+    "Exception in thread",
+    "\n    at ",
+    "panicked at",
+];
+/// Exceptions that no input could be the cause of.
+const OWN_BUGS: [&str; 7] = [
+    "NameError",
+    "SyntaxError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "AttributeError",
+    "FileNotFoundError",
+    "ReferenceError",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Checker,
+    Interactor,
+}
+
+/// What an output was found to be.
+#[derive(Clone, Debug)]
+pub(super) enum Finding {
+    Accepted {
+        message: String,
+        score: Option<f64>,
+    },
+    Rejected {
+        message: String,
+        /// Where to look in the expected text and in the actual one.
+        positions: Option<(Position, Position)>,
+    },
+    /// It is the expected output that is wrong.
+    BadAnswer(String),
+    /// The program died of an exception.
+    Crashed(String),
+    Broken(String),
+}
+
+pub(super) struct Call<'a> {
+    arguments: Vec<String>,
+    stdin: &'a Blob,
+    given: Vec<(&'static str, &'a Blob)>,
+    wanted: &'static [&'static str],
+}
+
+impl Call<'_> {
+    pub fn task<'t>(&'t self, program: &'t Reusable) -> Task<'t> {
+        let item = Item {
+            arguments: &self.arguments,
+            input: self.stdin,
+        };
+        Task {
+            given: &self.given,
+            wanted: self.wanted,
+            ..program.task(&item)
+        }
+    }
+}
+
+pub(super) fn accepting_code(protocol: Protocol) -> i32 {
+    match protocol {
+        Protocol::Testlib => 0,
+        Protocol::Kattis => 42,
+    }
+}
+
+pub(super) fn call<'a>(
+    role: Role,
+    protocol: Protocol,
+    matter: Matter<'a>,
+    answer: Option<&'a Blob>,
+    output: Option<&'a Blob>,
+) -> Call<'a> {
+    let names = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.to_owned()));
+    let extra = matter.terms.checker_arguments.clone();
+    let mut given = vec![(INPUT, matter.input), (ANSWER, answer.unwrap_or(&NOTHING))];
+    match protocol {
+        Protocol::Testlib => {
+            given.extend(output.map(|output| (OUTPUT, output)));
+            Call {
+                arguments: [extra, names(&[INPUT, OUTPUT, ANSWER])].concat(),
+                stdin: &NOTHING,
+                given,
+                wanted: if role == Role::Interactor {
+                    &[OUTPUT]
+                } else {
+                    &[]
+                },
+            }
+        }
+        Protocol::Kattis => {
+            given.push((FEEDBACK, &NOTHING));
+            Call {
+                arguments: [names(&[INPUT, ANSWER, FEEDBACK]), extra].concat(),
+                stdin: output.unwrap_or(&NOTHING),
+                given,
+                wanted: &KATTIS_FILES,
+            }
+        }
+    }
+}
+
+pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
+    let file = |index: usize| Some(text_of(outcome.files.get(index)?.as_ref()?));
+    let is_kattis = juror.protocol == Protocol::Kattis;
+    let message = (file(1).or(file(2)).filter(|message| !message.is_empty()))
+        .unwrap_or_else(|| words_of(outcome));
+    let title = if role == Role::Checker {
+        "checker"
+    } else {
+        "interactor"
+    };
+    let blame = |deed: &str| with_words(format!("the {title} {} {deed}", juror.name), &message);
+    let code = match exit_code(juror, outcome) {
+        Ok(code) => code,
+        Err(cause) => return Finding::Broken(blame(&format!("failed: {cause}"))),
+    };
+    let rejected = || Finding::Rejected {
+        message: with_words(format!("the {title} rejects it"), &message),
+        positions: None,
+    };
+    match (is_kattis, code) {
+        (true, 42) if file(5).is_some() => {
+            Finding::Broken(blame("asks for another pass, which is not supported"))
+        }
+        (true, 42) if file(4).is_some() => {
+            Finding::Broken(blame("gives a score multiplier, which is not supported"))
+        }
+        (true, 42) | (false, 0) => {
+            match file(3).map(|score| score.parse::<f64>().ok().filter(|s| s.is_finite())) {
+                Some(None) => Finding::Broken(blame("wrote a score that is no number")),
+                score => Finding::Accepted {
+                    message,
+                    score: score.flatten(),
+                },
+            }
+        }
+        (_, 1) if has_trace(outcome) => Finding::Crashed(blame("crashed")),
+        (true, 43) | (false, 1 | 2 | 4 | 8) => rejected(),
+        (false, 3) => {
+            Finding::BadAnswer(blame("finds fault with the input or the expected answer"))
+        }
+        (false, 7) => Finding::Broken(blame("gives partial points, which are not supported")),
+        (false, 42 | 43) => Finding::Broken(blame(&format!(
+            "exited with {code}; set protocol = \"kattis\""
+        ))),
+        (false, _) => Finding::Broken(blame(&format!(
+            "exited with {code}, which testlib gives no meaning"
+        ))),
+        (true, _) => Finding::Broken(blame(&format!("exited with {code}, and not with 42 or 43"))),
+    }
+}
+
+/// Validators are often written as a row of assertions, so those count as refusals.
+pub(super) fn validity(juror: &Juror, outcome: &Outcome) -> Validity {
+    let message = words_of(outcome);
+    let unknown = |cause: &str| {
+        Validity::Unknown(with_words(
+            format!("the validator {} failed: {cause}", juror.name),
+            &message,
+        ))
+    };
+    let invalid = || Validity::Invalid(with_words(format!("{} refuses it", juror.name), &message));
+    let is_own_bug =
+        has_trace(outcome) && OWN_BUGS.iter().any(|name| outcome.stderr.contains(name));
+    match (exit_code(juror, outcome), juror.protocol) {
+        (Ok(code), protocol) if code == accepting_code(protocol) => Validity::Valid,
+        (Ok(42), Protocol::Testlib) => unknown("it exited with 42; set protocol = \"kattis\""),
+        (Ok(0), Protocol::Kattis) => unknown("it exited with 0, and only 42 means valid"),
+        (Ok(_), _) if is_own_bug => unknown("it crashed"),
+        (Ok(code @ (126 | 127)), _) => unknown(&format!("exit code {code}")),
+        (Ok(_), _) => invalid(),
+        (Err(_), _)
+            if outcome.ending == Ok(Ending::Signal(libc::SIGABRT))
+                && outcome.stderr.contains("ssert") =>
+        {
+            invalid()
+        }
+        (Err(cause), _) => unknown(&cause),
+    }
+}
+
+/// An error says how it ended instead.
+fn exit_code(juror: &Juror, outcome: &Outcome) -> Result<i32, String> {
+    match outcome.ending {
+        Ok(Ending::Code(code)) if !outcome.heap_exhausted => Ok(code),
+        _ => Err(misconduct(outcome, &juror.limits).map_or(String::new(), |ruling| ruling.message)),
+    }
+}
+
+fn has_trace(outcome: &Outcome) -> bool {
+    TRACES.iter().any(|sign| outcome.stderr.contains(sign))
+}
+
+/// The line that says most: of stderr, or else of stdout, where simple checkers print.
+fn words_of(outcome: &Outcome) -> String {
+    let lines = || {
+        outcome
+            .stderr
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+    };
+    let names_a_cause = |line: &&str| line.contains("Error") || line.contains("Exception");
+    let cause = lines().rfind(names_a_cause).filter(|_| has_trace(outcome));
+    cause
+        .or(lines().next_back())
+        .map_or_else(|| text_of(&outcome.stdout), one_line)
+}
+
+fn text_of(file: &Blob) -> String {
+    one_line(&lossless(
+        &file.slice(0, 4 * LONGEST_MESSAGE).unwrap_or_default(),
+    ))
+}
+
+fn one_line(text: &str) -> String {
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    lines.join("; ").chars().take(LONGEST_MESSAGE).collect()
+}
+
+fn with_words(lead: String, words: &str) -> String {
+    if words.is_empty() {
+        lead
+    } else {
+        format!("{lead}: {words}")
+    }
+}

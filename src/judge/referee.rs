@@ -1,0 +1,42 @@
+//! Who is to blame for how an interactive run ended.
+
+use super::conduct::misconduct;
+use super::protocol::Finding;
+use super::{Attempt, Ruling};
+use crate::exec::{Ending, Talk};
+use crate::results::Verdict;
+
+const FLUSH: &str = "both sides are waiting: flush the output after each line \
+    (fflush(stdout), endl, flush=True), and read each reply";
+
+/// In Kattis's order: the interactor's own failure; its rejection, if it ended first; the
+/// solution's limits and crash; and only then the interactor's word.
+pub(super) fn referee(attempt: Attempt, talk: &Talk, finding: Finding) -> Ruling {
+    let conduct = misconduct(attempt.outcome, &attempt.solution.limits);
+    let was_stopped = talk.peer.ending == Ok(Ending::Cancelled);
+    match (finding, conduct) {
+        // It was not waiting for the solution, but at work all that time.
+        _ if was_stopped && talk.was_stuck && talk.peer.cpu * 2 > talk.peer.wall => {
+            Ruling::new(Verdict::Je, "the interactor hangs")
+        }
+        (_, Some(_)) if talk.was_stuck && attempt.outcome.cpu * 4 < attempt.outcome.wall => {
+            Ruling::new(Verdict::Tle, FLUSH)
+        }
+        (_, Some(ruling)) if was_stopped => ruling,
+        // A simple interactor dies of the end of its input, when the solution has died first.
+        (Finding::Crashed(_), Some(ruling)) if !talk.peer_was_first => ruling,
+        (Finding::Broken(message) | Finding::Crashed(message) | Finding::BadAnswer(message), _) => {
+            Ruling::new(Verdict::Je, message)
+        }
+        (Finding::Rejected { message, .. }, conduct)
+            if talk.peer_was_first || conduct.is_none() =>
+        {
+            Ruling::by_jury(Verdict::Wa, message, None)
+        }
+        (_, Some(ruling)) => ruling,
+        (Finding::Accepted { message, score }, None) => {
+            Ruling::by_jury(Verdict::Ac, message, score)
+        }
+        (Finding::Rejected { message, .. }, None) => Ruling::by_jury(Verdict::Wa, message, None),
+    }
+}
