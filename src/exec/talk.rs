@@ -13,7 +13,7 @@ use super::dialogue::Dialogue;
 use super::fresh::Fresh;
 use super::{Ending, OVERRUN, Outcome, Task, bounds};
 use crate::results::{Speaker, Utterance};
-use crate::sys::{self, Bounds, Exit, Wish};
+use crate::sys::{self, Bounds, Exit, News, Wish};
 
 const POLL: Duration = Duration::from_millis(20);
 /// No more than a pipe holds, so that a solution which never reads blocks, as it would on a judge.
@@ -33,7 +33,7 @@ pub struct Talk {
     pub peer: Outcome,
     /// If it then did not accept, the solution was stopped.
     pub peer_was_first: bool,
-    /// Neither said anything for the whole wall limit.
+    /// Both were blocked, after saying nothing for the whole wall limit.
     pub was_stuck: bool,
     pub dialogue: Vec<Utterance>,
 }
@@ -76,6 +76,19 @@ impl Side<'_> {
             self.to = None;
         }
         read > 0
+    }
+
+    /// True unless it is blocked, or had ended already.
+    fn is_astir(&mut self) -> io::Result<bool> {
+        if self.has_ended() {
+            return Ok(false);
+        }
+        match self.fresh.launcher.ask()? {
+            News::Ended(exit) => self.exit = Some(exit),
+            News::Waiting => return Ok(false),
+            News::Busy => {}
+        }
+        Ok(true)
     }
 
     /// Stops the program if it still runs, and says why.
@@ -141,7 +154,8 @@ pub(super) fn converse(
     let (mut peer_was_first, mut was_stuck, mut is_cancelled) = (false, false, false);
     let mut last_word = Instant::now();
     while !sides.iter().all(Side::has_ended) {
-        let wishes = [sides[0].wishes(), sides[1].wishes()];
+        let had_own_ended = sides[0].has_ended();
+let wishes = [sides[0].wishes(), sides[1].wishes()];
         let ready = sys::wait_for(wishes.as_flattened(), POLL)?;
         for (side, ready) in sides.iter_mut().zip(ready.chunks(3)) {
             if ready[2] {
@@ -152,9 +166,15 @@ pub(super) fn converse(
             }
         }
         let [own, other] = &mut sides;
-        // Where both ended unseen, neither had learnt of the other's end.
-        peer_was_first |= ready[5] && (ready[2] || !own.has_ended());
-        let silence = last_word.elapsed();
+        let patience = if own.has_ended() { peer.task.limits.wall() } else { own_bounds.wall };
+        // One that is at work is left to its limit on CPU time.
+        let is_silent = last_word.elapsed() > patience;
+        let is_idle = is_silent && !own.is_astir()? && !other.is_astir()?;
+        if is_silent && !is_idle {
+            last_word += patience / 10;
+        }
+        // Where both have just ended, neither had learnt of the other's end.
+        peer_was_first |= other.has_ended() && !had_own_ended;
         if cancelled() {
             is_cancelled = true;
             own.stop(Ending::Cancelled)?;
@@ -163,11 +183,11 @@ pub(super) fn converse(
             own.stop(Ending::Cancelled)?;
         } else if own.said > task.limits.output && !own.has_ended() {
             own.stop(Ending::TooMuchOutput)?;
-        } else if !own.has_ended() && silence > own_bounds.wall {
+        } else if is_idle && !own.has_ended() {
             was_stuck = !other.has_ended();
             own.stop(Ending::OutOfWall)?;
             other.stop(Ending::Cancelled)?;
-        } else if own.has_ended() && silence > peer.task.limits.wall() {
+        } else if is_idle {
             other.stop(Ending::OutOfWall)?;
         }
     }

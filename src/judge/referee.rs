@@ -15,14 +15,8 @@ pub(super) fn referee(attempt: Attempt, talk: &Talk, finding: Finding) -> Ruling
     let conduct = misconduct(attempt.outcome, &attempt.solution.limits);
     let was_stopped = talk.peer.ending == Ok(Ending::Cancelled);
     match (finding, conduct) {
-        // It was not waiting for the solution, but at work all that time.
-        _ if was_stopped && talk.was_stuck && talk.peer.cpu * 2 > talk.peer.wall => {
-            Ruling::new(Verdict::Je, "the interactor hangs")
-        }
-        (_, Some(_)) if talk.was_stuck && attempt.outcome.cpu * 4 < attempt.outcome.wall => {
-            Ruling::new(Verdict::Tle, FLUSH)
-        }
-        (_, Some(ruling)) if was_stopped => ruling,
+        (_, Some(ruling)) if talk.was_stuck && ruling.verdict == Verdict::Tle => Ruling::new(Verdict::Tle, FLUSH),
+(_, Some(ruling)) if was_stopped => ruling,
         // A simple interactor dies of the end of its input, when the solution has died first.
         (Finding::Crashed(_), Some(ruling)) if !talk.peer_was_first => ruling,
         (Finding::Broken(message) | Finding::Crashed(message) | Finding::BadAnswer(message), _) => {

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use super::supervisor::LAUNCHER_ARGUMENT;
 use super::view::View;
-use super::wire::{Confinement, Exit, Launch, Reply, Request, Setup, Unstarted};
+use super::wire::{Confinement, Exit, Launch, News, Request, Setup, Unstarted};
 use super::{platform, scratch, socket};
 
 /// How long a cancelled program may go on before its launcher is told.
@@ -140,14 +140,29 @@ impl Launcher {
                 break;
             }
         }
-        match self.receive::<Reply>()? {
-            Ok(exit) => {
-                self.is_littered = exit.left_files;
-                Ok(Ok(exit))
-            }
-            Err(Unstarted::Program(cause)) => Ok(Err(cause)),
-            Err(Unstarted::Sandbox(cause)) => Err(io::Error::other(SandboxFault(cause))),
+        match self.news()? {
+            News::Ended(exit) => Ok(exit),
+            _ => Err(io::Error::other("a launcher spoke out of turn")),
         }
+    }
+
+    /// What the program that was begun is doing now.
+    pub fn ask(&mut self) -> io::Result<News<String>> {
+        socket::send(&self.socket, &Request::Ask, &[])?;
+        self.news()
+    }
+
+    fn news(&mut self) -> io::Result<News<String>> {
+        Ok(match self.receive()? {
+            News::Ended(Ok(exit)) => {
+                self.is_littered = exit.left_files;
+                News::Ended(Ok(exit))
+            }
+            News::Ended(Err(Unstarted::Program(cause))) => News::Ended(Err(cause)),
+            News::Ended(Err(Unstarted::Sandbox(cause))) => return Err(io::Error::other(SandboxFault(cause))),
+            News::Busy => News::Busy,
+            News::Waiting => News::Waiting,
+        })
     }
 
     /// The slot in which the launcher has the view.

@@ -37,7 +37,7 @@ pub use signals::{describe_signal, interrupt_flag};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use view::View;
 pub use watch::{MOST_PROCESSES, MOST_THREADS};
-pub use wire::{Bounds, Confinement, Denial, Ending, Exit, Launch, Setup};
+pub use wire::{Bounds, Confinement, Denial, Ending, Exit, Launch, News, Setup};
 
 use std::fs::File;
 

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::platform::{self, Cgroup, Observer, Sandbox};
 use super::process::Process;
 use super::watch::Watch;
-use super::wire::{Confinement, Ending, Exit, Launch, Reply, Request, Setup, Unstarted};
+use super::wire::{Confinement, Ending, Exit, Launch, News, Request, Setup, Unstarted};
 use super::{scratch, socket};
 
 pub(super) const LAUNCHER_ARGUMENT: &str = "--be-launcher";
@@ -85,7 +85,7 @@ impl<'a> Supervisor<'a> {
     fn serve_one(&mut self) -> io::Result<()> {
         match socket::receive(self.harness)? {
             // It lost the race with the program's own end.
-            (Request::Cancel, _) => Ok(()),
+            (Request::Cancel | Request::Ask, _) => Ok(()),
             (Request::Allow(slot, paths), _) => {
                 if let Some(sandbox) = &mut self.sandbox {
                     sandbox.allow(slot, paths);
@@ -98,7 +98,7 @@ impl<'a> Supervisor<'a> {
                     .map_err(|_| io::Error::other("expected three streams"))?
                     .map(File::from);
                 let reply = self.run(&launch, slot, &streams, channels);
-                socket::send(self.harness, &reply, &[])
+                socket::send(self.harness, &News::Ended(reply), &[])
             }
         }
     }
@@ -109,7 +109,7 @@ impl<'a> Supervisor<'a> {
         slot: Option<usize>,
         streams: &[File; 3],
         channels: Vec<OwnedFd>,
-    ) -> Reply {
+    ) -> Result<Exit, Unstarted> {
         let own_fault = |cause: io::Error| Unstarted::Sandbox(cause.to_string());
         let sandbox = self.sandbox.as_ref();
         let cage = sandbox.map(|sandbox| sandbox.cage(slot));
@@ -146,7 +146,7 @@ impl<'a> Supervisor<'a> {
             let pause = next_look.saturating_sub(process.age());
             let (harness, child_ended) = (self.harness.as_fd(), self.child_ended.as_fd());
             let calls = observer.as_ref().map_or(child_ended, |o| o.as_fd());
-            let [cancelled, ended, called] =
+            let [addressed, ended, called] =
                 socket::wait_readable([harness, child_ended, calls], pause)?;
             if let Some(observer) = observer.as_mut().filter(|_| called) {
                 observer.answer();
@@ -157,8 +157,13 @@ impl<'a> Supervisor<'a> {
             if let Some(ending) = process.try_wait() {
                 break ending;
             }
-            if cancelled {
-                break Ending::Cancelled;
+            if addressed {
+                let Ok((Request::Ask, _)) = socket::receive(self.harness) else {
+                    break Ending::Cancelled;
+                };
+                let is_busy = platform::is_runnable(process.leader());
+                let news: News<Unstarted> = if is_busy { News::Busy } else { News::Waiting };
+                socket::send(self.harness, &news, &[])?;
             }
             if process.age() >= next_look {
                 if let Some(ending) = watch.passed_bound(&mut process)? {

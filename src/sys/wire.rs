@@ -99,7 +99,14 @@ pub(super) enum Request {
     /// Keeps a list of readable paths in a slot, for later starts.
     Allow(usize, super::view::Paths),
     Start(Launch, Option<usize>),
-    Cancel,
-}
+    /// Whether the program is at work. It is answered by `News`, which may be of its end.
+Ask,
+Cancel, }
 
-pub(super) type Reply = Result<Exit, Unstarted>;
+#[derive(Serialize, Deserialize)]
+pub enum News<Failure> {
+    Ended(Result<Exit, Failure>),
+    /// It is on a core, or waiting for one.
+    Busy,
+    Waiting,
+}
