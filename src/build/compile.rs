@@ -78,6 +78,10 @@ impl<'a> Builder<'a> {
         for (name, bytes) in &stage.files {
             key.add(name.as_os_str().as_encoded_bytes()).add(bytes);
         }
+        key.add(&stage.main_class);
+        for unit in &stage.units {
+            key.add(unit.as_os_str().as_encoded_bytes());
+        }
         if let Some(compiler) = &compiler {
             compiler.add_to(&mut key);
             self.add_native_shim(&mut key, compiler.tool.driver, language);

@@ -44,17 +44,42 @@ patterns! {
 
 /// The source's own path, then every file that it needs, with no `..` in any.
 pub(super) fn closure(source: &Source) -> Vec<PathBuf> {
-    follow(source, |text| text)
+    closure_of(&[real_folder(&source.path)], source.language.row.family)
 }
 
-fn follow(source: &Source, prepare: impl Fn(String) -> String) -> Vec<PathBuf> {
-    let entry = real_folder(&source.path);
-    let mut files = vec![entry.clone()];
+/// The files, of which the first is the entry point, then every other that they need.
+pub(super) fn closure_of(files: &[PathBuf], family: Family) -> Vec<PathBuf> {
+    follow(files.to_vec(), family, |text| text)
+}
+
+/// Like `closure`. Staging may be generous, but a mention in a comment must not hide a solution.
+pub(super) fn strict_closure(file: &Path, family: Family) -> Vec<PathBuf> {
+    follow(vec![real_folder(file)], family, |text| {
+        without_remarks(&text, family)
+    })
+}
+
+pub(super) fn without_remarks(text: &str, family: Family) -> String {
+    let remarks = match family {
+        Family::Python => &PYTHON_REMARK,
+        _ => &C_REMARK,
+    };
+    remarks.replace_all(text, "$1").into_owned()
+}
+
+fn follow(
+    mut files: Vec<PathBuf>,
+    family: Family,
+    prepare: impl Fn(String) -> String,
+) -> Vec<PathBuf> {
+    let Some(entry) = files.first().cloned() else {
+        return files;
+    };
     let mut next = 0;
     while next < files.len() && files.len() < MOST_FILES {
         let file = files[next].clone();
         let text = prepare(read_text(&file));
-        let candidates = match source.language.row.family {
+        let candidates = match family {
             Family::C => c_includes(&file, &text),
             Family::Rust => rust_modules(&file, &text),
             Family::Python => python_modules(&file, &text, folder(&entry)),
@@ -80,15 +105,7 @@ pub fn imported_sources(sources: &[&Source]) -> Vec<(usize, usize)> {
     }
     let closures: Vec<Vec<PathBuf>> = sources
         .iter()
-        .map(|source| {
-            // Staging may be generous, but a mention in a comment must not hide a solution.
-            let remarks = if source.language.row.family == Family::Python {
-                &PYTHON_REMARK
-            } else {
-                &C_REMARK
-            };
-            follow(source, |text| remarks.replace_all(&text, "$1").into_owned())
-        })
+        .map(|source| strict_closure(&source.path, source.language.row.family))
         .collect();
     let imports = |importer: usize, module: usize| {
         let file = &closures[module][0];
@@ -243,7 +260,7 @@ fn relative_to(file: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// A file that cannot be read imports nothing; staging reports it.
-fn read_text(file: &Path) -> String {
+pub(super) fn read_text(file: &Path) -> String {
     let is_small = file.metadata().is_ok_and(|m| m.len() <= LARGEST_SCANNED);
     match is_small.then(|| fs::read(file)) {
         Some(Ok(bytes)) if !bytes.starts_with(b"\x7fELF") => decode(&bytes).into_owned(),
@@ -273,7 +290,7 @@ fn real_folder(file: &Path) -> PathBuf {
     }
 }
 
-fn normalized(path: &Path) -> PathBuf {
+pub(super) fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
         match component {

@@ -79,6 +79,10 @@ impl Outline {
         outline
     }
 
+    pub fn declares(&self, class: &str) -> bool {
+        self.declared.contains(class)
+    }
+
     /// Whether the source names a class that it does not declare.
     pub fn needs(&self, class: &str) -> bool {
         self.words.contains(class) && !self.declared.contains(class)

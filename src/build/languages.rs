@@ -34,6 +34,10 @@ pub(super) struct Row {
     /// What ends a JVM's command, after the flags that a judge may change.
     jvm_main: &'static str,
     pub family: Family,
+    /// A pattern for the function that a program starts in. Scripts have none.
+    pub main: Option<&'static str>,
+    /// The compiler must be given each source of a folder, and not only the first.
+    pub lists_sources: bool,
     /// The name to stage the source under, where the file's own could upset the language.
     pub staged_name: Option<&'static str>,
     /// Its compiler reads only UTF-8, so sources in another encoding are converted.
@@ -57,12 +61,22 @@ const EXECUTABLE: Row = Row {
     run: "{source}",
     jvm_main: "",
     family: Family::Other,
+    main: None,
+    lists_sources: false,
     staged_name: None,
     needs_utf8: false,
     env: &[],
     out_of_memory: None,
     install: "it",
 };
+
+/// A folder with `build` and `run` scripts.
+const SCRIPTS: Row = Row {
+    name: "scripts",
+    ..EXECUTABLE
+};
+
+const C_MAIN: &str = r"\bmain\s*\(";
 
 const PYTHON: Row = Row {
     name: "python",
@@ -86,6 +100,8 @@ const JAVA: Row = Row {
           -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true {jvm_main}",
     jvm_main: "-Djava.io.tmpdir=. -cp {dir} {class}",
     family: Family::Java,
+    main: Some(r"\bvoid\s+main\s*\("),
+    lists_sources: true,
     needs_utf8: true,
     // The JVM spells class and file names in the locale's encoding.
     env: &[("LC_ALL", "C.UTF-8")],
@@ -101,6 +117,8 @@ static ROWS: [Row; 9] = [
         compile: "gcc|clang|cc -O2 -std=gnu17 -pipe {source} -o {binary} -lm",
         run: "{binary}",
         family: Family::C,
+        main: Some(C_MAIN),
+        lists_sources: true,
         install: "a C compiler (apt install gcc)",
         ..EXECUTABLE
     },
@@ -111,6 +129,8 @@ static ROWS: [Row; 9] = [
         compile: "g++|clang++|c++ -O2 -std=gnu++2a -pipe {source} -o {binary}",
         run: "{binary}",
         family: Family::C,
+        main: Some(C_MAIN),
+        lists_sources: true,
         out_of_memory: Some("std::bad_alloc"),
         install: "a C++ compiler (apt install g++)",
         ..EXECUTABLE
@@ -121,6 +141,7 @@ static ROWS: [Row; 9] = [
         compile: "rustc -O --edition=2021 --crate-name=main -Cstrip=debuginfo {source} -o {binary}",
         run: "{binary}",
         family: Family::Rust,
+        main: Some(r"\bfn\s+main\s*\("),
         needs_utf8: true,
         out_of_memory: Some("memory allocation of "),
         install: "Rust (https://rustup.rs)",
@@ -142,6 +163,7 @@ static ROWS: [Row; 9] = [
         compile: "kotlinc {source} -nowarn -include-runtime -d {dir}/main.jar",
         jvm_main: "-Djava.io.tmpdir=. -jar {dir}/main.jar",
         family: Family::Other,
+        main: Some(r"\bfun\s+main\s*\("),
         staged_name: Some("Main.kt"),
         install: "Kotlin and a JDK (https://kotlinlang.org/docs/command-line.html)",
         ..JAVA
@@ -161,6 +183,8 @@ static ROWS: [Row; 9] = [
         extensions: &["go"],
         compile: "go build -o {binary} {source}",
         run: "{binary}",
+        main: Some(r"\bfunc\s+main\s*\("),
+        lists_sources: true,
         // Go reads meaning into names such as `a_test.go`.
         staged_name: Some("main.go"),
         needs_utf8: true,
@@ -213,6 +237,22 @@ impl Language {
             preset: &UNCHANGED,
             root: root.to_owned(),
         }
+    }
+
+    pub(super) fn of_scripts(folder: &Path) -> Self {
+        Self::built_in(&SCRIPTS, folder)
+    }
+
+    pub(super) fn is_scripts(&self) -> bool {
+        self.row.name == SCRIPTS.name
+    }
+
+    /// Whether its compiler takes the file. That of C++ takes C too.
+    pub(super) fn owns(&self, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        let usual = self.row.extensions.iter().copied();
+        (self.extensions.iter().map(String::as_str).chain(usual))
+            .any(|own| extension.eq_ignore_ascii_case(own))
     }
 
     /// A built-in row with the user's changes, or a new language.

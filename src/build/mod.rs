@@ -1,4 +1,4 @@
-//! Turns a source file into a `Program`, through a table of languages and a cache.
+//! Turns a source file, or a folder of them, into a `Program`, through a table of languages and a cache.
 //!
 //! The cache's rules:
 //! - A build sees only staged copies of the source and its imports, and its key hashes those
@@ -10,6 +10,7 @@ mod cache;
 mod command;
 mod compile;
 mod depfile;
+mod folders;
 mod headers;
 mod imports;
 mod java;
@@ -25,21 +26,46 @@ mod toolchain;
 
 pub use cache::Cache;
 pub use compile::Builder;
+pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Language, LanguageSettings, Languages};
 pub use program::Program;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Error;
 
-/// A file that can be built, and the language to build it as.
+/// A file or a folder that can be built, and the language to build it as.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
     pub language: Arc<Language>,
+    /// Where it starts, if that is given: a file under the folder, or a class on the JVM.
+    pub entry: Option<PathBuf>,
+    /// Folders in which C and C++ look for headers.
+    pub include: Vec<PathBuf>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, language: Arc<Language>) -> Self {
+        Self {
+            path,
+            language,
+            entry: None,
+            include: Vec::new(),
+        }
+    }
+
+    /// The folder as a program that its own `build` and `run` scripts make, if it has either.
+    /// Only a package's validators may be such.
+    pub fn with_scripts(folder: &Path) -> Option<Self> {
+        let has_script = ["build", "run"]
+            .iter()
+            .any(|name| folder.join(name).is_file());
+        has_script.then(|| Self::new(folder.to_owned(), Language::of_scripts(folder).into()))
+    }
 }
 
 /// Why there is no program.

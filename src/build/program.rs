@@ -28,26 +28,40 @@ impl Layout {
     pub fn new(folder: &Path, stage: &Stage, source: &Source) -> Self {
         let (tree, products) = (folder.join("src"), folder.join("out"));
         let entry = tree.join(stage.entry());
+        let units: Vec<OsString> = stage
+            .units
+            .iter()
+            .map(|name| tree.join(name).into())
+            .collect();
+        let or_units = |usual: Vec<OsString>| {
+            if units.is_empty() {
+                usual
+            } else {
+                units.clone()
+            }
+        };
+        let own = show_path(if source.path.is_dir() {
+            &stage.originals[0]
+        } else {
+            &source.path
+        });
         let sources = (stage.files.iter())
             .filter(|(name, _)| name.extension() == entry.extension())
             .map(|(name, _)| tree.join(name).into());
         let origin = show_path(&stage.origin);
         Self {
             values: vec![
-                ("sources", sources.collect()),
-                ("source", vec![(&entry).into()]),
+                ("sources", or_units(sources.collect())),
+                ("source", or_units(vec![(&entry).into()])),
                 ("binary", vec![products.join("program").into()]),
                 ("dir", vec![(&products).into()]),
                 ("root", vec![(&source.language.root).into()]),
                 ("class", vec![(&stage.main_class).into()]),
             ],
             originals: [
-                (entry.display().to_string(), show_path(&source.path)),
+                (entry.display().to_string(), own.clone()),
                 // Go names a file by the way from the folder that it compiles in.
-                (
-                    format!("../src/{}:", stage.entry().display()),
-                    show_path(&source.path) + ":",
-                ),
+                (format!("../src/{}:", stage.entry().display()), own + ":"),
                 (
                     tree.display().to_string(),
                     origin.trim_end_matches('/').into(),

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::folders::Contents;
 use super::imports::{closure, folder};
 use super::languages::{Family, Row};
 use super::{BuildFailure, Source, java};
@@ -21,12 +22,15 @@ pub(super) struct Stage {
     /// The files that they were read from.
     pub originals: Vec<PathBuf>,
     pub main_class: String,
+    /// The paths under the tree that the compiler is given, where the source alone is not enough.
+    pub units: Vec<PathBuf>,
 }
 
 impl Stage {
     pub fn read(source: &Source) -> Result<Self, BuildFailure> {
-        let paths = closure(source);
-        let home = folder(&paths[0]);
+        let contents = (source.path.is_dir().then(|| Contents::of(source))).transpose()?;
+        let paths = (contents.as_ref()).map_or_else(|| closure(source), |c| c.files.clone());
+        let home = contents.as_ref().map_or(folder(&paths[0]), |c| &c.folder);
         let origin = match paths.iter().all(|path| path.starts_with(home)) {
             true => home,
             false => Path::new("/"),
@@ -43,38 +47,62 @@ impl Stage {
             }
             let bytes = fs::read(path).or_cannot("read", path)?;
             let staged = path.strip_prefix(origin).unwrap_or(path).to_owned();
-            files.push((staged, recoded(bytes, path, row)?));
+            files.push(
+                match contents.as_ref().is_some_and(|c| c.data.contains(path)) {
+                    true => (staged, bytes),
+                    false => (staged, recoded(bytes, path, row)?),
+                },
+            );
         }
         let mut stage = Self {
             origin: origin.to_owned(),
             files,
             originals: paths.clone(),
             main_class: "Main".to_owned(),
+            units: (contents.iter().flat_map(|contents| &contents.units))
+                .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
+                .collect(),
         };
-        stage.name_entry(source)?;
-        if row.family == Family::Node {
+        // An answer must not come in under the name of a link.
+        let links = paths.iter().filter(|path| path.is_symlink());
+        stage
+            .originals
+            .extend(links.flat_map(|link| link.canonicalize()));
+        stage.name_entry(
+            source,
+            contents.is_some_and(|contents| contents.has_several),
+        )?;
+        let has_manifest = (stage.files.iter()).any(|(name, _)| name == "package.json");
+        if row.family == Family::Node && !(has_manifest && source.path.is_dir()) {
             // Shields the script from any `"type": "module"` in the folders above.
             stage.files.push(("package.json".into(), b"{}".to_vec()));
         }
         Ok(stage)
     }
 
-    fn name_entry(&mut self, source: &Source) -> Result<(), BuildFailure> {
+    /// Among `several` sources it keeps its name, by which the others may know it.
+    fn name_entry(&mut self, source: &Source, several: bool) -> Result<(), BuildFailure> {
         let (entry, bytes) = &mut self.files[0];
         let row = source.language.row;
         if row.family == Family::Java {
             let outline = java::Outline::of(&decode(bytes));
-            let name = outline.public_class.as_deref().unwrap_or("Main");
-            entry.set_file_name(format!("{name}.java"));
-            self.main_class = outline.main_class.ok_or_else(|| {
+            if let Some(name) = (outline.public_class.as_deref()).or((!several).then_some("Main")) {
+                entry.set_file_name(format!("{name}.java"));
+            }
+            let given = (source.entry.as_deref()).filter(|entry| !source.language.owns(entry));
+            let given = given.map(|class| class.to_string_lossy().into_owned());
+            self.main_class = given.or(outline.main_class).ok_or_else(|| {
                 let wanted = "public static void main(String[] args)";
                 BuildFailure::Rejected(format!("error: no class has `{wanted}`"))
             })?;
-        } else if let Some(name) = row.staged_name {
+        } else if let Some(name) = row.staged_name.filter(|_| !several) {
             entry.set_file_name(name);
         } else if let Some(extension) = entry.extension().filter(|e| e.len() > 1) {
             // Compilers do not know `.Cpp`.
             entry.set_extension(extension.to_ascii_lowercase());
+        }
+        if let Some(first) = self.units.first_mut() {
+            first.clone_from(entry);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod jury;
 mod load;
 mod recall;
 mod roster;
+mod rule;
 mod secrets;
 mod settings;
 mod solutions;
@@ -17,8 +18,6 @@ mod workspace;
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
-
 pub use cases::{
     Answer, Case, Content, FOUND, cases_in_files, folder_of, found_name, looks_like_input,
     read_file, remarks_on,
@@ -27,6 +26,7 @@ pub use inputs::{SPEC_FILE, SpecFile};
 pub use jury::{Juror, Jurors, NamedFiles, Protocol, Terms};
 pub use load::{Request, languages_here, load};
 pub use recall::Recall;
+pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
 pub use secrets::Secrets;
 pub use settings::{Settings, parse_time_limit, parse_tolerance};
 
@@ -137,35 +137,4 @@ impl Solution {
     pub fn is_meant_right(&self) -> bool {
         self.must_get.is_empty()
     }
-}
-
-/// When two outputs count as the same.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rule {
-    pub compare: Compare,
-    pub ignore_case: bool,
-    pub tolerance: Option<f64>,
-}
-
-impl Rule {
-    /// Every byte counts, so no case is cleaned.
-    pub fn is_exact(&self) -> bool {
-        self.compare == Compare::Exact
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Compare {
-    /// The same tokens, however they are spaced
-    #[default]
-    Tokens,
-    /// The same lines, but for spaces at their ends
-    Lines,
-    /// The same bytes
-    Exact,
-    /// The same lines, in any order
-    AnyOrder,
-    /// The same tokens, in any order
-    AnyTokenOrder,
 }

@@ -155,6 +155,7 @@ impl Settings {
             compare,
             ignore_case: self.ignore_case.unwrap_or(false),
             tolerance: self.tolerance,
+            standard: None,
         })
     }
 }

@@ -6,7 +6,9 @@ use super::Solution;
 use super::cases::{is_answer, is_input, looks_like_input};
 use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
 use super::walk::name_under;
-use crate::build::{Languages, Source, imported_sources};
+use crate::build::{
+    Languages, Source, imported_sources, is_cargo_project, is_one_program, language_of_folder,
+};
 use crate::error::{Error, Result};
 use crate::results::Verdict;
 use crate::text::{list, show_path};
@@ -62,7 +64,7 @@ pub(super) fn among(
                     .find_map(promised_by)
                     .unwrap_or(&[]),
                 name,
-                source: Source { path, language },
+                source: Source::new(path, language),
                 limits: Default::default(),
                 is_named: false,
             }),
@@ -112,14 +114,32 @@ fn without_modules(mut solutions: Vec<Solution>, warnings: &mut Vec<String>) -> 
     solutions
 }
 
-/// A file that the user named, and that must therefore be runnable.
+/// A file or folder that settings or a package name, and that must therefore be runnable.
+/// Those may be a stranger's, so it is never a Cargo project, whose build can run any code.
 pub(super) fn source(path: &Path, languages: &Languages) -> Result<Source> {
+    if is_cargo_project(path) {
+        let shown = show_path(path);
+        let message =
+            format!("{shown} is a Cargo project, which would be built outside the sandbox");
+        return Err(Error::new(message).help(
+            "without its Cargo.toml, rustc builds it; if you trust it as a solution, \
+             name it on the command line or put it in solutions/",
+        ));
+    }
+    own_source(path, languages)
+}
+
+/// A file or folder that the user named, and that must therefore be runnable.
+pub(super) fn own_source(path: &Path, languages: &Languages) -> Result<Source> {
+    if path.is_dir() {
+        return Ok(Source::new(
+            path.to_owned(),
+            language_of_folder(path, languages)?,
+        ));
+    }
     let shown = show_path(path);
     match languages.of(path).filter(|_| path.is_file()) {
-        Some(language) => Ok(Source {
-            path: path.to_owned(),
-            language,
-        }),
+        Some(language) => Ok(Source::new(path.to_owned(), language)),
         None if looks_like_input(path) || path.ends_with(PROBLEM_FILE) => {
             Err(Error::new(format!("{shown} is not a program"))
                 .help("choose cases with -c NAME or --cases FOLDER"))

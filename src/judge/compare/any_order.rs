@@ -99,7 +99,7 @@ fn odd_one(rule: &Rule, item: Item, expected: &Blob, actual: &Blob) -> io::Resul
 }
 
 fn each_item(rule: &Rule, item: Item, text: &Blob, mut take: impl FnMut(&Found)) -> io::Result<()> {
-    let mut tokens = Tokens::new(text, Spacing::Free);
+    let mut tokens = Tokens::new(text, Spacing::of(rule));
     let mut hasher = blake3::Hasher::new();
     let mut piece = Vec::new();
     tokens.advance()?;

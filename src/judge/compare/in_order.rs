@@ -2,26 +2,27 @@
 
 use std::io;
 
-use super::tokens::{Position, Spacing, Tokens};
-use super::{Comparison, Mismatch, numbers, quoted};
+use super::tokens::{Spacing, Tokens};
+use super::{Comparison, Mismatch, form, located, numbers, quoted};
 use crate::blob::Blob;
-use crate::problem::Rule;
+use crate::problem::{Rule, Shape};
 
 const OTHER_LINES: &str =
     "the tokens match but lie on different lines; a strict judge would refuse it";
 
-pub fn compare(
-    rule: &Rule,
-    spacing: Spacing,
-    expected: &Blob,
-    actual: &Blob,
-) -> io::Result<Comparison> {
+pub fn compare(rule: &Rule, expected: &Blob, actual: &Blob) -> io::Result<Comparison> {
+    let spacing = Spacing::of(rule);
+    let reads_one = (rule.testlib_checker()).is_some_and(|checker| checker.shape == Shape::First);
     let mut wanted = Tokens::new(expected, spacing);
     let mut got = Tokens::new(actual, spacing);
     let mut note = None;
     loop {
+        let has_begun = !wanted.is_at_end();
         wanted.advance()?;
         got.advance()?;
+        if reads_one && has_begun && !wanted.is_at_end() {
+            return Ok(beyond_the_first(&wanted, &got));
+        }
         if wanted.is_continued != got.is_continued || !same_token(rule, &wanted, &got) {
             return Ok(Comparison::Different(token_mismatch(rule, &wanted, &got)));
         }
@@ -29,13 +30,14 @@ pub fn compare(
             return Ok(Comparison::Same { note });
         }
         let same_line = wanted.start.line == got.start.line;
-        if spacing != Spacing::Free && !(same_line && wanted.gap == got.gap) {
+        if !spacing.is_free() && !(same_line && wanted.gap == got.gap) {
             return Ok(Comparison::Different(spacing_mismatch(&wanted, &got)));
         }
         if wanted.is_at_end() {
             return Ok(Comparison::Same { note });
         }
-        if !same_line {
+        // A standard checker is the judge, so no stricter one is to be feared.
+        if !same_line && rule.standard.is_none() {
             note = Some(OTHER_LINES);
         }
     }
@@ -44,11 +46,26 @@ pub fn compare(
 fn same_token(rule: &Rule, wanted: &Tokens, got: &Tokens) -> bool {
     wanted.text == got.text
         || (rule.ignore_case && wanted.text.eq_ignore_ascii_case(&got.text))
-        || rule.tolerance.is_some_and(|tolerance| {
-            wanted.is_whole()
-                && got.is_whole()
-                && numbers::are_close(&wanted.text, &got.text, tolerance)
-        })
+        || (wanted.is_whole() && got.is_whole() && same_number(rule, &wanted.text, &got.text))
+}
+
+fn same_number(rule: &Rule, wanted: &[u8], got: &[u8]) -> bool {
+    match (rule.standard, rule.tolerance) {
+        (Some(standard), _) => numbers::are_close_for(standard, wanted, got),
+        (None, Some(tolerance)) => numbers::are_close(wanted, got, tolerance),
+        (None, None) => false,
+    }
+}
+
+/// A checker of one value leaves the rest of the answer unread, but refuses more output.
+fn beyond_the_first(wanted: &Tokens, got: &Tokens) -> Comparison {
+    if got.is_at_end() {
+        let note = Some("the checker reads one value, and the expected output has more");
+        return Comparison::Same { note };
+    }
+    let found = quoted(&got.text, 0);
+    let what = format!("the checker reads one value, so expected the output to end, found {found}");
+    Comparison::Different(located(&what, wanted.start, got.start))
 }
 
 fn token_mismatch(rule: &Rule, wanted: &Tokens, got: &Tokens) -> Mismatch {
@@ -67,6 +84,12 @@ fn token_mismatch(rule: &Rule, wanted: &Tokens, got: &Tokens) -> Mismatch {
         format!("expected the output to end, found {found}")
     } else if wanted.is_continued != got.is_continued {
         "this long token should end elsewhere".to_owned()
+    } else if let Some(checker) = rule.testlib_checker()
+        && form::fits(checker.value, wanted)
+        && !form::fits(checker.value, got)
+    {
+        let (name, value) = (checker.name, form::describe(checker.value));
+        format!("expected {expected}, found {found} ({name} needs {value})")
     } else {
         format!(
             "expected {expected}, found {found}{}",
@@ -77,7 +100,9 @@ fn token_mismatch(rule: &Rule, wanted: &Tokens, got: &Tokens) -> Mismatch {
 }
 
 fn hint(rule: &Rule, wanted: &[u8], got: &[u8]) -> &'static str {
-    if wanted.eq_ignore_ascii_case(got) {
+    if rule.standard.is_some() {
+        ""
+    } else if wanted.eq_ignore_ascii_case(got) {
         " (only the case differs; if the judge allows that, set ignore_case = true)"
     } else if rule.tolerance.is_none() && numbers::are_close(wanted, got, 1e-4) {
         " (the numbers are close; if the judge allows an error, use --tolerance 1e-6)"
@@ -100,12 +125,5 @@ fn spacing_mismatch(wanted: &Tokens, got: &Tokens) -> Mismatch {
     match got.is_at_end() {
         true => located(&what, wanted.gap_start, got.gap_start),
         false => located(&what, wanted.start, got.start),
-    }
-}
-
-fn located(what: &str, expected: Position, actual: Position) -> Mismatch {
-    Mismatch {
-        message: format!("line {}, column {}: {what}", actual.line, actual.column),
-        positions: Some((expected, actual)),
     }
 }

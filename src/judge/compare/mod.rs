@@ -1,6 +1,8 @@
 //! The comparers. Each streams both texts, so memory does not grow with an output.
 
 mod any_order;
+mod by_line;
+mod form;
 mod in_order;
 mod numbers;
 mod tokens;
@@ -13,9 +15,8 @@ use std::io;
 pub use tokens::Position;
 
 use crate::blob::Blob;
-use crate::problem::{Compare, Rule};
+use crate::problem::{Compare, Rule, Shape};
 use any_order::Item;
-use tokens::Spacing;
 
 #[derive(Debug)]
 pub enum Comparison {
@@ -41,15 +42,31 @@ impl Comparison {
 }
 
 pub fn compare(rule: &Rule, expected: &Blob, actual: &Blob) -> io::Result<Comparison> {
-    if expected.same_bytes(actual)? {
+    let checker = rule.testlib_checker();
+    if let Some(checker) = checker
+        && let Some(fault) = form::fault_in(checker, expected)?
+    {
+        return Ok(Comparison::BadAnswer(fault));
+    }
+    let shape = checker.map(|checker| checker.shape);
+    // A checker of one value refuses even a copy of an answer that has two.
+    if shape != Some(Shape::First) && expected.same_bytes(actual)? {
         return Ok(Comparison::Same { note: None });
     }
-    match rule.compare {
-        Compare::Tokens => in_order::compare(rule, Spacing::Free, expected, actual),
-        Compare::Lines => in_order::compare(rule, Spacing::WithinLines, expected, actual),
-        Compare::Exact => in_order::compare(rule, Spacing::Exact, expected, actual),
-        Compare::AnyOrder => any_order::compare(rule, Item::Line, expected, actual),
-        Compare::AnyTokenOrder => any_order::compare(rule, Item::Token, expected, actual),
+    match (rule.compare, shape) {
+        (Compare::Lines, Some(shape)) => by_line::compare(shape, expected, actual),
+        (Compare::Tokens | Compare::Lines | Compare::Exact, _) => {
+            in_order::compare(rule, expected, actual)
+        }
+        (Compare::AnyOrder, _) => any_order::compare(rule, Item::Line, expected, actual),
+        (Compare::AnyTokenOrder, _) => any_order::compare(rule, Item::Token, expected, actual),
+    }
+}
+
+fn located(what: &str, expected: Position, actual: Position) -> Mismatch {
+    Mismatch {
+        message: format!("line {}, column {}: {what}", actual.line, actual.column),
+        positions: Some((expected, actual)),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 
 use crate::blob::{Blob, Reader};
+use crate::problem::{Compare, Rule};
 
 /// A longer token comes in pieces. Both texts are cut alike, so equal pieces mean equal tokens.
 const LONGEST_PIECE: usize = 4096;
@@ -11,6 +12,8 @@ const LONGEST_PIECE: usize = 4096;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spacing {
     Free,
+    /// None does, but VT and FF are not whitespace, and a leading BOM is.
+    Testlib,
     /// What lies before a token on its own line.
     WithinLines,
     Exact,
@@ -60,20 +63,60 @@ pub struct Tokens<'a> {
     pub gap_start: Position,
 }
 
-fn is_space(byte: u8) -> bool {
+impl Spacing {
+    pub fn of(rule: &Rule) -> Self {
+        match rule.compare {
+            _ if rule.testlib_checker().is_some() => Self::Testlib,
+            Compare::Lines => Self::WithinLines,
+            Compare::Exact => Self::Exact,
+            Compare::Tokens | Compare::AnyOrder | Compare::AnyTokenOrder => Self::Free,
+        }
+    }
+
+    pub fn is_free(self) -> bool {
+        matches!(self, Self::Free | Self::Testlib)
+    }
+
+    fn parts_tokens(self, byte: u8) -> bool {
+        is_space(byte) && (self != Self::Testlib || is_blank(byte))
+    }
+}
+
+/// A reader, and the place where it starts.
+pub fn reader_past_bom(text: &Blob) -> (BufReader<Reader<'_>>, Position) {
+    const BOM: &[u8] = "\u{feff}".as_bytes();
+    let (mut reader, mut start) = (text.reader(), Position::START);
+    // A failure to read comes again with the first token.
+    if reader.fill_buf().is_ok_and(|bytes| bytes.starts_with(BOM)) {
+        reader.consume(BOM.len());
+        start.offset = BOM.len() as u64;
+    }
+    (reader, start)
+}
+
+/// Whitespace, to testlib.
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+}
+
+pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a Blob, spacing: Spacing) -> Self {
+        let (reader, start) = match spacing {
+            Spacing::Testlib => reader_past_bom(text),
+            _ => (text.reader(), Position::START),
+        };
         Self {
-            reader: text.reader(),
+            reader,
             spacing,
             text: Vec::new(),
             gap: Vec::new(),
             is_continued: false,
-            start: Position::START,
-            gap_start: Position::START,
+            start,
+            gap_start: start,
         }
     }
 
@@ -95,7 +138,10 @@ impl<'a> Tokens<'a> {
         loop {
             let buffer = self.reader.fill_buf()?;
             let room = &buffer[..buffer.len().min(LONGEST_PIECE - self.text.len())];
-            let length = room.iter().take_while(|&&byte| !is_space(byte)).count();
+            let length = room
+                .iter()
+                .take_while(|&&byte| !self.spacing.parts_tokens(byte))
+                .count();
             let is_done = length == 0 || length < buffer.len();
             self.text.extend_from_slice(&room[..length]);
             self.reader.consume(length);
@@ -109,7 +155,8 @@ impl<'a> Tokens<'a> {
     fn skip_gap(&mut self) -> io::Result<()> {
         self.gap.clear();
         let mut previous = 0;
-        while let Some(&byte) = self.reader.fill_buf()?.first().filter(|&&b| is_space(b)) {
+        let is_gap = |byte: &&u8| self.spacing.parts_tokens(**byte);
+        while let Some(&byte) = self.reader.fill_buf()?.first().filter(is_gap) {
             self.reader.consume(1);
             self.start.offset += 1;
             self.start.column += 1;
@@ -120,7 +167,7 @@ impl<'a> Tokens<'a> {
             }
             previous = byte;
             match self.spacing {
-                Spacing::Free => {}
+                Spacing::Free | Spacing::Testlib => {}
                 Spacing::WithinLines if ends_line => self.gap.clear(),
                 _ => self.gap.push(byte),
             }
