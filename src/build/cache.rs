@@ -84,13 +84,7 @@ impl Cache {
         mut build: impl FnMut(&Path) -> Result<Vec<PathBuf>, BuildFailure>,
     ) -> Result<Entry, BuildFailure> {
         while !cancelled() {
-            let folder = self.root.join("builds").join(&key.to_hex()[..]);
-            // Whatever else has an entry's name is damage.
-            _ = fs::remove_file(&folder);
-            fs::create_dir_all(&folder).map_err(|cause| {
-                Error::io("create", &folder, &cause)
-                    .help("set CROSSCHECK_CACHE to a writable folder")
-            })?;
+            let folder = self.folder_of(key)?;
             if let Some(lock) = lock(&folder, File::try_lock_shared)?
                 && let Some(record) = Record::read(&folder)
             {
@@ -114,6 +108,37 @@ impl Cache {
             }
         }
         Err(BuildFailure::Cancelled)
+    }
+
+    /// A folder that one build at a time works in, and that keeps what the last one left.
+    pub(super) fn workshop(
+        &self,
+        key: Key,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Entry, BuildFailure> {
+        while !cancelled() {
+            let folder = self.folder_of(key)?;
+            if let Some(lock) = lock(&folder, File::try_lock)? {
+                _ = lock.set_modified(SystemTime::now());
+                return Ok(Entry {
+                    folder,
+                    inputs: Vec::new(),
+                    _lock: lock,
+                });
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Err(BuildFailure::Cancelled)
+    }
+
+    fn folder_of(&self, key: Key) -> Result<PathBuf> {
+        let folder = self.root.join("builds").join(&key.to_hex()[..]);
+        // Whatever else has an entry's name is damage.
+        _ = fs::remove_file(&folder);
+        fs::create_dir_all(&folder).map_err(|cause| {
+            Error::io("create", &folder, &cause).help("set CROSSCHECK_CACHE to a writable folder")
+        })?;
+        Ok(folder)
     }
 
     /// Removes the entries that have gone unused longest, until the rest fit.

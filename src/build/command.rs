@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::BuildFailure;
 use crate::blob::Blob;
 use crate::error::Error;
-use crate::sys::{self, Bounds, Ending, Launch, Launcher, Setup};
+use crate::sys::{self, Bounds, Confinement, Ending, Launch, Launcher, Setup, View};
 use crate::text::lossless;
 use crate::units::{GB, MB};
 
@@ -20,6 +20,12 @@ const BOUNDS: Bounds = Bounds {
     memory: 2 * GB,
     stack: 64 * MB,
     file_size: GB,
+};
+const LONG_BOUNDS: Bounds = Bounds {
+    cpu: Duration::from_secs(1200),
+    wall: Duration::from_secs(1200),
+    memory: 8 * GB,
+    ..BOUNDS
 };
 const NO_ROOM: [&str; 3] = [
     "No space left on device",
@@ -35,32 +41,77 @@ pub(super) fn run_tool(
     env: &[(String, String)],
     cancelled: &dyn Fn() -> bool,
 ) -> Result<String, BuildFailure> {
-    let name = command[0].to_string_lossy().into_owned();
-    let launch = Launch {
+    let launch = launch(command, Some(folder), env, BOUNDS);
+    execute(launch, None, cancelled).map(|(printed, _)| printed)
+}
+
+/// For a tool that compiles a program's dependencies too.
+pub(super) fn run_long_tool(
+    command: Vec<OsString>,
+    folder: &Path,
+    env: &[(String, String)],
+    cancelled: &dyn Fn() -> bool,
+) -> Result<String, BuildFailure> {
+    let launch = launch(command, Some(folder), env, LONG_BOUNDS);
+    execute(launch, None, cancelled).map(|(printed, _)| printed)
+}
+
+/// Runs in the sandbox, in an empty folder. On success, `keep` takes what it wants from there.
+pub(super) fn run_confined(
+    command: Vec<OsString>,
+    env: &[(String, String)],
+    view: &View,
+    cancelled: &dyn Fn() -> bool,
+    keep: &dyn Fn(&Path) -> Result<(), Error>,
+) -> Result<(), BuildFailure> {
+    let (_, launcher) = execute(launch(command, None, env, BOUNDS), Some(view), cancelled)?;
+    Ok(keep(launcher.last_folder())?)
+}
+
+fn launch(
+    command: Vec<OsString>,
+    folder: Option<&Path>,
+    env: &[(String, String)],
+    bounds: Bounds,
+) -> Launch {
+    Launch {
         command,
         env: env.to_vec(),
-        folder: Some(folder.into()),
+        folder: folder.map(Into::into),
         channels: Vec::new(),
-        bounds: BOUNDS,
+        bounds,
+    }
+}
+
+fn execute(
+    launch: Launch,
+    view: Option<&View>,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<(String, Launcher), BuildFailure> {
+    let name = launch.command[0].to_string_lossy().into_owned();
+    let setup = Setup {
+        confinement: view.map_or(Confinement::None, |_| Confinement::Sandbox),
+        ..Setup::default()
     };
     let run = || -> io::Result<_> {
-        let mut launcher = Launcher::start(&Setup::default())?;
+        let mut launcher = Launcher::start(&setup)?;
         let printed = Arc::new(launcher.nameless_file()?);
         sys::set_appending(&printed, true)?;
         let streams = [&File::open("/dev/null")?, &*printed, &*printed];
-        let exit = launcher.run(launch, None, streams, cancelled)?;
+        let exit = launcher.run(launch, view, streams, cancelled)?;
         if sys::disk_is_full(&printed) {
             return Err(io::ErrorKind::StorageFull.into());
         }
-        Ok((exit, Blob::from_file(&printed)?.slice(0, LONGEST_MESSAGE)?))
+        let printed = Blob::from_file(&printed)?.slice(0, LONGEST_MESSAGE)?;
+        Ok((exit, printed, launcher))
     };
-    let (exit, printed) = run().map_err(Error::machine)?;
+    let (exit, printed, launcher) = run().map_err(Error::machine)?;
     let exit = exit.map_err(|cause| {
         BuildFailure::NoToolchain(format!("cannot start {name}: {cause}; reinstall it"))
     })?;
     let printed = lossless(&printed);
     let cause = match exit.ending {
-        Ending::Code(0) => return Ok(printed),
+        Ending::Code(0) => return Ok((printed, launcher)),
         Ending::Cancelled => return Err(BuildFailure::Cancelled),
         // The compiler has removed its half-written files by now, so only its word shows it.
         Ending::Code(_) if NO_ROOM.iter().any(|words| printed.contains(words)) => {

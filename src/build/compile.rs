@@ -1,6 +1,6 @@
 //! One build: find the tools, work out the key, and compile if the cache lacks it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,17 +9,19 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, Entry, KeyHasher};
 use super::command::run_tool;
+use super::languages::Family;
 use super::program::{Layout, Program};
 use super::shims::Object;
 use super::stage::Stage;
 use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::{Template, Values};
 use super::toolchain::{self, Driver, Tool};
-use super::{BuildFailure, Language, Source, depfile, headers};
+use super::{BuildFailure, Language, Source, depfile, headers, include, is_cargo_project, scripts};
 use crate::error::{Error, IoContext};
 use crate::sync::lock;
 
-const DEFINE: &str = "ONLINE_JUDGE";
+pub(super) const DEFINE: &str = "ONLINE_JUDGE";
+pub(super) const STATIC_RUST: &str = "-Ctarget-feature=+crt-static -Crelocation-model=static";
 const DEPFILE: &str = "inputs.d";
 
 /// Environment variables that change what a compiler makes.
@@ -67,6 +69,9 @@ impl<'a> Builder<'a> {
             .map(|&(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
         env.extend(online_judge.then(|| (DEFINE.to_owned(), "1".to_owned())));
+        if language.row.family == Family::Rust && is_cargo_project(&source.path) {
+            return self.build_with_cargo(source, env, online_judge, warnings);
+        }
         let compiler = (language.compile.as_ref())
             .map(|template| self.compiler(template, language, &env, online_judge, warnings))
             .transpose()?;
@@ -75,12 +80,9 @@ impl<'a> Builder<'a> {
 
         let mut key = KeyHasher::new("program");
         key.add([u8::from(online_judge)]);
-        for (name, bytes) in &stage.files {
-            key.add(name.as_os_str().as_encoded_bytes()).add(bytes);
-        }
-        key.add(&stage.main_class);
-        for unit in &stage.units {
-            key.add(unit.as_os_str().as_encoded_bytes());
+        stage.add_to(&mut key);
+        if language.row.family == Family::C {
+            include::add_to(&mut key, &source.include);
         }
         if let Some(compiler) = &compiler {
             compiler.add_to(&mut key);
@@ -89,14 +91,16 @@ impl<'a> Builder<'a> {
         let mut is_cold = false;
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
             is_cold = true;
-            self.has_built.store(true, Ordering::Relaxed);
             let layout = Layout::new(folder, &stage, source);
             stage.write_under(&layout.tree)?;
             fs::create_dir(&layout.products).or_cannot("create", &layout.products)?;
             let inputs = match &compiler {
-                Some(compiler) => self.compile(compiler, &stage, &layout, warnings)?,
+                Some(compiler) => self.compile(compiler, source, &stage, &layout, warnings)?,
                 None => Vec::new(),
             };
+            if language.is_scripts() {
+                scripts::build(&layout.tree, &env, self.cancelled)?;
+            }
             if run.words[0] == "{binary}" && !layout.binary().exists() {
                 let error = Error::new("the `compile` command succeeded but made no program");
                 return Err(error
@@ -105,9 +109,23 @@ impl<'a> Builder<'a> {
             }
             Ok(inputs)
         })?;
-        Ok(Program {
+        Ok(self.program(source, &stage, entry, run, env, is_cold))
+    }
+
+    pub(super) fn program(
+        &self,
+        source: &Source,
+        stage: &Stage,
+        entry: Entry,
+        run: Template,
+        env: Vec<(String, String)>,
+        is_cold: bool,
+    ) -> Program {
+        let language = &*source.language;
+        self.has_built.fetch_or(is_cold, Ordering::Relaxed);
+        Program {
             run,
-            layout: Layout::new(&entry.folder, &stage, source),
+            layout: Layout::new(&entry.folder, stage, source),
             inputs: [&stage.originals[..], &entry.inputs].concat(),
             entry,
             view: None,
@@ -124,7 +142,7 @@ impl<'a> Builder<'a> {
                 false => language.preset.largest_heap,
             },
             env,
-        })
+        }
     }
 
     pub fn cache(&self) -> &Cache {
@@ -239,16 +257,24 @@ impl<'a> Builder<'a> {
     fn compile(
         &self,
         compiler: &Compiler,
+        source: &Source,
         stage: &Stage,
         layout: &Layout,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<PathBuf>, BuildFailure> {
         let driver = compiler.tool.driver;
-        let command = compiler.template.expand(&layout.values);
         let is_gnu = matches!(driver, Driver::Gcc | Driver::Clang);
+        let searched = include::arguments(if is_gnu { &source.include } else { &[] });
+        let command = [compiler.template.expand(&layout.values), searched.clone()].concat();
         let header = (is_gnu && headers::is_wanted(stage))
             .then(|| self.precompiled_header(compiler))
             .transpose()?;
+        let mut inputs = Vec::new();
+        if is_gnu && stage.units.len() > 1 {
+            let supplied = Vec::from_iter(header.iter().map(|header| header.folder.clone()));
+            let flags = [searched, include::arguments(&supplied)].concat();
+            inputs = self.headers_of_units(compiler, stage, layout, &flags)?;
+        }
         let mut result = None;
         // Where `gold` or the static libraries are missing, the link is tried again without them.
         for flags in compiler.link_attempts() {
@@ -265,6 +291,7 @@ impl<'a> Builder<'a> {
         }
         result
             .unwrap_or(Ok(Vec::new()))
+            .map(|read| Vec::from_iter(BTreeSet::from_iter(read.into_iter().chain(inputs))))
             .map_err(|failure| match failure {
                 BuildFailure::Rejected(said) => {
                     let extras = match compiler.template.is_users {
@@ -272,13 +299,43 @@ impl<'a> Builder<'a> {
                         false => compiler.language.preset.extras,
                     };
                     (self.prober(&compiler.tool)).review(
-                        layout.with_users_paths(&said),
+                        include::with_advice(layout.with_users_paths(&said), &source.path),
                         extras,
                         warnings,
                     )
                 }
                 other => other,
             })
+    }
+
+    /// Of several sources, a compiler lists only what the last one read, so each is asked alone.
+    fn headers_of_units(
+        &self,
+        compiler: &Compiler,
+        stage: &Stage,
+        layout: &Layout,
+        flags: &[OsString],
+    ) -> Result<Vec<PathBuf>, BuildFailure> {
+        let text = layout.products.join("preprocessed");
+        let mut headers = Vec::new();
+        for unit in &stage.units {
+            let unit = vec![layout.tree.join(unit).into()];
+            let mut values: Values = vec![
+                ("source", unit.clone()),
+                ("sources", unit),
+                ("binary", vec![(&text).into()]),
+            ];
+            values.extend(layout.values.iter().cloned());
+            let mut command = compiler.template.expand(&values);
+            command.extend(flags.iter().cloned().chain(["-E".into(), "-w".into()]));
+            match self.invoke(compiler, command, &layout.products) {
+                // The real build will report the fault.
+                Err(BuildFailure::Rejected(_)) => {}
+                read => headers.extend(read?),
+            }
+        }
+        _ = fs::remove_file(&text);
+        Ok(headers)
     }
 
     /// Runs the command with the native shim added, or without it where that is what fails.
@@ -348,8 +405,11 @@ impl<'a> Builder<'a> {
             }
             _ => {}
         }
+        let tree = products.with_file_name("src");
         let folder = match compiler.template.is_users {
             true => &compiler.language.root,
+            // Go finds a module's other packages from where it runs.
+            false if tree.join("go.mod").is_file() => &tree,
             false => products,
         };
         run_tool(command, folder, compiler.env, self.cancelled)?;
@@ -413,7 +473,7 @@ impl Compiler<'_> {
                 "-static -s -Wl,--whole-archive -lpthread -Wl,--no-whole-archive -fuse-ld=gold",
                 "-static -s -Wl,--whole-archive -lpthread -Wl,--no-whole-archive",
             ],
-            Driver::Rustc => &["-Ctarget-feature=+crt-static -Crelocation-model=static"],
+            Driver::Rustc => &[STATIC_RUST],
             _ => &[],
         };
         [attempts, &[""]].concat()
@@ -456,7 +516,7 @@ fn is_static(link_flags: &str) -> bool {
     link_flags.starts_with("-static")
 }
 
-fn is_link_failure(said: &str) -> bool {
+pub(super) fn is_link_failure(said: &str) -> bool {
     ["collect2", "linker", "linking with"]
         .iter()
         .any(|sign| said.contains(sign))

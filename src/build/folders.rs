@@ -51,7 +51,12 @@ impl Contents {
             Family::Other => sources.clone(),
             family => closure_of(&sources, family),
         };
-        let data: BTreeSet<PathBuf> = all.into_iter().filter(|f| !files.contains(f)).collect();
+        // These compilers read only what the sources name, and their programs run elsewhere.
+        let needs_data = !matches!(language.row.family, Family::C | Family::Rust | Family::Java);
+        let data: BTreeSet<PathBuf> = all
+            .into_iter()
+            .filter(|f| needs_data && !files.contains(f))
+            .collect();
         files.extend(data.iter().cloned());
         Ok(Self {
             units: units(&sources, source),

@@ -188,6 +188,8 @@ static ROWS: [Row; 9] = [
         // Go reads meaning into names such as `a_test.go`.
         staged_name: Some("main.go"),
         needs_utf8: true,
+        // A go.mod must not make it fetch and run another toolchain.
+        env: &[("GOTOOLCHAIN", "local")],
         out_of_memory: Some("runtime: out of memory"),
         install: "Go (apt install golang-go)",
         ..EXECUTABLE

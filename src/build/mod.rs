@@ -7,17 +7,20 @@
 //! - Limits are no part of the key, and failures are not kept.
 
 mod cache;
+mod cargo;
 mod command;
 mod compile;
 mod depfile;
 mod folders;
 mod headers;
 mod imports;
+mod include;
 mod java;
 mod judges;
 mod languages;
 mod program;
 mod reach;
+mod scripts;
 mod shims;
 mod stage;
 mod stand_ins;
@@ -25,6 +28,7 @@ mod template;
 mod toolchain;
 
 pub use cache::Cache;
+pub use cargo::{is_bare_workspace, is_cargo_library};
 pub use compile::Builder;
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::cache::KeyHasher;
 use super::folders::Contents;
 use super::imports::{closure, folder};
 use super::languages::{Family, Row};
@@ -27,6 +28,23 @@ pub(super) struct Stage {
 }
 
 impl Stage {
+    pub fn of_files(
+        origin: PathBuf,
+        files: Vec<(PathBuf, Vec<u8>)>,
+        mut originals: Vec<PathBuf>,
+    ) -> Self {
+        // An answer must not come in under the name of a link.
+        let links = originals.iter().filter(|path| path.is_symlink());
+        originals.extend(Vec::from_iter(links.flat_map(|link| link.canonicalize())));
+        Self {
+            origin,
+            files,
+            originals,
+            main_class: "Main".to_owned(),
+            units: Vec::new(),
+        }
+    }
+
     pub fn read(source: &Source) -> Result<Self, BuildFailure> {
         let contents = (source.path.is_dir().then(|| Contents::of(source))).transpose()?;
         let paths = (contents.as_ref()).map_or_else(|| closure(source), |c| c.files.clone());
@@ -37,14 +55,8 @@ impl Stage {
         };
         let row = source.language.row;
         let mut files = Vec::new();
-        let mut total = 0;
+        check_size(&paths, source)?;
         for path in &paths {
-            total += path.metadata().or_cannot("read", path)?.len();
-            if total > LARGEST {
-                let (name, most) = (show_path(&source.path), show_size(LARGEST));
-                let error = Error::new(format!("{name} and its imports are over {most}"));
-                return Err(error.help("keep data out of the solution's folder").into());
-            }
             let bytes = fs::read(path).or_cannot("read", path)?;
             let staged = path.strip_prefix(origin).unwrap_or(path).to_owned();
             files.push(
@@ -54,20 +66,10 @@ impl Stage {
                 },
             );
         }
-        let mut stage = Self {
-            origin: origin.to_owned(),
-            files,
-            originals: paths.clone(),
-            main_class: "Main".to_owned(),
-            units: (contents.iter().flat_map(|contents| &contents.units))
-                .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
-                .collect(),
-        };
-        // An answer must not come in under the name of a link.
-        let links = paths.iter().filter(|path| path.is_symlink());
-        stage
-            .originals
-            .extend(links.flat_map(|link| link.canonicalize()));
+        let mut stage = Self::of_files(origin.to_owned(), files, paths.clone());
+        stage.units = (contents.iter().flat_map(|contents| &contents.units))
+            .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
+            .collect();
         stage.name_entry(
             source,
             contents.is_some_and(|contents| contents.has_several),
@@ -111,6 +113,17 @@ impl Stage {
         &self.files[0].0
     }
 
+    pub fn add_to(&self, key: &mut KeyHasher) {
+        key.add(&self.main_class)
+            .add(self.units.len().to_le_bytes());
+        for unit in &self.units {
+            key.add(unit.as_os_str().as_encoded_bytes());
+        }
+        for (name, bytes) in &self.files {
+            key.add(name.as_os_str().as_encoded_bytes()).add(bytes);
+        }
+    }
+
     pub fn write_under(&self, tree: &Path) -> Result<()> {
         for (name, bytes) in &self.files {
             let path = tree.join(name);
@@ -121,6 +134,19 @@ impl Stage {
         }
         Ok(())
     }
+}
+
+pub(super) fn check_size(paths: &[PathBuf], source: &Source) -> Result<()> {
+    let mut total = 0;
+    for path in paths {
+        total += path.metadata().or_cannot("read", path)?.len();
+    }
+    if total > LARGEST {
+        let (name, most) = (show_path(&source.path), show_size(LARGEST));
+        let error = Error::new(format!("{name} and its imports are over {most}"));
+        return Err(error.help("keep data out of the solution's folder"));
+    }
+    Ok(())
 }
 
 /// The text as a judge would receive it when pasted, where the compiler needs that.

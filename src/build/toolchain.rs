@@ -25,7 +25,7 @@ struct Questions {
     driver: Driver,
 }
 
-const QUESTIONS: [Questions; 7] = [
+const QUESTIONS: [Questions; 8] = [
     Questions {
         names: &["gcc", "g++", "cc", "c++", "clang", "clang++"],
         version: "--version",
@@ -37,6 +37,12 @@ const QUESTIONS: [Questions; 7] = [
         version: "-vV",
         home: Some((&["--print", "sysroot"], "bin/rustc")),
         driver: Driver::Rustc,
+    },
+    Questions {
+        names: &["cargo"],
+        version: "--version",
+        home: None,
+        driver: Driver::Other,
     },
     Questions {
         names: &["python", "pypy"],

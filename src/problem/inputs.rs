@@ -83,7 +83,7 @@ impl Inputs {
             .or_else(|| own.find(|file| file.symlink_metadata().is_ok()));
         let spec = spec.as_deref().map(SpecFile::read).transpose()?;
         let flagged = named.generator_flag.map(|file| {
-            solutions::source(
+            solutions::own_source(
                 &file.canonicalize().or_cannot("find the generator", file)?,
                 languages,
             )

@@ -212,7 +212,8 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         is_dormant,
         warnings,
         recall,
-    })
+    }
+    .with_include(&settings.include))
 }
 
 /// An editor that saves `problem.toml.txt` would have the settings passed over in silence.

@@ -72,6 +72,23 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Lets every one of its programs find headers in these folders too.
+    fn with_include(mut self, folders: &[PathBuf]) -> Self {
+        let Jurors {
+            checkers,
+            interactor,
+            validators,
+            ..
+        } = &mut self.jurors;
+        let jurors = checkers.iter_mut().chain(interactor).chain(validators);
+        let solutions = self.solutions.iter_mut().chain(&mut self.unselected);
+        let sources = (solutions.map(|solution| &mut solution.source))
+            .chain(jurors.map(|juror| &mut juror.source))
+            .chain(&mut self.generator);
+        sources.for_each(|source| source.include.extend_from_slice(folders));
+        self
+    }
+
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
     }

@@ -32,11 +32,14 @@ impl Roster {
             .iter()
             .filter_map(|t| t.path.canonicalize().ok())
             .collect();
-        let is_no_tool = |file: &PathBuf| !file.canonicalize().is_ok_and(|f| tools.contains(&f));
+        let is_no_tool = |file: &PathBuf| {
+            !(file.canonicalize()).is_ok_and(|f| tools.iter().any(|tool| f.starts_with(tool)))
+        };
         let (mut own, mut unrunnable) = (Vec::new(), None);
         if let Some(folder) = &site.solutions {
             let mut files = files_under(folder, &site.foreign)?;
             files.retain(is_no_tool);
+            let files = solutions::with_folders(files, folder, languages);
             unrunnable = solutions::unrunnable(&files, languages);
             own = solutions::among(files, folder, languages, warnings);
         }
@@ -54,14 +57,21 @@ impl Roster {
             targets: Vec::from_iter(pick.address.clone()),
         };
         for path in &pick.paths {
-            if !path.is_dir() {
+            let is_home = site.home.as_ref() == Some(path);
+            let is_one = match site.holds_solution(path) {
+                true => roster.all_mut().any(|known| known.source.path == *path),
+                false => path.is_dir() && solutions::is_one_solution(path, is_home, languages),
+            };
+            if is_one || !path.is_dir() {
                 roster.add_file(path, site, languages)?;
             } else if !site.holds_solution(path) {
                 // In a plain folder, an executable is most likely a build of a source beside it.
                 let is_source = |f: &PathBuf| languages.of(f).is_some_and(|l| !l.is_executable());
-                let files = files_in(path)
+                // Beside a problem's own cases, a subfolder is likely another problem's.
+                let programs = (!is_home).then(|| solutions::programs_in(path, languages));
+                let files = (files_in(path).filter(is_source))
+                    .chain(programs.into_iter().flatten())
                     .filter(is_no_tool)
-                    .filter(is_source)
                     .collect();
                 for solution in solutions::among(files, path, languages, warnings) {
                     roster.add(solution);
@@ -80,7 +90,7 @@ impl Roster {
         let folder = (site.solutions.as_deref()).filter(|_| site.holds_solution(path));
         let solution = Solution {
             name: name_under(folder.or(path.parent()).unwrap_or(path), path),
-            source: solutions::source(path, languages)?,
+            source: solutions::own_source(path, languages)?,
             limits: Default::default(),
             must_get: &[],
             is_named: true,

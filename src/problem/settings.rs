@@ -47,6 +47,11 @@ pub struct Settings {
     pub online_judge: Option<bool>,
     pub reference: Option<String>,
     pub generator: Option<PathBuf>,
+    #[serde(rename = "include")]
+    pub written_include: Vec<Spanned<PathBuf>>,
+    /// The real paths of those folders, in which C and C++ look for headers.
+    #[serde(skip)]
+    pub include: Vec<PathBuf>,
     pub readable: Vec<Spanned<PathBuf>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
 }
@@ -91,13 +96,26 @@ impl Settings {
             _ => {}
         }
         let text = read_text(file)?;
-        match toml::from_str(&text) {
-            Ok(settings) => Ok((settings, text)),
+        match toml::from_str::<Self>(&text) {
+            Ok(settings) => Ok((settings.with_include_found(file, &text)?, text)),
             Err(fault) => {
                 let span = fault.span().unwrap_or_default();
                 Err(explained(fault.message()).at(file, &text, span))
             }
         }
+    }
+
+    fn with_include_found(mut self, file: &Path, text: &str) -> Result<Self> {
+        for written in &self.written_include {
+            let path = resolved(written.get_ref(), file.parent().unwrap_or(file));
+            let found = path.canonicalize().ok().filter(|found| found.is_dir());
+            self.include.push(found.ok_or_else(|| {
+                Error::new(format!("{} is not a folder", show_path(&path)))
+                    .at(file, text, written.span())
+                    .help("`include` lists folders of headers, starting from this file's folder")
+            })?);
+        }
+        Ok(self)
     }
 
     pub(super) fn or(self, below: Self) -> Self {
@@ -111,6 +129,8 @@ impl Settings {
             online_judge: self.online_judge.or(below.online_judge),
             reference: self.reference.or(below.reference),
             generator: self.generator.or(below.generator),
+            written_include: Vec::new(),
+            include: [self.include, below.include].concat(),
             readable: below.readable,
             language: below.language,
         }
@@ -118,10 +138,7 @@ impl Settings {
 
     pub(super) fn readable(&self, root: &Path) -> Result<Vec<PathBuf>> {
         let find = |written: &Spanned<PathBuf>| {
-            let path = match (written.get_ref().strip_prefix("~"), std::env::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ => root.join(written.get_ref()),
-            };
+            let path = resolved(written.get_ref(), root);
             let found = path.canonicalize().or_cannot("find", &path);
             found.map_err(|error| error.help(format!("correct `readable` in {WORKSPACE_FILE}")))
         };
@@ -157,6 +174,14 @@ impl Settings {
             tolerance: self.tolerance,
             standard: None,
         })
+    }
+}
+
+/// A path from a settings file in `folder`.
+fn resolved(written: &Path, folder: &Path) -> PathBuf {
+    match (written.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(written),
     }
 }
 

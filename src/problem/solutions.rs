@@ -1,13 +1,15 @@
 //! Tells solutions from the other files that lie beside them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Solution;
 use super::cases::{is_answer, is_input, looks_like_input};
 use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
-use super::walk::name_under;
+use super::walk::{files_in, name_under, subfolders};
 use crate::build::{
-    Languages, Source, imported_sources, is_cargo_project, is_one_program, language_of_folder,
+    Languages, Source, imported_sources, is_bare_workspace, is_cargo_library, is_cargo_project,
+    is_one_program, language_of_folder,
 };
 use crate::error::{Error, Result};
 use crate::results::Verdict;
@@ -23,7 +25,7 @@ const PROMISES: [(&str, &[Verdict]); 4] = [
 
 /// Headers, notes, build products and backups: never solutions, and not worth a warning.
 const CLUTTER: &str = "h hh hpp hxx inc ipp tcc gch pch md txt rst pdf tex html png jpg svg json \
-    toml yaml yml xml lock log spec o a so d class jar pyc pyi exe zip iml bak orig old rej swp tmp";
+    toml yaml yml xml lock mod sum log spec o a so d class jar pyc pyi exe zip iml bak orig old rej swp tmp";
 
 pub(super) fn promised_by(folder: &str) -> Option<&'static [Verdict]> {
     (PROMISES.iter().find(|(name, _)| *name == folder)).map(|(_, verdicts)| *verdicts)
@@ -41,6 +43,71 @@ pub(super) fn is_clutter(file: &Path) -> bool {
         || is_answer(file)
 }
 
+/// The `files` under `folder`, with each subfolder that is one program in place of its own.
+pub(super) fn with_folders(
+    files: Vec<PathBuf>,
+    folder: &Path,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let mut is_program: BTreeMap<&Path, bool> = BTreeMap::new();
+    let mut kept = Vec::new();
+    for file in &files {
+        let mut above: Vec<&Path> = file
+            .ancestors()
+            .skip(1)
+            .take_while(|above| *above != folder)
+            .collect();
+        above.reverse();
+        let program = above.into_iter().find(|&above| {
+            *is_program.entry(above).or_insert_with(|| {
+                // A folder that says what to expect is neither a program nor a part of one.
+                let parent = above.parent().unwrap_or(above);
+                let promises = |file: &PathBuf| {
+                    name_under(parent, file)
+                        .split('/')
+                        .any(|name| promised_by(name).is_some())
+                };
+                !files
+                    .iter()
+                    .filter(|file| file.starts_with(above))
+                    .any(promises)
+                    && !is_bare_workspace(above)
+                    && is_one_program(above, languages)
+            })
+        });
+        // A file in no known language may be another solution, and still gets its warning.
+        if program.is_none_or(|program| languages.of(file).is_none() && !is_cargo_project(program))
+        {
+            kept.push(file.clone());
+        }
+    }
+    kept.extend(
+        is_program
+            .into_iter()
+            .filter(|(_, is_one)| *is_one)
+            .map(|(path, _)| path.to_owned()),
+    );
+    kept
+}
+
+/// Whether a folder that the command line names is one solution. The problem's own folder, its
+/// `home`, is not named in place of its only source.
+pub(super) fn is_one_solution(folder: &Path, is_home: bool, languages: &Languages) -> bool {
+    let is_source = |file: &PathBuf| languages.of(file).is_some_and(|l| !l.is_executable());
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    promised_by(&name).is_none()
+        && (!is_home || is_cargo_project(folder) || files_in(folder).filter(is_source).count() > 1)
+        && !is_bare_workspace(folder)
+        && is_one_program(folder, languages)
+}
+
+/// The subfolders that are each one solution.
+pub(super) fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    (subfolders(folder).into_iter().map(|name| folder.join(name)))
+        .filter(|subfolder| is_one_solution(subfolder, false, languages))
+        .collect()
+}
+
 /// The solutions among the `files` of `folder`, named by their paths under it.
 pub(super) fn among(
     files: Vec<PathBuf>,
@@ -54,7 +121,12 @@ pub(super) fn among(
         let name = name_under(folder, &path);
         // A program called `a.out` or `x.exe` is still a program, but `x.bak` is a backup.
         let is_built = path.extension().is_some_and(|e| e == "out" || e == "exe");
-        match languages.of(&path) {
+        let language = match path.is_dir() {
+            true if is_cargo_library(&path) => None,
+            true => language_of_folder(&path, languages).ok(),
+            false => languages.of(&path),
+        };
+        match language {
             Some(language) if language.is_executable() && !is_built && is_clutter(&path) => {}
             Some(_) if path.ends_with("__init__.py") => {}
             Some(language) => solutions.push(Solution {
@@ -81,7 +153,8 @@ pub(super) fn among(
 
 /// Names the `files` that may be solutions but cannot be run, if there are any.
 pub(super) fn unrunnable(files: &[PathBuf], languages: &Languages) -> Option<String> {
-    let is_unknown = |file: &&PathBuf| languages.of(file).is_none() && !is_clutter(file);
+    let is_unknown =
+        |file: &&PathBuf| !file.is_dir() && languages.of(file).is_none() && !is_clutter(file);
     let mut names: Vec<String> = files
         .iter()
         .filter(is_unknown)

@@ -87,8 +87,13 @@ fn a_tolerance_is_absolute_or_relative() {
         ("2", "2.0"),
         ("1.0", "1.00001"),
         ("1.0", "nan"),
+        ("1.0", "inf"),
+        ("123456789012345678", "123456789012345679"),
     ];
-    judged("tolerance = 1e-6", "", &pairs).gives("AC AC AC WA WA");
-    judged("", "--tolerance 1e-3", &pairs).gives("AC AC AC AC WA");
-    judged("", "", &pairs).gives("WA WA WA WA WA");
+    judged("tolerance = 1e-6", "", &pairs).gives("AC AC AC WA WA WA WA");
+    judged("", "--tolerance 1e-3", &pairs).gives("AC AC AC AC WA WA WA");
+    judged("", "", &pairs).gives("WA WA WA WA WA WA WA");
+    judged("", "", &[("2", "2.0")])
+        .gives("WA")
+        .says("--tolerance");
 }

@@ -4,6 +4,7 @@ mod cache;
 mod comparers;
 mod cross_check;
 mod files;
+mod folders;
 mod generate;
 mod habits;
 mod human;

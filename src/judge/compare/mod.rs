@@ -8,6 +8,8 @@ mod numbers;
 mod tokens;
 
 #[cfg(test)]
+mod standard_tests;
+#[cfg(test)]
 mod tests;
 
 use std::io;

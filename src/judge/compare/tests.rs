@@ -11,12 +11,12 @@ fn rule(compare: Compare) -> Rule {
     }
 }
 
-fn judged(rule: &Rule, expected: &str, actual: &str) -> Comparison {
+pub(super) fn judged(rule: &Rule, expected: &str, actual: &str) -> Comparison {
     let blob = |text: &str| Blob::from(text.as_bytes().to_vec());
     compare(rule, &blob(expected), &blob(actual)).unwrap()
 }
 
-fn message(rule: &Rule, expected: &str, actual: &str) -> String {
+pub(super) fn message(rule: &Rule, expected: &str, actual: &str) -> String {
     match judged(rule, expected, actual) {
         Comparison::Different(mismatch) => mismatch.message,
         same => panic!("{expected:?} and {actual:?} gave {same:?}"),

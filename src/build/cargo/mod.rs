@@ -1,0 +1,274 @@
+//! Builds a Cargo project.
+//!
+//! Cargo works on a copy, in a folder of the cache that the project keeps from one edit to the
+//! next, so that only what changed is compiled again. The binary alone goes into an entry.
+
+mod project;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::cache::KeyHasher;
+use super::command::run_long_tool;
+use super::compile::{Builder, DEFINE, STATIC_RUST, is_link_failure};
+use super::imports::folder;
+use super::program::{Layout, Program};
+use super::shims::Object;
+use super::stage::Stage;
+use super::template::Template;
+use super::toolchain::{Driver, Tool};
+use super::{BuildFailure, Source};
+use crate::error::{Error, IoContext, Result};
+use crate::text::{list, show_path};
+use project::{LOCK, Project};
+
+pub use project::{is_bare_workspace, is_cargo_library};
+
+/// What Cargo and rustup read in the project's folder and in those above it.
+const CONFIGURATION: [&str; 4] = [
+    ".cargo/config.toml",
+    ".cargo/config",
+    "rust-toolchain.toml",
+    "rust-toolchain",
+];
+/// Environment variables that change what Cargo makes, by how their names start.
+const VARIABLES: [&str; 7] = [
+    "RUSTFLAGS",
+    "RUSTC",
+    "RUSTUP_TOOLCHAIN",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CARGO_PROFILE_",
+    "CARGO_BUILD_",
+    "CARGO_HOME",
+];
+
+/// One build of a project.
+struct Job<'a> {
+    source: &'a Source,
+    project: &'a Project,
+    cargo: &'a Tool,
+    env: &'a [(String, String)],
+    online_judge: bool,
+}
+
+impl Builder<'_> {
+    pub(super) fn build_with_cargo(
+        &self,
+        source: &Source,
+        env: Vec<(String, String)>,
+        online_judge: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Program, BuildFailure> {
+        let language = &*source.language;
+        let (cargo, rustc) = (self.tool("cargo", language)?, self.tool("rustc", language)?);
+        let project = Project::read(source)?;
+        if !project.other_binaries.is_empty() {
+            warnings.push(format!(
+                "{} is judged by its binary `{}`, and not by {}; `default-run` in its Cargo.toml chooses",
+                show_path(&source.path),
+                project.binary,
+                list(&project.other_binaries, 5)
+            ));
+        }
+        let mut key = KeyHasher::new("cargo");
+        key.add([u8::from(online_judge)]).add(&project.binary);
+        key.add(&cargo.identity).add(&rustc.identity);
+        key.add_env(|name| VARIABLES.iter().any(|start| name.starts_with(start)));
+        project.stage.add_to(&mut key);
+        for above in project
+            .folder
+            .ancestors()
+            .chain(std::env::home_dir().as_deref())
+        {
+            for name in CONFIGURATION {
+                key.add(fs::read(above.join(name)).unwrap_or_default());
+            }
+        }
+        self.add_native_shim(&mut key, Driver::Rustc, language);
+
+        let job = Job {
+            source,
+            project: &project,
+            cargo: &cargo,
+            env: &env,
+            online_judge,
+        };
+        let mut is_cold = false;
+        let entry = self.cache().entry(key.finish(), self.cancelled, |folder| {
+            is_cold = true;
+            let layout = Layout::new(folder, &project.stage, source);
+            fs::create_dir(&layout.products).or_cannot("create", &layout.products)?;
+            self.make(&job, &layout).map(|()| Vec::new())
+        })?;
+        let run = Template::built_in("{binary}");
+        Ok(self.program(source, &project.stage, entry, run, env, is_cold))
+    }
+
+    fn make(&self, job: &Job, layout: &Layout) -> Result<(), BuildFailure> {
+        let mut key = KeyHasher::new("cargo target");
+        key.add(job.project.folder.as_os_str().as_encoded_bytes());
+        let workshop = self.cache().workshop(key.finish(), self.cancelled)?;
+        let (tree, target) = (workshop.folder.join("src"), workshop.folder.join("target"));
+        mirror(&job.project.stage, &tree)?;
+        // Whichever of them is there afterwards is this build's.
+        for old in products(&target, &job.project.binary) {
+            fs::remove_file(&old).or_cannot("remove", &old)?;
+        }
+        let shim =
+            (self.link_with_cargo(job, &tree, &target)).map_err(|failure| match failure {
+                BuildFailure::Rejected(said) => {
+                    job.blame(&said.replace(&*tree.to_string_lossy(), ""))
+                }
+                other => other,
+            })?;
+        let made = products(&target, &job.project.binary)
+            .pop()
+            .ok_or_else(|| {
+                let shown = show_path(&job.source.path);
+                Error::new(format!(
+                    "cargo built {shown}, but left no binary `{}`",
+                    job.project.binary
+                ))
+                .help("check `build.target` in its Cargo configuration")
+            })?;
+        fs::copy(&made, layout.binary()).or_cannot("copy", &made)?;
+        shim.map_or(Ok(()), |shim| shim.note_in(&layout.products))
+    }
+
+    /// Links statically and with the shim where it can, and gives the shim if that went in.
+    fn link_with_cargo(
+        &self,
+        job: &Job,
+        tree: &Path,
+        target: &Path,
+    ) -> Result<Option<Object>, BuildFailure> {
+        let run = |flags: Vec<OsString>| {
+            let command = [job.command(tree, target), flags].concat();
+            // Cargo looks for its configuration from where it runs, and writes nothing there.
+            run_long_tool(
+                command,
+                &job.project.folder,
+                &job.cargo_env(),
+                self.cancelled,
+            )
+        };
+        let ways: &[bool] = if cfg!(target_os = "linux") {
+            &[true, false]
+        } else {
+            &[false]
+        };
+        for &is_static in ways {
+            let Some(shim) = self.native_shim(Driver::Rustc, is_static, &job.source.language)?
+            else {
+                continue;
+            };
+            let mut flags = shim.link_arguments();
+            flags.extend(STATIC_RUST.split(' ').filter(|_| is_static).map(Into::into));
+            match run(flags) {
+                Err(BuildFailure::Rejected(said)) if is_link_failure(&said) => {}
+                result => return result.map(|_| Some(shim)),
+            }
+        }
+        run(Vec::new()).map(|_| None)
+    }
+}
+
+impl Job<'_> {
+    /// `cargo build --release`, in the form that takes flags for the last crate alone.
+    fn command(&self, tree: &Path, target: &Path) -> Vec<OsString> {
+        // Warnings would push an error out of sight.
+        let mut flags = vec!["-Awarnings".to_owned()];
+        flags.extend(self.online_judge.then(|| format!("--cfg={DEFINE}")));
+        let mut command: Vec<OsString> = vec![(&self.cargo.path).into()];
+        let for_all_crates = format!("build.rustflags={flags:?}");
+        let words = [
+            "rustc",
+            "--release",
+            "--quiet",
+            "--color=never",
+            "--config",
+            &for_all_crates,
+        ];
+        command.extend(words.map(Into::into));
+        command.extend(["--bin".into(), (&self.project.binary).into()]);
+        command.extend([
+            "--manifest-path".into(),
+            tree.join(self.project.stage.entry()).into(),
+        ]);
+        command.extend(["--target-dir".into(), target.into(), "--".into()]);
+        // Again, since `RUSTFLAGS` would replace the setting.
+        command.extend(flags.into_iter().map(Into::into));
+        command
+    }
+
+    fn cargo_env(&self) -> Vec<(String, String)> {
+        let mut env = self.env.to_vec();
+        env.push(("CARGO_NET_RETRY".to_owned(), "1".to_owned()));
+        env
+    }
+
+    /// Only what rustc refuses is `CE`. A crate that cannot be had says nothing of the solution.
+    fn blame(&self, said: &str) -> BuildFailure {
+        // Cargo's closing words may be cut off, but rustc's errors point into a source.
+        let points_into_source = |line: &str| line.contains("--> ") && line.contains(".rs:");
+        if said.contains("could not compile") || said.lines().any(points_into_source) {
+            return BuildFailure::Rejected(said.to_owned());
+        }
+        let lines: Vec<&str> = said
+            .lines()
+            .filter(|line| !line.is_empty())
+            .take(12)
+            .collect();
+        let shown = show_path(&self.source.path);
+        Error::new(format!("cargo cannot build {shown}:\n{}", lines.join("\n")))
+            .help("check its Cargo.toml and the network; `cargo fetch` in that folder gets its crates")
+            .into()
+    }
+}
+
+/// Makes the tree hold the staged files. Cargo goes by dates, so an unchanged file is left alone.
+fn mirror(stage: &Stage, tree: &Path) -> Result<()> {
+    let wanted: BTreeSet<PathBuf> = stage
+        .files
+        .iter()
+        .map(|(name, _)| tree.join(name))
+        .collect();
+    for entry in WalkDir::new(tree)
+        .contents_first(true)
+        .into_iter()
+        .flatten()
+    {
+        let path = entry.path();
+        // A project with no lock file keeps the one made here, and needs no network for an edit.
+        let stays = wanted.contains(path) || path.ends_with(LOCK);
+        if entry.file_type().is_dir() {
+            _ = fs::remove_dir(path);
+        } else if !stays {
+            fs::remove_file(path).or_cannot("remove", path)?;
+        }
+    }
+    for (name, bytes) in &stage.files {
+        let path = tree.join(name);
+        if !fs::read(&path).is_ok_and(|present| present == *bytes) {
+            fs::create_dir_all(folder(&path))
+                .and_then(|()| fs::write(&path, bytes))
+                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
+                .or_cannot("write", &path)?;
+        }
+    }
+    Ok(())
+}
+
+/// A configured `build.target` puts the binary one folder further down.
+fn products(target: &Path, binary: &str) -> Vec<PathBuf> {
+    let below = fs::read_dir(target).into_iter().flatten().flatten();
+    (below.map(|entry| entry.path()).chain([target.to_owned()]))
+        .map(|folder| folder.join("release").join(binary))
+        .filter(|file| file.is_file())
+        .collect()
+}
