@@ -155,7 +155,7 @@ pub(super) fn converse(
     let mut last_word = Instant::now();
     while !sides.iter().all(Side::has_ended) {
         let had_own_ended = sides[0].has_ended();
-let wishes = [sides[0].wishes(), sides[1].wishes()];
+        let wishes = [sides[0].wishes(), sides[1].wishes()];
         let ready = sys::wait_for(wishes.as_flattened(), POLL)?;
         for (side, ready) in sides.iter_mut().zip(ready.chunks(3)) {
             if ready[2] {
@@ -166,7 +166,11 @@ let wishes = [sides[0].wishes(), sides[1].wishes()];
             }
         }
         let [own, other] = &mut sides;
-        let patience = if own.has_ended() { peer.task.limits.wall() } else { own_bounds.wall };
+        let patience = if own.has_ended() {
+            peer.task.limits.wall()
+        } else {
+            own_bounds.wall
+        };
         // One that is at work is left to its limit on CPU time.
         let is_silent = last_word.elapsed() > patience;
         let is_idle = is_silent && !own.is_astir()? && !other.is_astir()?;

@@ -21,7 +21,7 @@ pub use validity::read_input;
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::exec::Outcome;
-use crate::problem::{Answer, Solution};
+use crate::problem::{Answer, Solution, Standard};
 use crate::results::Verdict;
 use compare::Position;
 use cross::Poll;
@@ -113,7 +113,8 @@ pub fn judge(
         .map(|&attempt| conduct_of(jury, attempt))
         .collect();
     // What an interactor has accepted is judged further only by a checker, on its log.
-    let is_log_checked = jury.has_checker();
+    let is_standard = matches!(jury.problem.rule.standard, Some(Standard::Testlib(_)));
+    let is_log_checked = jury.has_checker() || (is_standard && answer.is_some());
     let is_open = |ruling: &Option<Ruling>| {
         ruling
             .as_ref()

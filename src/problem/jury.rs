@@ -9,7 +9,7 @@ use super::{Rule, Settings};
 use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::text::show_path;
+use crate::text::{show_path, suggest};
 use crate::units::GB;
 
 /// How checkers, interactors and validators are called, and how they answer.
@@ -86,8 +86,17 @@ impl Jurors {
                 return Err(error
                     .help("leave out `compare`, `tolerance` and `ignore_case`, or the checker"));
             }
-            jurors.checkers.push(juror("checker", name.as_ref())?);
-            _ = rule;
+            match (juror("checker", name.as_ref()), Rule::of_checker(name)) {
+                (Ok(own), _) => jurors.checkers.push(own),
+                (Err(_), Some(built_in)) => *rule = built_in,
+                (Err(error), None) if name.contains(['.', '/']) => return Err(error),
+                (Err(error), None) => {
+                    return Err(error.help(format!(
+                        "for a built-in one: {}",
+                        suggest(name, &Rule::CHECKERS)
+                    )));
+                }
+            }
         }
         jurors.interactor = (settings
             .interactor

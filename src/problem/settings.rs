@@ -47,6 +47,11 @@ pub struct Settings {
     pub input_file: Option<String>,
     #[serde(deserialize_with = "file_name")]
     pub output_file: Option<String>,
+    #[serde(rename = "include")]
+    pub written_include: Vec<Spanned<PathBuf>>,
+    /// The real paths of those folders, in which C and C++ look for headers.
+    #[serde(skip)]
+    pub include: Vec<PathBuf>,
     pub readable: Vec<Spanned<PathBuf>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
 }
@@ -91,13 +96,26 @@ impl Settings {
             _ => {}
         }
         let text = read_text(file)?;
-        match toml::from_str(&text) {
-            Ok(settings) => Ok((settings, text)),
+        match toml::from_str::<Self>(&text) {
+            Ok(settings) => Ok((settings.with_include_found(file, &text)?, text)),
             Err(fault) => {
                 let span = fault.span().unwrap_or_default();
                 Err(explained(fault.message()).at(file, &text, span))
             }
         }
+    }
+
+    fn with_include_found(mut self, file: &Path, text: &str) -> Result<Self> {
+        for written in &self.written_include {
+            let path = resolved(written.get_ref(), file.parent().unwrap_or(file));
+            let found = path.canonicalize().ok().filter(|found| found.is_dir());
+            self.include.push(found.ok_or_else(|| {
+                Error::new(format!("{} is not a folder", show_path(&path)))
+                    .at(file, text, written.span())
+                    .help("`include` lists folders of headers, starting from this file's folder")
+            })?);
+        }
+        Ok(self)
     }
 
     pub(super) fn or(self, mut below: Self) -> Self {
@@ -120,6 +138,8 @@ impl Settings {
             protocol: self.protocol.or(below.protocol),
             input_file: self.input_file.or(below.input_file),
             output_file: self.output_file.or(below.output_file),
+            written_include: Vec::new(),
+            include: [self.include, below.include].concat(),
             readable: below.readable,
             language: below.language,
         }
@@ -127,10 +147,7 @@ impl Settings {
 
     pub(super) fn readable(&self, root: &Path) -> Result<Vec<PathBuf>> {
         let find = |written: &Spanned<PathBuf>| {
-            let path = match (written.get_ref().strip_prefix("~"), std::env::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ => root.join(written.get_ref()),
-            };
+            let path = resolved(written.get_ref(), root);
             let found = path.canonicalize().or_cannot("find", &path);
             found.map_err(|error| error.help(format!("correct `readable` in {WORKSPACE_FILE}")))
         };
@@ -164,7 +181,16 @@ impl Settings {
             compare,
             ignore_case: self.ignore_case.unwrap_or(false),
             tolerance: self.tolerance,
+            standard: None,
         })
+    }
+}
+
+/// A path from a settings file in `folder`.
+fn resolved(written: &Path, folder: &Path) -> PathBuf {
+    match (written.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(written),
     }
 }
 

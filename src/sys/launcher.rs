@@ -72,6 +72,11 @@ impl Launcher {
         Ok(launcher)
     }
 
+    /// The scratch folder, as the last program left it.
+    pub fn last_folder(&self) -> &std::path::Path {
+        &self.scratch
+    }
+
     /// A file with no name, which a sandboxed program can open again as `/dev/stdout`.
     pub fn nameless_file(&mut self) -> io::Result<File> {
         self.sweep()?;
@@ -159,7 +164,9 @@ impl Launcher {
                 News::Ended(Ok(exit))
             }
             News::Ended(Err(Unstarted::Program(cause))) => News::Ended(Err(cause)),
-            News::Ended(Err(Unstarted::Sandbox(cause))) => return Err(io::Error::other(SandboxFault(cause))),
+            News::Ended(Err(Unstarted::Sandbox(cause))) => {
+                return Err(io::Error::other(SandboxFault(cause)));
+            }
             News::Busy => News::Busy,
             News::Waiting => News::Waiting,
         })

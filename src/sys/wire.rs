@@ -100,8 +100,9 @@ pub(super) enum Request {
     Allow(usize, super::view::Paths),
     Start(Launch, Option<usize>),
     /// Whether the program is at work. It is answered by `News`, which may be of its end.
-Ask,
-Cancel, }
+    Ask,
+    Cancel,
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum News<Failure> {

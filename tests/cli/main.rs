@@ -9,6 +9,7 @@ mod doctor;
 mod endurance;
 mod files;
 mod floods;
+mod folders;
 mod generate;
 mod greedy;
 mod habits;
