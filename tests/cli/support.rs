@@ -8,10 +8,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use regex_lite::Regex;
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_crosscheck");
+
+/// Whether the binary has Linux's sandbox and accounting.
+pub const IS_GUARDED: bool = cfg!(all(target_os = "linux", not(feature = "portable")));
 
 /// Solutions to "add two numbers".
 pub const SUM: &str = "read a b; echo $((a + b))";
@@ -160,13 +164,27 @@ pub struct Said {
     code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+    /// How often a portable build warned of its sandbox. That is cut from `stdout`, so that other
+    /// tests can expect the same on any system.
+    pub gaps: usize,
 }
 
 impl From<Output> for Said {
     fn from(output: Output) -> Self {
+        let (mut stdout, mut gaps) = (
+            String::from_utf8(output.stdout).expect("stdout is UTF-8"),
+            0,
+        );
+        if !IS_GUARDED {
+            let words = r"the sandbox is not whole[^\x22]*?hides\s+this";
+            let warning = Regex::new(&format!(r#""{words}",?|warning: {words}\n"#)).unwrap();
+            gaps = warning.find_iter(&stdout).count();
+            stdout = warning.replace_all(&stdout, "").replace("\",]", "\"]");
+        }
         Self {
             code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).expect("stdout is UTF-8"),
+            stdout,
+            gaps,
             stderr: String::from_utf8(output.stderr).expect("stderr is UTF-8"),
         }
     }
@@ -255,10 +273,15 @@ pub fn have(probes: &[&str]) -> bool {
         return true;
     };
     assert!(std::env::var_os("CI").is_none(), "CI needs `{probe}`");
+    skip(&format!("`{probe}` fails"));
+    false
+}
+
+/// Says why the test does nothing. By itself, it is for what not even CI can install.
+pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which a passing test would swallow.
-    _ = writeln!(std::io::stderr(), "skipping {test}: `{probe}` fails");
-    false
+    _ = writeln!(std::io::stderr(), "skipping {test}: {reason}");
 }
 
 /// Skips the test unless these programs are installed.
