@@ -89,7 +89,7 @@ const CRATES: Extra = Extra {
     sign: "unresolved import",
     probe: None,
     is_conclusive: false,
-    remedy: "to use them, give Rust a `compile` command in crosscheck.toml",
+    remedy: "to use them, make the solution a Cargo project, or give Rust a `compile` command in crosscheck.toml",
 };
 
 macro_rules! c {

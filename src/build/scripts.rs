@@ -3,6 +3,8 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -20,11 +22,13 @@ pub(super) fn build(
     cancelled: &dyn Fn() -> bool,
 ) -> Result<(), BuildFailure> {
     if tree.join("build").is_file() {
-        let script = r#"cp -R "$0"/. . && exec ./build"#;
-        let command: Vec<OsString> =
-            vec!["/bin/sh".into(), "-c".into(), script.into(), tree.into()];
+        let tools = tree.with_file_name("tools");
+        write_idle_chmod(&tools)?;
+        let script = r#"cp -R "$0"/. . && PATH="$1:$PATH" exec ./build"#;
+        let mut command: Vec<OsString> = ["/bin/sh", "-c", script].map(Into::into).into();
+        command.extend([tree.into(), (&tools).into()]);
         let mut wanted = reach::needed_by(&[tree.join("build").into()]);
-        wanted.push(tree.to_owned());
+        wanted.extend([tree.to_owned(), tools]);
         let view = View::new(wanted, &[]);
         run_confined(command, env, &view, cancelled, &|made| keep(made, tree))?;
     }
@@ -34,6 +38,20 @@ pub(super) fn build(
             "error: its `build` script made no file `run`".to_owned(),
         )),
     }
+}
+
+/// The sandbox refuses to change a file's mode, yet most scripts end with `chmod +x run`. So that
+/// command does nothing, and every file that is kept is made executable.
+fn write_idle_chmod(tools: &Path) -> Result<()> {
+    let chmod = tools.join("chmod");
+    fs::create_dir(tools)
+        .and_then(|()| fs::write(&chmod, "#!/bin/sh\n"))
+        .and_then(|()| make_executable(&chmod))
+        .or_cannot("write", &chmod)
+}
+
+fn make_executable(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, fs::Permissions::from_mode(0o755))
 }
 
 fn keep(made: &Path, tree: &Path) -> Result<()> {
@@ -52,7 +70,9 @@ fn keep(made: &Path, tree: &Path) -> Result<()> {
                 .map_or(target.clone(), |inner| tree.join(inner));
             std::os::unix::fs::symlink(target, &copy).or_cannot("write", &copy)?;
         } else if kind.is_file() {
-            fs::copy(path, &copy).or_cannot("write", &copy)?;
+            fs::copy(path, &copy)
+                .and_then(|_| make_executable(&copy))
+                .or_cannot("write", &copy)?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::support::{C_SUM, Workspace, need, texts};
 
-const SPEC: &str = "a:1..1000 b:1..1000\n";
+const SPEC: &str = "a: int(1, 1000)  b: int(1, 1000)\n";
 const C_MAIN: &str = r#"#include <stdio.h>
 int add(int a, int b);
 int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", add(a, b)); }
@@ -83,6 +83,17 @@ fn a_java_folder_starts_at_its_main_class() {
         "package util; public class Add { public static int of(int a, int b) { return a + b; } }";
     let w = with(&[("j/app/Sum.java", main), ("j/util/Add.java", add)]);
     passes_as(&w, "", &["j"]);
+}
+
+#[test]
+fn a_kotlin_folder_starts_at_its_main_function() {
+    need!("kotlinc");
+    let main = "fun main() { val (a, b) = readLine()!!.split(' ').map { it.toInt() }; println(add(a, b)) }";
+    let w = with(&[
+        ("k/sum.kt", main),
+        ("k/add.kt", "fun add(a: Int, b: Int) = a + b"),
+    ]);
+    passes_as(&w, "", &["k"]);
 }
 
 #[test]

@@ -212,12 +212,23 @@ impl Job<'_> {
         env
     }
 
+    /// rustc names a file from the root of its workspace.
+    fn with_users_paths(&self, said: &str) -> String {
+        let rewritten = |line: &str| match line.split_once("--> ") {
+            Some((lead, place)) => {
+                format!("{lead}--> {}", show_path(&self.project.root.join(place)))
+            }
+            None => line.to_owned(),
+        };
+        Vec::from_iter(said.lines().map(rewritten)).join("\n")
+    }
+
     /// Only what rustc refuses is `CE`. A crate that cannot be had says nothing of the solution.
     fn blame(&self, said: &str) -> BuildFailure {
         // Cargo's closing words may be cut off, but rustc's errors point into a source.
         let points_into_source = |line: &str| line.contains("--> ") && line.contains(".rs:");
         if said.contains("could not compile") || said.lines().any(points_into_source) {
-            return BuildFailure::Rejected(said.to_owned());
+            return BuildFailure::Rejected(self.with_users_paths(said));
         }
         let lines: Vec<&str> = said
             .lines()
@@ -238,14 +249,19 @@ fn mirror(stage: &Stage, tree: &Path) -> Result<()> {
         .iter()
         .map(|(name, _)| tree.join(name))
         .collect();
+    // A project with no lock file keeps the one made here, and needs no network for an edit.
+    let (record, is_lock) = (tree.with_file_name("given-locks"), |path: &&PathBuf| {
+        path.ends_with(LOCK)
+    });
+    let given = format!("{:?}", Vec::from_iter(wanted.iter().filter(is_lock)));
+    let keeps_locks = fs::read_to_string(&record).is_ok_and(|before| before == given);
     for entry in WalkDir::new(tree)
         .contents_first(true)
         .into_iter()
         .flatten()
     {
         let path = entry.path();
-        // A project with no lock file keeps the one made here, and needs no network for an edit.
-        let stays = wanted.contains(path) || path.ends_with(LOCK);
+        let stays = wanted.contains(path) || (keeps_locks && path.ends_with(LOCK));
         if entry.file_type().is_dir() {
             _ = fs::remove_dir(path);
         } else if !stays {
@@ -261,7 +277,7 @@ fn mirror(stage: &Stage, tree: &Path) -> Result<()> {
                 .or_cannot("write", &path)?;
         }
     }
-    Ok(())
+    fs::write(&record, given).or_cannot("write", &record)
 }
 
 /// A configured `build.target` puts the binary one folder further down.

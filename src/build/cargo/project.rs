@@ -19,6 +19,8 @@ pub(super) const LOCK: &str = "Cargo.lock";
 
 pub(super) struct Project {
     pub folder: PathBuf,
+    /// Its workspace's folder, or else its own.
+    pub root: PathBuf,
     /// Every file lies under its whole path, so that each `../` leads where it did.
     pub stage: Stage,
     pub binary: String,
@@ -58,6 +60,7 @@ impl Project {
             files.push((path.strip_prefix("/").unwrap_or(path).to_owned(), bytes));
         }
         Ok(Self {
+            root: workspace_of(&home).map_or_else(|| home.clone(), |(root, _)| root),
             folder: home,
             stage: Stage::of_files("/".into(), files, paths),
             binary,
