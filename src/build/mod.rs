@@ -34,7 +34,7 @@ pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Language, LanguageSettings, Languages};
-pub use program::Program;
+pub use program::{FileHabits, Program};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

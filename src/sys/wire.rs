@@ -71,6 +71,8 @@ pub struct Exit {
     pub left_files: bool,
     /// The last thing that an observed program was refused.
     pub denial: Option<Denial>,
+    /// The first files that an observed program looked for in its folder in vain, and `/dev/stdin`.
+    pub sought: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,7 +99,15 @@ pub(super) enum Request {
     /// Keeps a list of readable paths in a slot, for later starts.
     Allow(usize, super::view::Paths),
     Start(Launch, Option<usize>),
+    /// Whether the program is at work. It is answered by `News`, which may be of its end.
+    Ask,
     Cancel,
 }
 
-pub(super) type Reply = Result<Exit, Unstarted>;
+#[derive(Serialize, Deserialize)]
+pub enum News<Failure> {
+    Ended(Result<Exit, Failure>),
+    /// It is on a core, or waiting for one.
+    Busy,
+    Waiting,
+}
