@@ -73,6 +73,8 @@ const EXECUTABLE: Row = Row {
 /// A folder with `build` and `run` scripts.
 const SCRIPTS: Row = Row {
     name: "scripts",
+    // It may be `build` that writes it.
+    run: "{tree}/run",
     ..EXECUTABLE
 };
 

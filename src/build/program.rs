@@ -63,6 +63,7 @@ impl Layout {
                 ("sources", or_units(sources.collect())),
                 ("source", or_units(vec![(&entry).into()])),
                 ("binary", vec![products.join("program").into()]),
+                ("tree", vec![(&tree).into()]),
                 ("dir", vec![(&products).into()]),
                 ("root", vec![(&source.language.root).into()]),
                 ("class", vec![(&stage.main_class).into()]),

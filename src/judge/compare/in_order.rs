@@ -30,7 +30,8 @@ pub fn compare(rule: &Rule, expected: &Blob, actual: &Blob) -> io::Result<Compar
             return Ok(Comparison::Same { note });
         }
         let same_line = wanted.start.line == got.start.line;
-        if !spacing.is_free() && !(same_line && wanted.gap == got.gap) {
+        let same_spacing = same_line && wanted.gap == got.gap;
+        if !spacing.is_free() && !same_spacing {
             return Ok(Comparison::Different(spacing_mismatch(&wanted, &got)));
         }
         if wanted.is_at_end() {
