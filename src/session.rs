@@ -41,6 +41,8 @@ pub struct Session<'a> {
     reuse: bool,
 }
 
+/// An error is one of the jury's programs that could not be built.
+pub type Convened<'a> = Result<Jury<'a>, Box<Fault>>;
 /// One for each source.
 pub type Builds = Vec<Result<Program, Unbuilt>>;
 
@@ -123,13 +125,12 @@ impl<'a> Session<'a> {
     }
 
     /// Builds the sources, and with them the problem's checkers, interactor and validators.
-    /// An error in place of the jury is one of those that could not be built.
     pub fn convene<'p>(
         &'p self,
         problem: &'p Problem,
         sources: &[&Source],
         warnings: &mut Vec<String>,
-    ) -> Result<Option<(Result<Jury<'p>, Box<Fault>>, Builds)>> {
+    ) -> Result<Option<(Convened<'p>, Builds)>> {
         let jurors = problem.jurors.all().map(|juror| &juror.source);
         let all: Vec<&Source> = sources.iter().copied().chain(jurors).collect();
         let Some(mut builds) = self.build(problem, &all, warnings)? else {

@@ -65,7 +65,7 @@ pub(super) fn run_confined(
     keep: &dyn Fn(&Path) -> Result<(), Error>,
 ) -> Result<(), BuildFailure> {
     let (_, launcher) = execute(launch(command, None, env, BOUNDS), Some(view), cancelled)?;
-    Ok(keep(launcher.last_folder())?)
+    Ok(keep(launcher.scratch())?)
 }
 
 fn launch(

@@ -9,10 +9,10 @@ use std::sync::{Mutex, OnceLock};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
-use crate::judge::{Attempt, Hearing, Jury, Matter, Validity, evidence, judge, read_input};
+use crate::judge::{Attempt, Hearing, Matter, Validity, evidence, judge, read_input};
 use crate::problem::{Case, Problem, Recall, Solution};
-use crate::results::{CaseResult, Event, Evidence, Fault, Verdict};
-use crate::session::{Session, Unbuilt};
+use crate::results::{CaseResult, Event, Evidence, Verdict};
+use crate::session::{Convened, Session, Unbuilt};
 use crate::spec::Strictness;
 use crate::sync::{into_inner, lock};
 use crate::units::{KB, to_ms};
@@ -39,7 +39,7 @@ struct Matrix<'a> {
     session: &'a Session<'a>,
     problem: &'a Problem,
     /// With an error, nothing is run.
-    jury: &'a Result<Jury<'a>, Box<Fault>>,
+    jury: &'a Convened<'a>,
     builds: &'a [Result<Program, Unbuilt>],
     /// The solutions that can be run, by index.
     programs: Vec<(usize, &'a Program)>,
@@ -55,7 +55,7 @@ struct Matrix<'a> {
 pub(super) fn fill(
     session: &Session,
     problem: &Problem,
-    jury: &Result<Jury, Box<Fault>>,
+    jury: &Convened,
     builds: &[Result<Program, Unbuilt>],
 ) -> Result<Option<Vec<Row>>> {
     let programs = builds.iter().enumerate();

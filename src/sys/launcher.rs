@@ -72,11 +72,6 @@ impl Launcher {
         Ok(launcher)
     }
 
-    /// The scratch folder, as the last program left it.
-    pub fn last_folder(&self) -> &std::path::Path {
-        &self.scratch
-    }
-
     /// A file with no name, which a sandboxed program can open again as `/dev/stdout`.
     pub fn nameless_file(&mut self) -> io::Result<File> {
         self.sweep()?;
