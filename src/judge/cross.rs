@@ -126,6 +126,11 @@ impl<'a> Poll<'a> {
         }
         let other = self.camps[self.trusted.unwrap_or(usize::from(own == Some(0)))][0];
         self.accepts(hearing, other, index)?;
+        if let Some(Finding::Broken(message) | Finding::Crashed(message)) =
+            self.objection([index, other])
+        {
+            return Ok(Ruling::new(Verdict::Je, message));
+        }
         let solution = self.attempts[other].solution;
         let is_reference = hearing.jury.problem.is_reference(solution);
         let (message, positions) = match self.objection([other, index]).cloned() {

@@ -1,12 +1,10 @@
 //! A problem's checkers, interactor and validators, built, and how they are called.
 
-use std::sync::OnceLock;
-
 use super::protocol::{self, Finding, Role};
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::Result;
-use crate::exec::{Ending, Item, Outcome, Peer, Reusable, Runner, Task};
+use crate::exec::{Item, Outcome, Peer, Reusable, Runner, Task};
 use crate::problem::{Juror, Problem, Terms};
 
 pub struct Jury<'a> {
@@ -20,8 +18,6 @@ pub struct Jury<'a> {
 struct Member<'a> {
     juror: &'a Juror,
     program: Reusable,
-    /// Once it has hung, it is not waited for again.
-    hang: OnceLock<String>,
 }
 
 /// What the jury is told of one case.
@@ -50,7 +46,6 @@ impl<'a> Jury<'a> {
         let mut members = jurors.all().zip(programs).map(|(juror, program)| Member {
             program: Reusable::new(program, juror.limits),
             juror,
-            hang: OnceLock::new(),
         });
         Self {
             problem,
@@ -89,7 +84,7 @@ impl<'a> Jury<'a> {
         answer: Option<&Blob>,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Outcome>> {
-        let Some(Member { juror, program, .. }) = &self.interactor else {
+        let Some(Member { juror, program }) = &self.interactor else {
             return runner.run(&task, cancelled);
         };
         let matter = Matter {
@@ -120,15 +115,7 @@ impl<'a> Jury<'a> {
         output: &Blob,
     ) -> Result<Finding> {
         let mut finding = Finding::Broken("there is no checker".to_owned());
-        for Member {
-            juror,
-            program,
-            hang,
-        } in &self.checkers
-        {
-            if let Some(message) = hang.get() {
-                return Ok(Finding::Broken(format!("on an earlier output, {message}")));
-            }
+        for Member { juror, program } in &self.checkers {
             let call = protocol::call(
                 Role::Checker,
                 juror.protocol,
@@ -140,14 +127,9 @@ impl<'a> Jury<'a> {
                 return Ok(Finding::Broken("interrupted".to_owned()));
             };
             finding = protocol::finding(Role::Checker, juror, &outcome);
-            match (&finding, outcome.ending) {
-                (Finding::Accepted { .. }, _) => continue,
-                (Finding::Broken(message), Ok(Ending::OutOfCpu | Ending::OutOfWall)) => {
-                    _ = hang.set(message.clone())
-                }
-                _ => {}
+            if !matches!(finding, Finding::Accepted { .. }) {
+                break;
             }
-            break;
         }
         Ok(finding)
     }
@@ -166,30 +148,13 @@ impl<'a> Jury<'a> {
         terms: &Terms,
     ) -> Result<Vec<Validity>> {
         let mut found: Vec<Validity> = inputs.iter().map(|_| Validity::Valid).collect();
-        for Member {
-            juror,
-            program,
-            hang,
-        } in &self.validators
-        {
+        for Member { juror, program } in &self.validators {
             let arguments = &terms.validator_arguments;
             let items = inputs.iter().map(|input| Item { arguments, input });
             let mut series = program.series(items.take(found.len()).collect());
             for index in 0..found.len() {
-                let validity = match hang.get() {
-                    Some(message) => Some(Validity::Unknown(message.clone())),
-                    None => series.take(runner, self.cancelled)?.map(|outcome| {
-                        let validity = protocol::validity(juror, &outcome);
-                        if let (
-                            Validity::Unknown(message),
-                            Ok(Ending::OutOfCpu | Ending::OutOfWall),
-                        ) = (&validity, outcome.ending)
-                        {
-                            _ = hang.set(message.clone());
-                        }
-                        validity
-                    }),
-                };
+                let outcome = series.take(runner, self.cancelled)?;
+                let validity = outcome.map(|outcome| protocol::validity(juror, &outcome));
                 let is_last = matches!(validity, None | Some(Validity::Unknown(_)));
                 let kept = index + usize::from(validity.is_some());
                 if let Some(validity) =

@@ -114,7 +114,7 @@ pub fn judge(
         .collect();
     // What an interactor has accepted is judged further only by a checker, on its log.
     let is_standard = matches!(jury.problem.rule.standard, Some(Standard::Testlib(_)));
-    let is_log_checked = jury.has_checker() || (is_standard && answer.is_some());
+    let is_log_checked = jury.has_checker() || is_standard;
     let is_open = |ruling: &Option<Ruling>| {
         ruling
             .as_ref()
@@ -141,7 +141,13 @@ pub fn judge(
         let mut poll = Poll::take(hearing, attempts, &finished)?;
         for &index in &finished {
             let ruling = poll.ruling(hearing, index)?;
-            if rulings[index].is_none() || ruling.verdict <= Verdict::Differ {
+            // The interactor's word stands if the checker accepts the log with no answer at all.
+            let log = &attempts[index].outcome.stdout;
+            let is_complete = rulings[index].is_some()
+                && jury.has_checker()
+                && ruling.verdict == Verdict::Ran
+                && matches!(hearing.hold(&Blob::empty(), log)?, Finding::Accepted { .. });
+            if !is_complete {
                 rulings[index] = Some(ruling);
             }
         }

@@ -27,12 +27,14 @@ const LONGEST_MESSAGE: usize = 400;
 
 static NOTHING: LazyLock<Blob> = LazyLock::new(Blob::empty);
 
-/// An uncaught exception ends a program with 1, which testlib takes for a wrong answer.
-const TRACES: [&str; 4] = [
+/// An uncaught exception ends a program with 1 or 2, which testlib takes for a wrong answer.
+const TRACES: [&str; 6] = [
     "Traceback (most recent call last)",
     "Exception in thread",
     "\n    at ",
     "panicked at",
+    "\ngoroutine ",
+    ".rb:",
 ];
 /// Exceptions that no input could be the cause of.
 const OWN_BUGS: [&str; 7] = [
@@ -154,6 +156,7 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
         positions: None,
     };
     match (is_kattis, code) {
+        _ if has_lost_a_thread(outcome) => Finding::Crashed(blame("crashed")),
         (true, 42) if file(5).is_some() => {
             Finding::Broken(blame("asks for another pass, which is not supported"))
         }
@@ -169,7 +172,7 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
                 },
             }
         }
-        (_, 1) if has_trace(outcome) => Finding::Crashed(blame("crashed")),
+        (_, 1 | 2) if has_trace(outcome) => Finding::Crashed(blame("crashed")),
         (true, 43) | (false, 1 | 2 | 4 | 8) => rejected(),
         (false, 3) => {
             Finding::BadAnswer(blame("finds fault with the input or the expected answer"))
@@ -198,9 +201,13 @@ pub(super) fn validity(juror: &Juror, outcome: &Outcome) -> Validity {
     let is_own_bug =
         has_trace(outcome) && OWN_BUGS.iter().any(|name| outcome.stderr.contains(name));
     match (exit_code(juror, outcome), juror.protocol) {
-        (Ok(code), protocol) if code == accepting_code(protocol) => Validity::Valid,
+        (Ok(code), protocol) if code == accepting_code(protocol) && !has_lost_a_thread(outcome) => {
+            Validity::Valid
+        }
         (Ok(42), Protocol::Testlib) => unknown("it exited with 42; set protocol = \"kattis\""),
-        (Ok(0), Protocol::Kattis) => unknown("it exited with 0, and only 42 means valid"),
+        (Ok(0), Protocol::Kattis) if !has_lost_a_thread(outcome) => {
+            unknown("it exited with 0, and only 42 means valid")
+        }
         (Ok(_), _) if is_own_bug => unknown("it crashed"),
         (Ok(code @ (126 | 127)), _) => unknown(&format!("exit code {code}")),
         (Ok(_), _) => invalid(),
@@ -220,6 +227,11 @@ fn exit_code(juror: &Juror, outcome: &Outcome) -> Result<i32, String> {
         Ok(Ending::Code(code)) if !outcome.heap_exhausted => Ok(code),
         _ => Err(misconduct(outcome, &juror.limits).map_or(String::new(), |ruling| ruling.message)),
     }
+}
+
+/// Java and Python end well even if an exception has ended the thread that did the work.
+fn has_lost_a_thread(outcome: &Outcome) -> bool {
+    outcome.ending == Ok(Ending::Code(0)) && outcome.stderr.contains("Exception in thread")
 }
 
 fn has_trace(outcome: &Outcome) -> bool {

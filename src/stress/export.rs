@@ -257,6 +257,12 @@ fn write_all(
         }
         Ok(())
     })?;
+    if lineup.contradictions() > 0 {
+        report.errors.push(format!(
+            "a worker gave other outputs than a fresh process, so answers in {}/ may be wrong: remove them, and pass --mode fresh",
+            show_path(folder)
+        ));
+    }
     lineup.account(report);
     report.generator = source.entrant();
     let (written, failures) = into_inner(written);

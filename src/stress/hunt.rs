@@ -66,7 +66,7 @@ pub fn stress(
             }
         };
         if let Some(source) = source
-            && let Some(lineup) = Lineup::build(session, problem, report)?
+            && let Some(lineup) = Lineup::build(session, problem, report)?.map(Lineup::in_haste)
         {
             hunt(
                 session,
@@ -127,7 +127,10 @@ fn hunt(
     let Some((mut number, trial)) = searched.failure.take() else {
         if let Some(fault) = searched.tally.fault {
             report.failures.push(failure::without_input(*fault));
-        } else if let ([(alone, _)], false) = (&lineup.entrants[..], lineup.jury.is_interactive()) {
+        } else if let ([(alone, _)], false) = (
+            &lineup.entrants[..],
+            lineup.jury.is_interactive() && !searched.has_unchecked,
+        ) {
             report.errors.push(format!("{} did not crash or time out, but its outputs were not checked: add a second solution", alone.name));
         } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
             report.errors.push(

@@ -18,6 +18,8 @@ pub(super) struct Lineup<'a> {
     pub entrants: Vec<(&'a Solution, Reusable)>,
     /// The reference, where it has company. It may be a brute force, so it is free to time out.
     pub reference: Option<usize>,
+    /// Outputs that are the same bytes pass without a call to the checker.
+    is_hasty: bool,
 }
 
 /// Entrants, by index, with what each did.
@@ -156,11 +158,20 @@ impl<'a> Lineup<'a> {
         let lineup = Self {
             problem,
             jury,
+            is_hasty: false,
             reference: reference.filter(|_| entrants.len() > 1),
             entrants,
         };
         report.solutions = lineup.standings();
         Ok((report.failures.is_empty() && report.errors.is_empty()).then_some(lineup))
+    }
+
+    /// For a search. An interactor's logs can be alike and all wrong, so those are still checked.
+    pub fn in_haste(self) -> Self {
+        Self {
+            is_hasty: !self.jury.is_interactive(),
+            ..self
+        }
     }
 
     /// Writes down how each entrant came to be run.
@@ -241,10 +252,11 @@ impl<'a> Lineup<'a> {
 
     /// Whether all ended well and printed the same bytes, which needs no more judging.
     pub fn is_plain_pass(&self, runs: &Runs) -> bool {
-        runs.iter().all(|(entrant, outcome)| {
-            (outcome.mode != Mode::Fresh || self.conduct(*entrant, outcome).is_none())
-                && (outcome.stdout.same_bytes(&runs[0].1.stdout)).is_ok_and(|is_same| is_same)
-        })
+        self.is_hasty
+            && runs.iter().all(|(entrant, outcome)| {
+                (outcome.mode != Mode::Fresh || self.conduct(*entrant, outcome).is_none())
+                    && (outcome.stdout.same_bytes(&runs[0].1.stdout)).is_ok_and(|is_same| is_same)
+            })
     }
 
     /// The trial as fresh processes have it. `None` if it was cancelled.
@@ -308,8 +320,7 @@ impl<'a> Lineup<'a> {
             jury: &self.jury,
             runner,
             matter: self.jury.matter(&input),
-            // An interactor's logs can be alike, and all wrong.
-            is_hasty: !self.jury.is_interactive(),
+            is_hasty: self.is_hasty,
         };
         let judgement = judge(&mut hearing, &attempts, answer)?;
         Ok(Trial {

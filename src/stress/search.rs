@@ -11,7 +11,7 @@ use super::source::Source;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;
 use crate::exec::{Outcome, Runner};
-use crate::results::Event;
+use crate::results::{Event, Verdict};
 use crate::session::Session;
 use crate::spec::SizeRanges;
 use crate::sync::lock;
@@ -62,6 +62,8 @@ pub(super) struct Searched {
     /// The smallest input on which the reference timed out, in bytes.
     pub reference_limit: Option<u64>,
     pub dropped: u64,
+    /// Some output had nothing to be held against.
+    pub has_unchecked: bool,
     pub time: Duration,
     /// With the input's number.
     pub failure: Option<(u64, Trial)>,
@@ -243,6 +245,11 @@ impl Search<'_> {
             return Ok(());
         }
         searched.counts.include(drawn, is_whole);
+        searched.has_unchecked |= trial
+            .judgement
+            .rulings
+            .iter()
+            .any(|it| it.verdict == Verdict::Ran);
         let is_first = (searched.failure.as_ref()).is_none_or(|(earlier, _)| number < *earlier);
         if trial.culprit().is_some() && is_first {
             self.stream.end_at(number);

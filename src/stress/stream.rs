@@ -290,8 +290,11 @@ impl<'a> Stream<'a> {
                     .get_or_insert(format!("on input {number}, {complaint}"));
                 continue;
             }
-            state.drought.1 = number;
             let admission = policy.admits(number, &drawn.input);
+            // With only a count to end it, inputs that do not count must not keep a stream going.
+            if admission == Admission::Counted || self.extent.time.is_some() {
+                state.drought.1 = number;
+            }
             state.counted += u64::from(admission == Admission::Counted);
             drawn.ordinal = (admission == Admission::Counted).then_some(state.counted);
             admitted.extend((admission != Admission::Refused).then_some(drawn));

@@ -65,6 +65,16 @@ fn a_failing_checker_is_never_the_solutions_fault() {
             "partial points",
         ),
         ("check.py", "print(undefined)", "NameError"),
+        (
+            "check.py",
+            "import threading\nthreading.Thread(target=lambda: int('x')).start()",
+            "ValueError",
+        ),
+        (
+            "check.sh",
+            "#!/bin/sh\nprintf 'panic: no\\n\\ngoroutine 1 [running]\\n' >&2; exit 2",
+            "crashed",
+        ),
         ("check.c", "int main( {", "cannot be built"),
         ("check.c", "int main(void) { for (;;); }", "CPU time"),
     ];
@@ -250,4 +260,28 @@ fn a_validator_that_fails_or_refuses_all_proves_nothing() {
     let w = validated("testlib");
     w.script("cases/even.sh", "exit 3");
     w.run("stress --time 300ms").exits(2).says("as invalid");
+}
+
+#[test]
+fn gen_and_shrink_check_equal_outputs_too() {
+    let w = with(KATTIS, &[("a", WRONG_FROM_50), ("b", WRONG_FROM_50)]);
+    w.write("big.in", "777\n");
+    assert_eq!(
+        w.json("shrink big.in --no-save").exits(1).failure()["input"],
+        "50\n"
+    );
+    w.run("gen solutions --uniform --seed 1 --count 5 --out more")
+        .exits(1)
+        .says("WA");
+}
+
+#[test]
+fn a_crash_with_either_output_as_the_answer_is_the_checkers() {
+    let crashes = r#"read a < "$2"; read b < "$3"; [ "$a $b" != "1 2" ] || kill -SEGV $$"#;
+    let w = with(
+        crashes,
+        &[("a", "echo 1"), ("b", "echo 2"), ("c", "echo 1")],
+    );
+    std::fs::remove_file(w.path("cases/1.out")).unwrap();
+    w.json("").exits(2).gives("AGREE JE AGREE");
 }

@@ -143,6 +143,9 @@ fn a_checker_reads_the_interactors_log() {
     );
     w.json("-s b").exits(0).gives("AC");
     w.json("-s a").exits(1).gives("WA");
+    w.json("stress solutions/a.sh --seed 1 --no-save --time-limit 5s")
+        .exits(1)
+        .says("checker rejects");
     w.write("cases/1.out", "");
     w.json("").exits(1).gives("WA AC");
 }
@@ -167,5 +170,22 @@ fn stress_makes_the_interactors_input() {
         w.shell(rerun).exits(1);
         w.script("solutions/a.sh", &bisect(1000));
         w.shell(rerun).exits(0);
+    }
+}
+
+#[test]
+fn a_log_that_needs_an_answer_is_not_passed_without_one() {
+    for checker in ["ncmp", "same.sh"] {
+        let w = guessing("testlib", "echo 1");
+        w.script("cases/ask.sh", r#"read said; echo $said > "$2""#);
+        w.script("cases/same.sh", r#"cmp -s "$2" "$3""#);
+        w.write(
+            "cases/problem.toml",
+            format!("interactor = 'ask.sh'\nchecker = '{checker}'"),
+        );
+        w.json("").exits(2).gives("RAN");
+        w.json("stress --count 3").exits(2);
+        w.script("solutions/b.sh", "echo 2");
+        w.json("").exits(1).gives("DIFFER DIFFER");
     }
 }

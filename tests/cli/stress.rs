@@ -240,3 +240,18 @@ fn a_solution_that_changes_its_mind_is_called_out() {
     let heading = said.after("b.sh DIFFER");
     assert!(heading.contains("gives different answers to one input"));
 }
+
+#[test]
+fn a_count_that_the_reference_cannot_meet_still_ends() {
+    let w = Workspace::empty();
+    w.script(
+        "cases/gen.sh",
+        "head -c $(($1 % 1000 + 1)) /dev/zero | tr '\\0' x",
+    );
+    w.script("solutions/a.sh", "echo 1");
+    w.script("solutions/slow.sh", "while :; do :; done");
+    let flags = "--reference slow.sh --seed 0 --count 500 --time-limit 50ms";
+    w.run(&format!("stress {flags}"))
+        .exits(2)
+        .says("timed out on every input");
+}

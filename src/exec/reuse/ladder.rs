@@ -61,6 +61,8 @@ struct State {
     /// The longest that a witness took.
     fresh_time: Duration,
     has_served: bool,
+    /// The modes on whose word inputs have passed, and that no fresh process has contradicted.
+    trusted: Vec<Mode>,
     /// Of the present mode.
     record: Record,
 }
@@ -86,6 +88,7 @@ impl Ladder {
                 witnesses: Vec::new(),
                 fresh_time: Duration::ZERO,
                 has_served: false,
+                trusted: Vec::new(),
                 record: Record::default(),
             }),
             contradictions: AtomicU32::new(0),
@@ -129,6 +132,9 @@ impl Ladder {
             return false;
         }
         state.has_served = true;
+        if !state.trusted.contains(&mode) {
+            state.trusted.push(mode);
+        }
         let cost = state.fresh_time;
         let record = &mut state.record;
         record.runs += runs as u64;
@@ -205,9 +211,10 @@ impl Ladder {
 
     fn contradict(&self, mode: Mode, reason: &str) {
         let mut state = self.state();
-        // Before any run was counted, nothing has rested on this mode.
-        let has_counted = state.record.runs > 0;
-        if state.step_down(mode, reason) && has_counted {
+        state.step_down(mode, reason);
+        // It may have left the mode already, for some reason that voided nothing.
+        if let Some(at) = state.trusted.iter().position(|&trusted| trusted == mode) {
+            state.trusted.remove(at);
             self.contradictions.fetch_add(1, Relaxed);
         }
     }
@@ -225,15 +232,13 @@ impl Ladder {
 }
 
 impl State {
-    /// False if another thread has done so already.
-    fn step_down(&mut self, from: Mode, reason: &str) -> bool {
-        let is_present = self.modes.first() == Some(&from);
-        if is_present {
+    /// Unless another thread has done so already.
+    fn step_down(&mut self, from: Mode, reason: &str) {
+        if self.modes.first() == Some(&from) {
             self.modes = &self.modes[1..];
             self.reason = Some(reason.to_owned());
             self.record = Record::default();
         }
-        is_present
     }
 
     fn give_up(&mut self, reason: &str) {

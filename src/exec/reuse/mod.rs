@@ -147,8 +147,10 @@ impl Series<'_> {
                     .of
                     .confirm(runner, &self.items[self.next], &outcome, cancelled)?;
                 // The audit's time is not this input's.
-                let is_contradicted = self.of.ladder.worker_mode() != Some(outcome.mode);
-                fresh.filter(|_| is_contradicted).unwrap_or(outcome)
+                match fresh {
+                    Some(fresh) if self.of.ladder.worker_mode() != Some(outcome.mode) => fresh,
+                    _ => outcome,
+                }
             }
             Some(doubted) => {
                 self.ahead.push_front(doubted);
