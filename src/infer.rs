@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
-use crate::problem::{Case, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
+use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
 use crate::spec::{self, Spec, Strictness};
 use crate::text::{count, decode, show_path};
@@ -87,6 +87,7 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
 pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
     let mut cases: Vec<Case> = problem.samples().cloned().collect();
     let all = cases.len();
+    cases.retain(|case| !matches!(case.input, Content::Absent(_)));
     cases.sort_by_cached_key(|case| case.input.size());
     let mut total = 0;
     let fitting = cases.iter().take_while(|case| {

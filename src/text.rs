@@ -103,6 +103,14 @@ pub fn list<S: AsRef<str>>(items: &[S], most: usize) -> String {
     }
 }
 
+/// "a, b or c".
+pub fn either(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Advice for a name that is not among `known`: the nearest one, or else the choices.
 pub fn suggest<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
     let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase());

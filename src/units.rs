@@ -76,6 +76,12 @@ pub fn show_size(bytes: u64) -> String {
     format!("{:.decimals$} {name}", bytes as f64 / unit as f64)
 }
 
+/// To three places at most.
+pub fn show_points(points: f64) -> String {
+    // Adding zero turns a negative zero positive.
+    ((points * 1000.0).round() / 1000.0 + 0.0).to_string()
+}
+
 /// Milliseconds, to the microsecond.
 pub fn to_ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0

@@ -72,6 +72,9 @@ fn validate_problem(
         ),
         ..Validation::default()
     };
+    if let Some(package) = &problem.package {
+        report.errors.extend_from_slice(&package.unchecked);
+    }
     let has_validator = !problem.jurors.validators.is_empty();
     match problem.spec.is_some() || has_validator {
         true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,

@@ -8,6 +8,7 @@ use super::inputs::Inputs;
 use super::shared::Shared;
 use crate::error::Error;
 use crate::results::Status;
+use crate::run::Needs;
 use crate::stress;
 
 const EXAMPLES: &str = "\
@@ -33,9 +34,11 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.needs_no_solution = true;
     let options = arguments.inputs.apply(&mut request);
-    arguments
-        .shared
-        .perform(&request, false, |session, mut problems, reporter| {
+    arguments.shared.perform(
+        &request,
+        Needs::TimeLimit,
+        false,
+        |session, mut problems, reporter| {
             let options = options?;
             if let Some(folder) = &arguments.out {
                 return Ok(
@@ -51,5 +54,6 @@ pub fn execute(arguments: &Arguments) -> Status {
                 }
                 None => Ok(Status::Interrupted),
             }
-        })
+        },
+    )
 }

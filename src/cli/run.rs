@@ -5,13 +5,14 @@ use clap::Args;
 use super::shared::Shared;
 
 use crate::results::Status;
-use crate::run;
+use crate::run::{self, Needs};
 
 const EXAMPLES: &str = "\
 Examples:
   crosscheck                              everything in this workspace
   crosscheck run puyo-puyo -s bfs.rs      one solution of one problem
-  crosscheck run a.cpp b.py --cases tests";
+  crosscheck run a.cpp b.py --cases tests
+  crosscheck run hello.zip                a Kattis or Polygon package";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -36,6 +37,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         .extend(arguments.must_pass.then(|| "--must-pass".to_owned()));
     arguments.shared.perform(
         &request,
+        Needs::Answers,
         arguments.verbose,
         |session, problems, reporter| Ok(reporter.finish_run(&run::run(session, &problems)?)),
     )

@@ -12,14 +12,15 @@ use crate::problem::{
     self, Compare, Problem, Recall, Request, Settings, parse_time_limit, parse_tolerance,
 };
 use crate::report::{Color, Format, Reporter};
-use crate::results::{Event, Status};
+use crate::results::{Event, Report, Status};
+use crate::run::{Needs, prepare};
 use crate::session::{Session, Terms};
 use crate::sys;
 use crate::units::{KB, parse_size, show_limit};
 
 #[derive(Args)]
 pub struct Shared {
-    /// A problem's name, a solution file or a folder; none means everything
+    /// A problem's name, a solution file, a folder or a package; none means everything
     #[arg(value_name = "TARGET")]
     targets: Vec<PathBuf>,
 
@@ -113,7 +114,9 @@ impl Output {
 
 /// Tells an input file from a problem, where a word could be either.
 pub fn names_an_input(word: &Path) -> bool {
-    !word.is_dir() && (word.exists() || word == "-" || crate::problem::looks_like_input(word))
+    !word.is_dir()
+        && !problem::is_package(word)
+        && (word.exists() || word == "-" || crate::problem::looks_like_input(word))
 }
 
 impl Shared {
@@ -166,11 +169,12 @@ impl Shared {
     pub fn perform(
         &self,
         request: &Request,
+        needs: Needs,
         verbose: bool,
         job: impl FnOnce(&Session, Vec<Problem>, &Reporter) -> Result<Status>,
     ) -> Status {
         let reporter = self.output.reporter(verbose);
-        let status = problem::load(request).and_then(|problems| {
+        let status = problem::load(request).and_then(|mut problems| {
             let terms = Terms {
                 jobs: self.jobs.map(usize::from),
                 strict: self.strict,
@@ -178,6 +182,16 @@ impl Shared {
                 reuse: request.reuse,
             };
             with_session(terms, &reporter, |session| {
+                for problem in &mut problems {
+                    prepare(session, problem, needs)?;
+                    if (session.cancelled)() {
+                        return Ok(reporter.finish_run(&Report::new(
+                            Vec::new(),
+                            Status::Interrupted,
+                            None,
+                        )));
+                    }
+                }
                 job(session, problems, &reporter)
             })
         });

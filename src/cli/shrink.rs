@@ -9,6 +9,7 @@ use super::shared::{Reuse, Shared};
 use crate::error::Error;
 use crate::problem::Recall;
 use crate::results::Status;
+use crate::run::Needs;
 use crate::stress::{self, Options};
 
 const EXAMPLES: &str = "\
@@ -60,9 +61,12 @@ pub fn execute(arguments: &Arguments) -> Status {
         ..Options::default()
     };
     let options = arguments.aftermath.apply(options);
-    arguments
-        .shared
-        .perform(&request, false, |session, problems, reporter| {
+    arguments.shared.perform(
+        &request,
+        Needs::TimeLimit,
+        false,
+        |session, problems, reporter| {
             Ok(reporter.finish_stress(&stress::shrink(session, problems, &file, &options)?))
-        })
+        },
+    )
 }

@@ -5,6 +5,7 @@ use clap::Args;
 use super::inputs::{Aftermath, Inputs};
 use super::shared::Shared;
 use crate::results::Status;
+use crate::run::Needs;
 use crate::stress;
 
 const EXAMPLES: &str = "\
@@ -31,9 +32,12 @@ pub fn execute(arguments: &Arguments) -> Status {
         .inputs
         .apply(&mut request)
         .map(|options| arguments.aftermath.apply(options));
-    arguments
-        .shared
-        .perform(&request, false, |session, problems, reporter| {
+    arguments.shared.perform(
+        &request,
+        Needs::TimeLimit,
+        false,
+        |session, problems, reporter| {
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options?)?))
-        })
+        },
+    )
 }

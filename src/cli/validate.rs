@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::shared::{Shared, names_an_input};
 use crate::results::Status;
+use crate::run::Needs;
 use crate::spec::Strictness;
 use crate::validate::validate;
 
@@ -47,9 +48,12 @@ pub fn execute(arguments: &Arguments) -> Status {
     } else {
         Strictness::Exact
     };
-    arguments
-        .shared
-        .perform(&request, false, |session, problems, reporter| {
+    arguments.shared.perform(
+        &request,
+        Needs::Inputs,
+        false,
+        |session, problems, reporter| {
             Ok(reporter.finish_validation(&validate(session, &problems, &files, strictness)?))
-        })
+        },
+    )
 }

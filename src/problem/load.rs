@@ -48,7 +48,10 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let mut case_filter = Filter::new(&request.cases);
     let (mut problems, mut left_out) = (Vec::new(), Vec::new());
     for pick in picks {
-        let mut problem = assemble(&pick, request)?;
+        let mut problem = match &pick.package {
+            Some(path) => super::package::assemble(path, &pick, request)?,
+            None => assemble(&pick, request)?,
+        };
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
         if request.overrides.reference.is_some() {
@@ -153,7 +156,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     if request.must_pass {
         roster
             .all_mut()
-            .for_each(|solution| solution.must_get = &[]);
+            .for_each(|solution| solution.expectation = Default::default());
     }
     // Only solutions are submitted, so a generator keeps the language as it is without a judge.
     for solution in roster.all_mut() {
@@ -219,6 +222,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         is_dormant,
         warnings,
         recall,
+        package: None,
     }
     .with_include(&settings.include))
 }

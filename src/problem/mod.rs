@@ -1,10 +1,12 @@
 //! Turns targets, folders and settings into one model: the `Problem`.
 
 mod cases;
+mod expectation;
 mod filter;
 mod inputs;
 mod jury;
 mod load;
+mod package;
 mod recall;
 mod roster;
 mod rule;
@@ -17,14 +19,18 @@ mod walk;
 mod workspace;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 pub use cases::{
     Answer, Case, Content, FOUND, cases_in_files, folder_of, found_name, looks_like_input,
     read_file, remarks_on,
 };
+pub use expectation::{Demand, Expectation, Points};
 pub use inputs::{SPEC_FILE, SpecFile};
 pub use jury::{Juror, Jurors, Protocol, Terms};
 pub use load::{Request, languages_here, load};
+pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
 pub use recall::Recall;
 pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
 pub use secrets::Secrets;
@@ -34,10 +40,10 @@ use crate::build::{Judge, Source};
 use crate::limits::Limits;
 pub use crate::named_files::NamedFiles;
 use crate::named_files::is_private;
-use crate::results::{OwnLimits, Verdict};
+use crate::results::OwnLimits;
 use crate::text::show_path;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
     /// Where the cases are, or would be. For those in a zip or from CPH, a folder beside them.
@@ -71,6 +77,7 @@ pub struct Problem {
     pub searched_for_solutions: String,
     pub warnings: Vec<String>,
     pub recall: Recall,
+    pub package: Option<Arc<Package>>,
 }
 
 impl Problem {
@@ -93,6 +100,13 @@ impl Problem {
 
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
+    }
+
+    pub fn set_time_limit(&mut self, time: Duration) {
+        self.limits.time = time;
+        for solution in self.solutions.iter_mut().chain(&mut self.unselected) {
+            solution.limits = solution.source.language.limits(self.limits);
+        }
     }
 
     pub fn reported_limits(&self, solution: &Solution) -> OwnLimits {
@@ -172,14 +186,13 @@ pub struct Solution {
     pub source: Source,
     /// The problem's, with what the judge allows its language.
     pub limits: Limits,
-    /// It must get one of these on some case. Empty for a solution that is meant to be right.
-    pub must_get: &'static [Verdict],
+    pub expectation: Expectation,
     /// The command line asked for this solution in particular.
     pub is_named: bool,
 }
 
 impl Solution {
     pub fn is_meant_right(&self) -> bool {
-        self.must_get.is_empty()
+        self.expectation.is_meant_right()
     }
 }

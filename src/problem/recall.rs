@@ -1,6 +1,9 @@
 //! Writes the command that runs part of a problem again, as it was run this time.
 
+use std::time::Duration;
+
 use crate::text::shell_line;
+use crate::units::show_limit;
 
 #[derive(Clone, Debug, Default)]
 pub struct Recall {
@@ -31,6 +34,12 @@ impl Recall {
         }
         words.extend(more.iter().chain(&self.flags).cloned());
         shell_line(&words)
+    }
+
+    /// Spares a rerun from deriving the limit again, and perhaps differently.
+    pub fn fix_time_limit(&mut self, limit: Duration) {
+        self.flags
+            .extend(Self::flag("--time-limit", &show_limit(limit)));
     }
 
     /// The flags that choose one saved counterexample.

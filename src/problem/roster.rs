@@ -82,6 +82,40 @@ impl Roster {
         Ok(roster)
     }
 
+    /// `own` are a package's submissions, named by their paths under `home`.
+    pub fn of_package(
+        pick: &Pick,
+        own: Vec<Solution>,
+        home: &Path,
+        languages: &Languages,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let is_meant = |path: &Path, solution: &Solution| {
+            let place = home.join(&solution.name);
+            place.starts_with(path) || path.starts_with(place)
+        };
+        let others = Pick {
+            paths: (pick.paths.iter())
+                .filter(|path| !own.iter().any(|solution| is_meant(path, solution)))
+                .cloned()
+                .collect(),
+            ..pick.clone()
+        };
+        let mut roster = Self::gather(&others, languages, &[], warnings)?;
+        let added = std::mem::take(&mut roster.selected);
+        for mut solution in own {
+            solution.is_named = pick.paths.contains(&home.join(&solution.name));
+            match pick.is_whole || pick.paths.iter().any(|path| is_meant(path, &solution)) {
+                true => roster.selected.push(solution),
+                false => roster.unselected.push(solution),
+            }
+        }
+        for solution in added {
+            roster.add(solution);
+        }
+        Ok(roster)
+    }
+
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
         self.selected.iter_mut().chain(&mut self.unselected)
     }
@@ -92,7 +126,7 @@ impl Roster {
             name: name_under(folder.or(path.parent()).unwrap_or(path), path),
             source: solutions::own_source(path, languages)?,
             limits: Default::default(),
-            must_get: &[],
+            expectation: Default::default(),
             is_named: true,
         };
         if self.add(solution) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Solution;
 use super::cases::{is_answer, is_input, looks_like_input};
 use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
 use super::walk::{files_in, name_under, subfolders};
+use super::{Expectation, Solution};
 use crate::build::{
     Languages, Source, imported_sources, is_bare_workspace, is_cargo_library, is_cargo_project,
     is_one_program, language_of_folder,
@@ -130,11 +130,12 @@ pub(super) fn among(
             Some(language) if language.is_executable() && !is_built && is_clutter(&path) => {}
             Some(_) if path.ends_with("__init__.py") => {}
             Some(language) => solutions.push(Solution {
-                must_get: name
-                    .rsplit('/')
-                    .skip(1)
-                    .find_map(promised_by)
-                    .unwrap_or(&[]),
+                expectation: Expectation::failing_with(
+                    name.rsplit('/')
+                        .skip(1)
+                        .find_map(promised_by)
+                        .unwrap_or(&[]),
+                ),
                 name,
                 source: Source::new(path, language),
                 limits: Default::default(),

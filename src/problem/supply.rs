@@ -31,6 +31,7 @@ impl Supply {
             searched: site.describe_case_search(),
         };
         if site.solutions.is_none()
+            && pick.package.is_none()
             && own.cases.iter().all(Case::was_found)
             && let Some((source, tests)) = cases::cph_beside(&pick.paths, warnings)?
         {

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::inputs::SPEC_FILE;
+use super::package;
 use super::workspace::{Site, Workspace};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
 
 /// One problem, and the part of it that was asked for.
+#[derive(Clone)]
 pub(super) struct Pick {
     pub site: Site,
     /// All the solutions in its folder.
@@ -19,6 +21,8 @@ pub(super) struct Pick {
     pub paths: Vec<PathBuf>,
     /// The target that means the whole site, if it has solutions of its own.
     pub address: Option<String>,
+    /// The folder or zip that it is read from. The site then has only what the user adds.
+    pub package: Option<PathBuf>,
 }
 
 struct Picker {
@@ -38,7 +42,9 @@ pub(super) fn resolve(targets: &[PathBuf], self_contained: bool) -> Result<Vec<P
         picks: Vec::new(),
         strays: Vec::new(),
     };
-    if targets.is_empty() {
+    if let Some(package) = package::around(&picker.here).filter(|_| targets.is_empty()) {
+        picker.pick_package(package).is_whole = true;
+    } else if targets.is_empty() {
         let sites = picker.workspace.as_ref().map(|w| w.sites.clone());
         let sites = sites.filter(|sites| !sites.is_empty());
         picker.pick_all(&sites.ok_or_else(|| picker.nothing_here())?);
@@ -53,6 +59,9 @@ pub(super) fn resolve(targets: &[PathBuf], self_contained: bool) -> Result<Vec<P
 /// For a job that can do with inputs alone: the workspace's problems, or else this folder.
 pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Pick>> {
     let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+    if !has_own_inputs && package::around(&here).is_some() {
+        return resolve(&[], false);
+    }
     let site = match Workspace::around(&here).map(|workspace| workspace.sites.len()) {
         Some(1..) if !has_own_inputs => return resolve(&[], false),
         Some(2..) => Site::bare(&here),
@@ -65,6 +74,7 @@ pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Pick
         is_bare: true,
         paths: Vec::new(),
         address: None,
+        package: None,
     }])
 }
 
@@ -83,6 +93,13 @@ impl Picker {
             let names: Vec<&str> = own_sites.map(|site| site.name.as_str()).collect();
             unknown_target(target, &names)
         })?;
+        if let Some(package) = package::around(&path) {
+            let is_whole = package == path;
+            let pick = self.pick_package(package);
+            pick.is_whole |= is_whole;
+            pick.paths.extend((!is_whole).then_some(path));
+            return Ok(());
+        }
         let workspace = Workspace::around(&path).filter(|w| w.has_solutions() || path.is_dir());
         let Some(workspace) = workspace else {
             self.strays.push(path);
@@ -115,6 +132,13 @@ impl Picker {
         }
     }
 
+    fn pick_package(&mut self, package: PathBuf) -> &mut Pick {
+        let pick = self.pick(&package::site_of(&package, &self.here));
+        pick.address = Some(show_path(&package));
+        pick.package = Some(package);
+        pick
+    }
+
     fn pick(&mut self, site: &Site) -> &mut Pick {
         let known = self.picks.iter().position(|pick| pick.site == *site);
         let index = known.unwrap_or_else(|| {
@@ -126,6 +150,7 @@ impl Picker {
                 is_named: true,
                 is_bare: false,
                 paths: Vec::new(),
+                package: None,
                 address: site.solutions.as_ref().map(|folder| match by_name {
                     true => site.name.clone(),
                     false => show_path(folder),
@@ -151,6 +176,9 @@ impl Picker {
         }
         if strays.is_empty() {
             return Ok(());
+        }
+        if let Some(package) = package::around(&self.here).filter(|_| self.picks.is_empty()) {
+            self.pick_package(package);
         }
         let site = match &self.picks[..] {
             [] => self.site_for(&strays, self_contained)?,

@@ -8,6 +8,7 @@ mod errors;
 mod evidence;
 mod files;
 mod infer;
+mod package;
 mod page;
 mod progress;
 mod run;

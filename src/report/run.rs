@@ -20,6 +20,9 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         );
         title = title.then(DIM, facts);
     }
+    if let Some(package) = &problem.package {
+        title = title.then(DIM, format!(" ({})", package.format));
+    }
     page.sentence(0, title);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
@@ -29,6 +32,9 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     if !problem.results.is_empty() {
         page.blank();
         table::matrix(page, problem, verbose);
+    }
+    if let Some(review) = &problem.package {
+        super::package::review(page, problem, review, verbose);
     }
     // With only wrong solutions chosen, their failures are what the user came to see.
     let shows_all = verbose || problem.solutions.iter().all(|s| s.meant_to_fail.is_some());
@@ -57,11 +63,11 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
 }
 
 fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows_all: bool) {
-    let is_built = results[0].verdict != Verdict::Ce;
-    if let (Some(promised), false, true) = (solution.meant_to_fail, solution.as_expected, is_built)
-    {
-        let broken = format!(" is meant to get {promised}, but no case gives it that");
-        page.sentence(0, Line::new(BAD, &solution.name).then(PLAIN, broken));
+    for broken in &solution.broken_promises {
+        page.sentence(
+            0,
+            Line::new(BAD, &solution.name).then(PLAIN, format!(" {broken}")),
+        );
         page.blank();
     }
     for result in results {

@@ -187,6 +187,7 @@ fn summaries(page: &mut Page, problem: &RunProblem, numbered: bool) {
         columns[2].push(Line::new(DIM, if peak > 0 { &usage } else { "" }));
         columns[3].push(match (solution.meant_to_fail, solution.as_expected) {
             (Some(_), true) => Line::new(DIM, "meant to fail"),
+            (Some(_), false) if problem.package.is_some() => Line::new(BAD, "not as declared"),
             (Some(promised), false) => Line::new(BAD, format!("meant to get {promised}")),
             (None, _) => Line::default(),
         });

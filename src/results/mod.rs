@@ -1,8 +1,10 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
 mod checkup;
+mod package;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
+pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 
 use std::fmt;
 
@@ -114,6 +116,8 @@ pub struct RunProblem {
     pub status: Status,
     pub time_limit_ms: f64,
     pub memory_limit_kb: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<PackageReview>,
     pub solutions: Vec<Standing>,
     /// Case by case, and within a case in the order of `solutions`.
     pub results: Vec<CaseResult>,
@@ -140,6 +144,9 @@ pub struct Standing {
     pub name: String,
     /// The failure that its folder promises.
     pub meant_to_fail: Option<Verdict>,
+    /// Each completes a sentence that starts with its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_promises: Vec<String>,
     /// False if this solution makes the run fail.
     pub as_expected: bool,
     /// Those that it used in place of its streams.

@@ -1,7 +1,15 @@
 //! The `run` job: every solution on every case.
 
+mod absent;
+mod grades;
 mod matrix;
+mod prepare;
+mod promises;
+mod review;
 mod standing;
+mod timing;
+
+pub use prepare::{Needs, prepare};
 
 use crate::build::Program;
 use crate::error::Result;
@@ -84,6 +92,25 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
         report.warnings.extend(missing);
     } else {
         report.errors.extend(missing);
+    }
+    if let Some(package) = problem
+        .package
+        .as_deref()
+        .filter(|_| !report.results.is_empty())
+    {
+        let notices = if session.strict {
+            &mut report.errors
+        } else {
+            &mut report.warnings
+        };
+        notices.extend_from_slice(&package.unchecked);
+        review::review(problem, package, &mut report);
+        if let Some(margins) = package.margins {
+            timing::check_margins(session, problem, (package, margins), &mut report)?;
+        }
+        if (session.cancelled)() {
+            return Ok(None);
+        }
     }
     if !report.errors.is_empty() {
         report.status = Status::Unproven;

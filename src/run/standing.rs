@@ -1,9 +1,10 @@
 //! From the judged matrix to what it means: who did as expected, and what is left unproven.
 
 use super::matrix::Row;
+use super::promises;
 use crate::judge::Validity;
 use crate::problem::{Case, Problem, Solution, remarks_on};
-use crate::results::{Invalid, RunProblem, Standing, Status, Verdict};
+use crate::results::{CaseResult, Invalid, RunProblem, Standing, Status, Verdict};
 use crate::text::{count, list, show_path};
 
 pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: &mut RunProblem) {
@@ -25,7 +26,8 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
                 "the reference {name} timed out on {cases} that stress saved, which is no failure"
             ));
         }
-        let standing = standing(problem, solution, &verdicts);
+        let results: Vec<&CaseResult> = rows.iter().map(|row| &row.results[index]).collect();
+        let standing = standing(problem, solution, &verdicts, &results);
         if !standing.as_expected {
             report.status = Status::Failed;
         }
@@ -115,21 +117,23 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
     }
 }
 
-fn standing(problem: &Problem, solution: &Solution, verdicts: &[Verdict]) -> Standing {
-    let as_expected = if solution.is_meant_right() || verdicts.contains(&Verdict::Ce) {
-        !verdicts.iter().any(|verdict| verdict.is_failure())
-    } else {
-        // Where it was not judged, it might have failed as promised.
-        let is_open = |verdict: &Verdict| !verdict.is_pass() && !verdict.is_failure();
-        !problem.has_all_cases
-            || verdicts.iter().all(is_open)
-            || verdicts
-                .iter()
-                .any(|verdict| solution.must_get.contains(verdict))
+fn standing(
+    problem: &Problem,
+    solution: &Solution,
+    verdicts: &[Verdict],
+    results: &[&CaseResult],
+) -> Standing {
+    let is_built = !verdicts.contains(&Verdict::Ce);
+    let broken_promises = match is_built {
+        true => promises::broken(problem, solution, results),
+        false => Vec::new(),
     };
+    let has_failed = solution.is_meant_right() && verdicts.iter().any(|it| it.is_failure());
+    let as_expected = is_built && !has_failed && broken_promises.is_empty();
     Standing {
         name: solution.name.clone(),
-        meant_to_fail: solution.must_get.first().copied(),
+        meant_to_fail: solution.expectation.typical_failure(),
+        broken_promises,
         as_expected,
         files: None,
         limits: problem.reported_limits(solution),

@@ -69,6 +69,7 @@ fn for_each(
             &mut report.warnings
         };
         notices.extend(problem.unrunnable.clone());
+        notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report)?;
         // An inference has told of the samples that it read.
         if report.inferred.is_none() {

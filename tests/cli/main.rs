@@ -22,6 +22,7 @@ mod limits;
 mod memory;
 mod named_files;
 mod ordeals;
+mod packages;
 mod processes;
 mod reuse;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]

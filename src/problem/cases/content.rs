@@ -22,13 +22,15 @@ pub enum Content {
         label: PathBuf,
         bytes: Blob,
     },
+    /// A package's test that is yet to be generated, and where it would lie.
+    Absent(PathBuf),
 }
 
 impl Content {
     /// What to call it. Only that of a `File` can be opened.
     pub fn path(&self) -> &Path {
         match self {
-            Self::File(path) | Self::Held { label: path, .. } => path,
+            Self::File(path) | Self::Held { label: path, .. } | Self::Absent(path) => path,
             Self::Zipped(entry) => &entry.path,
         }
     }
@@ -38,7 +40,7 @@ impl Content {
         match self {
             Self::Zipped(entry) => &entry.zip,
             Self::Held { label, .. } => label.parent().unwrap_or(label),
-            Self::File(path) => path,
+            Self::File(path) | Self::Absent(path) => path,
         }
     }
 
@@ -48,14 +50,19 @@ impl Content {
             Self::File(path) => path.metadata().map_or(0, |file| file.len()),
             Self::Zipped(entry) => entry.size,
             Self::Held { bytes, .. } => bytes.len(),
+            Self::Absent(_) => 0,
         }
     }
 
-    pub(super) fn read(&self) -> Result<Blob> {
+    pub(in crate::problem) fn read(&self) -> Result<Blob> {
         match self {
             Self::File(path) => read_file(path),
             Self::Zipped(entry) => entry.read(),
             Self::Held { bytes, .. } => Ok(bytes.clone()),
+            Self::Absent(path) => {
+                let error = Error::new(format!("{} is not generated", show_path(path)));
+                Err(error.help("choose the tests that the package has, with -c"))
+            }
         }
     }
 }

@@ -93,7 +93,7 @@ pub fn cases_in_files(files: &[PathBuf], is_exact: bool) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn unzipped(zip: &Path) -> Result<Vec<Content>> {
+pub fn unzipped(zip: &Path) -> Result<Vec<Content>> {
     let entries = archive::entries(zip)?;
     Ok(entries.into_iter().map(Content::Zipped).collect())
 }

@@ -19,7 +19,7 @@ pub(super) use clean::clean;
 pub use content::{Content, read_file};
 pub(super) use cph::beside as cph_beside;
 pub use find::cases_in_files;
-pub(super) use find::{Place, find, find_in_zip, holds_cases};
+pub(super) use find::{Place, find, find_in_zip, holds_cases, unzipped};
 pub use naming::looks_like_input;
 pub(super) use naming::{is_answer, is_input, is_part_of_layout};
 pub use remarks::remarks_on;

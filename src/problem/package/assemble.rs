@@ -1,0 +1,149 @@
+//! Makes a `Problem` of a package, the command line, and the user's files beside the package.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::tree::Tree;
+use super::{Contents, read};
+use crate::error::{Error, Result};
+use crate::problem::inputs::{Inputs, Named};
+use crate::problem::roster::Roster;
+use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
+use crate::problem::supply::Supply;
+use crate::problem::targets::Pick;
+use crate::problem::{Case, Expectation, Problem, Recall, Request, Solution};
+use crate::results::LimitOrigin;
+use crate::text::{list, show_path};
+
+pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) -> Result<Problem> {
+    let (site, flags) = (&pick.site, &request.overrides);
+    let misplaced = site.cases.join(PROBLEM_FILE);
+    if misplaced.exists() {
+        let error = Error::new(format!("{} would not be read", show_path(&misplaced)));
+        return Err(error.help("a package has its own settings; override them with flags"));
+    }
+    let (workspace, languages) = Settings::of_workspace(&site.root)?;
+    let tree = Tree::open(path)?;
+    let mut contents = read(&tree, &languages)?;
+    obey_flags(&mut contents, flags, &site.name)?;
+    let home = tree.root.join(contents.submissions_folder);
+    let is_asked_for = |name: &String| {
+        pick.paths
+            .iter()
+            .any(|path| home.join(name).starts_with(path))
+    };
+    (contents.unrunnable).retain(|name| pick.is_whole || is_asked_for(name));
+    let (mut package, mut warnings) = (contents.package, contents.warnings);
+
+    let adapt = |solution: &mut Solution| {
+        if let Some(judge) = flags.judge {
+            solution.source.language = solution.source.language.on(judge).into();
+        }
+        solution.limits = solution.source.language.limits(contents.limits);
+    };
+    package.submissions.sort_by_key(|s| !s.is_meant_right());
+    let own = package.submissions.clone();
+    let mut roster = Roster::of_package(pick, own, &home, &languages, &mut warnings)?;
+    let reference = match &flags.reference {
+        Some(name) => Some(roster.reference(name, site, &languages)?),
+        None => contents.reference,
+    };
+    roster.all_mut().for_each(adapt);
+    for solution in package.submissions.iter_mut().chain(&mut package.main) {
+        adapt(solution);
+        solution
+            .source
+            .include
+            .extend_from_slice(&workspace.include);
+    }
+    if request.must_pass {
+        (roster.all_mut()).for_each(|solution| solution.expectation = Expectation::default());
+    }
+
+    let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
+    let mut cases = supply.cases;
+    (cases.iter_mut()).for_each(|case| case.is_exact = contents.rule.is_exact());
+    if supply.is_given {
+        package.recipes.clear();
+    } else {
+        refuse_twins(&package.cases, &cases)?;
+        cases.splice(..0, package.cases.iter().cloned());
+    }
+    let folder = supply.folder.unwrap_or_else(|| site.cases.clone());
+    let named = Named {
+        spec_flag: request.spec.as_deref(),
+        generator_flag: flags.generator.as_deref(),
+        generator_setting: None,
+    };
+    let inputs = Inputs::find(&named, site, &[&folder, &site.cases], &languages)?;
+    Ok(Problem {
+        name: site.name.clone(),
+        folder,
+        cases,
+        has_all_cases: !supply.is_given,
+        recall: Recall {
+            solution_count: roster.all_mut().count(),
+            targets: roster.targets,
+            flags: request.flags.clone(),
+            must_name_solutions: true,
+            found_folder: None,
+        },
+        solutions: roster.selected,
+        unselected: roster.unselected,
+        unrunnable: (!contents.unrunnable.is_empty()).then(|| {
+            let names = list(&contents.unrunnable, 12);
+            format!("not run: {names}; add the language of each to {WORKSPACE_FILE}")
+        }),
+        limits: contents.limits,
+        judge: flags.judge,
+        rule: contents.rule,
+        jurors: contents.jurors,
+        files: contents.files,
+        online_judge: (flags.judge).map_or(contents.online_judge, |it| it.defines_online_judge),
+        readable: workspace.readable(&site.root)?,
+        reference,
+        generator: inputs.generator,
+        spec: inputs.spec,
+        is_dormant: false,
+        searched_for_cases: match supply.is_given {
+            true => supply.searched,
+            false => show_path(path),
+        },
+        searched_for_solutions: show_path(&home) + "/",
+        warnings,
+        package: Some(package.into()),
+    }
+    .with_include(&workspace.include))
+}
+
+fn obey_flags(contents: &mut Contents, flags: &Settings, name: &str) -> Result<()> {
+    if let Some(time) = flags.time_limit {
+        contents.limits.time = time;
+        contents.package.limit_origin = LimitOrigin::Flag;
+    }
+    contents.limits.memory = flags.memory_limit.unwrap_or(contents.limits.memory);
+    if flags.compare.is_none() && flags.tolerance.is_none() {
+        return Ok(());
+    }
+    if !contents.jurors.checkers.is_empty() || contents.jurors.interactor.is_some() {
+        let error = Error::new(format!("{name} is judged by a program of its own"));
+        return Err(error.help("leave out --compare and --tolerance"));
+    }
+    contents.rule = flags.rule(name)?;
+    contents.jurors.terms.rule = None;
+    for terms in (contents.package.cases.iter_mut()).filter_map(|case| case.terms.as_mut()) {
+        Arc::make_mut(terms).rule = None;
+    }
+    Ok(())
+}
+
+fn refuse_twins(own: &[Case], added: &[Case]) -> Result<()> {
+    match (added.iter()).find(|case| own.iter().any(|other| other.name == case.name)) {
+        Some(twin) => {
+            let file = show_path(twin.input.path());
+            let error = Error::new(format!("{file} has the name of a case in the package"));
+            Err(error.help("remove or rename it"))
+        }
+        None => Ok(()),
+    }
+}

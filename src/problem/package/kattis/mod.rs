@@ -1,0 +1,75 @@
+//! The ICPC and Kattis problem package format: `legacy`, and `2025-09` with its draft.
+
+mod constants;
+mod data;
+mod grading;
+mod manifest;
+mod promises;
+mod reader;
+mod submissions;
+mod validators;
+mod yaml;
+
+use std::time::Duration;
+
+use super::programs::unsupported;
+use super::tree::Tree;
+use super::{Contents, Package, Scoring};
+use crate::build::Languages;
+use crate::error::{Error, Result};
+use crate::problem::parse_time_limit;
+use crate::results::LimitOrigin;
+use reader::Reader;
+
+pub(super) const MANIFEST: &str = "problem.yaml";
+
+/// Folders that change how a submission is built or judged.
+const UNSUPPORTED: [(&str, &str); 2] = [
+    ("include", "files that are added to every submission"),
+    ("static_validator", "static validators"),
+];
+
+pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
+    let reader = Reader::new(tree, languages)?;
+    let manifest = &reader.manifest;
+    if let Some((folder, what)) = UNSUPPORTED.iter().find(|(name, _)| tree.has_folder(name)) {
+        return Err(unsupported(format!("{what}: {}/", tree.shown(folder))));
+    }
+    let time_limit = manifest.time_limit.or(domjudge_time_limit(tree)?);
+    let mut contents = Contents {
+        package: Package {
+            format: format!("Kattis {}", manifest.version),
+            scoring: manifest.scoring.map(|scoring| Scoring {
+                needs_acceptance: reader.has_graders,
+                ..scoring
+            }),
+            limit_origin: time_limit.map_or(LimitOrigin::Derived, |_| LimitOrigin::Package),
+            margins: Some(manifest.margins),
+            ..Package::default()
+        },
+        limits: manifest.limits,
+        submissions_folder: submissions::FOLDER,
+        ..Contents::default()
+    };
+    contents.limits.time = time_limit.unwrap_or(contents.limits.time);
+    validators::read(&reader, &mut contents)?;
+    data::read(&reader, &mut contents)?;
+    submissions::read(&reader, &mut contents)?;
+    Ok(contents)
+}
+
+/// The legacy format has no key for a fixed limit, so DOMjudge keeps one in a file of its own.
+fn domjudge_time_limit(tree: &Tree) -> Result<Option<Duration>> {
+    const FILE: &str = "domjudge-problem.ini";
+    if !tree.has(FILE) {
+        return Ok(None);
+    }
+    let text = tree.text(FILE)?;
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    let limit = settings.find(|(key, _)| key.trim() == "timelimit");
+    (limit.map(|(_, value)| {
+        parse_time_limit(&format!("{}s", value.trim().trim_matches(['"', '\''])))
+    }))
+    .transpose()
+    .map_err(|why| Error::new(format!("{}: `timelimit`: {why}", tree.shown(FILE))))
+}

@@ -1,0 +1,117 @@
+//! The programs under `submissions/`.
+
+use super::promises::{Pattern, expectation};
+use super::reader::Reader;
+use super::yaml::Node;
+use crate::build::Source;
+use crate::error::{Error, Result};
+use crate::problem::package::Contents;
+use crate::problem::{Points, Solution};
+use crate::text::list;
+use crate::units::show_size;
+
+pub(super) const FOLDER: &str = "submissions";
+const FILE: &str = "submissions/submissions.yaml";
+
+pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
+    let (tree, manifest) = (reader.tree, &reader.manifest);
+    let document = reader.document(FILE)?;
+    let entries = document
+        .as_ref()
+        .map_or(Ok(Vec::new()), |it| it.root().entries())?;
+    let patterns: Vec<Pattern> = entries
+        .iter()
+        .map(|&it| Pattern::of(it))
+        .collect::<Result<_>>()?;
+    let (mut names, mut unpromised) = (Vec::new(), Vec::new());
+    for child in reader.programs_in(FOLDER) {
+        match tree.has_folder(child) {
+            true => names.extend(reader.programs_in(child)),
+            false => unpromised.push(short(child)),
+        }
+    }
+    for &name in &names {
+        let own = entries.iter().zip(&patterns);
+        let own: Vec<Node> = (own
+            .filter(|(_, it)| it.holds(short(name)))
+            .map(|(it, _)| *it))
+        .collect();
+        let folder = short(name).split('/').next().unwrap_or_default();
+        let Some(expectation) = expectation(folder, &own, manifest.is_legacy, &contents.package)?
+        else {
+            unpromised.push(short(name));
+            continue;
+        };
+        if manifest.scoring.is_none() && matches!(expectation.points[..], [Points::Partial, ..]) {
+            let error = Error::new(format!("{} needs a problem with points", tree.shown(name)));
+            return Err(error.help("set `type: scoring`, or move it to another folder"));
+        }
+        let setting = |key| own.iter().rev().find_map(|entry| entry.get(key));
+        let Some(source) = source(reader, name, setting("language"), setting("entrypoint"))? else {
+            contents.unrunnable.push(short(name).to_owned());
+            continue;
+        };
+        let is_model = setting("model_solution").map_or(Ok(false), Node::is_true)?;
+        if is_model && expectation.is_meant_right() {
+            contents
+                .reference
+                .get_or_insert_with(|| short(name).to_owned());
+        }
+        contents.package.submissions.push(Solution {
+            name: short(name).to_owned(),
+            source,
+            limits: contents.limits,
+            expectation,
+            is_named: false,
+        });
+    }
+    if !unpromised.is_empty() {
+        let names = list(&unpromised, 5);
+        (contents.warnings).push(format!("not run: {names}; no verdict is declared for it"));
+    }
+    for (entry, pattern) in entries.iter().zip(&patterns) {
+        if !names.iter().any(|name| pattern.holds(short(name))) {
+            let key = entry.key();
+            (contents.warnings).push(format!("`{key}` in {FILE} matches no submission"));
+        }
+    }
+    Ok(())
+}
+
+fn short(name: &str) -> &str {
+    &name[FOLDER.len() + 1..]
+}
+
+fn source(
+    reader: &Reader,
+    name: &str,
+    language: Option<Node>,
+    entry: Option<Node>,
+) -> Result<Option<Source>> {
+    let tree = reader.tree;
+    let size: u64 = tree.parts(name).map(|(_, part)| part.size()).sum();
+    if let Some(most) = reader.manifest.largest_code.filter(|&most| size > most) {
+        let (shown, most) = (tree.shown(name), show_size(most));
+        let error = Error::new(format!(
+            "{shown} is over the package's code limit of {most}"
+        ));
+        return Err(error.help("shorten it, or raise `code` under `limits`"));
+    }
+    let language = language
+        .map(Node::text)
+        .transpose()?
+        .map(|code| match code {
+            "python3" | "python3numpy" => "python",
+            "cppgmp" => "cpp",
+            "cgmp" => "c",
+            other => other,
+        });
+    let entry = entry.map(Node::text).transpose()?;
+    let entry =
+        entry.filter(|entry| !name.ends_with(&format!("/{entry}")) || tree.has_folder(name));
+    let source = reader.program(name, language)?;
+    Ok(source.map(|source| Source {
+        entry: entry.map(Into::into),
+        ..source
+    }))
+}

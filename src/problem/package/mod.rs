@@ -1,0 +1,98 @@
+//! Contest packages, read in place. Each format has a loader, and all give the same `Contents`.
+
+mod assemble;
+mod groups;
+mod kattis;
+mod locate;
+mod polygon;
+mod programs;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+pub(super) use assemble::assemble;
+pub use groups::{Acceptance, Group, Member, Scoring, Tally, Worth};
+pub use locate::is_package;
+pub(super) use locate::{around, site_of};
+
+use super::{Case, Jurors, NamedFiles, Rule, Solution};
+use crate::build::{Languages, Source};
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::results::LimitOrigin;
+use tree::Tree;
+
+/// What a package tells beyond what every problem has.
+#[derive(Clone, Debug, Default)]
+pub struct Package {
+    /// Its name and version, for the report.
+    pub format: String,
+    /// All of its own, whatever the command line chose.
+    pub cases: Vec<Case>,
+    pub submissions: Vec<Solution>,
+    pub groups: Group,
+    /// `None` where a submission only passes or fails.
+    pub scoring: Option<Scoring>,
+    pub limit_origin: LimitOrigin,
+    pub margins: Option<Margins>,
+    /// How to make the tests that it leaves out, by the names of their cases.
+    pub recipes: BTreeMap<String, Recipe>,
+    /// The solution that gives the answers that it leaves out.
+    pub main: Option<Solution>,
+    /// Checks of its own data that it asks for, and that cannot be made. No verdict rests on them.
+    pub unchecked: Vec<String>,
+    /// Holds the programs that had to be copied out, for as long as the problem lives.
+    _copies: Option<Arc<TempDir>>,
+}
+
+/// How the time limit must lie between the solutions that pass and those that are too slow.
+#[derive(Clone, Copy, Debug)]
+pub struct Margins {
+    /// The limit is at least the slowest run that must pass, times this.
+    pub below: f64,
+    /// A solution that must time out does so even with the limit times this.
+    pub above: f64,
+    /// A derived limit is a multiple of this.
+    pub step: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// For an absent input: the program that prints it, and its arguments.
+    pub generator: Option<(Source, Vec<String>)>,
+    /// For an absent answer: where it would lie. The main solution gives it.
+    pub answer: Option<PathBuf>,
+}
+
+/// What a loader makes of a package.
+#[derive(Default)]
+struct Contents {
+    package: Package,
+    limits: Limits,
+    rule: Rule,
+    jurors: Jurors,
+    files: NamedFiles,
+    online_judge: bool,
+    /// The folder that the submissions' names start from.
+    submissions_folder: &'static str,
+    reference: Option<String>,
+    /// The submissions that are in no known language.
+    unrunnable: Vec<String>,
+    warnings: Vec<String>,
+}
+
+fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
+    let mut contents = match tree.has(kattis::MANIFEST) {
+        true => kattis::read(tree, languages)?,
+        false => polygon::read(tree, languages)?,
+    };
+    contents.package._copies = tree.copies();
+    Ok(contents)
+}

@@ -1,0 +1,88 @@
+//! The programs that `problem.xml` names. Its binaries are for Windows, so only sources count.
+
+use super::xml::Element;
+use crate::build::{Languages, Source};
+use crate::error::Result;
+use crate::problem::package::programs::{self, unknown_language};
+use crate::problem::package::tree::Tree;
+
+/// The start of a source's `type`, and the language here. The first that fits stands.
+const TYPES: [(&str, &str); 12] = [
+    ("cpp.", "cpp"),
+    ("c.", "c"),
+    ("python.2", "python2"),
+    ("python.pypy2", "python2"),
+    ("python.pypy", "pypy"),
+    ("python.", "python"),
+    ("javascript", "javascript"),
+    ("js", "javascript"),
+    ("java", "java"),
+    ("kotlin", "kotlin"),
+    ("rust", "rust"),
+    ("go", "go"),
+];
+
+pub(super) struct Assets<'a> {
+    pub tree: &'a Tree,
+    languages: &'a Languages,
+    executables: Vec<Element<'a>>,
+}
+
+impl<'a> Assets<'a> {
+    pub fn new(root: Element<'a>, tree: &'a Tree, languages: &'a Languages) -> Result<Self> {
+        for resource in root.all("files/resources/file") {
+            let mut users = resource.all("assets/asset").into_iter();
+            if users.any(|asset| asset.attribute("name") == Some("solution")) {
+                return Err(resource.unsupported("graders, which are built into every solution"));
+            }
+            // Programs import these, so a zip's must be there beside them.
+            let name = resource.required("path")?;
+            if tree.has(name) {
+                tree.on_disk(name)?;
+            }
+        }
+        Ok(Self {
+            tree,
+            languages,
+            executables: root.all("files/executables/executable"),
+        })
+    }
+
+    /// The path and the source of the program in `owner`, unless its language is unknown.
+    pub fn program(&self, owner: Element<'a>) -> Result<(&'a str, Option<Source>)> {
+        let element = owner.child("source")?;
+        let (name, kind) = (element.required("path")?, element.attribute("type"));
+        if !self.tree.has(name) {
+            return Err(element.blame(self.tree.missing(name)));
+        }
+        let known = TYPES
+            .iter()
+            .find(|(start, _)| kind.is_some_and(|it| it.starts_with(start)));
+        let path = self.tree.on_disk(name)?;
+        Ok((
+            name,
+            programs::source(&path, known.map(|it| it.1), self.languages)?,
+        ))
+    }
+
+    /// A program of the jury's, which may include `testlib.h` from wherever it lies.
+    pub fn tool(&self, owner: Element<'a>) -> Result<(&'a str, Source)> {
+        let (name, source) = self.program(owner)?;
+        let mut source = source.ok_or_else(|| owner.blame(unknown_language(name)))?;
+        if !name.starts_with("files/") && self.tree.has("files/testlib.h") {
+            let header = self.tree.on_disk("files/testlib.h")?;
+            source.include.extend(header.parent().map(Into::into));
+        }
+        Ok((name, source))
+    }
+
+    /// The executable whose file has this stem.
+    pub fn executable(&self, stem: &str) -> Option<Element<'a>> {
+        self.executables.iter().copied().find(|executable| {
+            let path = executable
+                .first("source")
+                .and_then(|it| it.attribute("path"));
+            path.is_some_and(|path| std::path::Path::new(path).file_stem() == Some(stem.as_ref()))
+        })
+    }
+}

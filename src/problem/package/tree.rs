@@ -1,0 +1,182 @@
+//! A package's files by name, alike whether it is a folder or a zip.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use crate::error::{Error, IoContext, Result};
+use crate::problem::Content;
+use crate::problem::cases::unzipped;
+use crate::problem::walk::{files_under, name_under};
+use crate::text::{decode, list, show_path};
+use crate::units::{MB, show_size};
+
+pub(super) const MANIFESTS: [&str; 2] = [super::kattis::MANIFEST, super::polygon::MANIFEST];
+
+const LARGEST_MANIFEST: u64 = 4 * MB;
+const LARGEST_PROGRAM: u64 = 64 * MB;
+/// Loaders recurse through folders.
+const DEEPEST: usize = 32;
+
+pub(super) struct Tree {
+    /// The folder with the manifest. In a zip, the zip's path and then the folder's.
+    pub root: PathBuf,
+    files: BTreeMap<String, Content>,
+    copies: OnceCell<Arc<TempDir>>,
+}
+
+impl Tree {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (root, contents) = if path.is_dir() {
+            let files = files_under(path, &[])?.into_iter();
+            (path.to_owned(), files.map(Content::File).collect())
+        } else {
+            let contents = unzipped(path)?;
+            (root_in_zip(path, &contents)?, contents)
+        };
+        Self::of(root, contents)
+    }
+
+    pub fn of(root: PathBuf, contents: Vec<Content>) -> Result<Self> {
+        let mut files = BTreeMap::new();
+        for content in contents {
+            let name = name_under(&root, content.path());
+            if name.split('/').count() > DEEPEST {
+                let error = Error::new(format!("{} lies too deep", show_path(content.path())));
+                return Err(error.help(format!("a package may nest {DEEPEST} folders")));
+            }
+            let is_ignored = name.split('/').any(|part| part.starts_with('-'));
+            if content.path().starts_with(&root) && !is_ignored {
+                files.insert(name, content);
+            }
+        }
+        Ok(Self {
+            root,
+            files,
+            copies: OnceCell::new(),
+        })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Content> {
+        self.files.get(name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+    }
+
+    /// Only a folder with a file somewhere in it counts.
+    pub fn has_folder(&self, name: &str) -> bool {
+        self.under(name).next().is_some()
+    }
+
+    pub fn shown(&self, name: &str) -> String {
+        show_path(&self.root.join(name))
+    }
+
+    /// The files in `folder`, at any depth, by their full names.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = (&String, &Content)> + use<'_> {
+        // `0` is the character after `/`.
+        self.files.range(format!("{folder}/")..format!("{folder}0"))
+    }
+
+    /// The files of a program, which is one file or a folder.
+    pub fn parts(&self, name: &str) -> impl Iterator<Item = (&String, &Content)> + use<'_> {
+        (self.files.get_key_value(name).into_iter()).chain(self.under(name))
+    }
+
+    /// The full names of the files and folders directly in `folder`.
+    pub fn children(&self, folder: &str) -> BTreeSet<&str> {
+        let start = folder.len() + 1;
+        (self.under(folder))
+            .map(|(name, _)| match name[start..].find('/') {
+                Some(end) => &name[..start + end],
+                None => name.as_str(),
+            })
+            .collect()
+    }
+
+    pub fn bytes(&self, name: &str) -> Result<Vec<u8>> {
+        self.read(name, LARGEST_PROGRAM)
+    }
+
+    pub fn text(&self, name: &str) -> Result<String> {
+        Ok(decode(&self.read(name, LARGEST_MANIFEST)?).into_owned())
+    }
+
+    fn read(&self, name: &str, most: u64) -> Result<Vec<u8>> {
+        let content = self.get(name).ok_or_else(|| self.missing(name))?;
+        if content.size() > most {
+            let error = Error::new(format!("{} is over {}", self.shown(name), show_size(most)));
+            return Err(error.help("keep data out of a package's settings and programs"));
+        }
+        (content.read()?.slice(0, usize::MAX)).or_cannot("read", content.path())
+    }
+
+    pub fn missing(&self, name: &str) -> Error {
+        Error::new(format!("{} is missing", self.shown(name))).help("add it to the package")
+    }
+
+    /// Where a compiler can find a program. One in a zip is copied out, and no data ever is.
+    pub fn on_disk(&self, name: &str) -> Result<PathBuf> {
+        match self.parts(name).next() {
+            Some((_, Content::File(_))) => Ok(self.root.join(name)),
+            Some(_) => self.copy(name, |bytes| bytes),
+            None => Err(self.missing(name)),
+        }
+    }
+
+    /// A private copy of a program, with each of its files edited.
+    pub fn copy(&self, name: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Result<PathBuf> {
+        let private = || Permissions::from_mode(0o700);
+        let folder = match self.copies.get() {
+            Some(folder) => folder,
+            None => {
+                let made = (tempfile::Builder::new().prefix("crosscheck-package-"))
+                    .permissions(private())
+                    .tempdir();
+                let made = made.map_err(Error::machine)?;
+                self.copies.get_or_init(|| made.into())
+            }
+        };
+        for (part, _) in self.parts(name) {
+            let (path, bytes) = (folder.path().join(part), edit(self.bytes(part)?));
+            // A zip seldom keeps the permission that a script needs.
+            fs::create_dir_all(path.parent().unwrap_or(&path))
+                .and_then(|()| fs::write(&path, bytes))
+                .and_then(|()| fs::set_permissions(&path, private()))
+                .or_cannot("unpack", &self.root.join(part))?;
+        }
+        Ok(folder.path().join(name))
+    }
+
+    pub fn copies(&self) -> Option<Arc<TempDir>> {
+        self.copies.get().cloned()
+    }
+}
+
+/// The folder of the topmost manifest.
+fn root_in_zip(zip: &Path, contents: &[Content]) -> Result<PathBuf> {
+    let manifests = (contents.iter().map(Content::path))
+        .filter(|path| MANIFESTS.iter().any(|name| path.ends_with(name)));
+    let mut roots = Vec::from_iter(BTreeSet::from_iter(manifests.filter_map(Path::parent)));
+    roots.dedup_by(|inner, outer| inner.starts_with(outer));
+    let shown = show_path(zip);
+    match roots[..] {
+        [root] => Ok(root.to_owned()),
+        [] => Err(Error::new(format!(
+            "{shown} is no package: it holds no problem.yaml or problem.xml"
+        ))
+        .help("to take cases from a zip, pass it to --cases")),
+        _ => {
+            let names: Vec<String> = roots.iter().map(|root| name_under(zip, root)).collect();
+            let error = Error::new(format!("{shown} holds the packages {}", list(&names, 5)));
+            Err(error.help("unpack it, and name their folders"))
+        }
+    }
+}
