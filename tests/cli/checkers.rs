@@ -82,10 +82,13 @@ fn a_failing_checker_is_never_the_solutions_fault() {
         let w = with("", &[("a", LOW), ("b", HIGH)]);
         w.executable(format!("cases/{name}"), text);
         w.write("cases/problem.toml", format!("checker = '{name}'"));
-        w.json("").exits(2).gives("JE JE").says(cause);
+        w.json("-s a").exits(2).gives("JE").says(cause);
         if cause != "CPU time" {
             assert_eq!(
-                w.json("stress").exits(2).says(cause).failure()["verdict"],
+                w.json("stress --shrink-time 1ms")
+                    .exits(2)
+                    .says(cause)
+                    .failure()["verdict"],
                 "JE"
             );
             assert!(w.list("cases/found").is_empty());

@@ -86,6 +86,7 @@ fn a_java_folder_starts_at_its_main_class() {
 }
 
 #[test]
+#[ignore = "kotlinc is slow, and CI does not install it"]
 fn a_kotlin_folder_starts_at_its_main_function() {
     need!("kotlinc");
     let main = "fun main() { val (a, b) = readLine()!!.split(' ').map { it.toInt() }; println(add(a, b)) }";

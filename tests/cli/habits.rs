@@ -6,16 +6,16 @@ use std::path::Path;
 
 use crate::support::{Workspace, need, texts};
 
-const ORDINARY: &str = "n: int(1, 10)\nints(n, -1000, 1000)\n";
-/// With the seed below, the fault's turn comes long after calibration.
-const WITH_THE_FAULT: &str = "n: int(2, 10)\nint(3900, 4600)  ints(n - 1, -1000, 1000)\n";
+/// Under the seed below, the fault's turn comes after hundreds of inputs.
+const SPEC: &str = "n: int(2, 10)\nint(3900, 4600)  ints(n - 1, -1000, 1000)\n";
+const FLAGS: &str = "--uniform --seed 1 --count 5000 --no-save --shrink-time 1ms -j 1 -s sum.c";
 
 const REFERENCE: &str = r#"#include <stdio.h>
 int main(void) { int x, total = 0; scanf("%*d"); while (scanf("%d", &x) == 1) total += x; printf("%d\n", total); }"#;
 
 /// A workspace with the language's habits, and each one's name and mode.
 fn habits(language: &str) -> (Workspace, Vec<(String, String)>) {
-    let w = Workspace::empty();
+    let w = Workspace::with_spec(SPEC, &[]);
     w.write("solutions/sum.c", REFERENCE);
     w.write(
         "cases/problem.toml",
@@ -44,75 +44,58 @@ fn habits(language: &str) -> (Workspace, Vec<(String, String)>) {
     (w, modes)
 }
 
-fn flags<'a>(names: impl Iterator<Item = &'a (String, String)>) -> String {
-    names.map(|(name, _)| format!(" -s {name}")).collect()
+/// Stresses the programs together, up to the fault, which each must show. Gives its number.
+///
+/// Every output at the fault is put to a fresh process, as is any wrong one before it. So a
+/// worker that hid its fault, or failed elsewhere, would be contradicted and step down.
+fn hunt(w: &Workspace, programs: &[(String, String)], from: u64, has_own_modes: bool) -> u64 {
+    let chosen: String = programs
+        .iter()
+        .map(|(name, _)| format!(" -s {name}"))
+        .collect();
+    let said = w
+        .json(&format!("stress {FLAGS} --from {from} {chosen}"))
+        .exits(1);
+    let (failure, solutions) = (said.failure(), said.problem()["solutions"].take());
+    assert!(
+        failure["input"].as_str().unwrap().contains("\n4242 "),
+        "{failure}"
+    );
+    let mut at_fault = texts(&failure["faults"], "program");
+    at_fault.sort();
+    assert_eq!(
+        at_fault,
+        Vec::from_iter(programs.iter().map(|(name, _)| name.clone()))
+    );
+    assert!(
+        !solutions.to_string().contains("fresh process"),
+        "{solutions}"
+    );
+    let mut reached = Vec::from_iter(
+        texts(&solutions, "name")
+            .into_iter()
+            .zip(texts(&solutions, "mode")),
+    );
+    reached.retain(|(name, _)| name != "sum.c");
+    reached.sort();
+    assert!(has_own_modes || reached == programs, "{solutions}");
+    failure["input_number"].as_u64().unwrap()
 }
 
-/// A wrong output in a worker is put to a fresh process, and the mismatch would change the mode.
-fn keep_their_modes(w: &Workspace, modes: &[(String, String)]) {
-    w.write("cases/input.spec", ORDINARY);
-    for (is_fresh, count) in [(false, 400), (true, 6)] {
-        let chosen = || {
-            modes
-                .iter()
-                .filter(|(_, mode)| (mode == "fresh") == is_fresh)
-        };
-        if chosen().next().is_some() {
-            let said = w.json(&format!(
-                "stress --seed 1 --count {count} -j 1 -s sum.c {}",
-                flags(chosen())
-            ));
-            let problem = said.exits(0).problem();
-            let solutions = &problem["solutions"];
-            let mut reached = Vec::from_iter(
-                texts(solutions, "name")
-                    .into_iter()
-                    .zip(texts(solutions, "mode")),
-            );
-            reached.retain(|(name, _)| name != "sum.c");
-            reached.sort();
-            assert_eq!(reached, Vec::from_iter(chosen().cloned()), "{solutions}");
-            assert_eq!(problem["inputs"], count);
-        }
-    }
-}
-
-fn give_up_their_faults(w: &Workspace, modes: &[(String, String)]) {
-    w.write("cases/input.spec", WITH_THE_FAULT);
-    let mut first = 1;
-    // A fresh process hides nothing, and takes long to get there: it starts just before.
-    for is_fresh in [false, true] {
-        for (name, _) in modes
-            .iter()
-            .filter(|(_, mode)| (mode == "fresh") == is_fresh)
-        {
-            let from = if is_fresh { first - 5 } else { 1 };
-            let flags = format!(
-                "--uniform --seed 1 --from {from} --count 5000 --no-save --shrink-time 1ms -j 1"
-            );
-            let failure = w
-                .json(&format!("stress {flags} -s sum.c -s {name}"))
-                .exits(1)
-                .failure();
-            assert_eq!(failure["solutions"][0], **name, "{failure}");
-            assert!(
-                failure["input"].as_str().unwrap().contains("\n4242 "),
-                "{failure}"
-            );
-            let number = failure["input_number"].as_u64().unwrap();
-            assert!(
-                number > 100 && (first == 1 || number == first),
-                "{name}: {number}, not {first}"
-            );
-            first = number;
-        }
+fn check_with(w: &Workspace, programs: Vec<(String, String)>, has_own_modes: bool) {
+    let (fresh, reused): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|(_, mode)| mode == "fresh");
+    let number = hunt(w, &reused, 1, has_own_modes);
+    assert!(number > 300, "{number}");
+    // These hide nothing, and would take long to get there.
+    if !fresh.is_empty() {
+        assert_eq!(hunt(w, &fresh, number - 6, has_own_modes), number);
     }
 }
 
 fn check(language: &str) {
-    let (w, modes) = habits(language);
-    keep_their_modes(&w, &modes);
-    give_up_their_faults(&w, &modes);
+    let (w, programs) = habits(language);
+    check_with(&w, programs, false);
 }
 
 #[test]
@@ -134,7 +117,7 @@ fn pypy() {
     need!("cc", "pypy3");
     let (w, modes) = habits("python");
     w.write("crosscheck.toml", "[language.pypy]\nextensions = ['py']");
-    give_up_their_faults(&w, &modes);
+    check_with(&w, modes, true);
 }
 
 #[test]
@@ -144,7 +127,7 @@ fn java() {
 }
 
 #[test]
-#[ignore = "kotlinc takes minutes"]
+#[ignore = "kotlinc is slow, and CI does not install it"]
 fn kotlin() {
     need!("cc", "kotlinc");
     check("kotlin");

@@ -163,7 +163,7 @@ fn online_judge_is_defined_unless_turned_off() {
     let source = r#"#include <cstdio>
         int main() {
         #ifndef ONLINE_JUDGE
-            if (!std::freopen("private.txt", "r", stdin)) return 1;
+            if (!std::freopen("/my/own/input.txt", "r", stdin)) return 1;
         #endif
             int a, b; std::scanf("%d %d", &a, &b); std::printf("%d\n", a + b);
         }"#;
