@@ -129,6 +129,9 @@ fn main() {
     if is_chosen("cores") {
         cores();
     }
+    if is_chosen("comparer") {
+        comparer();
+    }
     if is_chosen("memory") {
         memory();
     }
@@ -256,6 +259,19 @@ fn cores() {
             two / one
         );
     }
+}
+
+/// Outputs that differ in their bytes, so that the comparer has to read each.
+fn comparer() {
+    let [(plain, _), (compared, [_, other])] = [(); 2].map(|()| workspace_of(&ROWS[0]));
+    let source = fs::read_to_string(compared.path(&other)).expect("a source");
+    compared.write(&other, source.replace("%lld\\n", "%lld.0\\n"));
+    compared.write("cases/problem.toml", "checker = 'rcmp6'");
+    let [plain, compared] = medians(|| [&plain, &compared].map(|it| stress_rate(it, "0", "-j 1")));
+    println!(
+        "with rcmp6 on every input: {compared:.0} a second, {:.0}% of plain",
+        100.0 * compared / plain
+    );
 }
 
 fn memory() {

@@ -34,16 +34,13 @@ pub fn validate(
         (session.emit)(Event::Validated(&report));
         reports.push(report);
     }
-    let status = reports
-        .iter()
-        .map(|report| report.status)
-        .max()
-        .unwrap_or_default();
-    let is_idle = status == Status::Passed && reports.iter().all(|report| report.checked == 0);
-    Ok(Report::new(
+    Ok(Report::gravest(
         reports,
-        status,
-        is_idle.then(|| "no input was checked".to_owned()),
+        |it| it.status,
+        |reports, status| {
+            (status == Status::Passed && reports.iter().all(|it| it.checked == 0))
+                .then_some("no input was checked")
+        },
     ))
 }
 

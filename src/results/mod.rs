@@ -1,17 +1,22 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
 mod checkup;
+mod evidence;
 mod package;
+mod run;
+mod stress;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
+pub use evidence::{Difference, Evidence, Excerpt, Fault, Speaker, Utterance};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
+pub use run::{CaseResult, RunProblem, Standing};
+pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::limits::Limits;
-use crate::named_files::NamedFiles;
 use crate::units::{KB, to_ms};
 
 /// Where several failures apply to one run, the first in this order stands.
@@ -105,28 +110,21 @@ impl<P> Report<P> {
             checkup: None,
         }
     }
+
+    /// With the gravest status of any problem. `idle` says why nothing is proven, if it is not.
+    pub fn gravest(
+        problems: Vec<P>,
+        status_of: fn(&P) -> Status,
+        idle: impl FnOnce(&[P], Status) -> Option<&'static str>,
+    ) -> Self {
+        let status = problems.iter().map(status_of).max().unwrap_or_default();
+        let error = idle(&problems, status).map(str::to_owned);
+        Self::new(problems, status, error)
+    }
 }
 
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct RunProblem {
-    pub name: String,
-    pub status: Status,
-    pub time_limit_ms: f64,
-    pub memory_limit_kb: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub package: Option<PackageReview>,
-    pub solutions: Vec<Standing>,
-    /// Case by case, and within a case in the order of `solutions`.
-    pub results: Vec<CaseResult>,
-    /// What a validator said of each case that it refused.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub invalid: Vec<Invalid>,
-    pub warnings: Vec<String>,
-    pub errors: Vec<String>,
-}
 
 impl OwnLimits {
     pub fn of(limits: &Limits) -> Self {
@@ -138,24 +136,6 @@ impl OwnLimits {
     }
 }
 
-/// How one solution did on a whole problem.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Standing {
-    pub name: String,
-    /// The failure that its folder promises.
-    pub meant_to_fail: Option<Verdict>,
-    /// Each completes a sentence that starts with its name.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub broken_promises: Vec<String>,
-    /// False if this solution makes the run fail.
-    pub as_expected: bool,
-    /// Those that it used in place of its streams.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub files: Option<NamedFiles>,
-    #[serde(flatten)]
-    pub limits: OwnLimits,
-}
-
 /// The limits that one solution ran under.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnLimits {
@@ -163,216 +143,6 @@ pub struct OwnLimits {
     pub memory_limit_kb: u64,
     /// The judge that makes them larger than the problem's, if one does.
     pub allowance: Option<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct CaseResult {
-    pub case: String,
-    pub solution: String,
-    pub verdict: Verdict,
-    pub cpu_ms: f64,
-    pub wall_ms: f64,
-    pub memory_kb: u64,
-    pub message: String,
-    /// What the checker or the interactor awarded, if it awards points.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub score: Option<f64>,
-    /// The run passed, but `message` says why a judge might refuse it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub has_note: bool,
-    /// Kept for one failure of each kind in each solution: the one with the smallest input.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub evidence: Option<Box<Evidence>>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Evidence {
-    /// Absent when it is too long to read.
-    pub input: Option<String>,
-    pub input_bytes: u64,
-    pub difference: Option<Difference>,
-    /// The end of stderr, or the start of the compiler's complaint.
-    pub stderr: String,
-    /// The start and the end of an interactive run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dialogue: Option<Vec<Utterance>>,
-    pub notes: Vec<String>,
-    pub rerun: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Utterance {
-    pub speaker: Speaker,
-    pub text: String,
-    pub lines_left_out_before: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Speaker {
-    Solution,
-    Interactor,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Difference {
-    /// "expected", or the name of the solution that was compared with.
-    pub against: String,
-    pub expected: Excerpt,
-    pub actual: Excerpt,
-}
-
-/// A few lines of an output, around its first difference. Lines and columns count from 1.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Excerpt {
-    pub line: u64,
-    pub column: u64,
-    pub first_line: u64,
-    pub lines: Vec<String>,
-    /// Characters left off the start of the differing line, when it is long.
-    pub skipped: u64,
-    pub has_more: bool,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct StressProblem {
-    pub name: String,
-    pub status: Status,
-    pub seed: u64,
-    /// Distinct inputs that every solution ran and that were compared.
-    pub inputs: u64,
-    /// The search alone, without builds.
-    pub seconds: f64,
-    /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
-    pub dropped: u64,
-    /// Generated inputs that a validator refused.
-    #[serde(default)]
-    pub refused: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub inferred: Option<Inference>,
-    pub sizes: Sizes,
-    pub solutions: Vec<Entrant>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub generator: Option<Entrant>,
-    pub failures: Vec<Failure>,
-    /// What `gen` wrote.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub written: Option<Written>,
-    pub warnings: Vec<String>,
-    pub errors: Vec<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Entrant {
-    pub name: String,
-    pub mode: Mode,
-    /// Why it is not in a faster mode.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub files: Option<NamedFiles>,
-    #[serde(flatten)]
-    pub limits: OwnLimits,
-}
-
-/// How a solution is started for each input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    Fresh,
-    Fork,
-    Resident,
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// One input that broke something, or one program that could not be used.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Failure {
-    pub verdict: Verdict,
-    /// Those that got `verdict`.
-    pub solutions: Vec<String>,
-    pub input: String,
-    pub input_bytes: u64,
-    pub outputs: std::collections::BTreeMap<String, String>,
-    /// Whether `input` or an output was cut short here. A saved file is always whole.
-    pub truncated: bool,
-    /// Its place in the seed's stream of inputs, from 1.
-    pub input_number: Option<u64>,
-    /// It was made by changing one of the problem's cases.
-    pub is_mutation: bool,
-    /// It is a counterexample from an earlier search.
-    pub was_replayed: bool,
-    /// The reference, or the majority, and those that match it.
-    pub agreeing: Vec<String>,
-    pub shrinking: Option<Shrinking>,
-    pub saved: Option<String>,
-    /// The solutions whose output was saved as the answer. Empty if none was.
-    pub answer_from: Vec<String>,
-    /// What went wrong with each program that failed.
-    pub faults: Vec<Fault>,
-    /// Fails until the fault is fixed.
-    pub rerun: Option<String>,
-}
-
-impl Failure {
-    /// The first of `faults` gives the verdict.
-    pub fn of(faults: Vec<Fault>) -> Self {
-        let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);
-        let culprits = faults.iter().filter(|fault| fault.verdict == verdict);
-        Self {
-            verdict,
-            solutions: culprits.map(|fault| fault.program.clone()).collect(),
-            input: String::new(),
-            input_bytes: 0,
-            outputs: Default::default(),
-            truncated: false,
-            input_number: None,
-            is_mutation: false,
-            was_replayed: false,
-            agreeing: Vec::new(),
-            shrinking: None,
-            saved: None,
-            answer_from: Vec::new(),
-            faults,
-            rerun: None,
-        }
-    }
-}
-
-/// The least and the most among the inputs that were compared.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Sizes {
-    pub bytes: Option<[u64; 2]>,
-    /// Each name in the spec that counts something.
-    pub named: Vec<(String, [u64; 2])>,
-}
-
-/// How a failing input was made smaller.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Shrinking {
-    pub from_bytes: u64,
-    /// Before and after, where the input has a grid.
-    pub from_filled_cells: Option<usize>,
-    pub filled_cells: Option<usize>,
-    pub candidates: u64,
-    /// The time ran out, or Ctrl-C was pressed.
-    pub was_cut_short: bool,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Written {
-    pub folder: String,
-    pub inputs: u64,
-    pub answers: u64,
-    /// Inputs on which a solution failed.
-    pub failing: u64,
-    /// Answer files that were there already, and differ.
-    pub conflicts: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -435,14 +205,6 @@ impl fmt::Display for Invalid {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Fault {
-    pub program: String,
-    pub verdict: Verdict,
-    pub message: String,
-    pub evidence: Evidence,
-}
-
 /// What a job says while it works. Jobs never print.
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -471,14 +233,4 @@ pub enum Event<'a> {
     Validated(&'a Validation),
     Judged(&'a RunProblem),
     Stressed(&'a StressProblem),
-}
-
-impl RunProblem {
-    /// The column of the solution with this index.
-    pub fn results_of(&self, solution: usize) -> impl Iterator<Item = &CaseResult> {
-        self.results
-            .iter()
-            .skip(solution)
-            .step_by(self.solutions.len())
-    }
 }

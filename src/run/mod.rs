@@ -27,19 +27,17 @@ pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
         (session.emit)(Event::Judged(&report));
         reports.push(report);
     }
-    let status = reports
-        .iter()
-        .map(|report| report.status)
-        .max()
-        .unwrap_or_default();
-    let mut verdicts = reports
-        .iter()
-        .flat_map(|report| &report.results)
-        .map(|r| r.verdict);
-    let proves_nothing = verdicts.all(|verdict| matches!(verdict, Verdict::Ran | Verdict::Skip));
-    let error = (proves_nothing && status != Status::Unproven)
-        .then(|| "no output was compared with an answer or with another solution's".to_owned());
-    Ok(RunReport::new(reports, status, error))
+    Ok(RunReport::gravest(
+        reports,
+        |it| it.status,
+        |reports, status| {
+            let mut results = reports.iter().flat_map(|report| &report.results);
+            let proves_nothing =
+                results.all(|it| matches!(it.verdict, Verdict::Ran | Verdict::Skip));
+            (proves_nothing && status != Status::Unproven)
+                .then_some("no output was compared with an answer or with another solution's")
+        },
+    ))
 }
 
 /// `None` if it was cancelled.

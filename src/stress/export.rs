@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::failure::{self, without_input};
-use super::lineup::{Lineup, Runs, Trial};
+use super::lineup::{Lineup, Trial};
 use super::program::GeneratorProgram;
+use super::relay::Runs;
 use super::save::save_as;
 use super::source::{Made, Source, generator_of};
 use super::stream::{Admission, Drawn, Extent, Policy, Stream};

@@ -59,9 +59,11 @@ pub(super) fn report(
     {
         (failure.input_number, failure.is_mutation) = (Some(number), is_mutation);
     }
-    if let (Verdict::Tle, None, true) =
-        (failure.verdict, lineup.reference, lineup.entrants.len() > 1)
-    {
+    if let (Verdict::Tle, None, true) = (
+        failure.verdict,
+        lineup.reference,
+        lineup.entrants.len() > 1 && !lineup.jury.is_interactive(),
+    ) {
         let advice = "if it is a brute force, name it with --reference, and it may time out";
         failure.faults[0].evidence.notes.push(advice.to_owned());
     }

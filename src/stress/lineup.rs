@@ -1,11 +1,10 @@
 //! The solutions that take part, and what they do on one input.
 
-use std::time::Duration;
-
 use super::failure::without_input;
+use super::relay::{Lane, Relay, Runs};
 use crate::blob::Blob;
 use crate::error::Result;
-use crate::exec::{Outcome, Reusable, Runner, Series};
+use crate::exec::{Outcome, Reusable, Runner};
 use crate::judge::{Attempt, Hearing, Judgement, Jury, conduct_of, judge};
 use crate::problem::{Answer, Problem, Solution};
 use crate::results::{Entrant, Mode, StressProblem, Verdict};
@@ -21,9 +20,6 @@ pub(super) struct Lineup<'a> {
     /// Outputs that are the same bytes pass without a call to the checker.
     is_hasty: bool,
 }
-
-/// Entrants, by index, with what each did.
-pub(super) type Runs = Vec<(usize, Outcome)>;
 
 /// Some or all of the entrants on one input.
 #[derive(Clone)]
@@ -48,52 +44,6 @@ impl Trial {
     }
 }
 
-/// One entrant's runs on a list of inputs, in its own mode.
-pub(super) struct Lane<'a> {
-    jury: &'a Jury<'a>,
-    pub entrant: usize,
-    pub series: Series<'a>,
-}
-
-impl Lane<'_> {
-    /// `None` if it was cancelled.
-    pub fn take_fresh(
-        &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        let terms = &self.jury.problem.jurors.terms;
-        (self.series).take_by(|task| self.jury.run(runner, task, terms, None, cancelled))
-    }
-}
-
-/// Several entrants' runs on one list of inputs.
-pub(super) struct Relay<'a>(Vec<Lane<'a>>);
-
-impl Relay<'_> {
-    /// Adds their runs on the next input, and gives the time that they took. `None` if cancelled.
-    pub fn take(
-        &mut self,
-        runner: &mut Runner,
-        runs: &mut Runs,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Duration>> {
-        let mut time = Duration::ZERO;
-        for lane in &mut self.0 {
-            let outcome = match lane.series.take_if_quick(runner, cancelled)? {
-                None => lane.take_fresh(runner, cancelled)?,
-                quick => quick,
-            };
-            let Some(outcome) = outcome else {
-                return Ok(None);
-            };
-            time += outcome.wall + lane.series.take_lost_time();
-            runs.push((lane.entrant, outcome));
-        }
-        Ok(Some(time))
-    }
-}
-
 /// Leaves out those that are meant to fail unless they were named, and finds company for a
 /// choice that has nobody to be compared with.
 pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
@@ -102,7 +52,12 @@ pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
     let takes_all = !has_right_one && !problem.unselected.is_empty();
     (problem.solutions)
         .retain(|solution| takes_all || solution.is_named || solution.is_meant_right());
-    if problem.solutions.len() == 1 || takes_all {
+    // An interactor is company enough, unless its log is to be compared.
+    let jurors = &problem.jurors;
+    let is_judged = jurors.interactor.is_some()
+        && jurors.checkers.is_empty()
+        && problem.rule.standard.is_none();
+    if (problem.solutions.len() == 1 || takes_all) && !is_judged {
         let mut company = problem.enlist(Problem::is_reference);
         if company.is_empty() {
             company = problem.enlist(|_, solution| solution.is_meant_right());

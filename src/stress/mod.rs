@@ -9,6 +9,7 @@ mod lineup;
 mod pace;
 mod program;
 mod reduce;
+mod relay;
 mod replay;
 mod save;
 mod search;
@@ -89,15 +90,12 @@ fn for_each(
             break;
         }
     }
-    let status = reports
-        .iter()
-        .map(|report| report.status)
-        .max()
-        .unwrap_or_default();
-    let is_idle = status == Status::Passed && reports.iter().all(|report| report.inputs == 0);
-    Ok(StressReport::new(
+    Ok(StressReport::gravest(
         reports,
-        status,
-        is_idle.then(|| "no input was tried".to_owned()),
+        |it| it.status,
+        |reports, status| {
+            (status == Status::Passed && reports.iter().all(|it| it.inputs == 0))
+                .then_some("no input was tried")
+        },
     ))
 }

@@ -5,8 +5,9 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::guess::is_dropped;
-use super::lineup::{Lane, Lineup, Runs, Trial};
+use super::lineup::{Lineup, Trial};
 use super::pace::{Costs, Pacer};
+use super::relay::{Lane, Runs};
 use super::source::Source;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;

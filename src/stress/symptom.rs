@@ -1,7 +1,8 @@
 //! What must stay the same while an input is made smaller: who fails, and how.
 
 use super::guess::is_dropped;
-use super::lineup::{Lineup, Runs, Trial};
+use super::lineup::{Lineup, Trial};
+use super::relay::Runs;
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::exec::{Ending, Outcome, Runner};

@@ -157,7 +157,11 @@ fn stress_makes_the_interactors_input() {
             .json("stress --count 15 --time-limit 5s")
             .exits(0);
         let w = guessing(protocol, &bisect(900));
-        let failure = w.json("stress --seed 1 --time-limit 5s").exits(1).failure();
+        w.script("solutions/other.sh", "exit 9");
+        let failure = w
+            .json("stress -s a --seed 1 --time-limit 5s")
+            .exits(1)
+            .failure();
         assert_eq!(
             (&failure["verdict"], &failure["input"]),
             (&"WA".into(), &"901\n".into())

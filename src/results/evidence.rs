@@ -1,0 +1,62 @@
+//! What is kept of a failure, to show it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Absent when it is too long to read.
+    pub input: Option<String>,
+    pub input_bytes: u64,
+    pub difference: Option<Difference>,
+    /// The end of stderr, or the start of the compiler's complaint.
+    pub stderr: String,
+    /// The start and the end of an interactive run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<Vec<Utterance>>,
+    pub notes: Vec<String>,
+    pub rerun: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Utterance {
+    pub speaker: Speaker,
+    pub text: String,
+    pub lines_left_out_before: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    /// "expected", or the name of the solution that was compared with.
+    pub against: String,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+}
+
+/// A few lines of an output, around its first difference. Lines and columns count from 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub line: u64,
+    pub column: u64,
+    pub first_line: u64,
+    pub lines: Vec<String>,
+    /// Characters left off the start of the differing line, when it is long.
+    pub skipped: u64,
+    pub has_more: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub program: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Evidence,
+}

@@ -1,0 +1,72 @@
+//! What `run` finds.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Invalid, OwnLimits, PackageReview, Status, Verdict};
+use crate::named_files::NamedFiles;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RunProblem {
+    pub name: String,
+    pub status: Status,
+    pub time_limit_ms: f64,
+    pub memory_limit_kb: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<PackageReview>,
+    pub solutions: Vec<Standing>,
+    /// Case by case, and within a case in the order of `solutions`.
+    pub results: Vec<CaseResult>,
+    /// What a validator said of each case that it refused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invalid: Vec<Invalid>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+/// How one solution did on a whole problem.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Standing {
+    pub name: String,
+    /// The failure that its folder promises.
+    pub meant_to_fail: Option<Verdict>,
+    /// Each completes a sentence that starts with its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_promises: Vec<String>,
+    /// False if this solution makes the run fail.
+    pub as_expected: bool,
+    /// Those that it used in place of its streams.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<NamedFiles>,
+    #[serde(flatten)]
+    pub limits: OwnLimits,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: String,
+    pub solution: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kb: u64,
+    pub message: String,
+    /// What the checker or the interactor awarded, if it awards points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// The run passed, but `message` says why a judge might refuse it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_note: bool,
+    /// Kept for one failure of each kind in each solution: the one with the smallest input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl RunProblem {
+    /// The column of the solution with this index.
+    pub fn results_of(&self, solution: usize) -> impl Iterator<Item = &CaseResult> {
+        self.results
+            .iter()
+            .skip(solution)
+            .step_by(self.solutions.len())
+    }
+}

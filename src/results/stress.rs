@@ -1,0 +1,149 @@
+//! What `stress`, `shrink` and `gen` find.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fault, Inference, OwnLimits, Status, Verdict};
+use crate::named_files::NamedFiles;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct StressProblem {
+    pub name: String,
+    pub status: Status,
+    pub seed: u64,
+    /// Distinct inputs that every solution ran and that were compared.
+    pub inputs: u64,
+    /// The search alone, without builds.
+    pub seconds: f64,
+    /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
+    pub dropped: u64,
+    /// Generated inputs that a validator refused.
+    #[serde(default)]
+    pub refused: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inferred: Option<Inference>,
+    pub sizes: Sizes,
+    pub solutions: Vec<Entrant>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<Entrant>,
+    pub failures: Vec<Failure>,
+    /// What `gen` wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Written>,
+    pub warnings: Vec<String>,
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub mode: Mode,
+    /// Why it is not in a faster mode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<NamedFiles>,
+    #[serde(flatten)]
+    pub limits: OwnLimits,
+}
+
+/// How a solution is started for each input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Fresh,
+    Fork,
+    Resident,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One input that broke something, or one program that could not be used.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// Those that got `verdict`.
+    pub solutions: Vec<String>,
+    pub input: String,
+    pub input_bytes: u64,
+    pub outputs: std::collections::BTreeMap<String, String>,
+    /// Whether `input` or an output was cut short here. A saved file is always whole.
+    pub truncated: bool,
+    /// Its place in the seed's stream of inputs, from 1.
+    pub input_number: Option<u64>,
+    /// It was made by changing one of the problem's cases.
+    pub is_mutation: bool,
+    /// It is a counterexample from an earlier search.
+    pub was_replayed: bool,
+    /// The reference, or the majority, and those that match it.
+    pub agreeing: Vec<String>,
+    pub shrinking: Option<Shrinking>,
+    pub saved: Option<String>,
+    /// The solutions whose output was saved as the answer. Empty if none was.
+    pub answer_from: Vec<String>,
+    /// What went wrong with each program that failed.
+    pub faults: Vec<Fault>,
+    /// Fails until the fault is fixed.
+    pub rerun: Option<String>,
+}
+
+impl Failure {
+    /// The first of `faults` gives the verdict.
+    pub fn of(faults: Vec<Fault>) -> Self {
+        let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);
+        let culprits = faults.iter().filter(|fault| fault.verdict == verdict);
+        Self {
+            verdict,
+            solutions: culprits.map(|fault| fault.program.clone()).collect(),
+            input: String::new(),
+            input_bytes: 0,
+            outputs: Default::default(),
+            truncated: false,
+            input_number: None,
+            is_mutation: false,
+            was_replayed: false,
+            agreeing: Vec::new(),
+            shrinking: None,
+            saved: None,
+            answer_from: Vec::new(),
+            faults,
+            rerun: None,
+        }
+    }
+}
+
+/// The least and the most among the inputs that were compared.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Sizes {
+    pub bytes: Option<[u64; 2]>,
+    /// Each name in the spec that counts something.
+    pub named: Vec<(String, [u64; 2])>,
+}
+
+/// How a failing input was made smaller.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Shrinking {
+    pub from_bytes: u64,
+    /// Before and after, where the input has a grid.
+    pub from_filled_cells: Option<usize>,
+    pub filled_cells: Option<usize>,
+    pub candidates: u64,
+    /// The time ran out, or Ctrl-C was pressed.
+    pub was_cut_short: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Written {
+    pub folder: String,
+    pub inputs: u64,
+    pub answers: u64,
+    /// Inputs on which a solution failed.
+    pub failing: u64,
+    /// Answer files that were there already, and differ.
+    pub conflicts: Vec<String>,
+}
