@@ -22,6 +22,8 @@ pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
 };
 /// How often a running program's usage is looked at. Each look starts `ps`.
 pub(super) const TICK: Duration = Duration::from_millis(50);
+/// The same for a worker, which is mostly idle and reaches no verdict.
+pub(super) const WORKER_TICK: Duration = Duration::from_secs(1);
 pub const MEMORY_WATCH: &str =
     "a solution's largest process is looked at every 50 ms, and its peak checked at exit";
 

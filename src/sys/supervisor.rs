@@ -121,7 +121,11 @@ impl<'a> Supervisor<'a> {
         let process = Process::start(launch, &self.scratch, streams, channels, cage, in_cgroup)?;
         let mut observer = sandbox.and_then(|sandbox| sandbox.observer(slot, process.leader()));
         let watch = Watch::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
-        let tick = platform::TICK * if launch.channels.is_empty() { 1 } else { 5 };
+        let tick = if launch.channels.is_empty() {
+            platform::TICK
+        } else {
+            platform::WORKER_TICK
+        };
         let mut exit = (self.supervise(process, watch, tick, observer.as_mut()))
             .map_err(|cause| Unstarted::Program(cause.to_string()))?;
         if let Some(observer) = observer {

@@ -27,6 +27,8 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 pub(super) const MAX_RSS_UNIT: u64 = 1024;
 /// How often a running program's usage is looked at.
 pub(super) const TICK: Duration = Duration::from_millis(10);
+/// The same for a worker, which is mostly idle and reaches no verdict.
+pub(super) const WORKER_TICK: Duration = Duration::from_millis(50);
 pub const MEMORY_WATCH: &str =
     "summed over a solution's processes every 10 ms, and its peak checked at exit";
 
