@@ -217,6 +217,7 @@ fn only_the_first_run_after_a_build_is_excused() {
 
 #[test]
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
+#[ignore = "needs a delegated cgroup, named by CROSSCHECK_TEST_CGROUP"]
 fn a_delegated_cgroup_holds_the_limit_too() {
     need!("cc");
     // An empty cgroup with the memory controller, into which the tests may move a process.

@@ -272,13 +272,17 @@ pub fn have(probes: &[&str]) -> bool {
     let Some(probe) = probes.iter().find(|probe| !works(probe)) else {
         return true;
     };
-    assert!(std::env::var_os("CI").is_none(), "CI needs `{probe}`");
+
     skip(&format!("`{probe}` fails"));
     false
 }
 
-/// Says why the test does nothing. By itself, it is for what not even CI can install.
+/// Says why the test does nothing. In CI, it fails.
 pub fn skip(reason: &str) {
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI must not skip: {reason}"
+    );
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which a passing test would swallow.
     _ = writeln!(std::io::stderr(), "skipping {test}: {reason}");
