@@ -66,6 +66,8 @@ impl Worker {
         command.extend(task.arguments.iter().map(Into::into));
         let mut env = program.env.clone();
         env.push(("CROSSCHECK_WORKER".into(), mode.to_string()));
+        // Nobody reads its stderr, and making a backtrace would cost it its mode.
+        env.push(("RUST_BACKTRACE".into(), "0".into()));
         // A fresh process may need more than a worker did, so anything near the limit is its to try.
         env.push((
             "CROSSCHECK_MEMORY".into(),

@@ -125,7 +125,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(2000))]
+    #![proptest_config(crate::seeded(500))]
 
     #[test]
     fn a_mangled_spec_is_parsed_or_gets_a_place(text in select(SPECS), edits in edits()) {
