@@ -15,7 +15,11 @@ pub(super) fn referee(attempt: Attempt, talk: &Talk, finding: Finding) -> Ruling
     let conduct = misconduct(attempt.outcome, &attempt.solution.limits);
     let was_stopped = talk.peer.ending == Ok(Ending::Cancelled);
     match (finding, conduct) {
-        (_, Some(ruling)) if talk.was_stuck && ruling.verdict == Verdict::Tle => {
+        (_, Some(ruling))
+            if talk.was_stuck
+                && ruling.verdict == Verdict::Tle
+                && attempt.outcome.cpu <= attempt.solution.limits.time =>
+        {
             Ruling::new(Verdict::Tle, FLUSH)
         }
         (_, Some(ruling)) if was_stopped => ruling,

@@ -73,7 +73,7 @@ pub(super) fn live_usage(leader: Pid, _peak: u64, _streams: &[File; 3]) -> Usage
 }
 
 pub(super) fn is_runnable(leader: Pid) -> bool {
-    (group_of(leader).iter()).any(|[state, ..]| state.starts_with('R'))
+    (group_of(leader).iter()).any(|[state, ..]| state.starts_with(['R', 'D', 'U']))
 }
 
 /// The state, resident kilobytes and CPU time of each process in the group.

@@ -170,8 +170,13 @@ impl<'a> Supervisor<'a> {
                 socket::send(self.harness, &news, &[])?;
             }
             if process.age() >= next_look {
-                if let Some(ending) = watch.passed_bound(&mut process)? {
-                    break ending;
+                match watch.passed_bound(&mut process)? {
+                    // One that has just ended looks as idle as a sleeper.
+                    Some(Ending::OutOfWall) => {
+                        break process.try_wait().unwrap_or(Ending::OutOfWall);
+                    }
+                    Some(ending) => break ending,
+                    None => {}
                 }
                 next_look = process.age() + tick;
             }

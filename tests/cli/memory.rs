@@ -205,7 +205,9 @@ fn waiting_for_a_core_is_not_sleeping() {
     w.shell(line).gives(&verdicts);
 }
 
+// Without a sandbox to try it in, the trial for named files would use up its slow run.
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn only_the_first_run_after_a_build_is_excused() {
     need!("cc");
     let w = only_ok().with_own_cache();

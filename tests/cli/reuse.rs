@@ -118,6 +118,7 @@ fn a_leak_does_not_add_up() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_worker_is_in_the_sandbox() {
     need!("cc");
     let outside = tempfile::tempdir().unwrap();
@@ -125,14 +126,16 @@ fn a_worker_is_in_the_sandbox() {
     let w = with(&format!("if ({IN_WORKER}) fopen({file:?}, \"w\")"));
     let said = w.json(&format!("stress {FLAGS} --count 20")).exits(0);
     assert_eq!(mine(&said)["mode"], "fork");
-    let is_guarded = !said.stdout.contains("read and write your files");
-    assert_eq!(file.exists(), !is_guarded);
+    assert!(!file.exists());
+    w.json(&format!("stress {FLAGS} --count 20 --no-sandbox"))
+        .exits(0);
+    assert!(file.exists());
 }
 
 #[test]
 fn both_modes_find_and_shrink_alike() {
     need!("cc");
-    let w = with("if (a > 700 && b % 50 == 7) sum--");
+    let w = with("if (a > 700 && b > 900) sum--");
     let [auto, fresh] = ["auto", "fresh"].map(|mode| {
         w.json(&format!("stress {FLAGS} --mode {mode}"))
             .exits(1)

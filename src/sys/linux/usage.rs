@@ -48,7 +48,7 @@ pub(in crate::sys) fn live_usage(leader: Pid, peak: u64, streams: &[File; 3]) ->
     total
 }
 
-/// Whether any of the program's threads is on a core, or waiting for one.
+/// Whether any of the program's threads is on a core, or waiting for one or for the disk.
 pub(in crate::sys) fn is_runnable(leader: Pid) -> bool {
     let mut waiting = own_children();
     waiting.push(leader);
@@ -57,7 +57,7 @@ pub(in crate::sys) fn is_runnable(leader: Pid) -> bool {
         let is_running = |thread: fs::DirEntry| {
             let stat = fs::read(thread.path().join("stat")).unwrap_or_default();
             let after_name = stat.rsplit(|&byte| byte == b')').next();
-            after_name.is_some_and(|fields| fields.starts_with(b" R"))
+            after_name.is_some_and(|fields| fields.starts_with(b" R") || fields.starts_with(b" D"))
         };
         if threads.into_iter().flatten().flatten().any(is_running) {
             return true;
