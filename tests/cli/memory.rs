@@ -164,15 +164,17 @@ fn a_sanitizer_runs_and_reports() {
 }
 
 /// Burns `ms` of CPU time unless it has run before, which it can know only with no sandbox.
+/// With `fopen` in it, the trial for named files would use up its slow run.
 fn slow_at_first(w: &Workspace, ms: u32) {
     let (mark, busy) = (w.beside("mark"), w.beside("busy"));
     let source = format!(
-        r#"#include <stdio.h>
+        r#"#include <fcntl.h>
+        #include <stdio.h>
         #include <time.h>
         #include <unistd.h>
         int main(void) {{
             if (access({mark:?}, F_OK) == 0) return puts(access({busy:?}, F_OK) ? "ok" : "in company") < 0;
-            fopen({mark:?}, "w");
+            creat({mark:?}, 0600);
             while (clock() < {ms} * (CLOCKS_PER_SEC / 1000)) {{}}
             puts("ok");
         }}"#
@@ -205,9 +207,7 @@ fn waiting_for_a_core_is_not_sleeping() {
     w.shell(line).gives(&verdicts);
 }
 
-// Without a sandbox to try it in, the trial for named files would use up its slow run.
 #[test]
-#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn only_the_first_run_after_a_build_is_excused() {
     need!("cc");
     let w = only_ok().with_own_cache();
