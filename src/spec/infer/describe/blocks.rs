@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Writer;
-use super::fields::{Class, Column};
+use super::column::{Class, Column};
 use super::guess::{self, ends, span};
 use crate::spec::graph::{Components, Gate};
 use crate::spec::infer::shape::{Field, Length, Met, Shape, Var, Visit, bind, line_shapes};

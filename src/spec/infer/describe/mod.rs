@@ -4,7 +4,11 @@
 //! negative for a regularity that would otherwise be a coincidence.
 
 mod blocks;
+mod column;
 mod fields;
+mod lists;
+mod scalars;
+mod words;
 mod guess;
 mod names;
 
