@@ -1,10 +1,15 @@
-//! Lists the files of each shim, so that the binary can carry them.
+//! Lists the files of each shim and each example problem, so that the binary can carry them.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const SHIMS: &str = "src/shims";
+const EXAMPLES: [&str; 2] = ["mooyo-mooyo", "puyo-puyo"];
+/// What running the examples leaves among them.
+const LEFTOVERS: [&str; 4] = ["found", "__pycache__", "node_modules", "target"];
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn sorted(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?
@@ -22,7 +27,7 @@ fn name(path: &Path) -> String {
         .into_owned()
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn shims() -> Outcome<String> {
     println!("cargo::rerun-if-changed={SHIMS}");
     let mut table = String::new();
     for shim in sorted(Path::new(SHIMS))? {
@@ -37,8 +42,42 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         writeln!(table, "];")?;
     }
-    Ok(fs::write(
-        Path::new(&env::var("OUT_DIR")?).join("shims.rs"),
-        table,
-    )?)
+    Ok(table)
+}
+
+/// Adds a row for each file under `folder`, named by its path under `top`.
+fn list_files(top: &Path, folder: &Path, table: &mut String) -> Outcome<()> {
+    for path in sorted(folder)? {
+        if LEFTOVERS.contains(&&*name(&path)) || name(&path).ends_with('~') {
+            continue;
+        } else if path.is_dir() {
+            list_files(top, &path, table)?;
+        } else if let Ok(text) = String::from_utf8(fs::read(&path)?) {
+            // Not the folder, or every saved counterexample would cost a rebuild.
+            println!("cargo::rerun-if-changed={}", path.display());
+            writeln!(table, "({:?}, {text:?}),", path.strip_prefix(top)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn examples() -> Outcome<String> {
+    let mut table = String::from("&[");
+    for problem in EXAMPLES {
+        writeln!(table, "Example {{ name: {problem:?},")?;
+        for half in ["cases", "solutions"] {
+            let top = Path::new(half).join(problem);
+            writeln!(table, "{half}: &[")?;
+            list_files(&top, &top, &mut table)?;
+            writeln!(table, "],")?;
+        }
+        writeln!(table, "}},")?;
+    }
+    Ok(table + "]")
+}
+
+fn main() -> Outcome<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("shims.rs"), shims()?)?;
+    Ok(fs::write(out.join("examples.rs"), examples()?)?)
 }

@@ -161,6 +161,12 @@ impl From<Vec<u8>> for Blob {
     }
 }
 
+impl From<&str> for Blob {
+    fn from(text: &str) -> Self {
+        Self::Memory(text.as_bytes().into())
+    }
+}
+
 pub struct Reader<'a> {
     blob: &'a Blob,
     offset: u64,

@@ -8,6 +8,7 @@ mod doctor;
 mod error;
 mod exec;
 mod infer;
+mod intake;
 mod judge;
 mod limits;
 mod named_files;

@@ -125,6 +125,16 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
     }
 }
 
+/// A known name that one slip of the keys would turn into `typed`. Series such as `p1`, `p2` and
+/// `abc-a`, `abc-b` are no slips.
+pub fn near_miss<'a>(typed: &str, mut known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let is_series = |name: &str| {
+        let stems = [name, typed].map(|it| it.char_indices().last().map(|(at, _)| &it[..at]));
+        stems[0] == stems[1] || !typed.contains(char::is_alphabetic)
+    };
+    known.find(|name| strsim::damerau_levenshtein(typed, name) == 1 && !is_series(name))
+}
+
 /// One line for a POSIX shell that gives back exactly these words.
 pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
     let quote = |word: &str| match shlex::try_quote(word) {

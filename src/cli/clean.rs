@@ -8,8 +8,15 @@ use crate::results::Status;
 use crate::text::count;
 use crate::units::show_size;
 
+const EXAMPLES: &str = "\
+Cases, solutions and saved counterexamples are never touched.
+
+Examples:
+  crosscheck clean
+  CROSSCHECK_CACHE=build/cache crosscheck clean    a cache that was moved";
+
 #[derive(Args)]
-#[command(after_help = "Cases, solutions and saved counterexamples are never touched.")]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {}
 
 pub fn execute(_: &Arguments) -> Status {

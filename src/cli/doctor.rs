@@ -7,8 +7,15 @@ use crate::results::Status;
 use crate::session::Terms;
 use crate::{doctor, problem};
 
+const EXAMPLES: &str = "\
+It exits with 2 only if the sandbox cannot be set up.
+
+Examples:
+  crosscheck doctor
+  crosscheck doctor --format json";
+
 #[derive(Args)]
-#[command(after_help = "It exits with 2 only if the sandbox cannot be set up.")]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     output: Output,

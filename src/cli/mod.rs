@@ -1,10 +1,15 @@
 //! From the command line to a request, and from its result to an exit code.
 
+mod add;
 mod clean;
+mod completions;
 mod doctor;
 mod generate;
 mod infer;
+mod init;
 mod inputs;
+mod listen;
+mod prompt;
 mod run;
 mod shared;
 mod shrink;
@@ -18,6 +23,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 With no command, crosscheck runs: `crosscheck a.cpp b.py` is `crosscheck run a.cpp b.py`.
+
+Examples:
+  crosscheck init --example demo    a workspace to try things in
+  crosscheck a.cpp b.py             two solutions on the cases here
+  crosscheck stress a.cpp b.py      hunt for an input on which they differ
 
 Exit codes: 0 all is as expected, 1 something failed, 2 nothing is proven, 130 interrupted.";
 
@@ -42,10 +52,18 @@ enum Command {
     Shrink(shrink::Arguments),
     /// Print the spec that sample inputs suggest
     Infer(infer::Arguments),
+    /// Make a workspace, empty or with two example problems
+    Init(init::Arguments),
+    /// Save a pasted or piped input as a case, with its answer
+    Add(add::Arguments),
+    /// Receive problems and contests from the Competitive Companion browser extension
+    Listen(listen::Arguments),
     /// List the toolchains, what the sandbox can enforce here, and the cache
     Doctor(doctor::Arguments),
     /// Empty the build cache
     Clean(clean::Arguments),
+    /// Print the script that completes commands and flags in a shell
+    Completions(completions::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -56,8 +74,12 @@ pub fn main() -> ExitCode {
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),
         Command::Infer(arguments) => infer::execute(&arguments),
+        Command::Init(arguments) => init::execute(&arguments),
+        Command::Add(arguments) => add::execute(&arguments),
+        Command::Listen(arguments) => listen::execute(&arguments, &Cli::command()),
         Command::Doctor(arguments) => doctor::execute(&arguments),
         Command::Clean(arguments) => clean::execute(&arguments),
+        Command::Completions(arguments) => completions::execute(&arguments, Cli::command()),
     };
     ExitCode::from(status.exit_code())
 }
@@ -91,4 +113,42 @@ fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     }
     words.insert(words.len().min(1), "run".into());
     words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The words that crosscheck gets from each example, without the pipes and remarks around.
+    fn examples_of(command: &clap::Command) -> Vec<Vec<String>> {
+        let help = command.get_after_help().map(ToString::to_string);
+        let help = help.unwrap_or_default();
+        let lines = help.lines().skip_while(|line| !line.starts_with("Example"));
+        (lines.skip(1).take_while(|line| !line.is_empty()))
+            .map(|line| {
+                let typed = line.trim_start().split("  ").next().unwrap();
+                let words = shlex::split(typed).expect(line).into_iter();
+                (words.skip_while(|word| word != "crosscheck"))
+                    .take_while(|word| !["<", ">", "|"].contains(&word.as_str()))
+                    .collect()
+            })
+            .collect()
+    }
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_parses() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands().chain([&cli]) {
+            let mut shown = vec![cli.get_name().to_owned()];
+            for words in examples_of(command) {
+                assert!(!words.is_empty(), "an example of {command} is no command");
+                let words = with_command_first(words.iter().map(Into::into).collect());
+                let parsed = Cli::command().try_get_matches_from(&words);
+                let parsed = parsed.unwrap_or_else(|fault| panic!("{words:?}: {fault}"));
+                shown.extend(parsed.subcommand_name().map(str::to_owned));
+            }
+            let is_shown = shown.iter().any(|name| name == command.get_name());
+            assert!(shown.len() > 1 && is_shown, "{command} has no example");
+        }
+    }
 }

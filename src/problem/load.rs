@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
+use super::home::Home;
 use super::inputs::{Inputs, Named, set_program};
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use super::supply::Supply;
-use super::targets::{Pick, resolve, resolve_without_solutions};
+use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::Workspace;
 use super::{FOUND, Jurors, NamedFiles, Problem, Recall, SPEC_FILE, Solution};
@@ -80,6 +81,33 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
             .push(format!("-s and -c leave nothing of {}", list(&left_out, 5)));
     }
     Ok(problems)
+}
+
+/// The problem that a new case is for. One that has no folders yet comes with its workspace.
+pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
+    let (mut pick, home) = resolve_recipient(request.targets.first().map(PathBuf::as_path))?;
+    // Cases can come before the solution that the settings trust.
+    pick.is_bare = request.overrides.reference.is_none();
+    let mut problem = assemble(&pick, request)?;
+    if pick.site.solutions.is_none() && pick.paths.iter().all(|path| path.is_dir()) {
+        let home = pick.site.home.as_deref().unwrap_or(&pick.site.cases);
+        if home.join(".cph").is_dir() && problem.samples().next().is_none() {
+            let error = Error::new("a case here would hide the tests that CPH keeps in .cph/");
+            return Err(error.help("name the source that it is for: crosscheck add a.cpp"));
+        }
+        // Here, the folder as a target would mean a workspace that has no solutions.
+        if home.join("cases").is_dir() {
+            let sources = problem
+                .solutions
+                .iter()
+                .map(|it| show_path(&it.source.path));
+            problem.recall.targets = match problem.solutions.is_empty() {
+                true => vec!["SOLUTION".to_owned()],
+                false => sources.collect(),
+            };
+        }
+    }
+    Ok((problem, home))
 }
 
 /// The languages of the workspace around the current folder, or else the built-in ones.

@@ -3,6 +3,7 @@
 mod cases;
 mod expectation;
 mod filter;
+mod home;
 mod inputs;
 mod jury;
 mod load;
@@ -23,18 +24,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use cases::{
-    Answer, Case, Content, FOUND, cases_in_files, folder_of, found_name, looks_like_input,
-    read_file, remarks_on,
+    Answer, Case, Content, FOUND, cases_in_files, cases_in_folder, folder_of, found_name,
+    is_name_free, looks_like_input, read_file, remarks_on,
 };
 pub use expectation::{Demand, Expectation, Points};
+pub use home::{Home, is_plain_name, is_reserved};
 pub use inputs::{SPEC_FILE, SpecFile};
 pub use jury::{Juror, Jurors, Protocol, Terms};
-pub use load::{Request, languages_here, load};
+pub use load::{Request, languages_here, load, load_recipient};
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
 pub use recall::Recall;
 pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
 pub use secrets::Secrets;
-pub use settings::{Settings, parse_time_limit, parse_tolerance};
+pub use settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance};
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;

@@ -36,6 +36,15 @@ impl Recall {
         shell_line(&words)
     }
 
+    /// The command that runs every solution on one case.
+    pub fn one_case(&self, name: &str) -> String {
+        let all = Self {
+            solution_count: 0,
+            ..self.clone()
+        };
+        all.command("run", &[], &Self::flag("-c", name))
+    }
+
     /// Spares a rerun from deriving the limit again, and perhaps differently.
     pub fn fix_time_limit(&mut self, limit: Duration) {
         self.flags

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::home::Home;
 use super::inputs::SPEC_FILE;
 use super::package;
 use super::workspace::{Site, Workspace};
@@ -35,13 +36,7 @@ struct Picker {
 
 /// `self_contained`: the flags say where inputs come from, so stray files need no problem.
 pub(super) fn resolve(targets: &[PathBuf], self_contained: bool) -> Result<Vec<Pick>> {
-    let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
-    let mut picker = Picker {
-        workspace: Workspace::around(&here),
-        here,
-        picks: Vec::new(),
-        strays: Vec::new(),
-    };
+    let mut picker = Picker::new()?;
     if let Some(package) = package::around(&picker.here).filter(|_| targets.is_empty()) {
         picker.pick_package(package).is_whole = true;
     } else if targets.is_empty() {
@@ -78,7 +73,71 @@ pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Pick
     }])
 }
 
+/// The one problem that a new case is for. If it is new, the workspace that is to hold it too.
+pub(super) fn resolve_recipient(target: Option<&Path>) -> Result<(Pick, Option<Home>)> {
+    let mut picker = Picker::new()?;
+    let sites = (picker.workspace.as_ref()).map_or(Vec::new(), |it| it.sites.clone());
+    let mut home = None;
+    match target {
+        Some(name) if !name.exists() && !sites.iter().any(|it| Path::new(&it.name) == name) => {
+            let site = home.insert(Home::here()?).site_for(name)?;
+            picker.pick(&site).is_whole = true;
+        }
+        Some(target) => {
+            picker.add(target)?;
+            picker.place_strays(target.is_dir())?;
+        }
+        None => picker.pick_nearest(&sites),
+    }
+    match &picker.picks[..] {
+        [only] if only.package.is_some() => Err(Error::new("a package is never written to")
+            .help("keep your own cases in a folder beside it, and run them with --cases")),
+        [only] => Ok((only.clone(), home)),
+        several => {
+            let names = Vec::from_iter(several.iter().map(|pick| &pick.site.name));
+            let error = Error::new("cannot tell which problem the case is for");
+            Err(error.help(format!("name one of {}, or a new one", list(&names, 8))))
+        }
+    }
+}
+
 impl Picker {
+    fn new() -> Result<Self> {
+        let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+        Ok(Self {
+            workspace: Workspace::around(&here),
+            here,
+            picks: Vec::new(),
+            strays: Vec::new(),
+        })
+    }
+
+    /// The problem that the current folder belongs to, or else all that it could mean.
+    fn pick_nearest(&mut self, sites: &[Site]) {
+        let (here, loose) = (self.here.clone(), Site::loose(&self.here));
+        let workspace = self.workspace.as_ref();
+        let is_apart = workspace.is_none_or(|it| {
+            sites.is_empty()
+                || (it.root != here && loose.has_cases())
+                || (!it.has_solutions() && sites.iter().all(|site| site.home.is_some()))
+        });
+        if let Some(package) = package::around(&here) {
+            self.pick_package(package);
+        } else if let Some(site) = workspace.and_then(|it| it.owner(&here)).cloned() {
+            self.pick(&site).is_whole = true;
+        } else if let Some(empty) = workspace.filter(|it| it.is_unstarted() && !loose.has_cases()) {
+            let flat = Site {
+                solutions: Some(empty.root.join("solutions")),
+                ..Site::loose(&empty.root)
+            };
+            self.pick(&flat).is_whole = true;
+        } else if is_apart {
+            self.pick(&loose).paths.push(here);
+        } else {
+            self.pick_all(sites);
+        }
+    }
+
     fn add(&mut self, target: &Path) -> Result<()> {
         let own_sites = self.workspace.iter().flat_map(|workspace| &workspace.sites);
         // A folder of sources that happens to share the flat problem's name is still that folder.
@@ -221,10 +280,16 @@ impl Picker {
                 self.here.display()
             ),
         };
-        Error::new(message).help(
-            "put NAME.in and NAME.out in cases/ and source files in solutions/, \
-             or name the files: crosscheck run a.cpp b.py",
-        )
+        Error::new(message).help(match self.workspace {
+            Some(_) => {
+                "paste a case with `crosscheck add PROBLEM`, or get a problem from the browser with \
+                 `crosscheck listen`; then put source files in solutions/PROBLEM/"
+            }
+            None => {
+                "make a workspace with `crosscheck init`, or name the files: \
+                 crosscheck run a.cpp b.py"
+            }
+        })
     }
 }
 

@@ -54,6 +54,11 @@ impl Workspace {
         self.root.join("solutions").is_dir()
     }
 
+    /// It has both halves, and no problem in them.
+    pub fn is_unstarted(&self) -> bool {
+        self.sites.is_empty() && self.has_solutions() && self.root.join("cases").is_dir()
+    }
+
     /// The problem whose folders hold `path`.
     pub fn owner(&self, path: &Path) -> Option<&Site> {
         self.sites.iter().find(|site| {
@@ -64,7 +69,7 @@ impl Workspace {
     }
 }
 
-fn sites(root: &Path) -> Vec<Site> {
+pub(super) fn sites(root: &Path) -> Vec<Site> {
     let (cases, solutions) = (root.join("cases"), root.join("solutions"));
     let (with_cases, with_solutions) = (subfolders(&cases), subfolders(&solutions));
     let has_own_cases = holds_cases(Place {
@@ -94,14 +99,7 @@ fn sites(root: &Path) -> Vec<Site> {
     names.retain(|name| promised_by(name).is_none());
     alphanumeric_sort::sort_str_slice(&mut names);
     let mut sites: Vec<Site> = (names.into_iter())
-        .map(|name| Site {
-            name: name.clone(),
-            root: root.to_owned(),
-            cases: cases.join(name),
-            solutions: Some(solutions.join(name)),
-            foreign: Vec::new(),
-            home: None,
-        })
+        .map(|name| Site::named(root, name))
         .collect();
     if is_flat {
         let mut flat = Site::loose(root);
@@ -120,6 +118,18 @@ fn sites(root: &Path) -> Vec<Site> {
 }
 
 impl Site {
+    /// A problem with a folder in each half of the workspace at `root`.
+    pub fn named(root: &Path, name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            root: root.to_owned(),
+            cases: root.join("cases").join(name),
+            solutions: Some(root.join("solutions").join(name)),
+            foreign: Vec::new(),
+            home: None,
+        }
+    }
+
     /// A plain folder as a problem, with its cases in the first usual place that has any.
     pub fn loose(folder: &Path) -> Self {
         let bare = Self::bare(folder);

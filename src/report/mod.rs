@@ -8,6 +8,7 @@ mod errors;
 mod evidence;
 mod files;
 mod infer;
+mod intake;
 mod package;
 mod page;
 mod progress;

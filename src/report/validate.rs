@@ -10,22 +10,7 @@ const MOST_UNDERLINED: usize = 10;
 
 pub fn problem(page: &mut Page, validation: &Validation) {
     for (index, invalid) in validation.invalid.iter().enumerate() {
-        let Invalid {
-            message, excerpt, ..
-        } = invalid;
-        page.whole_line(
-            0,
-            Line::new(BOLD, invalid.place() + ": ").then(PLAIN, message),
-        );
-        if index < MOST_UNDERLINED && excerpt.iter().any(|part| !part.is_empty()) {
-            let [before, marked, after] = [(PLAIN, 0), (BAD, 1), (PLAIN, 2)]
-                .map(|(style, part)| Line::new(style, &excerpt[part]));
-            let carets = Line::default()
-                .padded(before.width())
-                .then(BAD, "^".repeat(marked.width().max(1)));
-            page.whole_line(2, before.join(marked).join(after));
-            page.whole_line(2, carets);
-        }
+        fault(page, invalid, index < MOST_UNDERLINED);
     }
     let named = |notices: &[String]| {
         Vec::from_iter(
@@ -35,6 +20,25 @@ pub fn problem(page: &mut Page, validation: &Validation) {
         )
     };
     page.notices(&named(&validation.warnings), &named(&validation.errors));
+}
+
+pub fn fault(page: &mut Page, invalid: &Invalid, is_underlined: bool) {
+    let Invalid {
+        message, excerpt, ..
+    } = invalid;
+    page.whole_line(
+        0,
+        Line::new(BOLD, invalid.place() + ": ").then(PLAIN, message),
+    );
+    if is_underlined && excerpt.iter().any(|part| !part.is_empty()) {
+        let [before, marked, after] = [(PLAIN, 0), (BAD, 1), (PLAIN, 2)]
+            .map(|(style, part)| Line::new(style, &excerpt[part]));
+        let carets = Line::default()
+            .padded(before.width())
+            .then(BAD, "^".repeat(marked.width().max(1)));
+        page.whole_line(2, before.join(marked).join(after));
+        page.whole_line(2, carets);
+    }
 }
 
 pub fn conclusion(page: &mut Page, report: &Report<Validation>) {

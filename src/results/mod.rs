@@ -2,12 +2,14 @@
 
 mod checkup;
 mod evidence;
+mod intake;
 mod package;
 mod run;
 mod stress;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
 pub use evidence::{Difference, Evidence, Excerpt, Fault, Speaker, Utterance};
+pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, Standing};
 pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};

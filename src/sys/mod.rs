@@ -15,6 +15,7 @@ mod scratch;
 mod signals;
 mod socket;
 mod supervisor;
+mod terminal;
 mod view;
 mod watch;
 mod wire;
@@ -35,6 +36,7 @@ pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protectio
 pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag};
 pub use supervisor::{is_launcher, serve_as_launcher};
+pub use terminal::Keyboard;
 pub use view::View;
 pub use watch::{MOST_PROCESSES, MOST_THREADS};
 pub use wire::{Bounds, Confinement, Denial, Ending, Exit, Launch, News, Setup};

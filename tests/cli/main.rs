@@ -1,5 +1,6 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
+mod add;
 mod cache;
 mod checkers;
 mod comparers;
@@ -13,12 +14,15 @@ mod folders;
 mod generate;
 mod greedy;
 mod habits;
+mod help;
 mod human;
 mod infer;
+mod init;
 mod interactive;
 mod judges;
 mod languages;
 mod limits;
+mod listen;
 mod memory;
 mod named_files;
 mod ordeals;

@@ -67,6 +67,11 @@ pub fn find(place: Place, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
+/// The cases in a folder that is there for them alone.
+pub fn cases_in_folder(folder: &Path) -> Result<Vec<Case>> {
+    find(Place::whole(folder), &mut Vec::new())
+}
+
 /// The cases in a zip, named by their paths in it.
 pub fn find_in_zip(zip: &Path, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
     assemble(zip, &unzipped(zip)?, false, warnings)

@@ -18,10 +18,10 @@ pub(super) use archive::is_zip;
 pub(super) use clean::clean;
 pub use content::{Content, read_file};
 pub(super) use cph::beside as cph_beside;
-pub use find::cases_in_files;
 pub(super) use find::{Place, find, find_in_zip, holds_cases, unzipped};
-pub use naming::looks_like_input;
-pub(super) use naming::{is_answer, is_input, is_part_of_layout};
+pub use find::{cases_in_files, cases_in_folder};
+pub(super) use naming::{is_answer, is_input, is_layout_name, is_part_of_layout};
+pub use naming::{is_name_free, looks_like_input};
 pub use remarks::remarks_on;
 
 use super::Terms;

@@ -152,6 +152,19 @@ pub fn is_part_of_layout<'a>(
     }
 }
 
+/// Whether a folder of this name would give its files a role.
+pub fn is_layout_name(name: &str) -> bool {
+    folder_role(name).is_some()
+}
+
+/// Whether `NAME.in` and `NAME.out` would pair with each other alone in `folder`.
+pub fn is_name_free(folder: &Path, name: &str) -> bool {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    !entries.map(|entry| entry.path()).any(|file| {
+        read(&name_of(&file)).is_some_and(|it| it.title.to_lowercase() == name.to_lowercase())
+    })
+}
+
 /// A name that was probably meant for a case, though it fits no scheme: `1.in.rtf`, `input1`.
 pub(super) fn is_near_miss(name: &str) -> bool {
     let name = name.to_ascii_lowercase();

@@ -1,0 +1,22 @@
+//! The jobs that bring problems and cases into a workspace: `init`, `add` and `listen`.
+
+mod add;
+mod companion;
+mod draft;
+mod establish;
+mod import;
+mod init;
+mod listen;
+mod recipient;
+mod request;
+mod server;
+mod settings;
+mod slug;
+mod typing;
+
+pub use add::add;
+pub use draft::Draft;
+pub use init::init;
+pub use listen::{Listening, listen};
+pub use recipient::Recipient;
+pub use typing::{Ended, Typing};

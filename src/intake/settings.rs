@@ -1,0 +1,114 @@
+//! Writes the `problem.toml` of a received problem. A value that cannot be trusted is left out.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::companion::{Channel, Parcel, one_line};
+use crate::problem::is_plain_name;
+use crate::units::show_limit;
+
+const MILLISECONDS: RangeInclusive<f64> = 10.0..=600_000.0;
+const MEGABYTES: RangeInclusive<f64> = 1.0..=65_536.0;
+
+/// Each judge's domain and name, and whether it allows slow languages more. The extension does not
+/// say where that applies, and an allowance that is not due would be a false pass.
+const JUDGES: [(&str, &str, bool); 5] = [
+    ("codeforces.com", "codeforces", false),
+    ("atcoder.jp", "atcoder", false),
+    ("kattis.com", "kattis", false),
+    ("acmicpc.net", "baekjoon", true),
+    ("usaco.org", "usaco", true),
+];
+
+/// The comments at the top, by which the problem is known when it comes again.
+pub(super) fn heading(parcel: &Parcel) -> String {
+    format!("# {}\n# {}\n", parcel.title(), parcel.url())
+}
+
+pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String {
+    let time = limit(&parcel.time_limit, MILLISECONDS, "time", warnings);
+    let memory = limit(&parcel.memory_limit, MEGABYTES, "memory", warnings);
+    let input = file_name(parcel.input.as_ref(), "input_file", warnings);
+    let output = file_name(parcel.output.as_ref(), "output_file", warnings);
+    let judge = judge_at(&parcel.url());
+    let is_certain = |&(_, allows_more): &(&str, bool)| !allows_more;
+    let values = [
+        (
+            "time_limit",
+            time.map(Duration::from_millis).map(show_limit),
+        ),
+        ("memory_limit", memory.map(|size| format!("{size}M"))),
+        ("judge", judge.filter(is_certain).map(|it| it.0.to_owned())),
+        ("input_file", input.clone()),
+        // Otherwise a solution that writes nothing would have the input as its output.
+        (
+            "output_file",
+            output.filter(|it| Some(it) != input.as_ref()),
+        ),
+    ];
+    let mut text = heading(parcel) + "\n";
+    for (key, value) in values {
+        text.extend(value.map(|value| format!("{key} = {}\n", toml::Value::String(value))));
+    }
+    if let Some((name, true)) = judge {
+        text += &format!("# judge = \"{name}\"    # if slow languages get more time here\n");
+    }
+    if parcel.is_interactive() {
+        text += "# interactor = \"interactor.cpp\"    # write it before you add cases\n";
+    }
+    text
+}
+
+fn limit(
+    sent: &Value,
+    usual: RangeInclusive<f64>,
+    what: &str,
+    warnings: &mut Vec<String>,
+) -> Option<u64> {
+    let number = sent.as_f64().filter(|number| usual.contains(number));
+    if number.is_none() {
+        warnings.push(format!(
+            "no usable {what} limit came, so the default applies; set `{what}_limit` in problem.toml"
+        ));
+    }
+    number.map(|number| number.round() as u64)
+}
+
+fn file_name(channel: Option<&Channel>, key: &str, warnings: &mut Vec<String>) -> Option<String> {
+    let channel = channel.filter(|it| !["stdin", "stdout"].contains(&&*it.kind))?;
+    let (sent, name) = match &*channel.kind {
+        "regex" => (
+            &channel.pattern,
+            channel.pattern.as_deref().and_then(name_fitting),
+        ),
+        _ => (&channel.file_name, channel.file_name.clone()),
+    };
+    let name = name.filter(|name| is_plain_name(name));
+    if name.is_none() {
+        warnings.push(format!(
+            "`{}` gives no plain file name; a solution that needs that file fails until you set `{key}` in problem.toml",
+            one_line(sent.as_deref().unwrap_or_default())
+        ));
+    }
+    name
+}
+
+/// A name under which a solution that searches its folder for the pattern finds the input.
+fn name_fitting(pattern: &str) -> Option<String> {
+    let whole = (pattern.len() <= 200).then(|| Regex::new(&format!("^(?:{pattern})$")).ok())??;
+    ["", "sample", "sample_"].iter().find_map(|filler| {
+        let name = pattern.replace(".*", filler).replace(".+", filler);
+        let name = name.replace("[.]", ".").replace(['\\', '^', '$'], "");
+        (whole.is_match(&name) && is_plain_name(&name)).then_some(name)
+    })
+}
+
+fn judge_at(url: &str) -> Option<(&'static str, bool)> {
+    let rest = (url.strip_prefix("https://")).or_else(|| url.strip_prefix("http://"))?;
+    let host = format!(".{}", rest.split(['/', '?', '#']).next()?).to_ascii_lowercase();
+    let found = (JUDGES.iter()).find(|(domain, ..)| host.ends_with(&format!(".{domain}")));
+    found.map(|&(_, name, allows_more)| (name, allows_more))
+}

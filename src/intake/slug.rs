@@ -1,0 +1,60 @@
+//! Makes a folder's name from a problem's title, which is any text and never a path.
+
+use crate::problem::is_reserved;
+
+const LONGEST: usize = 60;
+/// Letters by Unicode's tables, that show as nothing.
+const FILLERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+
+/// Its words in lower case, in any script, joined by dashes. `commands` would shadow a problem.
+pub(super) fn slug(title: &str, commands: &[&str]) -> String {
+    let lower = title.to_lowercase().replace(['\'', '’'], "");
+    let words = lower.split(|c: char| !c.is_alphanumeric() || FILLERS.contains(&c));
+    let joined = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    let fitting = (0..=LONGEST).rev().find_map(|end| joined.get(..end));
+    match fitting.unwrap_or_default().trim_end_matches('-') {
+        "" => "problem".to_owned(),
+        name if is_reserved(name) || commands.contains(&name) => format!("{name}-problem"),
+        name => name.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::problem::is_plain_name;
+
+    #[test]
+    fn titles_stay_readable() {
+        for (title, name) in [
+            ("A. Bob's Watermelon", "a-bobs-watermelon"),
+            ("뿌요뿌요 2", "뿌요뿌요-2"),
+            ("../../etc/passwd", "etc-passwd"),
+            ("..", "problem"),
+            ("wrong_answer", "wrong-answer"),
+            ("Accepted", "accepted-problem"),
+            ("Stress!", "stress-problem"),
+        ] {
+            assert_eq!(slug(title, &["stress"]), name);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn any_title_gives_one_plain_and_stable_name(
+            title in prop_oneof![
+                "(?s).{0,90}",
+                "[./\\\\ _-]{0,3}(found|IN|out|accepted|node_modules|a\\.zip)?[./ \\x00]{0,3}",
+            ],
+        ) {
+            let name = slug(&title, &[]);
+            prop_assert!(is_plain_name(&name) && !is_reserved(&name), "{name}");
+            prop_assert!(name.len() <= LONGEST && !name.starts_with('-') && !name.contains('.'));
+            prop_assert_eq!(slug(&name, &[]), name);
+        }
+    }
+}

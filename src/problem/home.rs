@@ -1,0 +1,118 @@
+//! A workspace as a place for new problems: which names are free, and what one would disturb.
+
+use std::path::{Path, PathBuf};
+
+use super::cases::{FOUND, is_layout_name, is_zip};
+use super::package;
+use super::solutions::promised_by;
+use super::walk::is_hidden;
+use super::workspace::{Site, Workspace, sites};
+use crate::error::{Error, IoContext, Result};
+use crate::text::{escape, show_path};
+
+/// Leaves room for an extension in any file system's 255 bytes.
+const LONGEST_NAME: usize = 200;
+
+/// The folders need not exist yet.
+pub struct Home {
+    pub root: PathBuf,
+}
+
+impl Home {
+    /// The workspace around the current folder, or else that folder.
+    pub fn here() -> Result<Self> {
+        let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+        Self::refuse_package(&here)?;
+        let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+        let home = Self { root };
+        home.check_room()?;
+        Ok(home)
+    }
+
+    /// `root` is absolute.
+    pub fn at(root: PathBuf) -> Result<Self> {
+        Self::refuse_package(&root)?;
+        Ok(Self { root })
+    }
+
+    fn refuse_package(folder: &Path) -> Result<()> {
+        package::around(folder).map_or(Ok(()), |package| {
+            let message = format!("{} is a package", show_path(&package));
+            Err(Error::new(message).help("a package is never written to; work outside it"))
+        })
+    }
+
+    pub fn cases(&self) -> PathBuf {
+        self.root.join("cases")
+    }
+
+    pub fn solutions(&self) -> PathBuf {
+        self.root.join("solutions")
+    }
+
+    /// Each problem's name, and the folder of its cases.
+    pub fn problems(&self) -> Vec<(String, PathBuf)> {
+        let sites = sites(&self.root).into_iter();
+        sites.map(|site| (site.name, site.cases)).collect()
+    }
+
+    /// Whether a problem's files lie directly in the two halves.
+    pub fn is_flat(&self) -> bool {
+        sites(&self.root).iter().any(|site| site.home.is_some())
+    }
+
+    /// The folder of cases that runs here use now, and would lose to `cases/`.
+    pub fn loose_cases(&self) -> Option<PathBuf> {
+        let loose = Site::loose(&self.root);
+        let is_whole = self.cases().is_dir() && self.solutions().is_dir();
+        let has_named = || sites(&self.root).iter().any(|site| site.home.is_none());
+        (!is_whole && loose.has_cases() && !has_named()).then_some(loose.cases)
+    }
+
+    /// Refuses a plain folder of cases, whose sources would be judged on a newcomer's.
+    pub fn check_room(&self) -> Result<()> {
+        self.loose_cases().map_or(Ok(()), |cases| {
+            let cases = show_path(&cases);
+            Err(Error::new(format!(
+                "this folder is one problem, with its cases in {cases}/, and cannot hold another"
+            ))
+            .help("make a workspace with `crosscheck init DIR`, and work there"))
+        })
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        let exists = |half: PathBuf| half.join(name).symlink_metadata().is_ok();
+        exists(self.cases())
+            || exists(self.solutions())
+            || self.problems().iter().any(|(known, _)| known == name)
+    }
+
+    /// The place of a problem that the user names for the first time.
+    pub(super) fn site_for(&self, name: &Path) -> Result<Site> {
+        let name = name.to_string_lossy();
+        let why = if !is_plain_name(&name) || name.starts_with('-') || is_zip((*name).as_ref()) {
+            "a new problem needs a plain name, such as two-sum"
+        } else if is_reserved(&name) || self.is_taken(&name) {
+            "that name means something else in this workspace; choose another"
+        } else {
+            return Ok(Site::named(&self.root, &name));
+        };
+        Err(Error::new(format!("`{name}` is not a problem, a file or a folder")).help(why))
+    }
+}
+
+/// Whether it names one visible file, in the folder that it is joined to.
+pub fn is_plain_name(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len())
+        && !name.contains(['/', '\\'])
+        && !is_hidden(name.as_ref())
+        && name.trim() == name
+        && escape(name) == name
+}
+
+/// Whether a folder of this name would be read as something other than a problem.
+pub fn is_reserved(name: &str) -> bool {
+    [FOUND, "cases", "solutions"].contains(&name)
+        || promised_by(name).is_some()
+        || is_layout_name(name)
+}
