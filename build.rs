@@ -45,7 +45,7 @@ fn shims() -> Outcome<String> {
     Ok(table)
 }
 
-/// Adds a row for each file under `folder`, named by its path under `top`.
+/// Adds a row for each text under `folder`, named by its path under `top`. The rest are builds.
 fn list_files(top: &Path, folder: &Path, table: &mut String) -> Outcome<()> {
     for path in sorted(folder)? {
         if LEFTOVERS.contains(&&*name(&path)) || name(&path).ends_with('~') {

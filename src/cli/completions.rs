@@ -24,6 +24,21 @@ pub fn execute(arguments: &Arguments, mut cli: clap::Command) -> Status {
     // Through a buffer, since the generator panics on a closed pipe.
     let (name, mut script) = (cli.get_name().to_owned(), Vec::new());
     clap_complete::generate(arguments.shell, &mut cli, name, &mut script);
-    let status = reporter.print_script(&script);
+    let script = with_files_first(arguments.shell, &String::from_utf8_lossy(&script));
+    let status = reporter.print_script(script.as_bytes());
     status.unwrap_or_else(|error| reporter.fail(&error))
+}
+
+/// `run` is the default, so a file can stand where a command does. Bash offers files anyway.
+fn with_files_first(shell: Shell, script: &str) -> String {
+    match shell {
+        Shell::Zsh => script.replace(
+            ":_crosscheck_commands\"",
+            ":{_crosscheck_commands; _files}\"",
+        ),
+        Shell::Fish => {
+            format!("{script}complete -c crosscheck -n __fish_crosscheck_needs_command -F\n")
+        }
+        _ => script.to_owned(),
+    }
 }

@@ -132,7 +132,8 @@ mod tests {
         fn no_other_host_gets_through(
             host in "(localhost|127\\.0\\.0\\.1)?(:80)?[.@a-z-]{1,8}(\\.localhost)?(:80)?",
         ) {
-            prop_assert!(matches!(json_in(&post(&host, "", b"{}")), Err(Refusal(403, _))));
+            let bytes = post(&host, "", b"{}");
+            prop_assert!(matches!(json_in(&bytes), Err(Refusal(403, _))));
         }
 
         #[test]

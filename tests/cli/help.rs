@@ -45,9 +45,10 @@ fn bash_completes_commands_and_flags() {
 #[test]
 fn other_shells_get_every_command() {
     let w = Workspace::empty();
-    for shell in ["zsh", "fish"] {
+    for (shell, files_first) in [("zsh", "; _files}"), ("fish", "needs_command -F")] {
         let script = w.run(&format!("completions {shell}")).exits(0).stdout;
         assert!(commands(&w).iter().all(|command| script.contains(command)));
+        assert!(script.contains(files_first), "{shell}");
     }
     w.run("completions csh").exits(2).says("bash");
     w.shell("crosscheck completions zsh | true").omits("panic");
