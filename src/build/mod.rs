@@ -6,10 +6,12 @@
 //! - What the compiler read from elsewhere is recorded with the entry, and checked on each use.
 //! - Limits are no part of the key, and failures are not kept.
 
+mod builder;
 mod cache;
 mod cargo;
 mod command;
 mod compile;
+mod compiler;
 mod depfile;
 mod folders;
 mod headers;
@@ -27,9 +29,9 @@ mod stand_ins;
 mod template;
 mod toolchain;
 
+pub use builder::Builder;
 pub use cache::Cache;
 pub use cargo::{is_bare_workspace, is_cargo_library};
-pub use compile::Builder;
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;

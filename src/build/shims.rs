@@ -8,9 +8,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::builder::Builder;
 use super::cache::{Entry, KeyHasher};
 use super::command::run_tool;
-use super::compile::Builder;
 use super::languages::Family;
 use super::template::Template;
 use super::toolchain::{Driver, Tool};

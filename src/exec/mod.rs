@@ -17,7 +17,6 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::results::Mode;
-use crate::sync::lock;
 use crate::sys::{Bounds, Confinement, Launch, Launcher, SandboxFault, View};
 pub use crate::sys::{Denial, Ending};
 pub use floor::Floor;
@@ -190,35 +189,6 @@ impl Runner {
         };
         let other = started(&mut self.peer, &self.floor, Confinement::Sandbox)?;
         talk::converse([own, other], task, peer, bounds, cancelled).map_err(broken)
-    }
-
-    /// Before a solution's first run, tries whether it looks for its input in a file.
-    fn learn_files(
-        &mut self,
-        task: &Task,
-        bounds: Bounds,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<()> {
-        let Some(mut habits) =
-            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
-        else {
-            return Ok(());
-        };
-        let source = task.program.source_text();
-        if !files::may_open_files(&source) {
-            habits.opened = Some(Vec::new());
-            return Ok(());
-        }
-        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
-        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
-            Ok(Ok(probe)) => probe,
-            // Where nothing can be observed, what it does with stdin still tells something.
-            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
-                .probe(task, bounds, cancelled)
-                .map_err(broken)?,
-        };
-        habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
-        Ok(())
     }
 
     /// Whether passing a limit could be luck: the other workers' doing, noise, or a cold start.

@@ -13,9 +13,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
 use super::command::run_long_tool;
-use super::compile::{Builder, DEFINE, STATIC_RUST, is_link_failure};
+use super::compile::is_link_failure;
+use super::compiler::STATIC_RUST;
 use super::imports::folder;
 use super::program::{Layout, Program};
 use super::shims::Object;
