@@ -31,6 +31,22 @@ impl Limits {
         self.stack.map_or(self.memory, |cap| cap.min(self.memory))
     }
 
+    /// Room for a checked build, which is slower and larger, and has larger frames.
+    pub fn for_checks(&self) -> Self {
+        // The sanitizers lose track of a larger stack.
+        let stack = self.stack_size().saturating_mul(4).min(GB);
+        Self {
+            time: self.time * 2 + Duration::from_secs(1),
+            memory: self
+                .memory
+                .saturating_mul(2)
+                .saturating_add(256 * MB)
+                .max(stack + stack / 4),
+            stack: Some(stack),
+            output: self.output,
+        }
+    }
+
     /// The backstop for a program that sleeps or blocks.
     pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)

@@ -7,6 +7,7 @@ mod cli;
 mod doctor;
 mod error;
 mod exec;
+mod explain;
 mod infer;
 mod judge;
 mod limits;

@@ -24,6 +24,10 @@ pub struct Terms {
     pub no_sandbox: bool,
     /// Programs get their shims, so that one process can run them many times.
     pub reuse: bool,
+    /// No failure is run again in a checked build.
+    pub no_explain: bool,
+    /// The failures that were expected are shown, and so explained.
+    pub verbose: bool,
 }
 
 pub struct Session<'a> {
@@ -39,6 +43,8 @@ pub struct Session<'a> {
     /// Whatever is not proven is an error.
     pub strict: bool,
     reuse: bool,
+    pub no_explain: bool,
+    pub verbose: bool,
 }
 
 /// An error is one of the jury's programs that could not be built.
@@ -78,6 +84,8 @@ impl<'a> Session<'a> {
             cancelled,
             strict: terms.strict,
             reuse: terms.reuse,
+            no_explain: terms.no_explain || is_switched_on("CROSSCHECK_NO_EXPLAIN"),
+            verbose: terms.verbose,
             shortfall: floor.shortfall().into(),
             floor,
         })
@@ -99,9 +107,9 @@ impl<'a> Session<'a> {
             warnings.extend(lock(&self.shortfall).take());
         }
         let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
-            let built = self.builder.build(source, problem.online_judge, warnings);
+            let built = self.build_one(problem, source, &secrets, warnings);
             (self.emit)(Event::Advanced);
-            match built.and_then(|program| self.readied(program, source, problem, &secrets)) {
+            match built {
                 Ok(program) => Ok(Some(Ok(program))),
                 Err(BuildFailure::Rejected(said)) => Ok(Some(Err(Unbuilt::rejected(&said)))),
                 Err(BuildFailure::NoToolchain(message)) => Ok(Some(Err(Unbuilt {
@@ -122,6 +130,37 @@ impl<'a> Session<'a> {
             }
         }
         builds
+    }
+
+    /// A source that is to be checked gets its ordinary build too, which alone can make it `CE`.
+    fn build_one(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        secrets: &Secrets,
+        warnings: &mut Vec<String>,
+    ) -> Result<Program, BuildFailure> {
+        let mut build = |way: &Source| {
+            let program = self.builder.build(way, problem.online_judge, warnings)?;
+            self.readied(program, source, problem, secrets)
+        };
+        if !source.language.is_checked() {
+            return build(source);
+        }
+        let ordinary = build(&source.unchecked())?;
+        let mut checked = build(source).map_err(|failure| {
+            let why = match failure {
+                BuildFailure::Rejected(said) => Unbuilt::rejected(&said).message,
+                BuildFailure::NoToolchain(why) => why,
+                other => return other,
+            };
+            BuildFailure::NoToolchain(format!(
+                "it cannot be built checked ({why}); install the compiler's sanitizers \
+                 (libasan and libubsan), or leave out --sanitize"
+            ))
+        })?;
+        checked.ordinary = Some(ordinary.into());
+        Ok(checked)
     }
 
     /// Builds the sources, and with them the problem's checkers, interactor and validators.
@@ -164,7 +203,8 @@ impl<'a> Session<'a> {
             .map_err(|fault| Error::new(format!("JE {}: {}", fault.program, fault.message)))
     }
 
-    fn readied(
+    /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.
+    pub fn readied(
         &self,
         mut program: Program,
         source: &Source,
@@ -252,6 +292,10 @@ impl<'a> Session<'a> {
     pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)
     }
+}
+
+fn is_switched_on(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
 }
 
 impl Unbuilt {

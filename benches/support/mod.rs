@@ -30,6 +30,7 @@ impl Workspace {
             .args(["-c", script])
             .current_dir(self.0.path())
             .env("CROSSCHECK", CROSSCHECK)
+            .env("CROSSCHECK_NO_EXPLAIN", "1")
             .env("CROSSCHECK_CACHE", self.path(".cache"));
         command
     }

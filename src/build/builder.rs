@@ -39,6 +39,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// A builder on the same cache, for work that may be given up sooner.
+    pub fn until<'b>(&self, cancelled: &'b (dyn Fn() -> bool + Sync)) -> Builder<'b> {
+        Builder::new(self.cache.clone(), cancelled)
+    }
+
     /// `warnings` gets what stands in for a judge's tools, where that could change a verdict.
     pub fn build(
         &self,
@@ -100,11 +105,13 @@ impl<'a> Builder<'a> {
         stage: &Stage,
         entry: Entry,
         run: Template,
-        env: Vec<(String, String)>,
+        mut env: Vec<(String, String)>,
         is_cold: bool,
     ) -> Program {
         let language = &*source.language;
         self.has_built.fetch_or(is_cold, Ordering::Relaxed);
+        let for_checks = language.checks.iter().flat_map(|checks| checks.env);
+        env.extend(for_checks.map(|&(name, value)| (name.to_owned(), value.to_owned())));
         Program {
             run,
             layout: Layout::new(&entry.folder, stage, source),
@@ -119,6 +126,10 @@ impl<'a> Builder<'a> {
             }),
             is_cold: is_cold.into(),
             own_crashes: 0.into(),
+            dialect: language.row.dialect,
+            checks: language.checks,
+            ordinary: None,
+            unchecked_runs: 0.into(),
             out_of_memory: language.row.out_of_memory,
             largest_heap: match language.run.is_users {
                 true => u64::MAX,

@@ -23,6 +23,7 @@ const LARGEST_HASHED: u64 = 32 * MB;
 
 pub type Key = blake3::Hash;
 
+#[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
     capacity: u64,

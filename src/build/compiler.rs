@@ -40,6 +40,13 @@ impl Builder<'_> {
             let arguments = self.prober(&tool).settle(&template.words[1..], warnings)?;
             template.words.splice(1.., arguments);
         }
+        if let Some(checks) = language.checks {
+            if !tool.driver.links() {
+                let why = "its `compile` command does not start gcc, clang or rustc";
+                return Err(BuildFailure::NoToolchain(why.to_owned()));
+            }
+            checks.apply_to(&mut template);
+        }
         match tool.driver {
             // First, so that the user's own `-U` wins.
             Driver::Gcc | Driver::Clang if online_judge => {
@@ -100,8 +107,9 @@ impl Compiler<'_> {
 
     /// Static linking more than halves a small program's start-up; `gold` links it sooner.
     pub fn link_attempts(&self) -> Vec<&'static str> {
+        let needs_loader = (self.language.checks).is_some_and(|it| it.needs_loader.is_some());
         let attempts: &[&str] = match self.tool.driver {
-            _ if self.template.is_users || !cfg!(target_os = "linux") => &[],
+            _ if self.template.is_users || needs_loader || !cfg!(target_os = "linux") => &[],
             // Before glibc 2.34, static threads crash unless the whole library is there.
             Driver::Gcc | Driver::Clang => &[
                 "-static -s -Wl,--whole-archive -lpthread -Wl,--no-whole-archive -fuse-ld=gold",

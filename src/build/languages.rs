@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::checks::{C_CHECKS, CPP_CHECKS, Checks, RUST_CHECKS};
 use super::judges::{Judge, Preset, UNCHANGED};
 use super::template::Template;
 use crate::limits::Limits;
@@ -21,6 +22,17 @@ pub(super) enum Family {
     Java,
     Node,
     Other,
+}
+
+/// The form in which a language's programs say where they failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Sanitizer,
+    Rust,
+    Python,
+    Jvm,
+    Node,
+    Go,
 }
 
 /// The facts about a language that `crosscheck.toml` does not change.
@@ -45,6 +57,8 @@ pub(super) struct Row {
     pub env: &'static [(&'static str, &'static str)],
     /// What the runtime prints when it can get no more memory; `a|b` means either.
     pub out_of_memory: Option<&'static str>,
+    pub checks: Option<&'static Checks>,
+    pub dialect: Option<Dialect>,
     pub install: &'static str,
 }
 
@@ -67,6 +81,8 @@ const EXECUTABLE: Row = Row {
     needs_utf8: false,
     env: &[],
     out_of_memory: None,
+    checks: None,
+    dialect: None,
     install: "it",
 };
 
@@ -90,6 +106,7 @@ const PYTHON: Row = Row {
     staged_name: Some("__main__.py"),
     env: &[("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")],
     out_of_memory: Some("MemoryError"),
+    dialect: Some(Dialect::Python),
     install: "Python 3 (apt install python3)",
     ..EXECUTABLE
 };
@@ -108,6 +125,7 @@ const JAVA: Row = Row {
     // The JVM spells class and file names in the locale's encoding.
     env: &[("LC_ALL", "C.UTF-8")],
     out_of_memory: Some("java.lang.OutOfMemoryError"),
+    dialect: Some(Dialect::Jvm),
     install: "a JDK (apt install default-jdk)",
     ..EXECUTABLE
 };
@@ -121,6 +139,8 @@ static ROWS: [Row; 9] = [
         family: Family::C,
         main: Some(C_MAIN),
         lists_sources: true,
+        checks: Some(&C_CHECKS),
+        dialect: Some(Dialect::Sanitizer),
         install: "a C compiler (apt install gcc)",
         ..EXECUTABLE
     },
@@ -134,6 +154,8 @@ static ROWS: [Row; 9] = [
         main: Some(C_MAIN),
         lists_sources: true,
         out_of_memory: Some("std::bad_alloc"),
+        checks: Some(&CPP_CHECKS),
+        dialect: Some(Dialect::Sanitizer),
         install: "a C++ compiler (apt install g++)",
         ..EXECUTABLE
     },
@@ -146,6 +168,8 @@ static ROWS: [Row; 9] = [
         main: Some(r"\bfn\s+main\s*\("),
         needs_utf8: true,
         out_of_memory: Some("memory allocation of "),
+        checks: Some(&RUST_CHECKS),
+        dialect: Some(Dialect::Rust),
         install: "Rust (https://rustup.rs)",
         ..EXECUTABLE
     },
@@ -177,6 +201,7 @@ static ROWS: [Row; 9] = [
         run: "node|nodejs --stack-size={stack_kb} --max-old-space-size={heap_mb} {source}",
         family: Family::Node,
         out_of_memory: Some("JavaScript heap out of memory|Array buffer allocation failed"),
+        dialect: Some(Dialect::Node),
         install: "Node.js (apt install nodejs)",
         ..EXECUTABLE
     },
@@ -193,6 +218,7 @@ static ROWS: [Row; 9] = [
         // A go.mod must not make it fetch and run another toolchain.
         env: &[("GOTOOLCHAIN", "local")],
         out_of_memory: Some("runtime: out of memory"),
+        dialect: Some(Dialect::Go),
         install: "Go (apt install golang-go)",
         ..EXECUTABLE
     },
@@ -219,6 +245,8 @@ pub struct Language {
     pub(super) preset: &'static Preset,
     /// Where the user's own commands run, and their relative paths start.
     pub(super) root: PathBuf,
+    /// Set where it is built checked.
+    pub(super) checks: Option<&'static Checks>,
 }
 
 /// One `[language.NAME]` table.
@@ -240,6 +268,7 @@ impl Language {
             row,
             preset: &UNCHANGED,
             root: root.to_owned(),
+            checks: None,
         }
     }
 
@@ -327,6 +356,10 @@ impl Language {
             preset,
             ..self.clone()
         }
+    }
+
+    pub fn is_checked(&self) -> bool {
+        self.checks.is_some()
     }
 
     /// What a solution in this language gets where the statement says `stated`.

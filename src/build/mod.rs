@@ -9,6 +9,7 @@
 mod builder;
 mod cache;
 mod cargo;
+mod checks;
 mod command;
 mod compile;
 mod compiler;
@@ -20,6 +21,7 @@ mod include;
 mod java;
 mod judges;
 mod languages;
+mod own_files;
 mod program;
 mod reach;
 mod scripts;
@@ -35,7 +37,7 @@ pub use cargo::{is_bare_workspace, is_cargo_library};
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
-pub use languages::{Language, LanguageSettings, Languages};
+pub use languages::{Dialect, Language, LanguageSettings, Languages};
 pub use program::{FileHabits, Program};
 
 use std::path::{Path, PathBuf};
@@ -61,6 +63,27 @@ impl Source {
             language,
             entry: None,
             include: Vec::new(),
+        }
+    }
+
+    /// The same source, to be built checked. `None` if its language has no checks.
+    pub fn checked(&self) -> Option<Self> {
+        let checks = self.language.row.checks?;
+        Some(self.with_checks(Some(checks)))
+    }
+
+    pub fn unchecked(&self) -> Self {
+        self.with_checks(None)
+    }
+
+    fn with_checks(&self, checks: Option<&'static checks::Checks>) -> Self {
+        let language = Language {
+            checks,
+            ..Language::clone(&self.language)
+        };
+        Self {
+            language: language.into(),
+            ..self.clone()
         }
     }
 

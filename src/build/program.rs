@@ -10,10 +10,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use walkdir::WalkDir;
 
 use super::cache::Entry;
+use super::checks::Checks;
+use super::own_files::OwnFile;
 use super::shims::Shim;
 use super::stage::Stage;
 use super::template::{Template, Values};
-use super::{Source, reach};
+use super::{Dialect, Source, reach};
 use crate::limits::Limits;
 use crate::named_files::NamedFiles;
 use crate::sync::lock;
@@ -31,6 +33,7 @@ pub(super) struct Layout {
     pub values: Values,
     /// Staged paths with the user's own, most specific first.
     originals: [(String, String); 3],
+    own_files: Vec<OwnFile>,
 }
 
 impl Layout {
@@ -77,6 +80,7 @@ impl Layout {
                     origin.trim_end_matches('/').into(),
                 ),
             ],
+            own_files: OwnFile::all(stage, &tree),
             tree,
             products,
         }
@@ -126,6 +130,13 @@ pub struct Program {
     pub is_cold: AtomicBool,
     /// How many of its crashes were looked into, with no denial found behind them.
     pub own_crashes: AtomicU32,
+    pub dialect: Option<Dialect>,
+    /// Set if it was built checked.
+    pub(super) checks: Option<&'static Checks>,
+    /// The ordinary build, where this checked one is judged in its place.
+    pub ordinary: Option<Box<Program>>,
+    /// How many of its runs were left to the ordinary build before the checks had seen them whole.
+    pub unchecked_runs: AtomicU32,
 }
 
 impl Program {
@@ -188,6 +199,16 @@ impl Program {
         let signs = || self.out_of_memory.iter().flat_map(|signs| signs.split('|'));
         (has_failed || stderr.contains("Exception in thread"))
             && signs().any(|sign| stderr.contains(sign))
+    }
+
+    /// Whether it is a checked build, and its last words are of a fault that the checks found.
+    pub fn found_fault(&self, stderr: &str) -> bool {
+        self.checks.is_some_and(|checks| checks.found_fault(stderr))
+    }
+
+    /// The user's file that a stack trace means by `name`, if it is one of theirs.
+    pub fn own_file(&self, name: &str) -> Option<&OwnFile> {
+        OwnFile::named(&self.layout.own_files, name.as_ref())
     }
 
     /// The start of each file that it was built from, run together.

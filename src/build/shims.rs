@@ -140,7 +140,8 @@ impl Builder<'_> {
         let shim = match (linked, language.row.family) {
             (Some((_, modes)), _) if program.run.words[0] == "{binary}" => Ok(Some(Shim {
                 modes,
-                handicap: (modes[0] != Mode::Resident).then_some("it is not linked statically"),
+                handicap: (language.checks.and_then(|checks| checks.needs_loader))
+                    .or((modes[0] != Mode::Resident).then_some("it is not linked statically")),
                 run: program.run.clone(),
                 entry: None,
             })),

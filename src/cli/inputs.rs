@@ -129,6 +129,7 @@ impl Aftermath {
         Options {
             shrink_time: self.shrink_time,
             save: !self.no_save,
+            explains: true,
             ..options
         }
     }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::shared::Shared;
+use super::shared::{Sanitize, Shared};
 
 use crate::results::Status;
 use crate::run::{self, Needs};
@@ -19,6 +19,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    sanitize: Sanitize,
 
     /// Judge the solutions that are meant to fail as if they were meant to pass
     #[arg(long)]
@@ -31,6 +33,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
+    request.flags.extend(arguments.sanitize.flag());
     request.must_pass = arguments.must_pass;
     request
         .flags
@@ -39,6 +42,9 @@ pub fn execute(arguments: &Arguments) -> Status {
         &request,
         Needs::Answers,
         arguments.verbose,
-        |session, problems, reporter| Ok(reporter.finish_run(&run::run(session, &problems)?)),
+        |session, problems, reporter| {
+            let problems = arguments.sanitize.apply(problems);
+            Ok(reporter.finish_run(&run::run(session, &problems)?))
+        },
     )
 }

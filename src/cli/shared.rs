@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use crate::build::Judge;
 use crate::error::{Error, Result};
+use crate::explain;
 use crate::problem::{
     self, Compare, Problem, Recall, Request, Settings, parse_time_limit, parse_tolerance,
 };
@@ -72,6 +73,10 @@ pub struct Shared {
     #[arg(long)]
     no_sandbox: bool,
 
+    /// Do not run a failure again in a checked build to find its line [env: CROSSCHECK_NO_EXPLAIN=1]
+    #[arg(long)]
+    no_explain: bool,
+
     #[command(flatten)]
     pub output: Output,
 }
@@ -103,6 +108,27 @@ enum ModeChoice {
 impl Reuse {
     pub fn apply(&self, request: &mut Request) {
         request.reuse = self.mode == ModeChoice::Auto;
+    }
+}
+
+#[derive(Args)]
+pub struct Sanitize {
+    /// Build C, C++ and Rust with sanitizers and overflow checks; a fault that they find is RE
+    #[arg(long)]
+    sanitize: bool,
+}
+
+impl Sanitize {
+    /// The flag itself, for the commands that repeat this one.
+    pub fn flag(&self) -> Option<String> {
+        self.sanitize.then(|| "--sanitize".to_owned())
+    }
+
+    pub fn apply(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
+        if self.sanitize {
+            problems.iter_mut().for_each(explain::sanitize);
+        }
+        problems
     }
 }
 
@@ -180,6 +206,8 @@ impl Shared {
                 strict: self.strict,
                 no_sandbox: self.no_sandbox,
                 reuse: request.reuse,
+                no_explain: self.no_explain,
+                verbose,
             };
             with_session(terms, &reporter, |session| {
                 for problem in &mut problems {

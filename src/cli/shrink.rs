@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::inputs::Aftermath;
-use super::shared::{Reuse, Shared};
+use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
 use crate::problem::Recall;
 use crate::results::Status;
@@ -22,6 +22,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    sanitize: Sanitize,
 
     /// The input format, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
@@ -43,6 +45,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
+    request.flags.extend(arguments.sanitize.flag());
     arguments.reuse.apply(&mut request);
     request.spec.clone_from(&arguments.spec);
     let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
@@ -66,6 +69,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         Needs::TimeLimit,
         false,
         |session, problems, reporter| {
+            let problems = arguments.sanitize.apply(problems);
             Ok(reporter.finish_stress(&stress::shrink(session, problems, &file, &options)?))
         },
     )

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::inputs::{Aftermath, Inputs};
-use super::shared::Shared;
+use super::shared::{Sanitize, Shared};
 use crate::results::Status;
 use crate::run::Needs;
 use crate::stress;
@@ -21,6 +21,8 @@ pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
     #[command(flatten)]
+    sanitize: Sanitize,
+    #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     aftermath: Aftermath,
@@ -28,6 +30,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
+    request.flags.extend(arguments.sanitize.flag());
     let options = arguments
         .inputs
         .apply(&mut request)
@@ -37,6 +40,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         Needs::TimeLimit,
         false,
         |session, problems, reporter| {
+            let problems = arguments.sanitize.apply(problems);
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options?)?))
         },
     )

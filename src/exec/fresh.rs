@@ -131,6 +131,8 @@ impl Fresh {
             mode: Mode::Fresh,
             heap_exhausted: (task.program)
                 .ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
+            has_finding: matches!(ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
+                && task.program.found_fault(&stderr),
             ending,
             cpu: exit.map_or(Duration::ZERO, |exit| exit.cpu),
             wall: exit.map_or(Duration::ZERO, |exit| exit.wall),

@@ -1,5 +1,6 @@
 //! Runs a program on an input, under limits. Nothing above knows how the process came to be.
 
+mod checked;
 mod dialogue;
 mod files;
 mod floor;
@@ -90,13 +91,17 @@ pub struct Outcome {
     pub stderr: String,
     /// The runtime said that it could get no more memory.
     pub heap_exhausted: bool,
+    /// A checked build stopped it at a fault.
+    pub has_finding: bool,
     /// What the sandbox refused it before it crashed.
     pub denial: Option<Denial>,
 }
 
 impl Outcome {
     fn is_crash(&self) -> bool {
-        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_))) && !self.heap_exhausted
+        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
+            && !self.heap_exhausted
+            && !self.has_finding
     }
 }
 
@@ -122,6 +127,14 @@ impl Runner {
 
     /// Runs the task in a fresh process. `None` if it was cancelled.
     pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
+        match &task.program.ordinary {
+            Some(ordinary) => self.run_checked(task, ordinary, cancelled),
+            None => self.run_fairly(task, cancelled),
+        }
+    }
+
+    /// Runs it again, alone, if it passes a limit through what could be bad luck.
+    fn run_fairly(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
         let floor = Arc::clone(&self.floor);
         let was_cold = task.program.is_cold.load(Relaxed);
         let alone = bounds(task.limits, OVERRUN);

@@ -25,6 +25,8 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
     };
     let (cpu, limit) = (|| show_ms(to_ms(outcome.cpu)), || show_limit(limits.time));
     let (verdict, message) = match ending {
+        // The time and memory that it took to get there are the checks' own.
+        _ if outcome.has_finding => (Verdict::Re, "the checked build found a fault".to_owned()),
         Ending::TooMuchOutput
             if outcome.stdout.len() <= limits.output && outcome.talk.is_none() =>
         {

@@ -21,7 +21,7 @@ const STDERR_LINES: usize = 12;
 pub fn evidence(input: &Blob, outcome: &Outcome, ruling: &Ruling) -> io::Result<Evidence> {
     let mut evidence = Evidence {
         input_bytes: input.len(),
-        stderr: stderr_tail(&outcome.stderr),
+        stderr: stderr_tail(without_dump(outcome)),
         dialogue: outcome.talk.as_ref().map(|talk| talk.dialogue.clone()),
         ..Evidence::default()
     };
@@ -38,6 +38,21 @@ pub fn evidence(input: &Blob, outcome: &Outcome, ruling: &Ruling) -> io::Result<
         });
     }
     Ok(evidence)
+}
+
+/// A checked build's report ends in frames and shadow bytes, which would push out all else.
+fn without_dump(outcome: &Outcome) -> &str {
+    const STARTS: [&str; 5] = [
+        "\n    #0 ",
+        "\nstack backtrace:",
+        "\nObjects involved in",
+        "AddressSanitizer:DEADLYSIGNAL",
+        "=================================================================",
+    ];
+    let stderr = outcome.stderr.as_str();
+    let starts = STARTS.iter().filter(|_| outcome.has_finding);
+    let end = starts.filter_map(|start| stderr.find(start)).min();
+    &stderr[..end.unwrap_or(stderr.len())]
 }
 
 /// The last lines, with repeats folded so that deep recursion does not push out its cause.

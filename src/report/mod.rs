@@ -6,6 +6,7 @@ mod diff;
 mod doctor;
 mod errors;
 mod evidence;
+mod explanation;
 mod files;
 mod infer;
 mod package;
@@ -69,6 +70,7 @@ impl Reporter {
         match event {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
+            Event::Explained(explained) => self.show(|page| explanation::show(page, explained)),
             Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             _ => {}

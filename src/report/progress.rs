@@ -7,12 +7,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::results::Event;
 use crate::sync::lock;
-use crate::text::{count, escape};
+use crate::text::{count, escape, list};
 use crate::units::show_size;
 
 const COUNTED: &str = "{prefix} [{wide_bar}] {human_pos}/{human_len}";
 const SHRINKING: &str = "shrinking";
 const WORDED: &str = "{prefix}: {msg}, {elapsed} (Ctrl-C keeps the best so far)";
+const WAITING: &str = "{prefix}, {elapsed} (Ctrl-C skips this)";
 const OPEN_ENDED: &str = "{prefix}: {human_pos} inputs, {per_sec:0}, {elapsed}";
 
 pub struct Progress {
@@ -37,6 +38,10 @@ impl Progress {
             Event::Searching { problem, seed } => {
                 self.start(&format!("{problem} (seed {seed})"), OPEN_ENDED, 0);
             }
+            Event::Explaining { solutions } => {
+                let title = format!("looking for the faulty line of {}", list(solutions, 3));
+                self.start(&title, WAITING, 0);
+            }
             Event::Advanced => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
             Event::Shrinking { bytes, candidates } => {
@@ -49,9 +54,11 @@ impl Progress {
                     count(candidates, "candidate")
                 ));
             }
-            Event::Inferred(_) | Event::Validated(_) | Event::Judged(_) | Event::Stressed(_) => {
-                self.clear()
-            }
+            Event::Inferred(_)
+            | Event::Validated(_)
+            | Event::Judged(_)
+            | Event::Stressed(_)
+            | Event::Explained(_) => self.clear(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What `run` shows: the table, then one failure of each kind, then the conclusion.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, files, table};
+use super::{allowances, evidence, explanation, files, table};
 use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::{KB, show_size};
@@ -24,6 +24,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         title = title.then(DIM, format!(" ({})", package.format));
     }
     page.sentence(0, title);
+    explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
         page,
@@ -36,8 +37,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     if let Some(review) = &problem.package {
         super::package::review(page, problem, review, verbose);
     }
-    // With only wrong solutions chosen, their failures are what the user came to see.
-    let shows_all = verbose || problem.solutions.iter().all(|s| s.meant_to_fail.is_some());
+    let shows_all = problem.shows_all(verbose);
     for (index, solution) in problem.solutions.iter().enumerate() {
         let results: Vec<&CaseResult> = problem.results_of(index).collect();
         failures(page, solution, &results, shows_all);

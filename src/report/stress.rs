@@ -1,7 +1,7 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, files};
+use super::{allowances, evidence, explanation, files};
 use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
@@ -25,6 +25,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
             Line::new(DIM, format!("{} in {mode} mode: {reason}", list(&names, 6))),
         );
     }
+    explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
         page,

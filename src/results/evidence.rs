@@ -17,6 +17,49 @@ pub struct Evidence {
     pub dialogue: Option<Vec<Utterance>>,
     pub notes: Vec<String>,
     pub rerun: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+}
+
+/// Where a solution went wrong, and how. It is a hint, and no verdict rests on it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Explanation {
+    pub cause: String,
+    /// The innermost place in the user's own code, if that is known.
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    /// The places in their code that led there, innermost first.
+    pub callers: Vec<Place>,
+    pub found_by: Finder,
+}
+
+/// Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+    pub column: Option<u32>,
+    /// The text of the line.
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finder {
+    /// What the judged run itself printed.
+    Trace,
+    /// A run apart, on the same input.
+    CheckedBuild,
+}
+
+/// An explanation, with the failure that it is of.
+#[derive(Clone, Copy)]
+pub struct Explained<'a> {
+    pub solution: &'a str,
+    pub verdict: Verdict,
+    /// Under `stress` and `shrink` there is only one input, and it has no name.
+    pub case: Option<&'a str>,
+    pub explanation: &'a Explanation,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,9 @@ mod run;
 mod stress;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
-pub use evidence::{Difference, Evidence, Excerpt, Fault, Speaker, Utterance};
+pub use evidence::{
+    Difference, Evidence, Excerpt, Explained, Explanation, Fault, Finder, Place, Speaker, Utterance,
+};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, Standing};
 pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
@@ -233,4 +235,9 @@ pub enum Event<'a> {
     Validated(&'a Validation),
     Judged(&'a RunProblem),
     Stressed(&'a StressProblem),
+    /// After `Judged` or `Stressed`: these solutions are being run again in a checked build.
+    Explaining {
+        solutions: &'a [&'a str],
+    },
+    Explained(Explained<'a>),
 }

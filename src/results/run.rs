@@ -14,6 +14,9 @@ pub struct RunProblem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub package: Option<PackageReview>,
     pub solutions: Vec<Standing>,
+    /// The solutions that were built checked, under `--sanitize`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sanitized: Vec<String>,
     /// Case by case, and within a case in the order of `solutions`.
     pub results: Vec<CaseResult>,
     /// What a validator said of each case that it refused.
@@ -62,6 +65,12 @@ pub struct CaseResult {
 }
 
 impl RunProblem {
+    /// Whether the failures that were expected are shown too. With only wrong solutions chosen,
+    /// they are what the user came to see.
+    pub fn shows_all(&self, verbose: bool) -> bool {
+        verbose || self.solutions.iter().all(|s| s.meant_to_fail.is_some())
+    }
+
     /// The column of the solution with this index.
     pub fn results_of(&self, solution: usize) -> impl Iterator<Item = &CaseResult> {
         self.results

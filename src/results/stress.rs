@@ -25,6 +25,9 @@ pub struct StressProblem {
     pub inferred: Option<Inference>,
     pub sizes: Sizes,
     pub solutions: Vec<Entrant>,
+    /// The solutions that were built checked, under `--sanitize`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sanitized: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator: Option<Entrant>,
     pub failures: Vec<Failure>,

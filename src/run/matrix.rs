@@ -9,6 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
+use crate::explain;
 use crate::judge::{Attempt, Hearing, Matter, Validity, evidence, judge, read_input};
 use crate::problem::{Case, Problem, Recall, Solution};
 use crate::results::{CaseResult, Event, Evidence, Verdict};
@@ -33,6 +34,8 @@ pub(super) struct Row {
 struct Exhibit {
     case: usize,
     evidence: Evidence,
+    /// More of it than the evidence keeps.
+    stderr: String,
 }
 
 struct Matrix<'a> {
@@ -197,6 +200,7 @@ impl Matrix<'_> {
                     Exhibit {
                         case: index,
                         evidence,
+                        stderr: outcome.stderr.clone(),
                     },
                 );
             }
@@ -274,7 +278,17 @@ impl Matrix<'_> {
             first.evidence = Some(fault.evidence.clone().into());
         }
         let exhibits = into_inner(self.exhibits);
-        for ((solution, _), Exhibit { case, mut evidence }) in exhibits {
+        for (
+            (solution, _),
+            Exhibit {
+                case,
+                mut evidence,
+                stderr,
+            },
+        ) in exhibits
+        {
+            let program = self.builds[solution].as_ref().ok();
+            evidence.explanation = program.and_then(|it| explain::from_trace(it, &stderr));
             evidence.rerun = Some(rerun(self.problem, &self.problem.cases[case], solution));
             rows[case].results[solution].evidence = Some(evidence.into());
         }

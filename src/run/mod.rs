@@ -7,12 +7,14 @@ mod prepare;
 mod promises;
 mod review;
 mod standing;
+mod suspects;
 mod timing;
 
 pub use prepare::{Needs, prepare};
 
 use crate::build::Program;
 use crate::error::Result;
+use crate::explain;
 use crate::problem::Problem;
 use crate::results::{Event, RunProblem, RunReport, Status, Verdict};
 use crate::session::Session;
@@ -21,10 +23,12 @@ use crate::units::{KB, to_ms};
 pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
     let mut reports = Vec::new();
     for problem in problems {
-        let Some(report) = run_problem(session, problem)? else {
+        let Some(mut report) = run_problem(session, problem)? else {
             return Ok(RunReport::new(reports, Status::Interrupted, None));
         };
         (session.emit)(Event::Judged(&report));
+        let suspects = suspects::of(problem, &mut report, session.verbose);
+        explain::explain(session, problem, suspects);
         reports.push(report);
     }
     Ok(RunReport::gravest(
@@ -46,6 +50,7 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
         name: problem.name.clone(),
         time_limit_ms: to_ms(problem.limits.time),
         memory_limit_kb: problem.limits.memory / KB,
+        sanitized: explain::sanitized(problem),
         warnings: problem.warnings.clone(),
         ..RunProblem::default()
     };
@@ -79,6 +84,10 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
             .zip(&programs)
             .zip(&problem.solutions)
         {
+            let unchecked = built
+                .iter()
+                .filter_map(|it| explain::unchecked_runs(solution, it));
+            report.warnings.extend(unchecked);
             standing.files = built.as_ref().ok().and_then(Program::files_used);
             report.warnings.extend(
                 problem
@@ -103,7 +112,8 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
         };
         notices.extend_from_slice(&package.unchecked);
         review::review(problem, package, &mut report);
-        if let Some(margins) = package.margins {
+        // A checked build's times say nothing of the margins.
+        if let Some(margins) = package.margins.filter(|_| report.sanitized.is_empty()) {
             timing::check_margins(session, problem, (package, margins), &mut report)?;
         }
         if (session.cancelled)() {

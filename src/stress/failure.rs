@@ -12,8 +12,9 @@ use super::save::save_found;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
+use crate::explain::{self, Input, Suspect};
 use crate::judge::{compare, evidence};
-use crate::problem::Case;
+use crate::problem::{Case, Problem};
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::{lossless, show_path};
@@ -208,6 +209,8 @@ pub(super) fn describe(
             fault.evidence.notes.push(causes.to_owned());
         }
         if ruling.verdict <= Verdict::Differ || unstable.contains(&place) {
+            let program = &lineup.entrants[*entrant].1.program;
+            fault.evidence.explanation = explain::from_trace(program, &outcome.stderr);
             faults.push(fault);
         }
     }
@@ -229,6 +232,28 @@ pub(super) fn describe(
         truncated,
         ..Failure::of(faults)
     })
+}
+
+/// The faults of solutions, to be explained.
+pub(super) fn suspects<'a>(problem: &'a Problem, failures: &'a mut [Failure]) -> Vec<Suspect<'a>> {
+    let mut suspects = Vec::new();
+    for failure in failures.iter_mut().filter(|it| !it.outputs.is_empty()) {
+        // An input that was cut short or escaped for the report is no longer the same input.
+        let is_intact = failure.input.len() as u64 == failure.input_bytes;
+        let input = match is_intact {
+            true => Input::Text(&failure.input),
+            false => Input::Lost,
+        };
+        suspects.extend(failure.faults.iter_mut().filter_map(|fault| {
+            Some(Suspect {
+                solution: (problem.solutions.iter()).find(|it| it.name == fault.program)?,
+                verdict: fault.verdict,
+                input,
+                explanation: &mut fault.evidence.explanation,
+            })
+        }));
+    }
+    suspects
 }
 
 /// With nothing saved, the command that fails until the fault is fixed finds the input again.

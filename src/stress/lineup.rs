@@ -5,6 +5,7 @@ use super::relay::{Lane, Relay, Runs};
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::exec::{Outcome, Reusable, Runner};
+use crate::explain;
 use crate::judge::{Attempt, Hearing, Judgement, Jury, conduct_of, judge};
 use crate::problem::{Answer, Problem, Solution};
 use crate::results::{Entrant, Mode, StressProblem, Verdict};
@@ -137,6 +138,9 @@ impl<'a> Lineup<'a> {
             self.problem.file_warning(solution, entrant.files.as_ref())
         });
         report.warnings.extend(warnings);
+        let unchecked = (self.entrants.iter())
+            .filter_map(|(solution, it)| explain::unchecked_runs(solution, &it.program));
+        report.warnings.extend(unchecked);
     }
 
     /// Each entrant with the mode that it has come to.

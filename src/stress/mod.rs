@@ -25,6 +25,7 @@ pub use hunt::{shrink, stress};
 use std::time::Duration;
 
 use crate::error::Result;
+use crate::explain;
 use crate::problem::{Problem, remarks_on};
 use crate::results::{Event, Status, StressProblem, StressReport, Verdict};
 use crate::session::Session;
@@ -43,6 +44,8 @@ pub struct Options {
     pub constraints: Option<String>,
     pub shrink_time: Duration,
     pub save: bool,
+    /// Failures are explained, as they are not under `gen`.
+    pub explains: bool,
     /// For `shrink`: an input that no longer fails is a success.
     pub may_pass: bool,
     /// The flags that say where inputs come from, for a command that repeats the search.
@@ -72,6 +75,7 @@ fn for_each(
         notices.extend(problem.unrunnable.clone());
         notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report)?;
+        report.sanitized = explain::sanitized(&problem);
         // An inference has told of the samples that it read.
         if report.inferred.is_none() {
             report
@@ -85,8 +89,13 @@ fn for_each(
             false => Status::of(!report.failures.is_empty(), is_unproven),
         };
         (session.emit)(Event::Stressed(&report));
+        if options.explains {
+            let suspects = failure::suspects(&problem, &mut report.failures);
+            explain::explain(session, &problem, suspects);
+        }
+        let was_interrupted = report.status == Status::Interrupted;
         reports.push(report);
-        if (session.cancelled)() {
+        if was_interrupted {
             break;
         }
     }

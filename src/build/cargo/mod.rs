@@ -79,6 +79,7 @@ impl Builder<'_> {
         }
         let mut key = KeyHasher::new("cargo");
         key.add([u8::from(online_judge)]).add(&project.binary);
+        key.add(profile_of(source).join(" "));
         key.add(&cargo.identity).add(&rustc.identity);
         key.add_env(|name| VARIABLES.iter().any(|start| name.starts_with(start)));
         project.stage.add_to(&mut key);
@@ -114,6 +115,8 @@ impl Builder<'_> {
     fn make(&self, job: &Job, layout: &Layout) -> Result<(), BuildFailure> {
         let mut key = KeyHasher::new("cargo target");
         key.add(job.project.folder.as_os_str().as_encoded_bytes());
+        // A checked build has its own, or the two would rebuild each other's dependencies.
+        key.add(profile_of(job.source).join(" "));
         let workshop = self.cache().workshop(key.finish(), self.cancelled)?;
         let (tree, target) = (workshop.folder.join("src"), workshop.folder.join("target"));
         mirror(&job.project.stage, &tree)?;
@@ -197,6 +200,9 @@ impl Job<'_> {
             &for_all_crates,
         ];
         command.extend(words.map(Into::into));
+        for setting in profile_of(self.source) {
+            command.push(format!("--config=profile.release.{setting}").into());
+        }
         command.extend(["--bin".into(), (&self.project.binary).into()]);
         command.extend([
             "--manifest-path".into(),
@@ -242,6 +248,11 @@ impl Job<'_> {
             .help("check its Cargo.toml and the network; `cargo fetch` in that folder gets its crates")
             .into()
     }
+}
+
+/// The changes to the release profile.
+fn profile_of(source: &Source) -> &'static [&'static str] {
+    source.language.checks.map_or(&[], |checks| checks.profile)
 }
 
 /// Makes the tree hold the staged files. Cargo goes by dates, so an unchanged file is left alone.

@@ -258,6 +258,7 @@ fn passed(mode: Mode, stdout: Blob, time: Duration) -> Outcome {
         talk: None,
         stderr: String::new(),
         heap_exhausted: false,
+        has_finding: false,
         denial: None,
     }
 }

@@ -1,0 +1,94 @@
+//! The part of the table of languages that says how each is built checked.
+
+use super::template::Template;
+
+/// What makes a build checked, so that it stops at a fault and says where that is.
+#[derive(Debug)]
+pub(super) struct Checks {
+    /// They follow the ordinary command.
+    pub flags: &'static str,
+    /// The ordinary flags that are left out. A `*` at the end stands for anything.
+    pub drops: &'static str,
+    /// What Cargo's release profile gets in place of the flags.
+    pub profile: &'static [&'static str],
+    pub env: &'static [(&'static str, &'static str)],
+    /// Why it can be neither linked statically nor resident, if it cannot.
+    pub needs_loader: Option<&'static str>,
+    /// What it prints on finding a fault; `a|b` means either.
+    pub findings: &'static str,
+    /// What it prints on running out of room, for which the checks themselves may be to blame.
+    pub shortages: &'static str,
+}
+
+/// `-O0` builds soonest, and keeps every read and call. The checks that are turned off
+/// stop programs that work on every judge, such as `1 << 31` in C or an array of length 0.
+macro_rules! sanitizers {
+    ($more:literal) => {
+        Checks {
+            flags: concat!(
+                "-O0 -gdwarf-4 -g1 -fno-omit-frame-pointer \
+                 -fsanitize=address,undefined,float-cast-overflow \
+                 -fno-sanitize=vptr,alignment,shift-base,vla-bound,nonnull-attribute \
+                 -fno-sanitize-recover=all ",
+                $more
+            ),
+            drops: "-O* -static* -s -flto*",
+            profile: &[],
+            env: &[
+                ("ASAN_OPTIONS", ASAN_OPTIONS),
+                ("UBSAN_OPTIONS", UBSAN_OPTIONS),
+            ],
+            needs_loader: Some("the sanitizers' own state cannot be reset between inputs"),
+            findings: ": runtime error: |ERROR: AddressSanitizer",
+            shortages: "Sanitizer: stack-overflow|Sanitizer: allocation-size-too-big|\
+                Sanitizer: out-of-memory|Sanitizer failed to allocate|std::bad_alloc",
+        }
+    };
+}
+
+/// An abort gets a trace too. Frames have no function names, which templates make very long.
+const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:allow_addr2line=1:\
+    alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:\
+    verify_asan_link_order=0:malloc_context_size=0:quarantine_size_mb=32:print_legend=0:\
+    color=never:stack_trace_format='    #%n %s:%l:%c'";
+const UBSAN_OPTIONS: &str = "print_stacktrace=1:allow_addr2line=1:color=never:\
+    stack_trace_format='    #%n %s:%l:%c'";
+
+// Without the flag, a plain `inline` function links only when it is optimised away.
+pub(super) const C_CHECKS: Checks = sanitizers!("-fgnu89-inline");
+pub(super) const CPP_CHECKS: Checks =
+    sanitizers!("-D_GLIBCXX_DEBUG -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG");
+pub(super) const RUST_CHECKS: Checks = Checks {
+    flags: "-Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on -Cdebuginfo=1 -Cstrip=none",
+    drops: "-O",
+    profile: &[
+        "opt-level=1",
+        "debug-assertions=true",
+        "overflow-checks=true",
+        "debug=1",
+        "strip=false",
+        "lto=false",
+    ],
+    env: &[("RUST_BACKTRACE", "1")],
+    needs_loader: None,
+    findings: " panicked at ",
+    shortages: "has overflowed its stack|memory allocation of ",
+};
+
+impl Checks {
+    pub fn apply_to(&self, command: &mut Template) {
+        let is_dropped = |word: &String| {
+            (self.drops.split(' ')).any(|flag| match flag.strip_suffix('*') {
+                Some(start) => word.starts_with(start),
+                None => word == flag,
+            })
+        };
+        command.words.retain(|word| !is_dropped(word));
+        command.words.extend(self.flags.split(' ').map(Into::into));
+    }
+
+    pub fn found_fault(&self, stderr: &str) -> bool {
+        let has = |signs: &str| signs.split('|').any(|sign| stderr.contains(sign));
+        has(self.findings) && !has(self.shortages)
+    }
+}
