@@ -39,7 +39,7 @@ static NEIGHBOUR: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"is located \d+ bytes (to the right of|after|to the left of|before) ",
         r"(?:global variable '([^']+)'|(\d+)-byte region)",
-        r"|'([^']+)'.* <== Memory access at offset \d+ (?:partially )?(overflows|underflows)",
+        r"|'([^'\n]+)'.* <== Memory access at offset \d+ (?:partially )?(overflows|underflows)",
     ))
 });
 

@@ -18,7 +18,7 @@ pub fn sanitize(problem: &mut Problem) {
             (solution.source, is_any_checked) = (checked, true);
         }
     }
-    if !is_any_checked {
+    if !is_any_checked && !problem.solutions.is_empty() {
         let warning = "--sanitize changes nothing here: only C, C++ and Rust have checked builds";
         problem.warnings.push(warning.to_owned());
     }

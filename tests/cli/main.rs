@@ -7,6 +7,7 @@ mod cross_check;
 mod denials;
 mod doctor;
 mod endurance;
+mod explain;
 mod files;
 mod floods;
 mod folders;
