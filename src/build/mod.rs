@@ -6,10 +6,13 @@
 //! - What the compiler read from elsewhere is recorded with the entry, and checked on each use.
 //! - Limits are no part of the key, and failures are not kept.
 
+mod builder;
 mod cache;
 mod cargo;
+mod checks;
 mod command;
 mod compile;
+mod compiler;
 mod depfile;
 mod folders;
 mod headers;
@@ -18,6 +21,7 @@ mod include;
 mod java;
 mod judges;
 mod languages;
+mod own_files;
 mod program;
 mod reach;
 mod scripts;
@@ -27,13 +31,13 @@ mod stand_ins;
 mod template;
 mod toolchain;
 
+pub use builder::Builder;
 pub use cache::Cache;
 pub use cargo::{is_bare_workspace, is_cargo_library};
-pub use compile::Builder;
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
-pub use languages::{Language, LanguageSettings, Languages};
+pub use languages::{Dialect, Language, LanguageSettings, Languages};
 pub use program::{FileHabits, Program};
 
 use std::path::{Path, PathBuf};
@@ -59,6 +63,27 @@ impl Source {
             language,
             entry: None,
             include: Vec::new(),
+        }
+    }
+
+    /// The same source, to be built checked. `None` if its language has no checks.
+    pub fn checked(&self) -> Option<Self> {
+        let checks = self.language.row.checks?;
+        Some(self.with_checks(Some(checks)))
+    }
+
+    pub fn unchecked(&self) -> Self {
+        self.with_checks(None)
+    }
+
+    fn with_checks(&self, checks: Option<&'static checks::Checks>) -> Self {
+        let language = Language {
+            checks,
+            ..Language::clone(&self.language)
+        };
+        Self {
+            language: language.into(),
+            ..self.clone()
         }
     }
 

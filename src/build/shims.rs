@@ -8,9 +8,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::builder::Builder;
 use super::cache::{Entry, KeyHasher};
 use super::command::run_tool;
-use super::compile::Builder;
 use super::languages::Family;
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
@@ -140,7 +140,8 @@ impl Builder<'_> {
         let shim = match (linked, language.row.family) {
             (Some((_, modes)), _) if program.run.words[0] == "{binary}" => Ok(Some(Shim {
                 modes,
-                handicap: (modes[0] != Mode::Resident).then_some("it is not linked statically"),
+                handicap: (language.checks.and_then(|checks| checks.needs_loader))
+                    .or((modes[0] != Mode::Resident).then_some("it is not linked statically")),
                 run: program.run.clone(),
                 entry: None,
             })),

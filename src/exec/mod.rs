@@ -1,5 +1,6 @@
 //! Runs a program on an input, under limits. Nothing above knows how the process came to be.
 
+mod checked;
 mod dialogue;
 mod files;
 mod floor;
@@ -17,7 +18,6 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::results::Mode;
-use crate::sync::lock;
 use crate::sys::{Bounds, Confinement, Launch, Launcher, SandboxFault, View};
 pub use crate::sys::{Denial, Ending};
 pub use floor::Floor;
@@ -91,13 +91,17 @@ pub struct Outcome {
     pub stderr: String,
     /// The runtime said that it could get no more memory.
     pub heap_exhausted: bool,
+    /// A checked build stopped it at a fault.
+    pub has_finding: bool,
     /// What the sandbox refused it before it crashed.
     pub denial: Option<Denial>,
 }
 
 impl Outcome {
     fn is_crash(&self) -> bool {
-        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_))) && !self.heap_exhausted
+        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
+            && !self.heap_exhausted
+            && !self.has_finding
     }
 }
 
@@ -123,6 +127,14 @@ impl Runner {
 
     /// Runs the task in a fresh process. `None` if it was cancelled.
     pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
+        match &task.program.ordinary {
+            Some(ordinary) => self.run_checked(task, ordinary, cancelled),
+            None => self.run_fairly(task, cancelled),
+        }
+    }
+
+    /// Runs it again, alone, if it passes a limit through what could be bad luck.
+    fn run_fairly(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
         let floor = Arc::clone(&self.floor);
         let was_cold = task.program.is_cold.load(Relaxed);
         let alone = bounds(task.limits, OVERRUN);
@@ -190,35 +202,6 @@ impl Runner {
         };
         let other = started(&mut self.peer, &self.floor, Confinement::Sandbox)?;
         talk::converse([own, other], task, peer, bounds, cancelled).map_err(broken)
-    }
-
-    /// Before a solution's first run, tries whether it looks for its input in a file.
-    fn learn_files(
-        &mut self,
-        task: &Task,
-        bounds: Bounds,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<()> {
-        let Some(mut habits) =
-            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
-        else {
-            return Ok(());
-        };
-        let source = task.program.source_text();
-        if !files::may_open_files(&source) {
-            habits.opened = Some(Vec::new());
-            return Ok(());
-        }
-        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
-        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
-            Ok(Ok(probe)) => probe,
-            // Where nothing can be observed, what it does with stdin still tells something.
-            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
-                .probe(task, bounds, cancelled)
-                .map_err(broken)?,
-        };
-        habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
-        Ok(())
     }
 
     /// Whether passing a limit could be luck: the other workers' doing, noise, or a cold start.
