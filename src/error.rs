@@ -9,7 +9,7 @@ use crate::text::show_path;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A fault that is not a solution's: bad usage, bad settings or a broken machine.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub message: String,
@@ -18,7 +18,7 @@ pub struct Error {
 }
 
 /// The part of a user's file to underline.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub file: String,
     pub text: String,

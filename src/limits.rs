@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::units::{GB, MB};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// CPU time, over all threads and child processes.
     pub time: Duration,

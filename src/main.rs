@@ -25,6 +25,7 @@ mod sys;
 mod text;
 mod units;
 mod validate;
+mod watch;
 
 use std::process::ExitCode;
 

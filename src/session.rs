@@ -16,7 +16,7 @@ use crate::text::show_path;
 
 const COMPILER_LINES: usize = 20;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Terms {
     /// One for each core, unless it is given.
     pub jobs: Option<usize>,

@@ -87,6 +87,15 @@ impl Source {
         }
     }
 
+    /// The user's files that it is made of, as far as is known without compiling it.
+    pub fn files(&self) -> Vec<PathBuf> {
+        if !self.path.is_dir() {
+            return imports::closure(self);
+        }
+        let own = folders::files_under(&self.path).unwrap_or_default();
+        imports::closure_of(&own, self.language.row.family)
+    }
+
     /// The folder as a program that its own `build` and `run` scripts make, if it has either.
     /// Only a package's validators may be such.
     pub fn with_scripts(folder: &Path) -> Option<Self> {

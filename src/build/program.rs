@@ -221,6 +221,11 @@ impl Program {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
+    /// Whether it has been run, so that its files are known.
+    pub fn has_been_tried(&self) -> bool {
+        (self.files.as_ref()).is_none_or(|files| lock(files).opened.is_some())
+    }
+
     /// The files that it has used so far, if any.
     pub fn files_used(&self) -> Option<NamedFiles> {
         let files = lock(self.files.as_ref()?);

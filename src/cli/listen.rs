@@ -1,15 +1,10 @@
 //! `crosscheck listen`
 
-use std::sync::atomic::Ordering;
-
 use clap::Args;
 
-use super::shared::Output;
-use crate::error::{Error, Result};
+use super::shared::{Output, until_interrupted};
 use crate::intake::{self, Listening};
-use crate::report::Reporter;
 use crate::results::Status;
-use crate::sys;
 
 const EXAMPLES: &str = "\
 Only this machine can connect, web pages are refused, and nothing is overwritten.
@@ -36,18 +31,16 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, cli: &clap::Command) -> Status {
     let reporter = arguments.output.reporter(false);
-    listen(arguments, cli, &reporter).unwrap_or_else(|error| reporter.fail(&error))
-}
-
-fn listen(arguments: &Arguments, cli: &clap::Command, reporter: &Reporter) -> Result<Status> {
-    let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
     let commands = cli.get_subcommands().map(clap::Command::get_name);
-    let report = intake::listen(&Listening {
-        port: arguments.port,
-        once: arguments.once,
-        commands: commands.chain(["help"]).collect(),
-        emit: &|news| reporter.on_heard(news),
-        cancelled: &|| interrupted.load(Ordering::Relaxed),
-    })?;
-    Ok(reporter.finish_listening(&report))
+    let status = until_interrupted(&reporter, |_, cancelled| {
+        let report = intake::listen(&Listening {
+            port: arguments.port,
+            once: arguments.once,
+            commands: commands.chain(["help"]).collect(),
+            emit: &|news| reporter.on_heard(news),
+            cancelled,
+        })?;
+        Ok(reporter.finish_listening(&report))
+    });
+    status.unwrap_or_else(|error| reporter.fail(&error))
 }

@@ -15,6 +15,7 @@ mod shared;
 mod shrink;
 mod stress;
 mod validate;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ enum Command {
     Run(run::Arguments),
     /// Try generated inputs until a solution fails, then shrink and save that input
     Stress(stress::Arguments),
+    /// Judge again on every save, and only what the save affects
+    Watch(watch::Arguments),
     /// Print one generated input, or write many with their answers
     Gen(generate::Arguments),
     /// Check inputs against the spec
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse_from(with_command_first(std::env::args_os().collect())).command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
+        Command::Watch(arguments) => watch::execute(&arguments),
         Command::Gen(arguments) => generate::execute(&arguments),
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),

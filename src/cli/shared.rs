@@ -115,7 +115,7 @@ impl Reuse {
 pub struct Sanitize {
     /// Build C, C++ and Rust with sanitizers and overflow checks; a fault that they find is RE
     #[arg(long)]
-    sanitize: bool,
+    pub sanitize: bool,
 }
 
 impl Sanitize {
@@ -191,6 +191,17 @@ impl Shared {
         }
     }
 
+    pub fn terms(&self, request: &Request, verbose: bool) -> Terms {
+        Terms {
+            jobs: self.jobs.map(usize::from),
+            strict: self.strict,
+            no_sandbox: self.no_sandbox,
+            reuse: request.reuse,
+            no_explain: self.no_explain,
+            verbose,
+        }
+    }
+
     /// Loads the problems, and does `job` on them.
     pub fn perform(
         &self,
@@ -201,15 +212,7 @@ impl Shared {
     ) -> Status {
         let reporter = self.output.reporter(verbose);
         let status = problem::load(request).and_then(|mut problems| {
-            let terms = Terms {
-                jobs: self.jobs.map(usize::from),
-                strict: self.strict,
-                no_sandbox: self.no_sandbox,
-                reuse: request.reuse,
-                no_explain: self.no_explain,
-                verbose,
-            };
-            with_session(terms, &reporter, |session| {
+            with_session(self.terms(request, verbose), &reporter, |session| {
                 for problem in &mut problems {
                     prepare(session, problem, needs)?;
                     if (session.cancelled)() {
@@ -233,9 +236,18 @@ pub fn with_session(
     reporter: &Reporter,
     job: impl FnOnce(&Session) -> Result<Status>,
 ) -> Result<Status> {
+    until_interrupted(reporter, |emit, interrupted| {
+        job(&Session::new(terms, emit, interrupted)?)
+    })
+}
+
+/// Gives `job` the listener for its events, and a way to tell that Ctrl-C was pressed.
+pub fn until_interrupted(
+    reporter: &Reporter,
+    job: impl FnOnce(&(dyn Fn(Event) + Sync), &(dyn Fn() -> bool + Sync)) -> Result<Status>,
+) -> Result<Status> {
     sys::allow_many_files();
-    let interrupted = sys::interrupt_flag().map_err(Error::machine)?;
-    let cancelled = || interrupted.load(Ordering::Relaxed);
-    let emit = |event: Event| reporter.on_event(event);
-    job(&Session::new(terms, &emit, &cancelled)?)
+    let flag = sys::interrupt_flag().map_err(Error::machine)?;
+    let interrupted = || flag.load(Ordering::Relaxed);
+    job(&|event| reporter.on_event(event), &interrupted)
 }

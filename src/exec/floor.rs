@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::sys::{self, Confinement, Delegation, Setup};
+use crate::sys::{self, Confinement, Delegation, Protections, Setup};
 use crate::text::list;
 
 pub struct Floor {
@@ -10,6 +10,7 @@ pub struct Floor {
     pub is_sandboxed: bool,
     /// What each worker may use while the others run, so that the machine never swaps.
     pub(super) memory_share: u64,
+    pub(super) protections: Protections,
     cgroup: Option<Delegation>,
     turn: RwLock<()>,
 }
@@ -21,6 +22,7 @@ impl Floor {
             workers: workers as u32,
             is_sandboxed,
             memory_share: free.map_or(u64::MAX, |free| free / workers as u64),
+            protections: sys::protections(),
             cgroup: Delegation::claim(),
             turn: RwLock::new(()),
         }
@@ -32,7 +34,7 @@ impl Floor {
 
     /// Says what the sandbox should guard here and cannot.
     pub fn shortfall(&self) -> Option<String> {
-        let has = sys::protections();
+        let has = &self.protections;
         let guards = [
             (has.files, "read and write your files"),
             (has.network, "use the network"),

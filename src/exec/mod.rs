@@ -98,6 +98,16 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether it ended well and within the limits, so that only its output is left to judge.
+    pub fn is_clean(&self, limits: &Limits) -> bool {
+        self.ending == Ok(Ending::Code(0))
+            && self.cpu <= limits.time
+            && self.peak_memory <= limits.memory
+            && self.stdout.len() <= limits.output
+            && !self.heap_exhausted
+            && !self.has_finding
+    }
+
     fn is_crash(&self) -> bool {
         matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
             && !self.heap_exhausted
@@ -233,8 +243,8 @@ impl Runner {
         bounds: Bounds,
         cancelled: &dyn Fn() -> bool,
     ) -> Option<Denial> {
-        let has = crate::sys::protections();
-        if !has.files && !has.network {
+        let guards_files = self.floor.protections.files;
+        if !guards_files && !self.floor.protections.network {
             return None;
         }
         let says_so = REFUSALS.iter().any(|words| crash.stderr.contains(words));
@@ -249,7 +259,7 @@ impl Runner {
         let is_of_file = |denial: &Denial| matches!(denial, Denial::Read(_) | Denial::Write(_));
         let seen = seen.filter(|denial| says_so || is_silent || is_of_file(denial));
         own_crashes.fetch_add(seen.is_none().into(), Relaxed);
-        seen.or((says_so && has.files).then_some(Denial::Call))
+        seen.or((says_so && guards_files).then_some(Denial::Call))
     }
 }
 

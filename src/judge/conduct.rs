@@ -12,6 +12,9 @@ const LET_READ: &str = "add that folder to `readable` in crosscheck.toml";
 
 /// `None` if the program ended well, within its limits. The checks are in the contract's order.
 pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
+    if outcome.is_clean(limits) {
+        return None;
+    }
     let ending = match &outcome.ending {
         Ok(ending) => *ending,
         Err(cause) => {
@@ -75,7 +78,6 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
                 cpu()
             ),
         ),
-        Ending::Code(0) => return None,
         // The system's loader and `env` end so, before any of the solution has run.
         Ending::Code(126 | 127) if lacks_its_runtime(outcome) => (
             Verdict::Je,

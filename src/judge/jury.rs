@@ -28,6 +28,7 @@ pub struct Matter<'a> {
 }
 
 /// What the validators say of an input.
+#[derive(Clone)]
 pub enum Validity {
     Valid,
     Invalid(String),

@@ -17,6 +17,7 @@ mod run;
 mod stress;
 mod table;
 mod validate;
+mod watch;
 
 use std::io::{IsTerminal, Write};
 
@@ -74,6 +75,10 @@ impl Reporter {
             Event::Explained(explained) => self.show(|page| explanation::show(page, explained)),
             Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
+            Event::Retried { result, was } => {
+                (self.progress).suspend(|| self.show(|page| watch::retried(page, result, was)))
+            }
+            Event::Watched(round) => self.on_round(round),
             _ => {}
         }
     }

@@ -58,8 +58,15 @@ impl Progress {
             | Event::Validated(_)
             | Event::Judged(_)
             | Event::Stressed(_)
-            | Event::Explained(_) => self.clear(),
+            | Event::Explained(_)
+            | Event::Watched(_) => self.clear(),
+            Event::Retried { .. } => {}
         }
+    }
+
+    /// Keeps the bar out of the way while something is printed.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar().suspend(print);
     }
 
     pub fn clear(&self) {

@@ -6,6 +6,7 @@ mod intake;
 mod package;
 mod run;
 mod stress;
+mod watch;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
 pub use evidence::{
@@ -13,8 +14,9 @@ pub use evidence::{
 };
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
-pub use run::{CaseResult, RunProblem, Standing};
+pub use run::{CaseResult, RunProblem, Standing, keep_smallest_exhibits};
 pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
+pub use watch::Round;
 
 use std::fmt;
 
@@ -242,4 +244,10 @@ pub enum Event<'a> {
         solutions: &'a [&'a str],
     },
     Explained(Explained<'a>),
+    /// Under `watch`: a run that failed last time, judged ahead of the others.
+    Retried {
+        result: &'a CaseResult,
+        was: Verdict,
+    },
+    Watched(Round<'a>),
 }

@@ -1,8 +1,10 @@
 //! What `run` finds.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Invalid, OwnLimits, PackageReview, Status, Verdict};
+use super::{Evidence, Invalid, OwnLimits, PackageReview, RunReport, Status, Verdict};
 use crate::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -44,7 +46,7 @@ pub struct Standing {
     pub limits: OwnLimits,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub case: String,
     pub solution: String,
@@ -77,5 +79,30 @@ impl RunProblem {
             .iter()
             .skip(solution)
             .step_by(self.solutions.len())
+    }
+}
+
+impl RunReport {
+    pub fn of_runs(problems: Vec<RunProblem>) -> Self {
+        let idle = |problems: &[RunProblem], status| {
+            let mut results = problems.iter().flat_map(|problem| &problem.results);
+            let proves_nothing =
+                results.all(|it| matches!(it.verdict, Verdict::Ran | Verdict::Skip));
+            (proves_nothing && status != Status::Unproven)
+                .then_some("no output was compared with an answer or with another solution's")
+        };
+        Self::gravest(problems, |problem| problem.status, idle)
+    }
+}
+
+/// Results that come from several runs may have evidence for one kind of failure twice.
+pub fn keep_smallest_exhibits<'a>(results: impl Iterator<Item = &'a mut CaseResult>) {
+    let mut exhibits: Vec<&mut CaseResult> = results.filter(|it| it.evidence.is_some()).collect();
+    exhibits.sort_by_key(|it| it.evidence.as_ref().map(|evidence| evidence.input_bytes));
+    let mut shown = HashSet::new();
+    for result in exhibits {
+        if !shown.insert((result.solution.clone(), result.verdict)) {
+            result.evidence = None;
+        }
     }
 }

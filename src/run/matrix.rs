@@ -6,29 +6,21 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use crate::build::Program;
+use super::ledger::{Due, Ledger};
+use super::row::Row;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
 use crate::explain;
 use crate::judge::{Attempt, Hearing, Matter, Validity, evidence, judge, read_input};
 use crate::problem::{Case, Problem, Recall, Solution};
 use crate::results::{CaseResult, Event, Evidence, Verdict};
-use crate::session::{Convened, Session, Unbuilt};
+use crate::session::{Builds, Convened, Session};
 use crate::spec::Strictness;
 use crate::sync::{into_inner, lock};
 use crate::units::{KB, to_ms};
 
-/// One case, judged.
-pub(super) struct Row {
-    /// One for each solution.
-    pub results: Vec<CaseResult>,
-    pub answer_is_suspect: bool,
-    /// Its `AGREE` rests on solutions that have no vote.
-    pub is_unsupported: bool,
-    /// Where the input breaks the spec.
-    pub breach: Option<String>,
-    pub validity: Validity,
-}
+/// How many old failures are told of as soon as they are judged again.
+const MOST_RETRIES_TOLD: usize = 3;
 
 /// The failure to show for one solution and verdict.
 struct Exhibit {
@@ -43,9 +35,10 @@ struct Matrix<'a> {
     problem: &'a Problem,
     /// With an error, nothing is run.
     jury: &'a Convened<'a>,
-    builds: &'a [Result<Program, Unbuilt>],
-    /// The solutions that can be run, by index.
-    programs: Vec<(usize, &'a Program)>,
+    builds: &'a Builds,
+    agenda: &'a [Due],
+    /// Each with its place in the agenda, and its solution.
+    runs: Vec<(usize, usize)>,
     next_run: AtomicUsize,
     is_broken: AtomicBool,
     /// For each case in progress, the runs that have ended.
@@ -54,23 +47,23 @@ struct Matrix<'a> {
     exhibits: Mutex<HashMap<(usize, Verdict), Exhibit>>,
 }
 
-/// `None` if it was cancelled.
+/// Runs what the ledger lacks. `None` if it was cancelled.
 pub(super) fn fill(
     session: &Session,
     problem: &Problem,
-    jury: &Convened,
-    builds: &[Result<Program, Unbuilt>],
+    (jury, builds): &(Convened, Builds),
+    ledger: &Ledger,
 ) -> Result<Option<Vec<Row>>> {
-    let programs = builds.iter().enumerate();
+    let agenda = ledger.agenda(problem, builds);
+    let runs = (agenda.iter().enumerate().filter(|_| jury.is_ok()))
+        .flat_map(|(place, due)| due.solutions.iter().map(move |&solution| (place, solution)));
     let matrix = Matrix {
         session,
         problem,
         jury,
         builds,
-        programs: programs
-            .filter(|_| jury.is_ok())
-            .filter_map(|(i, built)| Some((i, built.as_ref().ok()?)))
-            .collect(),
+        agenda: &agenda,
+        runs: runs.collect(),
         next_run: AtomicUsize::new(0),
         is_broken: AtomicBool::new(false),
         pending: Mutex::default(),
@@ -79,26 +72,36 @@ pub(super) fn fill(
     };
     (session.emit)(Event::Judging {
         problem: &problem.name,
-        runs: problem.cases.len() * matrix.programs.len(),
+        runs: matrix.runs.len(),
     });
     session.on_each_worker(|runner| {
         (matrix.work(runner)).inspect_err(|_| matrix.is_broken.store(true, Ordering::Relaxed))
     })?;
-    Ok((!(session.cancelled)()).then(|| matrix.into_rows()))
+    if (session.cancelled)() {
+        return Ok(None);
+    }
+    let mut rows = matrix.into_rows();
+    if jury.is_ok() {
+        ledger.restore(problem, builds, &agenda, &mut rows);
+    }
+    Ok(Some(rows))
 }
 
 impl Matrix<'_> {
     fn work(&self, runner: &mut Runner) -> Result<()> {
-        let (Ok(jury), width) = (self.jury, self.programs.len()) else {
+        let Ok(jury) = self.jury else {
             return Ok(());
         };
         let cancelled = || self.is_broken.load(Ordering::Relaxed) || (self.session.cancelled)();
         loop {
             let run = self.next_run.fetch_add(1, Ordering::Relaxed);
-            if run >= self.problem.cases.len() * width {
+            let Some(&(place, solution)) = self.runs.get(run) else {
                 return Ok(());
-            }
-            let (case, (solution, program)) = (run / width, self.programs[run % width]);
+            };
+            let (due, Ok(program)) = (&self.agenda[place], &self.builds[solution]) else {
+                continue;
+            };
+            let case = due.case;
             let input = self.problem.cases[case].read_input()?;
             let task = Task::new(program, &input, &self.problem.solutions[solution].limits);
             let (own, is_interactive) = (&self.problem.cases[case], jury.is_interactive());
@@ -113,7 +116,7 @@ impl Matrix<'_> {
             let Some(outcome) = jury.run(runner, task, terms, answer, &cancelled)? else {
                 return Ok(());
             };
-            if let Some(outcomes) = self.complete(case, solution, outcome) {
+            if let Some(outcomes) = self.complete(due, solution, outcome) {
                 let hearing = Hearing {
                     jury,
                     runner,
@@ -123,7 +126,14 @@ impl Matrix<'_> {
                     },
                     is_hasty: false,
                 };
-                _ = self.rows[case].set(self.judge_case(hearing, case, &outcomes)?);
+                let row = self.judge_case(hearing, case, &outcomes)?;
+                if place < MOST_RETRIES_TOLD && self.agenda.len() > 1 && !cancelled() {
+                    for &(solution, was) in &due.failed {
+                        let result = &row.results[solution];
+                        (self.session.emit)(Event::Retried { result, was });
+                    }
+                }
+                _ = self.rows[case].set(row);
             }
             (self.session.emit)(Event::Advanced);
         }
@@ -132,15 +142,15 @@ impl Matrix<'_> {
     /// Files one outcome, and gives back all of its case's if it was the last.
     fn complete(
         &self,
-        case: usize,
+        due: &Due,
         solution: usize,
         outcome: Outcome,
     ) -> Option<Vec<(usize, Outcome)>> {
         let mut pending = lock(&self.pending);
-        let outcomes = pending.entry(case).or_default();
+        let outcomes = pending.entry(due.case).or_default();
         outcomes.push((solution, outcome));
         outcomes.sort_by_key(|(solution, _)| *solution);
-        (outcomes.len() == self.programs.len()).then(|| pending.remove(&case))?
+        (outcomes.len() == due.solutions.len()).then(|| pending.remove(&due.case))?
     }
 
     fn judge_case(
@@ -278,17 +288,10 @@ impl Matrix<'_> {
             first.evidence = Some(fault.evidence.clone().into());
         }
         let exhibits = into_inner(self.exhibits);
-        for (
-            (solution, _),
-            Exhibit {
-                case,
-                mut evidence,
-                stderr,
-            },
-        ) in exhibits
-        {
+        for ((solution, _), exhibit) in exhibits {
+            let (case, mut evidence) = (exhibit.case, exhibit.evidence);
             let program = self.builds[solution].as_ref().ok();
-            evidence.explanation = program.and_then(|it| explain::from_trace(it, &stderr));
+            evidence.explanation = program.and_then(|it| explain::from_trace(it, &exhibit.stderr));
             evidence.rerun = Some(rerun(self.problem, &self.problem.cases[case], solution));
             rows[case].results[solution].evidence = Some(evidence.into());
         }

@@ -2,50 +2,57 @@
 
 mod absent;
 mod grades;
+mod ledger;
 mod matrix;
 mod prepare;
 mod promises;
 mod review;
+mod row;
 mod standing;
 mod suspects;
 mod timing;
 
+pub use ledger::Ledger;
 pub use prepare::{Needs, prepare};
 
-use crate::build::Program;
 use crate::error::Result;
 use crate::explain;
 use crate::problem::Problem;
-use crate::results::{Event, RunProblem, RunReport, Status, Verdict};
+use crate::results::{Event, RunProblem, RunReport, Status};
 use crate::session::Session;
 use crate::units::{KB, to_ms};
 
 pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
     let mut reports = Vec::new();
     for problem in problems {
-        let Some(mut report) = run_problem(session, problem)? else {
-            return Ok(RunReport::new(reports, Status::Interrupted, None));
-        };
-        (session.emit)(Event::Judged(&report));
-        let suspects = suspects::of(problem, &mut report, session.verbose);
-        explain::explain(session, problem, suspects);
-        reports.push(report);
+        match run_again(session, problem, &mut Ledger::default())? {
+            Some(report) => reports.push(report),
+            None => return Ok(RunReport::new(reports, Status::Interrupted, None)),
+        }
     }
-    Ok(RunReport::gravest(
-        reports,
-        |it| it.status,
-        |reports, status| {
-            let mut results = reports.iter().flat_map(|report| &report.results);
-            let proves_nothing =
-                results.all(|it| matches!(it.verdict, Verdict::Ran | Verdict::Skip));
-            (proves_nothing && status != Status::Unproven)
-                .then_some("no output was compared with an answer or with another solution's")
-        },
-    ))
+    Ok(RunReport::of_runs(reports))
 }
 
-/// `None` if it was cancelled.
-fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem>> {
+/// Judges one problem, and runs only what the ledger lacks. `None` if it was cancelled.
+pub fn run_again(
+    session: &Session,
+    problem: &Problem,
+    ledger: &mut Ledger,
+) -> Result<Option<RunProblem>> {
+    let Some(mut report) = judge_problem(session, problem, ledger)? else {
+        return Ok(None);
+    };
+    (session.emit)(Event::Judged(&report));
+    let suspects = suspects::of(problem, &mut report, session.verbose);
+    explain::explain(session, problem, suspects);
+    Ok(Some(report))
+}
+
+fn judge_problem(
+    session: &Session,
+    problem: &Problem,
+    ledger: &mut Ledger,
+) -> Result<Option<RunProblem>> {
     let mut report = RunProblem {
         name: problem.name.clone(),
         time_limit_ms: to_ms(problem.limits.time),
@@ -70,25 +77,22 @@ fn run_problem(session: &Session, problem: &Problem) -> Result<Option<RunProblem
     );
     if missing.is_empty() {
         let sources: Vec<_> = problem.solutions.iter().map(|s| &s.source).collect();
-        let Some((jury, programs)) = session.convene(problem, &sources, &mut report.warnings)?
-        else {
+        let Some(built) = session.convene(problem, &sources, &mut report.warnings)? else {
             return Ok(None);
         };
-        let Some(rows) = matrix::fill(session, problem, &jury, &programs)? else {
+        let Some(rows) = matrix::fill(session, problem, &built, ledger)? else {
             return Ok(None);
         };
+        let (_, builds) = built;
+        ledger.record(problem, &builds, &rows);
         standing::conclude(problem, rows, session.strict, &mut report);
-        for ((standing, built), solution) in report
-            .solutions
-            .iter_mut()
-            .zip(&programs)
-            .zip(&problem.solutions)
-        {
+        let standings = report.solutions.iter_mut().zip(&problem.solutions);
+        for ((standing, solution), built) in standings.zip(&builds) {
             let unchecked = built
                 .iter()
                 .filter_map(|it| explain::unchecked_runs(solution, it));
             report.warnings.extend(unchecked);
-            standing.files = built.as_ref().ok().and_then(Program::files_used);
+            standing.files = ledger.files_of(&solution.name).filter(|_| built.is_ok());
             report.warnings.extend(
                 problem
                     .file_warning(solution, standing.files.as_ref())

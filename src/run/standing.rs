@@ -1,7 +1,7 @@
 //! From the judged matrix to what it means: who did as expected, and what is left unproven.
 
-use super::matrix::Row;
 use super::promises;
+use super::row::Row;
 use crate::judge::Validity;
 use crate::problem::{Case, Problem, Solution, remarks_on};
 use crate::results::{CaseResult, Invalid, RunProblem, Standing, Status, Verdict};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::matrix;
 use super::review::was_judged;
+use super::{Ledger, matrix};
 use crate::error::{Error, Result};
 use crate::problem::{Case, Demand, Margins, Package, Problem, Solution};
 use crate::results::{CaseResult, LimitOrigin, RunProblem, Verdict};
@@ -30,10 +30,10 @@ fn trial(
     trial.jurors.validators.clear();
     trial.set_time_limit(limit);
     let sources: Vec<_> = trial.solutions.iter().map(|s| &s.source).collect();
-    let Some((jury, programs)) = session.convene(&trial, &sources, warnings)? else {
+    let Some(built) = session.convene(&trial, &sources, warnings)? else {
         return Ok(None);
     };
-    let rows = matrix::fill(session, &trial, &jury, &programs)?;
+    let rows = matrix::fill(session, &trial, &built, &Ledger::default())?;
     Ok(rows.map(|rows| rows.into_iter().flat_map(|row| row.results).collect()))
 }
 

@@ -30,7 +30,7 @@ use crate::problem::{Problem, remarks_on};
 use crate::results::{Event, Status, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub seed: u64,
     /// The number of the first input.

@@ -42,4 +42,5 @@ mod toolchains;
 mod users;
 mod validate;
 mod verdicts;
+mod watch;
 mod workspace;

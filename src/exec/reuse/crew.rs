@@ -90,7 +90,7 @@ impl Member {
                     .stdout
                     .map(|stdout| stdout.same_bytes(&order[done].stdout));
                 if same.transpose()? != Some(true) && !matches!(close, Close::Down(_)) {
-                    of.ladder.fail_calibration(mode);
+                    of.ladder.note_difference(mode);
                     return Ok(Err(Close::Retired));
                 }
                 done += 1;

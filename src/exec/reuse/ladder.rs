@@ -8,7 +8,7 @@ use super::Item;
 use super::worker::LARGEST_INPUT;
 use crate::blob::Blob;
 use crate::build::Program;
-use crate::exec::{Ending, Outcome};
+use crate::exec::Outcome;
 use crate::limits::Limits;
 use crate::results::Mode;
 use crate::sync::lock;
@@ -24,8 +24,6 @@ const MOST_FALSE_ALARMS: u32 = 3;
 /// A worker that is replaced more often than once in this many runs saves nothing.
 const RUNS_FOR_A_START: u64 = 20;
 const MOST_SLOW_IN_A_ROW: u32 = 8;
-
-const DIFFERED: &str = "a fresh process gave another output";
 
 /// Why a worker's run was handed to a fresh process.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,22 +162,21 @@ impl Ladder {
         }
     }
 
-    /// Holds a worker's output against a fresh process's. True if they are alike.
-    pub fn audit(&self, mode: Mode, reused: &Blob, fresh: &Outcome) -> std::io::Result<bool> {
-        let is_alike = self.is_clean(fresh) && fresh.stdout.same_bytes(reused)?;
-        if !is_alike {
-            self.contradict(mode, DIFFERED);
+    /// Holds a worker's output against a fresh process's.
+    pub fn audit(&self, mode: Mode, reused: &Blob, fresh: &Outcome) -> std::io::Result<()> {
+        if !(fresh.is_clean(&self.limits) && fresh.stdout.same_bytes(reused)?) {
+            self.note_difference(mode);
         }
-        Ok(is_alike)
+        Ok(())
     }
 
-    pub fn fail_calibration(&self, mode: Mode) {
-        self.contradict(mode, DIFFERED);
+    pub fn note_difference(&self, mode: Mode) {
+        self.contradict(mode, "a fresh process gave another output");
     }
 
     /// Takes note of what a fresh process did with a run that no worker could vouch for.
     pub fn learn(&self, doubt: Option<(Mode, Doubt)>, item: &Item, fresh: &Outcome) {
-        if !self.is_clean(fresh) {
+        if !fresh.is_clean(&self.limits) {
             return;
         }
         let is_ordinary = item.input.len().max(fresh.stdout.len()) <= LARGEST_INPUT
@@ -217,13 +214,6 @@ impl Ladder {
             state.trusted.remove(at);
             self.contradictions.fetch_add(1, Relaxed);
         }
-    }
-
-    fn is_clean(&self, fresh: &Outcome) -> bool {
-        fresh.ending == Ok(Ending::Code(0))
-            && fresh.cpu <= self.limits.time
-            && fresh.peak_memory <= self.limits.memory
-            && !fresh.heap_exhausted
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

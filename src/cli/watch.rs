@@ -1,0 +1,59 @@
+//! `crosscheck watch`
+
+use clap::Args;
+
+use super::inputs::{Aftermath, Inputs};
+use super::shared::{Sanitize, Shared, until_interrupted};
+use crate::results::Status;
+use crate::watch::Watch;
+
+const EXAMPLES: &str = "\
+Examples:
+  crosscheck watch                       everything in this workspace
+  crosscheck watch a.cpp                 one file, on the cases beside it
+  crosscheck watch puyo-puyo --stress    hunt for a counterexample once the cases pass
+
+With --format json, each run prints its document on a line of its own.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    sanitize: Sanitize,
+
+    /// Show every case of a long table, and the failures that were expected
+    #[arg(short, long)]
+    verbose: bool,
+
+    /// Once the cases pass, stress-test until something fails or a file is saved
+    #[arg(long)]
+    stress: bool,
+
+    #[command(flatten, next_help_heading = "With --stress")]
+    inputs: Inputs,
+    #[command(flatten)]
+    aftermath: Aftermath,
+}
+
+pub fn execute(arguments: &Arguments) -> Status {
+    let reporter = arguments.shared.output.reporter(arguments.verbose);
+    let mut request = arguments.shared.request();
+    request.flags.extend(arguments.sanitize.flag());
+    let status = arguments.inputs.apply(&mut request).and_then(|options| {
+        request.reuse &= arguments.stress;
+        until_interrupted(&reporter, |emit, interrupted| {
+            let watch = Watch {
+                request: &request,
+                terms: arguments.shared.terms(&request, arguments.verbose),
+                sanitize: arguments.sanitize.sanitize,
+                hunt: arguments.stress.then(|| arguments.aftermath.apply(options)),
+                emit,
+                interrupted,
+            };
+            Ok(watch.keep())
+        })
+    });
+    status.unwrap_or_else(|error| reporter.fail(&error))
+}

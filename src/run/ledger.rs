@@ -1,0 +1,208 @@
+//! The verdicts of a problem's last run, and which of them still hold. Only the others are run.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::row::Row;
+use crate::limits::Limits;
+use crate::named_files::NamedFiles;
+use crate::problem::{Case, Problem};
+use crate::results::{CaseResult, Verdict, keep_smallest_exhibits};
+use crate::session::Builds;
+
+#[derive(Default)]
+pub struct Ledger {
+    /// By case.
+    entries: HashMap<String, Entry>,
+    /// A package's time limit is derived anew for each run.
+    limits: Option<Limits>,
+    /// By solution.
+    ingredients: BTreeMap<String, Vec<PathBuf>>,
+    files: HashMap<String, Option<NamedFiles>>,
+}
+
+struct Entry {
+    row: Row,
+    /// The solutions whose results no longer hold.
+    struck: HashSet<String>,
+}
+
+/// The solutions to run on one case, by index.
+pub(super) struct Due {
+    pub case: usize,
+    pub solutions: Vec<usize>,
+    /// Those of them that failed on it last time, and were not meant to.
+    pub failed: Vec<(usize, Verdict)>,
+}
+
+/// For each case and solution, the earlier result that stands.
+type Kept<'a> = Vec<Vec<Option<&'a CaseResult>>>;
+
+impl Entry {
+    fn result_of(&self, solution: &str) -> Option<&CaseResult> {
+        self.row.results.iter().find(|it| it.solution == solution)
+    }
+}
+
+impl Ledger {
+    /// `is_stale` is given the names of a case and of a solution.
+    pub fn strike(&mut self, is_stale: impl Fn(&str, &str) -> bool) {
+        for Entry { row, struck } in self.entries.values_mut() {
+            let stale = (row.results.iter()).filter(|it| is_stale(&it.case, &it.solution));
+            struck.extend(stale.map(|it| it.solution.clone()));
+        }
+    }
+
+    /// The files that went into each solution when it was last built.
+    pub fn ingredients(&self) -> &BTreeMap<String, Vec<PathBuf>> {
+        &self.ingredients
+    }
+
+    /// What is to be run: the last failures first.
+    pub(super) fn agenda(&self, problem: &Problem, builds: &Builds) -> Vec<Due> {
+        let kept = self.kept(problem, builds);
+        let due = |(case, kept): (usize, &Vec<Option<&CaseResult>>)| {
+            let mut solutions = Vec::from_iter(0..builds.len());
+            solutions.retain(|&index| builds[index].is_ok() && kept[index].is_none());
+            let entry = self.entries.get(&problem.cases[case].name);
+            let failure = |&index: &usize| {
+                let solution = &problem.solutions[index];
+                let verdict = entry?.result_of(&solution.name)?.verdict;
+                let has_failed = verdict.is_failure() && verdict != Verdict::Ce;
+                (has_failed && solution.is_meant_right()).then_some((index, verdict))
+            };
+            Due {
+                case,
+                failed: solutions.iter().filter_map(failure).collect(),
+                solutions,
+            }
+        };
+        let mut agenda: Vec<Due> = kept.iter().enumerate().map(due).collect();
+        agenda.retain(|due| !due.solutions.is_empty());
+        agenda.sort_by_key(|due| due.failed.is_empty());
+        agenda
+    }
+
+    fn kept(&self, problem: &Problem, builds: &Builds) -> Kept<'_> {
+        let of_case = |case: &Case| {
+            let entry = self.entries.get(&case.name);
+            let entry = entry.filter(|_| self.limits == Some(problem.limits));
+            let of_solution = |index: usize| {
+                let name = &problem.solutions[index].name;
+                let result = entry
+                    .filter(|it| !it.struck.contains(name))?
+                    .result_of(name)?;
+                let was_unbuilt = matches!(result.verdict, Verdict::Ce | Verdict::Skip);
+                let stands = match &builds[index] {
+                    Ok(program) => !was_unbuilt && !program.is_cold.load(Relaxed),
+                    Err(_) => was_unbuilt,
+                };
+                (stands && result.verdict != Verdict::Je).then_some(result)
+            };
+            (0..builds.len()).map(of_solution).collect()
+        };
+        let mut kept: Kept = problem.cases.iter().map(of_case).collect();
+        while self.drop_rows(problem, &mut kept) | drop_unexhibited(&mut kept) {}
+        kept
+    }
+
+    /// Drops the rest of each row that must be judged as one. True if there was any.
+    fn drop_rows(&self, problem: &Problem, kept: &mut Kept) -> bool {
+        let mut has_dropped = false;
+        for (case, row) in problem.cases.iter().zip(kept) {
+            let entry = self.entries.get(&case.name);
+            let is_whole = row.iter().all(Option::is_some)
+                && entry.is_some_and(|it| it.row.results.len() == row.len());
+            let some_voter_got = |verdict: Verdict| {
+                (row.iter().zip(&problem.solutions)).any(|(result, solution)| {
+                    solution.is_meant_right() && result.is_some_and(|it| it.verdict == verdict)
+                })
+            };
+            // The answer is suspect only if the wrong outputs agree, and they are not kept.
+            let is_joint = case.answer.is_none()
+                || (some_voter_got(Verdict::Wa) && !some_voter_got(Verdict::Ac));
+            if is_joint && !is_whole {
+                has_dropped |= row.iter().any(Option::is_some);
+                row.fill(None);
+            }
+        }
+        has_dropped
+    }
+
+    /// Fills in the results that `agenda` left out.
+    pub(super) fn restore(
+        &self,
+        problem: &Problem,
+        builds: &Builds,
+        agenda: &[Due],
+        rows: &mut [Row],
+    ) {
+        let ran = HashMap::<_, _>::from_iter(agenda.iter().map(|due| (due.case, &due.solutions)));
+        for (case, row) in rows.iter_mut().enumerate() {
+            let Some(entry) = self.entries.get(&problem.cases[case].name) else {
+                continue;
+            };
+            let ran = ran.get(&case).map_or(&[][..], |solutions| solutions);
+            let rested = (0..builds.len()).filter(|it| builds[*it].is_ok() && !ran.contains(it));
+            let rested: Vec<usize> = rested.collect();
+            for &index in &rested {
+                if let Some(result) = entry.result_of(&problem.solutions[index].name) {
+                    row.results[index] = result.clone();
+                    row.answer_is_suspect &=
+                        !(result.verdict.is_pass() && problem.solutions[index].is_meant_right());
+                }
+            }
+            if ran.is_empty() && !rested.is_empty() {
+                *row = Row {
+                    results: std::mem::take(&mut row.results),
+                    ..entry.row.clone()
+                };
+            }
+        }
+        keep_smallest_exhibits(rows.iter_mut().flat_map(|row| &mut row.results));
+    }
+
+    /// The files that the solution used, in this run or in the one whose results were kept.
+    pub(super) fn files_of(&self, solution: &str) -> Option<NamedFiles> {
+        self.files.get(solution).cloned().flatten()
+    }
+
+    pub(super) fn record(&mut self, problem: &Problem, builds: &Builds, rows: &[Row]) {
+        let entry = |(case, row): (&Case, &Row)| {
+            let (row, struck) = (row.clone(), HashSet::new());
+            (case.name.clone(), Entry { row, struck })
+        };
+        self.entries = problem.cases.iter().zip(rows).map(entry).collect();
+        self.limits = Some(problem.limits);
+        for (solution, built) in problem.solutions.iter().zip(builds) {
+            if let (name, Ok(program)) = (&solution.name, built) {
+                (self.ingredients).insert(name.clone(), program.inputs.clone());
+                if program.has_been_tried() {
+                    self.files.insert(name.clone(), program.files_used());
+                }
+            }
+        }
+    }
+}
+
+/// Drops the failures whose evidence lay with a result that is gone. True if there was any.
+fn drop_unexhibited(kept: &mut Kept) -> bool {
+    let kind = |result: &CaseResult| (result.solution.clone(), result.verdict);
+    let results = kept.iter().flatten().flatten();
+    let exhibited = HashSet::<_>::from_iter(
+        results
+            .filter(|it| it.evidence.is_some())
+            .map(|it| kind(it)),
+    );
+    let is_bare = |result: &mut &CaseResult| {
+        result.verdict.is_failure()
+            && result.verdict != Verdict::Ce
+            && !exhibited.contains(&kind(result))
+    };
+    let dropped = kept
+        .iter_mut()
+        .flatten()
+        .filter_map(|result| result.take_if(is_bare));
+    dropped.count() > 0
+}

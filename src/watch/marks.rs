@@ -1,0 +1,184 @@
+//! What the verdicts of a problem depend on, in a form that can be compared with an earlier one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::build::Source;
+use crate::problem::{Case, Problem, Solution};
+use crate::run::Ledger;
+use crate::text::show_path;
+
+/// Changes whenever the file is written, replaced or made executable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    inode: u64,
+    bytes: u64,
+    times: [i64; 4],
+}
+
+/// One thing that verdicts depend on.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Mark {
+    settings: String,
+    files: BTreeMap<PathBuf, Option<Stamp>>,
+}
+
+impl Mark {
+    pub fn new(settings: impl Debug, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let stamped = |path: PathBuf| {
+            let stamp = path.metadata().ok().map(|file| Stamp {
+                inode: file.ino(),
+                bytes: file.len(),
+                times: [
+                    file.mtime(),
+                    file.mtime_nsec(),
+                    file.ctime(),
+                    file.ctime_nsec(),
+                ],
+            });
+            (path, stamp)
+        };
+        // An edit through a link shows only in the folder of its target.
+        let with_target = |path: PathBuf| {
+            let target = path
+                .is_symlink()
+                .then(|| path.canonicalize().ok())
+                .flatten();
+            target.into_iter().chain([path])
+        };
+        Self {
+            settings: format!("{settings:?}"),
+            files: files
+                .into_iter()
+                .flat_map(with_target)
+                .map(stamped)
+                .collect(),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Those of its files that have changed since it was made.
+    pub fn touched(&self) -> Vec<String> {
+        Self::new((), self.files.keys().cloned()).files_unlike(self)
+    }
+
+    fn files_unlike(&self, other: &Self) -> Vec<String> {
+        let paths = BTreeSet::from_iter(self.files.keys().chain(other.files.keys()));
+        let paths = paths.into_iter();
+        (paths.filter(|path| self.files.get(*path) != other.files.get(*path)))
+            .map(|path| show_path(path))
+            .collect()
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Marks {
+    /// What bears on every verdict.
+    whole: Mark,
+    /// What bears on the report or on a hunt, and on no verdict.
+    rest: Mark,
+    solutions: BTreeMap<String, Mark>,
+    cases: BTreeMap<String, Mark>,
+}
+
+impl Marks {
+    pub fn of(problem: &Problem) -> Self {
+        let package = problem.package.as_deref();
+        let recipes = package.iter().flat_map(|package| package.recipes.values());
+        let programs = (problem.jurors.all().map(|juror| &juror.source))
+            .chain(recipes.filter_map(|recipe| Some(&recipe.generator.as_ref()?.0)));
+        let spec = problem.spec.iter().map(|file| file.path.clone());
+        let settings = (
+            (&problem.limits, &problem.rule, &problem.jurors),
+            (&problem.files, &problem.readable, &problem.reference),
+            problem.online_judge,
+        );
+        let remarks = (
+            (&problem.warnings, &problem.unrunnable),
+            package.map(|package| (&package.groups, &package.scoring, &package.margins)),
+        );
+        let of_solution = |it: &Solution| {
+            let settings = (&it.source, &it.limits, &it.expectation);
+            (it.name.clone(), Mark::new(settings, it.source.files()))
+        };
+        let of_case = |it: &Case| {
+            let files = it.answer.iter().chain([&it.input]);
+            let files = files.map(|content| content.file().to_owned());
+            (it.name.clone(), Mark::new(&it.terms, files))
+        };
+        let programs = BTreeMap::from_iter(programs.map(|source| (&source.path, source)));
+        Self {
+            whole: Mark::new(
+                settings,
+                programs.into_values().flat_map(Source::files).chain(spec),
+            ),
+            rest: Mark::new(remarks, problem.generator.iter().flat_map(Source::files)),
+            solutions: problem.solutions.iter().map(of_solution).collect(),
+            cases: problem.cases.iter().map(of_case).collect(),
+        }
+    }
+
+    /// Stress brings in the solutions that the command line left out, to compare with.
+    pub fn with_company(mut self, problem: &Problem) -> Self {
+        let files = problem.unselected.iter().flat_map(|it| it.source.files());
+        self.rest.files.extend(Mark::new((), files).files);
+        self
+    }
+
+    /// Whether they differ by more than the counterexamples that were saved since `earlier`.
+    pub fn is_more_than_found(&self, earlier: &Self, problem: &Problem) -> bool {
+        let mut without = self.clone();
+        let is_new = |case: &&Case| case.was_found() && !earlier.cases.contains_key(&case.name);
+        for case in problem.cases.iter().filter(is_new) {
+            without.cases.remove(&case.name);
+        }
+        without != *earlier
+    }
+
+    /// Strikes out the verdicts that may differ from those under `earlier`, and names the causes.
+    pub fn strike(&self, earlier: &Self, ledger: &mut Ledger) -> Vec<String> {
+        let mut causes = Vec::new();
+        let mut differs = |now: Option<&Mark>, then: Option<&Mark>| {
+            let absent = Mark::default();
+            let files = now.unwrap_or(&absent).files_unlike(then.unwrap_or(&absent));
+            match files.is_empty() {
+                true => causes.extend((now != then).then(|| "settings".to_owned())),
+                false => causes.extend(files),
+            }
+            now != then
+        };
+        if differs(Some(&self.whole), Some(&earlier.whole)) {
+            ledger.strike(|_, _| true);
+        }
+        differs(Some(&self.rest), Some(&earlier.rest));
+        let mut changed = |now: &BTreeMap<String, Mark>, then: &BTreeMap<String, Mark>| {
+            let mut names = BTreeSet::from_iter(now.keys().chain(then.keys()).cloned());
+            names.retain(|name| differs(now.get(name), then.get(name)));
+            names
+        };
+        let solutions = changed(&self.solutions, &earlier.solutions);
+        let cases = changed(&self.cases, &earlier.cases);
+        ledger.strike(|case, solution| cases.contains(case) || solutions.contains(solution));
+        causes
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Mark> {
+        let parts = self.solutions.values().chain(self.cases.values());
+        [&self.whole, &self.rest].into_iter().chain(parts)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.all().flat_map(Mark::files)
+    }
+
+    /// The files that hold something.
+    pub fn filled_files(&self) -> impl Iterator<Item = &Path> {
+        let files = self.all().flat_map(|mark| &mark.files);
+        (files.filter(|(_, stamp)| stamp.is_some_and(|it| it.bytes > 0))).map(|(path, _)| &**path)
+    }
+}
