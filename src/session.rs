@@ -28,6 +28,8 @@ pub struct Terms {
     pub no_explain: bool,
     /// The failures that were expected are shown, and so explained.
     pub verbose: bool,
+    /// Every result gets its `details`.
+    pub keeps_details: bool,
 }
 
 pub struct Session<'a> {
@@ -45,6 +47,9 @@ pub struct Session<'a> {
     reuse: bool,
     pub no_explain: bool,
     pub verbose: bool,
+    pub keeps_details: bool,
+    /// The size of the details of the problems that are done.
+    pub detail_bytes: AtomicUsize,
 }
 
 /// An error is one of the jury's programs that could not be built.
@@ -86,6 +91,8 @@ impl<'a> Session<'a> {
             reuse: terms.reuse,
             no_explain: terms.no_explain || is_switched_on("CROSSCHECK_NO_EXPLAIN"),
             verbose: terms.verbose,
+            keeps_details: terms.keeps_details,
+            detail_bytes: AtomicUsize::new(0),
             shortfall: floor.shortfall().into(),
             floor,
         })

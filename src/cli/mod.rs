@@ -10,6 +10,7 @@ mod init;
 mod inputs;
 mod listen;
 mod prompt;
+mod reports;
 mod run;
 mod shared;
 mod shrink;
@@ -70,7 +71,14 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let status = match Cli::parse_from(with_command_first(std::env::args_os().collect())).command {
+    let words = with_command_first(std::env::args_os().collect());
+    let cli = Cli::try_parse_from(&words).unwrap_or_else(|fault| {
+        if fault.use_stderr() {
+            reports::on_bad_usage(&words, &fault);
+        }
+        fault.exit()
+    });
+    let status = match cli.command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
         Command::Watch(arguments) => watch::execute(&arguments),

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
 
 use crate::results::Status;
@@ -16,11 +17,14 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
     #[command(flatten)]
     sanitize: Sanitize,
+    #[command(flatten)]
+    html: Html,
 
     /// Judge the solutions that are meant to fail as if they were meant to pass
     #[arg(long)]
@@ -38,7 +42,8 @@ pub fn execute(arguments: &Arguments) -> Status {
     request
         .flags
         .extend(arguments.must_pass.then(|| "--must-pass".to_owned()));
-    arguments.shared.perform(
+    arguments.shared.perform_with_page(
+        &arguments.html,
         &request,
         Needs::Answers,
         arguments.verbose,

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use super::reports::Html;
 use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::explain;
@@ -84,12 +86,17 @@ pub struct Shared {
 #[derive(Args)]
 pub struct Output {
     /// `json` prints one document on stdout, and nothing else there
-    #[arg(long, default_value = "human")]
+    #[arg(long, default_value = "human", value_parser = common_formats())]
     format: Format,
 
     /// `auto` colours a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     color: Color,
+}
+
+/// Those that every command has. `offer_junit` adds the other.
+fn common_formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["human", "json"]).try_map(|name| Format::from_str(&name, false))
 }
 
 #[derive(Args)]
@@ -199,6 +206,7 @@ impl Shared {
             reuse: request.reuse,
             no_explain: self.no_explain,
             verbose,
+            keeps_details: false,
         }
     }
 
@@ -210,8 +218,21 @@ impl Shared {
         verbose: bool,
         job: impl FnOnce(&Session, Vec<Problem>, &Reporter) -> Result<Status>,
     ) -> Status {
-        let reporter = self.output.reporter(verbose);
-        let status = problem::load(request).and_then(|mut problems| {
+        self.perform_with_page(&Html::default(), request, needs, verbose, job)
+    }
+
+    /// For the commands that have `--html`.
+    pub fn perform_with_page(
+        &self,
+        html: &Html,
+        request: &Request,
+        needs: Needs,
+        verbose: bool,
+        job: impl FnOnce(&Session, Vec<Problem>, &Reporter) -> Result<Status>,
+    ) -> Status {
+        let mut reporter = self.output.reporter(verbose);
+        let problems = (html.attach(&mut reporter)).and_then(|()| problem::load(request));
+        let status = problems.and_then(|mut problems| {
             with_session(self.terms(request, verbose), &reporter, |session| {
                 for problem in &mut problems {
                     prepare(session, problem, needs)?;
@@ -232,10 +253,11 @@ impl Shared {
 
 /// Does `job` with workers that obey Ctrl-C.
 pub fn with_session(
-    terms: Terms,
+    mut terms: Terms,
     reporter: &Reporter,
     job: impl FnOnce(&Session) -> Result<Status>,
 ) -> Result<Status> {
+    terms.keeps_details |= reporter.wants_details();
     until_interrupted(reporter, |emit, interrupted| {
         job(&Session::new(terms, emit, interrupted)?)
     })

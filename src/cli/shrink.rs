@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::inputs::Aftermath;
+use super::reports::{Html, offer_junit};
 use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
 use crate::problem::Recall;
@@ -19,11 +20,14 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = "crosscheck shrink [OPTIONS] [TARGET]... <FILE>")]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
     #[command(flatten)]
     sanitize: Sanitize,
+    #[command(flatten)]
+    html: Html,
 
     /// The input format, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
@@ -51,7 +55,9 @@ pub fn execute(arguments: &Arguments) -> Status {
     let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
         let error =
             Error::new("no input to shrink").help("name it last: crosscheck shrink PROBLEM FILE");
-        return arguments.shared.output.reporter(false).fail(&error);
+        let mut reporter = arguments.shared.output.reporter(false);
+        let refusal = arguments.html.attach(&mut reporter).err();
+        return reporter.fail(&refusal.unwrap_or(error));
     };
     let spec = arguments
         .spec
@@ -64,7 +70,8 @@ pub fn execute(arguments: &Arguments) -> Status {
         ..Options::default()
     };
     let options = arguments.aftermath.apply(options);
-    arguments.shared.perform(
+    arguments.shared.perform_with_page(
+        &arguments.html,
         &request,
         Needs::TimeLimit,
         false,

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::inputs::{Aftermath, Inputs};
+use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
 use crate::results::Status;
 use crate::run::Needs;
@@ -17,11 +18,14 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
     #[command(flatten)]
     sanitize: Sanitize,
+    #[command(flatten)]
+    html: Html,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -35,7 +39,8 @@ pub fn execute(arguments: &Arguments) -> Status {
         .inputs
         .apply(&mut request)
         .map(|options| arguments.aftermath.apply(options));
-    arguments.shared.perform(
+    arguments.shared.perform_with_page(
+        &arguments.html,
         &request,
         Needs::TimeLimit,
         false,

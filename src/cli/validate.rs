@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::reports::offer_junit;
 use super::shared::{Shared, names_an_input};
 use crate::results::Status;
 use crate::run::Needs;
@@ -18,6 +19,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = "crosscheck validate [OPTIONS] [PROBLEM] [FILE]...")]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,

@@ -3,8 +3,10 @@
 use clap::Args;
 
 use super::inputs::{Aftermath, Inputs};
+use super::reports::Html;
 use super::shared::{Sanitize, Shared, until_interrupted};
 use crate::results::Status;
+use crate::session::Terms;
 use crate::watch::Watch;
 
 const EXAMPLES: &str = "\
@@ -22,6 +24,8 @@ pub struct Arguments {
     shared: Shared,
     #[command(flatten)]
     sanitize: Sanitize,
+    #[command(flatten)]
+    html: Html,
 
     /// Show every case of a long table, and the failures that were expected
     #[arg(short, long)]
@@ -38,7 +42,10 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
-    let reporter = arguments.shared.output.reporter(arguments.verbose);
+    let mut reporter = arguments.shared.output.reporter(arguments.verbose);
+    if let Err(error) = arguments.html.attach(&mut reporter) {
+        return reporter.fail(&error);
+    }
     let mut request = arguments.shared.request();
     request.flags.extend(arguments.sanitize.flag());
     let status = arguments.inputs.apply(&mut request).and_then(|options| {
@@ -46,7 +53,10 @@ pub fn execute(arguments: &Arguments) -> Status {
         until_interrupted(&reporter, |emit, interrupted| {
             let watch = Watch {
                 request: &request,
-                terms: arguments.shared.terms(&request, arguments.verbose),
+                terms: Terms {
+                    keeps_details: reporter.wants_details(),
+                    ..arguments.shared.terms(&request, arguments.verbose)
+                },
                 sanitize: arguments.sanitize.sanitize,
                 hunt: arguments.stress.then(|| arguments.aftermath.apply(options)),
                 emit,

@@ -6,7 +6,7 @@ use super::Ruling;
 use super::compare::Position;
 use crate::blob::Blob;
 use crate::exec::Outcome;
-use crate::results::{Difference, Evidence, Excerpt};
+use crate::results::{CaseTexts, Clip, Details, Difference, Evidence, Excerpt};
 use crate::text::{count, lossless};
 
 const LONGEST_INPUT: u64 = 4096;
@@ -38,6 +38,37 @@ pub fn evidence(input: &Blob, outcome: &Outcome, ruling: &Ruling) -> io::Result<
         });
     }
     Ok(evidence)
+}
+
+/// What is kept of any run, passed or failed. The case's own texts are not among it.
+pub fn details(
+    input: &Blob,
+    answer: Option<&Blob>,
+    outcome: &Outcome,
+    ruling: &Ruling,
+) -> io::Result<Details> {
+    let is_answer = answer.map_or(Ok(false), |answer| answer.same_bytes(&outcome.stdout))?;
+    Ok(Details {
+        case: None,
+        output: (!is_answer).then(|| clip(&outcome.stdout)).transpose()?,
+        evidence: Evidence {
+            input: None,
+            ..evidence(input, outcome, ruling)?
+        },
+    })
+}
+
+pub fn case_texts(input: &Blob, answer: Option<&Blob>) -> io::Result<CaseTexts> {
+    Ok(CaseTexts {
+        input: clip(input)?,
+        answer: answer.map(clip).transpose()?,
+    })
+}
+
+fn clip(text: &Blob) -> io::Result<Clip> {
+    // With one byte more than can be kept, a longer text is never taken for whole.
+    let start = text.slice(0, Clip::LONGEST + 1)?;
+    Ok(Clip::new(&lossless(&start), text.len()))
 }
 
 /// A checked build's report ends in frames and shadow bytes, which would push out all else.

@@ -13,7 +13,7 @@ mod validity;
 
 pub use compare::compare;
 pub use conduct::misconduct;
-pub use evidence::{evidence, stderr_tail};
+pub use evidence::{case_texts, details, evidence, stderr_tail};
 pub use hearing::Hearing;
 pub use jury::{Jury, Matter, Validity};
 pub use validity::read_input;

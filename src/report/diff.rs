@@ -13,11 +13,11 @@ const GOT: Style = AnsiColor::Red.on_default().bold().underline();
 const STACKED_ROWS: usize = 3;
 
 /// One line of an excerpt.
-struct Marked {
-    number: u64,
-    characters: Vec<char>,
+pub struct Marked {
+    pub number: u64,
+    pub characters: Vec<char>,
     /// For each character and for the line's end, whether it differs.
-    marks: Vec<bool>,
+    pub marks: Vec<bool>,
 }
 
 /// A line of the expected text and its counterpart. One of them may be missing.
@@ -104,7 +104,7 @@ fn stacked(page: &mut Page, rows: &[Row], labels: [&str; 2]) {
     }
 }
 
-fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
+pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
     let focus =
         |excerpt: &Excerpt| ((excerpt.line - excerpt.first_line) as usize).min(excerpt.lines.len());
     let (wanted_at, got_at) = (focus(expected), focus(actual));

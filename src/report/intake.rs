@@ -28,7 +28,7 @@ impl Reporter {
     pub fn on_heard(&self, news: Heard) {
         match self.format {
             Format::Human => self.show(|page| heard(page, news)),
-            Format::Json => to_stderr(|page| heard(page, news)),
+            Format::Json | Format::Junit => to_stderr(|page| heard(page, news)),
         }
     }
 

@@ -8,18 +8,23 @@ mod errors;
 mod evidence;
 mod explanation;
 mod files;
+mod html;
 mod infer;
 mod intake;
+mod junit;
 mod package;
 mod page;
 mod progress;
 mod run;
 mod stress;
 mod table;
+mod tone;
 mod validate;
 mod watch;
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Mutex;
 
 use anstream::ColorChoice;
 use serde::Serialize;
@@ -29,6 +34,9 @@ use crate::error::{Error, Result};
 use crate::results::{
     Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
 };
+use crate::sync::lock;
+use html::{HtmlFile, Illustrated};
+use junit::Tested;
 use page::{Line, PLAIN, Page};
 use progress::Progress;
 
@@ -36,6 +44,7 @@ use progress::Progress;
 pub enum Format {
     Human,
     Json,
+    Junit,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,6 +59,9 @@ pub struct Reporter {
     /// Show every row of a long table.
     verbose: bool,
     progress: Progress,
+    html: Option<HtmlFile>,
+    /// Under `watch`: the problems that did not pass when they were last judged.
+    not_passing: Mutex<Vec<String>>,
 }
 
 impl Reporter {
@@ -64,7 +76,20 @@ impl Reporter {
             format,
             verbose,
             progress: Progress::new(),
+            html: None,
+            not_passing: Mutex::default(),
         }
+    }
+
+    /// From now on, each report and each error is also written there as a page.
+    pub fn publish_to(&mut self, file: &Path) -> Result<()> {
+        self.html = Some(HtmlFile::claim(file, &html::unfinished()?)?);
+        Ok(())
+    }
+
+    /// Whether it shows every run, and not only one failure of each kind.
+    pub fn wants_details(&self) -> bool {
+        self.html.is_some() || self.format == Format::Junit
     }
 
     pub fn on_event(&self, event: Event) {
@@ -104,7 +129,7 @@ impl Reporter {
     }
 
     pub fn finish_validation(&self, report: &Report<Validation>) -> Status {
-        self.finish(report, |page| validate::conclusion(page, report))
+        self.finish_tested(report, |page| validate::conclusion(page, report))
     }
 
     /// The input's own bytes, for a pipe; on a terminal, with its controls escaped.
@@ -143,19 +168,27 @@ impl Reporter {
     }
 
     pub fn finish_run(&self, report: &RunReport) -> Status {
-        self.finish(report, |page| run::conclusion(page, report))
+        self.finish_illustrated(report, |page| run::conclusion(page, report))
     }
 
     pub fn finish_stress(&self, report: &StressReport) -> Status {
-        self.finish(report, |page| stress::conclusion(page, report))
+        self.finish_illustrated(report, |page| stress::conclusion(page, report))
     }
 
     /// The error goes to stderr; a script still gets its one document on stdout.
     pub fn fail(&self, error: &Error) -> Status {
-        let report = Report::<()>::new(Vec::new(), Status::Unproven, Some(errors::one_line(error)));
-        self.finish(&report, |_| {});
+        self.record_failure(error);
         _ = anstream::stderr().write_all(errors::render(error).as_bytes());
-        report.status
+        Status::Unproven
+    }
+
+    /// Puts the error in place of the page and of the document, and says nothing on stderr.
+    pub fn record_failure(&self, error: &Error) {
+        let report = Report::<()>::new(Vec::new(), Status::Unproven, Some(errors::one_line(error)));
+        if let (Some(file), Err(_)) = (&self.html, self.publish(&report, "")) {
+            file.withdraw();
+        }
+        self.finish_tested(&report, |_| {});
     }
 
     /// One line of plain news, for the commands that have no report.
@@ -163,27 +196,48 @@ impl Reporter {
         self.show(|page| page.paragraph(0, news));
     }
 
+    /// For the reports that have a page.
+    fn finish_illustrated<P: Serialize + Tested + Illustrated>(
+        &self,
+        report: &Report<P>,
+        conclude: impl Fn(&mut Page),
+    ) -> Status {
+        match self.publish(report, &Page::plain(&conclude)) {
+            Ok(()) => self.finish_tested(report, conclude),
+            Err(error) => self.fail(&error).max(report.status),
+        }
+    }
+
+    fn publish<P: Illustrated>(&self, report: &Report<P>, conclusion: &str) -> Result<()> {
+        let Some(file) = &self.html else {
+            return Ok(());
+        };
+        file.write(&html::page(report, conclusion, &lock(&self.not_passing))?)
+    }
+
+    /// For the reports that can be JUnit.
+    fn finish_tested<P: Serialize + Tested>(
+        &self,
+        report: &Report<P>,
+        conclude: impl FnOnce(&mut Page),
+    ) -> Status {
+        let status = self.finish(report, conclude);
+        match self.format {
+            Format::Junit => print_document(status, |stdout| junit::write(report, stdout)),
+            _ => status,
+        }
+    }
+
     fn finish<P: Serialize>(&self, report: &Report<P>, conclude: impl FnOnce(&mut Page)) -> Status {
         self.progress.clear();
         self.show(conclude);
-        if self.format == Format::Json {
-            let mut stdout = std::io::BufWriter::new(std::io::stdout().lock());
-            let written = serde_json::to_writer(&mut stdout, report).map_err(Into::into);
-            match written
-                .and_then(|()| writeln!(stdout))
-                .and_then(|()| stdout.flush())
-            {
-                Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-                    _ = writeln!(
-                        anstream::stderr(),
-                        "error: cannot write the report: {cause}"
-                    );
-                    return report.status.max(Status::Unproven);
-                }
-                _ => {}
-            }
+        if self.format != Format::Json {
+            return report.status;
         }
-        report.status
+        print_document(report.status, |stdout| {
+            serde_json::to_writer(&mut *stdout, report)?;
+            writeln!(stdout)
+        })
     }
 
     fn aside(&self, write: impl FnOnce(&mut Page)) {
@@ -201,6 +255,21 @@ impl Reporter {
             // A reader that has gone, as `head` does, changes no verdict.
             _ = anstream::stdout().write_all(page.text().as_bytes());
         }
+    }
+}
+
+/// Gives `status`, unless the document is lost.
+fn print_document(status: Status, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Status {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            _ = writeln!(
+                anstream::stderr(),
+                "error: cannot write the report: {cause}"
+            );
+            status.max(Status::Unproven)
+        }
+        _ => status,
     }
 }
 

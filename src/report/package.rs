@@ -10,6 +10,11 @@ const MOST_CATCHES: usize = 4;
 
 pub fn review(page: &mut Page, problem: &RunProblem, review: &PackageReview, verbose: bool) {
     groups(page, review);
+    findings(page, problem, review, verbose);
+}
+
+/// All but the groups.
+pub fn findings(page: &mut Page, problem: &RunProblem, review: &PackageReview, verbose: bool) {
     catches(
         page,
         review,

@@ -99,6 +99,17 @@ impl Page {
         }
     }
 
+    /// What `write` shows, without styles, and the same whatever the terminal.
+    pub fn plain(write: impl FnOnce(&mut Self)) -> String {
+        let mut page = Self {
+            width: DEFAULT_WIDTH,
+            wraps: false,
+            text: String::new(),
+        };
+        write(&mut page);
+        anstream::adapter::strip_str(page.text.trim_end()).to_string()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -55,7 +55,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn clean_result(page: &mut Page, problem: &StressProblem) {
+pub fn clean_result(page: &mut Page, problem: &StressProblem) {
     let (inputs, seconds) = (count(problem.inputs, "input"), problem.seconds);
     let mut line = Line::new(PLAIN, format!("no failure on {inputs}"));
     if seconds > 0.0 {
@@ -85,8 +85,9 @@ fn clean_result(page: &mut Page, problem: &StressProblem) {
     page.blank();
 }
 
-fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
-    let place = match failure.input_number {
+/// Where the input came from, to follow a verdict.
+pub fn origin(problem: &StressProblem, failure: &Failure) -> String {
+    match failure.input_number {
         Some(number) => {
             let kind = if failure.is_mutation {
                 ", a mutated case"
@@ -101,7 +102,11 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
         None if failure.was_replayed => " on a counterexample that was saved earlier".to_owned(),
         None => String::new(),
-    };
+    }
+}
+
+fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
+    let place = origin(problem, failure);
     let mut shown: Vec<&Fault> = Vec::new();
     for fault in &failure.faults {
         // Where nobody is blamed, one comparison says it all.
@@ -129,6 +134,15 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
     }
     page.blank();
+    whereabouts(page, problem, failure);
+    if let Some(command) = &failure.rerun {
+        evidence::command(page, 0, "check a fix with: ", command);
+        page.blank();
+    }
+}
+
+/// Where the input is now, and whether it can be trusted.
+pub fn whereabouts(page: &mut Page, problem: &StressProblem, failure: &Failure) {
     match (&failure.saved, &failure.answer_from[..]) {
         (None, _) => {}
         (Some(saved), _) if failure.was_replayed => page.paragraph(0, &format!("it is {saved}")),
@@ -147,14 +161,10 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
             ),
         );
     }
-    if let Some(command) = &failure.rerun {
-        evidence::command(page, 0, "check a fix with: ", command);
-        page.blank();
-    }
 }
 
 /// Solutions differ, and neither a reference nor a majority says who is right.
-fn is_undecided(failure: &Failure, fault: &Fault) -> bool {
+pub fn is_undecided(failure: &Failure, fault: &Fault) -> bool {
     fault.verdict == Verdict::Differ
         && fault.evidence.notes.is_empty()
         && failure.agreeing.is_empty()
@@ -228,7 +238,7 @@ fn difference(
 }
 
 /// What to say after the word "input".
-fn shrinking(failure: &Failure) -> Option<String> {
+pub fn shrinking(failure: &Failure) -> Option<String> {
     let record = failure.shrinking.as_ref()?;
     let change = match record.from_filled_cells.zip(record.filled_cells) {
         Some((from, to)) if to < from => format!(

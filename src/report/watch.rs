@@ -1,8 +1,9 @@
 //! What `watch` shows around each run.
 
-use super::Reporter;
 use super::page::{BAD, BOLD, DIM, Line, PLAIN, Page, style_of};
-use crate::results::{CaseResult, Round, Verdict};
+use super::{Reporter, stress};
+use crate::results::{CaseResult, Round, Status, StressReport, Verdict};
+use crate::sync::lock;
 use crate::text::list;
 
 impl Reporter {
@@ -14,13 +15,32 @@ impl Reporter {
                 report,
                 failing_elsewhere,
             } => {
+                let failing = report
+                    .problems
+                    .iter()
+                    .filter(|it| it.status != Status::Passed);
+                let names = failing
+                    .map(|problem| &problem.name)
+                    .chain(failing_elsewhere);
+                *lock(&self.not_passing) = names.cloned().collect();
                 self.finish_run(report);
                 self.show(|page| elsewhere(page, failing_elsewhere));
             }
             Round::Hunting => remark("hunting for a counterexample; a save starts again"),
-            Round::Hunted(report) => _ = self.finish_stress(report),
+            Round::Hunted(report) => self.on_hunted(report),
             Round::Refused(error) => _ = self.fail(error),
             Round::Waiting => remark("watching for a save; Ctrl-C ends"),
+        }
+    }
+
+    fn on_hunted(&self, report: &StressReport) {
+        let is_hunted = |name: &String| report.problems.iter().any(|it| it.name == *name);
+        lock(&self.not_passing).retain(|name| !is_hunted(name));
+        // A hunt that finds nothing must not take the place of a page that shows failures.
+        if report.status == Status::Passed && !lock(&self.not_passing).is_empty() {
+            self.finish(report, |page| stress::conclusion(page, report));
+        } else {
+            self.finish_stress(report);
         }
     }
 }

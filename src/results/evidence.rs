@@ -96,6 +96,15 @@ pub struct Excerpt {
     pub has_more: bool,
 }
 
+impl Excerpt {
+    pub fn keep_differing_line(&mut self) {
+        let before = self.line.saturating_sub(self.first_line) as usize;
+        self.has_more |= self.lines.len() > before + 1;
+        self.lines = Vec::from_iter(self.lines.get(before).cloned());
+        self.first_line = self.line;
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Fault {
     pub program: String,

@@ -1,6 +1,7 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
 mod checkup;
+mod details;
 mod evidence;
 mod intake;
 mod package;
@@ -9,6 +10,7 @@ mod stress;
 mod watch;
 
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
+pub use details::{CaseTexts, Clip, Details};
 pub use evidence::{
     Difference, Evidence, Excerpt, Explained, Explanation, Fault, Finder, Place, Speaker, Utterance,
 };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Invalid, OwnLimits, PackageReview, RunReport, Status, Verdict};
+use super::{Details, Evidence, Invalid, OwnLimits, PackageReview, RunReport, Status, Verdict};
 use crate::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -64,6 +64,9 @@ pub struct CaseResult {
     /// Kept for one failure of each kind in each solution: the one with the smallest input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    /// Kept for every run, but only when a report asks for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Details>>,
 }
 
 impl RunProblem {

@@ -8,12 +8,16 @@ use std::sync::{Mutex, OnceLock};
 
 use super::ledger::{Due, Ledger};
 use super::row::Row;
+use super::shelf::Shelf;
+use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::{Outcome, Runner, Task};
 use crate::explain;
-use crate::judge::{Attempt, Hearing, Matter, Validity, evidence, judge, read_input};
+use crate::judge::{
+    Attempt, Hearing, Matter, Ruling, Validity, case_texts, details, evidence, judge, read_input,
+};
 use crate::problem::{Case, Problem, Recall, Solution};
-use crate::results::{CaseResult, Event, Evidence, Verdict};
+use crate::results::{CaseResult, Details, Event, Evidence, Verdict};
 use crate::session::{Builds, Convened, Session};
 use crate::spec::Strictness;
 use crate::sync::{into_inner, lock};
@@ -45,6 +49,7 @@ struct Matrix<'a> {
     pending: Mutex<HashMap<usize, Vec<(usize, Outcome)>>>,
     rows: Vec<OnceLock<Row>>,
     exhibits: Mutex<HashMap<(usize, Verdict), Exhibit>>,
+    shelf: Mutex<Shelf<'a>>,
 }
 
 /// Runs what the ledger lacks. `None` if it was cancelled.
@@ -57,6 +62,7 @@ pub(super) fn fill(
     let agenda = ledger.agenda(problem, builds);
     let runs = (agenda.iter().enumerate().filter(|_| jury.is_ok()))
         .flat_map(|(place, due)| due.solutions.iter().map(move |&solution| (place, solution)));
+    let new_shelf = || Shelf::new(problem, session.detail_bytes.load(Ordering::Relaxed));
     let matrix = Matrix {
         session,
         problem,
@@ -69,6 +75,7 @@ pub(super) fn fill(
         pending: Mutex::default(),
         rows: problem.cases.iter().map(|_| OnceLock::new()).collect(),
         exhibits: Mutex::default(),
+        shelf: new_shelf().into(),
     };
     (session.emit)(Event::Judging {
         problem: &problem.name,
@@ -84,7 +91,33 @@ pub(super) fn fill(
     if jury.is_ok() {
         ledger.restore(problem, builds, &agenda, &mut rows);
     }
+    if session.keeps_details {
+        // Those from the ledger count too.
+        let mut shelf = new_shelf();
+        for (index, (row, case)) in rows.iter_mut().zip(&problem.cases).enumerate() {
+            keep_texts_once(row, case)?;
+            shelf.store(index, row);
+        }
+        (session.detail_bytes).fetch_add(shelf.hand_back(&mut rows), Ordering::Relaxed);
+    }
     Ok(Some(rows))
+}
+
+/// A row whose results come from several runs may have its case's texts twice, or not at all.
+fn keep_texts_once(row: &mut Row, case: &Case) -> Result<()> {
+    let mut all = Vec::from_iter(row.results.iter_mut().flat_map(|it| &mut it.details));
+    let copies = all.iter_mut().filter_map(|details| details.case.take());
+    let longest = copies.max_by_key(|texts| texts.input.text.len());
+    if let Some(first) = all.first_mut() {
+        first.case = Some(match longest {
+            Some(texts) => texts,
+            None => {
+                let answer = case.read_answer()?.map(|answer| answer.text);
+                case_texts(&case.read_input()?, answer.as_ref()).map_err(Error::machine)?
+            }
+        });
+    }
+    Ok(())
 }
 
 impl Matrix<'_> {
@@ -167,7 +200,9 @@ impl Matrix<'_> {
                 outcome,
             })
             .collect();
-        let judgement = judge(&mut hearing, &attempts, case.read_answer()?.as_ref())?;
+        let answer = case.read_answer()?;
+        let judgement = judge(&mut hearing, &attempts, answer.as_ref())?;
+        let answer = answer.as_ref().map(|answer| &answer.text);
         let mut row = self.blank_row(case);
         row.validity = hearing.jury.validity(hearing.runner, hearing.matter)?;
         row.answer_is_suspect = judgement.answer_is_suspect;
@@ -203,6 +238,10 @@ impl Matrix<'_> {
             if ruling.verdict == Verdict::Wa && case.was_found() && case.answer.is_some() {
                 result.message += &format!("; {}", Case::FOUND_ANSWER);
             }
+            if self.session.keeps_details {
+                let details = self.details(case, *solution, (input, answer), outcome, &ruling);
+                result.details = Some(details.map_err(Error::machine)?.into());
+            }
             if ruling.verdict <= Verdict::Differ {
                 let evidence = evidence(input, outcome, &ruling).map_err(Error::machine)?;
                 self.offer(
@@ -215,7 +254,27 @@ impl Matrix<'_> {
                 );
             }
         }
+        if let Some(first) = row.results.iter_mut().find_map(|it| it.details.as_mut()) {
+            first.case = Some(case_texts(input, answer).map_err(Error::machine)?);
+            lock(&self.shelf).store(index, &mut row);
+        }
         Ok(row)
+    }
+
+    fn details(
+        &self,
+        case: &Case,
+        solution: usize,
+        (input, answer): (&Blob, Option<&Blob>),
+        outcome: &Outcome,
+        ruling: &Ruling,
+    ) -> std::io::Result<Details> {
+        let mut details = details(input, answer, outcome, ruling)?;
+        if let (true, Ok(program)) = (ruling.verdict <= Verdict::Differ, &self.builds[solution]) {
+            details.evidence.explanation = explain::from_trace(program, &outcome.stderr);
+            details.evidence.rerun = Some(rerun(self.problem, case, solution));
+        }
+        Ok(details)
     }
 
     /// Keeps the failure with the smallest input, whatever the order in which they come.
@@ -254,6 +313,7 @@ impl Matrix<'_> {
                     score: None,
                     has_note: false,
                     evidence: None,
+                    details: None,
                 }
             });
         Row {
@@ -287,6 +347,7 @@ impl Matrix<'_> {
         ) {
             first.evidence = Some(fault.evidence.clone().into());
         }
+        into_inner(self.shelf).hand_back(&mut rows);
         let exhibits = into_inner(self.exhibits);
         for ((solution, _), exhibit) in exhibits {
             let (case, mut evidence) = (exhibit.case, exhibit.evidence);

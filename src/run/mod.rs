@@ -8,6 +8,7 @@ mod prepare;
 mod promises;
 mod review;
 mod row;
+mod shelf;
 mod standing;
 mod suspects;
 mod timing;

@@ -1,0 +1,238 @@
+//! `run` on the page: the matrix, and a panel for each of its cells.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+
+use super::contrast::Contrast;
+use super::panel::{self, Panel};
+use super::text::Text;
+use super::{Illustrated, Section, sentences};
+use crate::report::tone::Tone;
+use crate::report::{allowances, explanation, files, package};
+use crate::results::{
+    CaseResult, CaseTexts, Clip, Evidence, GroupResults, RunProblem, Standing, Verdict,
+};
+use crate::text::{count, grouped};
+use crate::units::{KB, show_ms, show_points, show_size};
+
+/// The browser lays out only the bands that are in sight.
+const ROWS_IN_BAND: usize = 50;
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct Matrix<'a> {
+    problem: &'a RunProblem,
+    columns: Vec<Column<'a>>,
+    rows: Vec<Row<'a>>,
+    /// A package's, with their total last.
+    groups: Vec<&'a GroupResults>,
+    findings: Vec<String>,
+}
+
+struct Column<'a> {
+    solution: &'a Standing,
+    tally: Vec<(Tone, String)>,
+    usage: String,
+}
+
+struct Row<'a> {
+    id: String,
+    case: &'a str,
+    texts: Option<&'a CaseTexts>,
+    cells: Vec<Cell<'a>>,
+}
+
+struct Cell<'a> {
+    id: String,
+    result: &'a CaseResult,
+    panel: Panel<'a>,
+}
+
+impl Illustrated for RunProblem {
+    fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
+        let rows = self.results.chunks(self.solutions.len().max(1)).zip(1..);
+        let package = self.package.as_ref();
+        let matrix = Matrix {
+            problem: self,
+            columns: Vec::from_iter((0..self.solutions.len()).map(|at| Column::new(self, at))),
+            rows: Vec::from_iter(rows.map(|(row, number)| Row::new(self, &id, number, row))),
+            groups: package.map_or(Vec::new(), |review| {
+                let groups = Vec::from_iter(review.groups.iter().chain(&review.total));
+                let mut results = groups.iter().flat_map(|group| &group.results);
+                let is_telling = review.groups.len() > 1 || results.any(|it| it.points.is_some());
+                if is_telling { groups } else { Vec::new() }
+            }),
+            findings: package.map_or(Vec::new(), |review| {
+                sentences(|page| package::findings(page, self, review, false))
+            }),
+        };
+        let mut facts = vec![
+            count(matrix.rows.len(), "case"),
+            count(self.solutions.len(), "solution"),
+            super::limits(self.time_limit_ms, self.memory_limit_kb),
+        ];
+        facts.extend(package.map(|review| review.format.clone()));
+        Ok(Some(Section {
+            name: &self.name,
+            status: self.status,
+            facts: facts.join(" · "),
+            remarks: sentences(|page| {
+                explanation::sanitized(page, &self.sanitized);
+                files::show(page, self.solutions.iter().map(|s| (&*s.name, &s.files)));
+                allowances::show(page, self.solutions.iter().map(|s| (&*s.name, &s.limits)));
+            }),
+            warnings: &self.warnings,
+            errors: &self.errors,
+            body: matrix.render()?,
+            has_matrix: !matrix.rows.is_empty(),
+            id,
+        }))
+    }
+}
+
+impl Matrix<'_> {
+    /// The failures that the terminal shows, and those that were meant after them.
+    fn exhibits(&self) -> Vec<&Cell<'_>> {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        let mut exhibits = Vec::from_iter(cells.filter(|cell| cell.result.evidence.is_some()));
+        exhibits.sort_by_key(|cell| (cell.panel.tone, &cell.result.solution));
+        exhibits
+    }
+}
+
+impl<'a> Column<'a> {
+    fn new(problem: &'a RunProblem, index: usize) -> Self {
+        let solution = &problem.solutions[index];
+        let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
+        let (mut slowest, mut peak) = (0.0, 0);
+        for result in problem.results_of(index) {
+            *counts.entry(result.verdict).or_default() += 1;
+            (slowest, peak) = (result.cpu_ms.max(slowest), result.memory_kb.max(peak));
+        }
+        let tally = counts.into_iter().map(|(verdict, times)| {
+            let words = format!("{} {verdict}", grouped(times));
+            (Tone::in_run(verdict, solution), words)
+        });
+        Self {
+            solution,
+            tally: tally.collect(),
+            usage: match peak {
+                0 => String::new(),
+                _ => format!("max {}, {}", show_ms(slowest), show_size(peak * KB)),
+            },
+        }
+    }
+
+    /// The folder, with its slash, and the file.
+    fn name(&self) -> (&str, &str) {
+        let name = &self.solution.name;
+        name.split_at(name.rfind('/').map_or(0, |at| at + 1))
+    }
+}
+
+impl<'a> Row<'a> {
+    fn new(problem: &'a RunProblem, section: &str, number: usize, all: &'a [CaseResult]) -> Self {
+        let mut row = Self {
+            id: format!("{section}-{number}"),
+            case: &all[0].case,
+            texts: CaseTexts::of(all),
+            cells: Vec::new(),
+        };
+        for ((result, solution), column) in all.iter().zip(&problem.solutions).zip(1..) {
+            let mut panel = row.panel(result, solution, all);
+            if result.verdict == Verdict::Ce && number > 1 {
+                panel.complaint = Some(format!("{section}-1-{column}"));
+            }
+            let id = format!("{}-{column}", row.id);
+            row.cells.push(Cell { id, result, panel });
+        }
+        row
+    }
+
+    fn panel(&self, result: &'a CaseResult, solution: &Standing, all: &[CaseResult]) -> Panel<'a> {
+        let details = result.details.as_deref();
+        let evidence = (result.evidence.as_deref()).or(details.map(|it| &it.evidence));
+        let mut facts = Vec::new();
+        if was_run(result) {
+            facts.push(format!("{} CPU", show_ms(result.cpu_ms)));
+            facts.push(format!("{} wall", show_ms(result.wall_ms)));
+            facts.push(show_size(result.memory_kb * KB));
+        }
+        facts.extend(result.score.map(|it| format!("score {}", show_points(it))));
+        let exhibited = result.evidence.as_deref();
+        Panel {
+            program: &result.solution,
+            verdict: result.verdict,
+            tone: Tone::in_run(result.verdict, solution),
+            place: format!("on {}", result.case),
+            facts: facts.join(" · "),
+            message: &result.message,
+            input: match self.texts {
+                Some(_) => Some(Text::borrowed(format!("{}-input", self.id))),
+                None => exhibited.and_then(panel::input_of),
+            },
+            outputs: self.outputs(result, evidence, all),
+            evidence,
+            complaint: None,
+        }
+    }
+
+    fn outputs(
+        &self,
+        result: &CaseResult,
+        evidence: Option<&Evidence>,
+        all: &[CaseResult],
+    ) -> Contrast {
+        let output = output_of(result);
+        let answer = self.texts.and_then(|texts| texts.answer.as_ref());
+        if let Some(difference) = evidence.and_then(|it| it.difference.as_ref()) {
+            let rival = all.iter().find(|it| it.solution == difference.against);
+            let expected = answer.or(rival.and_then(output_of));
+            let sides = [(&*difference.against, expected), (&result.solution, output)];
+            return Contrast::of(sides, Some(difference));
+        }
+        let mut shown = Vec::new();
+        if answer.is_some() {
+            let is_same = result.details.is_some() && output.is_none();
+            let part = if is_same { "same" } else { "answer" };
+            shown.push(Text::borrowed(format!("{}-{part}", self.id)));
+        } else if result.verdict == Verdict::Differ {
+            let agreeing = all.iter().find(|it| it.verdict == Verdict::Agree);
+            shown.extend(agreeing.and_then(|it| Some(Text::new(&it.solution, output_of(it)?))));
+        }
+        shown.extend(output.map(|output| Text::new(&result.solution, output)));
+        Contrast {
+            shown,
+            folded: Vec::new(),
+        }
+    }
+
+    /// What its panels borrow, each with the end of its id.
+    fn shared_texts(&self) -> Vec<(&'static str, Text)> {
+        let Some(texts) = self.texts else {
+            return Vec::new();
+        };
+        let is_borrowed = |part: &str| {
+            let shown = self.cells.iter().flat_map(|cell| &cell.panel.outputs.shown);
+            (shown.flat_map(|text| &text.borrowed)).any(|id| id.ends_with(part))
+        };
+        let labels = [
+            ("answer", "expected"),
+            ("same", "output, exactly as expected"),
+        ];
+        let answers = (labels.into_iter().filter(|(part, _)| is_borrowed(part)))
+            .filter_map(|(part, label)| Some((part, Text::new(label, texts.answer.as_ref()?))));
+        answers
+            .chain([("input", Text::new("input", &texts.input))])
+            .collect()
+    }
+}
+
+fn output_of(result: &CaseResult) -> Option<&Clip> {
+    result.details.as_ref()?.output.as_ref()
+}
+
+fn was_run(result: &CaseResult) -> bool {
+    result.wall_ms > 0.0
+}

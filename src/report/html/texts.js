@@ -1,0 +1,142 @@
+// Numbers the lines of a text, and draws its boards. Text enters only through `textContent`.
+
+/** @typedef {{ text: string, isMarked: boolean }} Span */
+
+/** Letters that name a colour. Others get one by their code. */
+const COLOURS = new Map(Object.entries({ R: 1, G: 2, B: 3, Y: 4, P: 5, O: 6, C: 7 }));
+
+/**
+ * @param {string} tag
+ * @param {string} [className]
+ * @param {string} [text]
+ */
+function make(tag, className = "", text = "") {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  if (text) element.textContent = text;
+  return element;
+}
+
+/**
+ * @param {HTMLElement} pre
+ * @returns {Span[][]}
+ */
+function linesOf(pre) {
+  /** @type {Span[][]} */
+  const lines = [[]];
+  for (const node of pre.childNodes) {
+    (node.textContent ?? "").split("\n").forEach((text, index) => {
+      if (index > 0) lines.push([]);
+      if (text) lines[lines.length - 1].push({ text, isMarked: node.nodeName === "MARK" });
+    });
+  }
+  return lines.slice(0, -1);
+}
+
+/** @param {string} value */
+function colourOf(value) {
+  if (value === "." || value === "0") return "empty";
+  if (value === "#") return "wall";
+  const number = Math.abs(Number(value)) || value.charCodeAt(0);
+  return `c${COLOURS.get(value) ?? ((number - 1) % 9) + 1}`;
+}
+
+/**
+ * @param {Span[][]} lines
+ * @param {number} firstLine
+ * @param {boolean} hasWords
+ */
+function drawBoard(lines, firstLine, hasWords) {
+  const board = make("div", "board");
+  let [columns, longest] = [0, 1];
+  lines.forEach((spans, index) => {
+    const row = board.appendChild(make("div"));
+    row.dataset.line = String(firstLine + index);
+    for (const { text, isMarked } of spans) {
+      for (const value of text.match(hasWords ? /\S+/g : /\S/g) ?? []) {
+        row.append(make(isMarked ? "mark" : "span", colourOf(value), value));
+        longest = Math.max(longest, value.length);
+      }
+      if (isMarked) row.className = "differs";
+    }
+    columns = Math.max(columns, row.childElementCount);
+  });
+  const fitting = Math.min(24, Math.floor(520 / columns), Math.floor(700 / lines.length));
+  const size = Math.max(3, fitting);
+  board.style.setProperty("--fitting", `${size}px`);
+  board.style.setProperty("--glyph", String([0.62, 0.5, 0.42][longest - 1]));
+  board.classList.toggle("tiny", size < 12);
+  board.classList.toggle("compared", board.querySelector("mark") !== null);
+  return board;
+}
+
+/**
+ * @param {Span[]} spans
+ * @param {number} number
+ */
+function drawLine(spans, number) {
+  const line = make("div", "line");
+  line.dataset.line = String(number);
+  for (const { text, isMarked } of spans) {
+    line.append(make(isMarked ? "mark" : "span", "", text));
+    if (isMarked) line.classList.add("differs");
+  }
+  return line;
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {string} label
+ * @param {() => void} act
+ */
+function addSwitch(figure, label, act) {
+  const button = make("button", "", label);
+  button.ariaPressed = "false";
+  button.addEventListener("click", () => {
+    button.ariaPressed = String(button.ariaPressed !== "true");
+    act();
+  });
+  figure.querySelector("figcaption")?.append(button);
+}
+
+/** @param {HTMLElement} figure */
+function drawText(figure) {
+  const pre = figure.querySelector("pre");
+  if (!pre) return;
+  const lines = linesOf(pre);
+  const first = Number(figure.dataset.line);
+  const boards = (figure.dataset.boards?.split(" ") ?? []).map((board) => board.split(":"));
+  const body = make("div", "lines");
+  body.style.setProperty("--digits", `${String(first + lines.length - 1).length}ch`);
+  let hasCells = boards.length > 0;
+  const draw = () => {
+    body.replaceChildren();
+    body.classList.toggle("cells", hasCells);
+    const starts = new Map(hasCells ? boards.map((board) => [Number(board[0]), board]) : []);
+    for (let at = 0; at < lines.length; ) {
+      const board = starts.get(at);
+      const end = board ? Number(board[1]) : at + 1;
+      body.append(
+        board
+          ? drawBoard(lines.slice(at, end), first + at, board[2] === "Words")
+          : drawLine(lines[at], first + at),
+      );
+      at = end;
+    }
+  };
+  draw();
+  pre.replaceWith(body);
+  if (body.querySelector(".tiny")) addSwitch(figure, "zoom", () => body.classList.toggle("zoomed"));
+  if (hasCells) {
+    addSwitch(figure, "text", () => {
+      hasCells = !hasCells;
+      draw();
+    });
+  }
+}
+
+/** @param {ParentNode} root */
+function drawTexts(root) {
+  for (const figure of root.querySelectorAll("figure")) drawText(figure);
+}
+
