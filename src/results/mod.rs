@@ -1,5 +1,6 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
+mod bench;
 mod checkup;
 mod evidence;
 mod intake;
@@ -7,6 +8,10 @@ mod package;
 mod run;
 mod stress;
 
+pub use bench::{
+    BenchFailure, BenchProblem, Curve, Point, Rank, Scaling, SlowSearch, Slowest, Startup,
+    StartupProbe, Summary, Timing, Workload,
+};
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
 pub use evidence::{Difference, Evidence, Excerpt, Fault, Speaker, Utterance};
 pub use intake::{Addition, Arrival, Founding, Heard};
@@ -125,6 +130,7 @@ impl<P> Report<P> {
     }
 }
 
+pub type BenchReport = Report<BenchProblem>;
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
 
