@@ -9,6 +9,7 @@ mod generate;
 mod graph;
 mod infer;
 mod mutate;
+mod portrait;
 mod print;
 mod random;
 mod read;
@@ -24,7 +25,7 @@ mod value;
 mod tests;
 
 pub use constraints::apply as constrain;
-pub use generate::{Generator, Plan};
+pub use generate::{Generator, Plan, Rung};
 pub use infer::infer;
 pub use read::{Strictness, Violation};
 pub use shrink::{Oracle, Specimen, shrink};

@@ -2,6 +2,7 @@
 
 mod properties;
 mod refusals;
+mod strain;
 
 use super::{Generator, Spec, Strictness};
 

@@ -10,7 +10,6 @@ use super::failure::{self, without_input};
 use super::lineup::{Lineup, Trial};
 use super::program::GeneratorProgram;
 use super::relay::Runs;
-use super::save::save_as;
 use super::source::{Made, Source, generator_of};
 use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
@@ -19,7 +18,9 @@ use crate::error::{Error, Result};
 use crate::judge::Validity;
 use crate::problem::{Case, Content, Problem};
 use crate::results::{Event, Inference, StressProblem, StressReport, Written};
+use crate::save::save_as;
 use crate::session::Session;
+use crate::sourcing::infer_if_needed;
 use crate::spec::{Generator, Plan};
 use crate::sync::{into_inner, lock};
 use crate::text::{count, show_path};
@@ -96,7 +97,7 @@ pub fn one_input(
     options: &Options,
 ) -> Result<Option<(Blob, Option<Inference>)>> {
     let problem = only(problems)?;
-    let inferred = guess::infer_if_needed(problem, options)?;
+    let inferred = infer_if_needed(problem, options.constraints.as_deref())?;
     let (mut generator, mut report) = (None, StressProblem::default());
     let source = source_of(session, problem, &mut generator, options, &mut report)?;
     let mut fault = report

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use super::Options;
 use super::lineup::{Lineup, Trial};
 use super::reduce::Reducer;
-use super::save::save_found;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::judge::{compare, evidence};
 use crate::problem::Case;
 use crate::results::{Failure, Fault, StressProblem, Verdict};
+use crate::save::save_found;
 use crate::session::Session;
 use crate::text::{lossless, show_path};
 

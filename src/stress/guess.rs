@@ -2,38 +2,15 @@
 
 use super::Options;
 use super::lineup::{Lineup, Trial};
-use crate::error::{Error, Result};
-use crate::infer;
+use crate::error::Result;
 use crate::problem::Problem;
-use crate::results::{Event, Inference, StressProblem, Verdict};
+use crate::results::{Event, StressProblem, Verdict};
 use crate::session::Session;
+use crate::sourcing::infer_if_needed;
 use crate::text::{count, grouped};
 
 /// Fewer dropped inputs than this say nothing about the spec.
 const TELLING: u64 = 3;
-
-/// Gives the problem an inferred spec, if it has samples and no other source of inputs.
-pub(super) fn infer_if_needed(
-    problem: &mut Problem,
-    options: &Options,
-) -> Result<Option<Inference>> {
-    if problem.spec.is_some() || problem.generator.is_some() {
-        return match options.constraints {
-            None => Ok(None),
-            Some(_) => Err(Error::new(format!(
-                "--constraints is for an inferred spec, but {} has a spec or a generator",
-                problem.name
-            ))
-            .help("write the bounds there")),
-        };
-    }
-    if problem.samples().next().is_none() {
-        return Ok(None);
-    }
-    let inference = infer::from_problem(problem, options.constraints.as_deref())?;
-    problem.spec = Some(infer::usable(&inference, problem)?);
-    Ok(Some(inference))
-}
 
 /// Infers a spec if need be, and shows it before the work starts.
 pub(super) fn prepare(
@@ -42,7 +19,7 @@ pub(super) fn prepare(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<()> {
-    report.inferred = infer_if_needed(problem, options)?;
+    report.inferred = infer_if_needed(problem, options.constraints.as_deref())?;
     report
         .inferred
         .iter()

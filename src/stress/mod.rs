@@ -11,7 +11,6 @@ mod program;
 mod reduce;
 mod relay;
 mod replay;
-mod save;
 mod search;
 mod seen;
 mod source;

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::exec::Runner;
 use crate::problem::{Problem, SpecFile};
 use crate::results::{Entrant, Fault};
+use crate::sourcing::narrowed;
 use crate::spec::{Generator, Input, Plan, SizeRanges, Strictness};
 
 /// One number in this many is a mutation, where there are cases to mutate.
@@ -29,28 +30,8 @@ pub(super) enum Made {
     Failed(Box<Fault>),
 }
 
-/// The problem's spec as narrowed by `--max`, once it is known to allow some input.
 pub(super) fn generator_of(file: &SpecFile, options: &Options) -> Result<Generator> {
-    let mut spec = file.spec.clone();
-    for (name, most) in &options.maxima {
-        spec.narrow(name, *most).map_err(|fault| {
-            let help = file
-                .error(&fault)
-                .help
-                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
-            Error::new(format!(
-                "--max {name}={most}: {} in the spec",
-                fault.message
-            ))
-            .help(help)
-        })?;
-    }
-    Generator::new(spec, options.is_uniform).map_err(|fault| match options.maxima.is_empty() {
-        true => file.error(&fault),
-        false => file
-            .error(&fault)
-            .help("--max may have narrowed it too far"),
-    })
+    narrowed(file, &options.maxima, options.is_uniform)
 }
 
 impl<'a> Source<'a> {

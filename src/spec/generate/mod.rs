@@ -12,14 +12,17 @@ mod lists;
 mod numbers;
 mod plan;
 mod solve;
+mod strain;
 
 pub use plan::Plan;
+pub use strain::Rung;
 
 use super::random::Random;
 use super::tree::Spec;
 use super::value::Input;
 use super::{Span, SpecError};
 use draft::{Caution, Draft};
+use strain::Strain;
 
 const STREAM: u64 = 0;
 
@@ -52,6 +55,7 @@ impl Generator {
         {
             match generator.attempts(
                 plan,
+                None,
                 &mut Random::new([STREAM, 0, number as u64]),
                 &mut work,
             ) {
@@ -86,6 +90,7 @@ impl Generator {
     pub fn generate(&self, seed: u64, number: u64) -> Option<(Input, String)> {
         self.attempts(
             self.plan(number),
+            None,
             &mut Random::new([STREAM, seed, number]),
             &mut 0,
         )
@@ -95,6 +100,7 @@ impl Generator {
     fn attempts(
         &self,
         plan: Plan,
+        strain: Option<Strain>,
         random: &mut Random,
         work: &mut u64,
     ) -> Result<(Input, String), Setback> {
@@ -105,7 +111,7 @@ impl Generator {
                 _ if attempt % 3 == 0 => Caution::Smallest,
                 _ => Caution::Varied,
             };
-            let mut draft = Draft::new(&self.spec, plan, caution, random);
+            let mut draft = Draft::new(&self.spec, plan, caution, random).under(strain);
             let setback = match draft
                 .input()
                 .map(|input| (self.spec.publish(&input), input))

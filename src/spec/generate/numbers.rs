@@ -33,6 +33,8 @@ pub enum Flavor {
     Round,
     /// Primes, their squares and their products.
     Primes,
+    /// Primes just under the upper bound. Only a search for slow inputs asks for it.
+    LargePrimes,
     Multiples {
         of: i128,
     },
@@ -160,6 +162,7 @@ impl Flavor {
                 })
                 .map(|value| signed(value, random)),
             Self::Primes => primes(largest, random).map(|value| signed(value, random)),
+            Self::LargePrimes => large_prime(bounds.high, random),
             Self::Multiples { of } => {
                 let of = if of > largest / 2 {
                     2 + of % (largest.isqrt() + 1)
@@ -201,6 +204,14 @@ pub fn round(most: i128, random: &mut Random) -> Option<i128> {
         6 => Some(random.pick(&LANDMARKS)).filter(|&landmark| landmark <= most),
         _ => Some(root(most.isqrt(), random).pow(2)),
     }
+}
+
+fn large_prime(most: i128, random: &mut Random) -> Option<i128> {
+    let most = most.clamp(0, u64::MAX.into());
+    let start = most - random.between(0, (most / 100).min(100_000));
+    (2..=start)
+        .rev()
+        .find(|&n| primal_check::miller_rabin(n as u64))
 }
 
 fn primes(most: i128, random: &mut Random) -> Option<i128> {

@@ -7,6 +7,7 @@ use super::cost::{self, Cost};
 use super::lists::Style;
 use super::numbers::{Flavor, Memory, Place};
 use super::plan::{EXTREMES, Extreme, Plan, Temper};
+use super::strain::{Rung, Strain};
 use super::{Setback, TOO_LARGE};
 use crate::spec::expr::Decimal;
 use crate::spec::random::Random;
@@ -41,6 +42,7 @@ enum Stature {
     AnySize,
     Round,
     Shortest,
+    At(Rung),
 }
 
 /// What one node does throughout one input.
@@ -65,6 +67,7 @@ pub struct Draft<'a> {
     extreme: Option<Extreme>,
     /// The style that most nodes follow, so that extremes combine.
     common: Option<Style>,
+    strain: Option<Strain>,
     habits: Vec<Option<Habit>>,
     memory: Memory,
     /// The rounds still to come in the innermost `repeat`, this one included.
@@ -102,6 +105,7 @@ impl<'a> Draft<'a> {
             ahead: Vec::new(),
             extreme,
             common,
+            strain: None,
             habits: vec![None; spec.nodes],
             memory: Memory::default(),
             rounds_left: 1,
@@ -110,6 +114,20 @@ impl<'a> Draft<'a> {
             work: 0,
             waste_left: WASTE,
         }
+    }
+
+    pub(super) fn under(self, strain: Option<Strain>) -> Self {
+        Self {
+            common: strain.map(|strain| strain.style).or(self.common),
+            strain,
+            ..self
+        }
+    }
+
+    /// The rung that limits values, where there are no lengths for it to limit.
+    fn rung_of_values(&self) -> Option<Rung> {
+        let strain = self.strain.filter(|strain| strain.is_fixed_in_size);
+        strain.map(|strain| strain.rung)
     }
 
     pub(super) fn input(&mut self) -> Drawn<Input> {
@@ -242,6 +260,7 @@ impl<'a> Draft<'a> {
         let is_halved =
             self.extreme == Some(Extreme::Lowest) && self.bytes > self.plan.allowance() / 100;
         let is_bound = self.extreme.is_some() || plan.temper == Temper::Uniform;
+        let tallest = self.strain.map_or(Tallest, |strain| At(strain.rung));
         self.habits[node.id].get_or_insert_with(|| Habit {
             style: match self.common {
                 Some(common) if is_bound || !random.one_in(4) => common,
@@ -250,7 +269,7 @@ impl<'a> Draft<'a> {
             stature: match plan.temper {
                 Temper::Uniform => Any,
                 _ if is_halved => Half,
-                _ if is_bound => Tallest,
+                _ if is_bound => tallest,
                 _ if plan.is_top() => random.weighted(&[
                     (Tallest, 12),
                     (Half, 2),
@@ -319,6 +338,13 @@ impl<'a> Draft<'a> {
             .magnitude()
             .max(at_least as i128)
             .saturating_mul(unit);
+        let bounds = match self.rung_of_values() {
+            Some(rung) if domain.is_numeric() && at_least == 0 => {
+                let upper = Bounds::new(bounds.clamp(0), bounds.high);
+                Bounds::new(bounds.low, rung.within(upper))
+            }
+            _ => bounds,
+        };
         let is_free = !domain.is_numeric() || reach == i128::MAX;
         (
             if is_free {

@@ -101,7 +101,11 @@ impl Draft<'_> {
     pub(super) fn size(&mut self, node: &Node, bounds: Bounds) -> i128 {
         let stature = match self.caution {
             Caution::None => self.habit(node).stature,
-            Caution::Varied => Stature::Any,
+            // A condition that defeats a style is no reason to give up the size as well.
+            Caution::Varied => match self.strain {
+                Some(strain) if !self.random.one_in(3) => Stature::At(strain.rung),
+                _ => Stature::Any,
+            },
             Caution::Smallest => Stature::Shortest,
         };
         let Bounds { low, high } = bounds;
@@ -121,6 +125,7 @@ impl Draft<'_> {
                 bounds.clamp(power + self.random.pick(&[-1, 0, 1]))
             }
             Stature::Shortest => low,
+            Stature::At(rung) => rung.within(bounds),
         }
     }
 
@@ -130,6 +135,8 @@ impl Draft<'_> {
         bounds.clamp(match self.extreme {
             _ if self.plan.temper == Temper::Uniform => any,
             _ if self.caution == Caution::Smallest => 0,
+            _ if self.strain.is_some_and(|strain| strain.has_most_tests) => bounds.high,
+            _ if self.strain.is_some() => 1,
             Some(Extreme::Lowest) => bounds.high,
             Some(_) => 1,
             None => self

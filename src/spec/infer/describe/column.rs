@@ -87,4 +87,3 @@ impl<'a> Column<'a> {
         })
     }
 }
-

@@ -6,11 +6,11 @@
 mod blocks;
 mod column;
 mod fields;
+mod guess;
 mod lists;
+mod names;
 mod scalars;
 mod words;
-mod guess;
-mod names;
 
 use super::sample::Sample;
 use super::shape::{Length, Met, PRICED_TOKENS, Shape, Var, Visit, Walk};

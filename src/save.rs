@@ -9,7 +9,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::problem::{FOUND, found_name};
 use crate::text::show_path;
 
-pub(super) struct Saved {
+pub struct Saved {
     pub name: String,
     pub input: PathBuf,
     /// The `.out` beside it holds the answer that was given.
@@ -18,17 +18,12 @@ pub(super) struct Saved {
     pub conflict: Option<String>,
 }
 
-pub(super) fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
+pub fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
     save_as(&cases.join(FOUND), &found_name(input)?, input, answer)
 }
 
 /// If another input has the name, this one gets a number after it.
-pub(super) fn save_as(
-    folder: &Path,
-    wanted: &str,
-    input: &Blob,
-    answer: Option<&Blob>,
-) -> Result<Saved> {
+pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
     fs::create_dir_all(folder).or_cannot("create", folder)?;
     for name in
         std::iter::once(wanted.to_owned()).chain((2..10_000).map(|n| format!("{wanted}-{n}")))

@@ -1,0 +1,132 @@
+//! Inputs that are meant to take long: the largest sizes in each style, and a ladder up to them.
+
+use super::super::random::Random;
+use super::super::tree::{Bounds, Count, Spec};
+use super::super::value::Input;
+use super::Generator;
+use super::lists::{Pattern, Style};
+use super::numbers::Flavor;
+use super::plan::{Extreme, Plan, Temper};
+
+const STREAM: u64 = 3;
+
+/// How far up their ranges the sizes go, in 1,024ths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rung(u16);
+
+/// What a draft keeps to, beyond its plan.
+#[derive(Clone, Copy)]
+pub struct Strain {
+    /// Decides the shapes of graphs and grids.
+    pub extreme: Extreme,
+    pub style: Style,
+    pub has_most_tests: bool,
+    pub rung: Rung,
+    /// Nothing in the spec has a length to choose, so the rung limits its values instead.
+    pub is_fixed_in_size: bool,
+}
+
+impl Rung {
+    pub const BOTTOM: Self = Self(0);
+    pub const TOP: Self = Self(1024);
+
+    /// Dense at both ends: exponential time shows near the top, and quadratic far below it.
+    pub fn ladder() -> [Self; 12] {
+        [1, 4, 8, 16, 32, 64, 128, 256, 384, 512, 768, 1024].map(Self)
+    }
+
+    pub(super) fn within(self, bounds: Bounds) -> i128 {
+        let (width, part, whole) = (bounds.width(), u128::from(self.0), u128::from(Self::TOP.0));
+        let above = width / whole * part + width % whole * part / whole;
+        bounds.low.saturating_add_unsigned(above)
+    }
+}
+
+/// The likeliest to be somebody's worst come first.
+fn styles() -> [(Extreme, Style); 11] {
+    use Extreme::*;
+    let pure = |extreme| (extreme, Style::of(extreme));
+    let (random, mut primes) = (Style::of(Scattered), Style::of(Scattered));
+    (primes.flavor, primes.palette) = (Flavor::LargePrimes, Some(200));
+    let arranged = |pattern| Style { pattern, ..random };
+    let palette = Some(2);
+    let flavor = Flavor::Edges;
+    [
+        pure(Scattered),
+        pure(Rising),
+        pure(Highest),
+        (Deep, primes),
+        pure(Falling),
+        pure(Lowest),
+        pure(Deep),
+        (Lowest, Style { flavor, ..random }),
+        (Scattered, Style { palette, ..random }),
+        (Rising, arranged(Pattern::Hill)),
+        (Scattered, arranged(Pattern::Zigzag)),
+    ]
+}
+
+impl Spec {
+    pub(in crate::spec) fn is_fixed_in_size(&self) -> bool {
+        let counts = self.body.all_nodes().into_iter().flat_map(|it| it.counts());
+        !self.names.iter().any(|name| name.is_size) && !counts.into_iter().any(Count::is_range)
+    }
+}
+
+impl Generator {
+    /// How many of the first heavy inputs have a fixed style.
+    pub fn heavy_styles(&self) -> u64 {
+        styles().len() as u64 * self.test_counts()
+    }
+
+    /// Each style is tried as one large test and, where there are tests, as the most of them.
+    fn test_counts(&self) -> u64 {
+        1 + u64::from(self.spec.names.iter().any(|name| name.counts_tests))
+    }
+
+    /// Input `number`, from 0, of a stream of the largest. After the fixed styles, each draws
+    /// its own.
+    pub fn heavy(&self, seed: u64, number: u64) -> Option<(Input, String)> {
+        let style = styles()
+            .get((number / self.test_counts()) as usize)
+            .copied();
+        let has_most_tests = number % self.test_counts() == 1;
+        let strain = style.map(|style| self.strain(style, has_most_tests, Rung::TOP));
+        self.strained(strain, seed, number)
+    }
+
+    /// A random input of a given size. If only values can grow, they are primes, since the time
+    /// for one random number says little.
+    pub fn at_rung(&self, seed: u64, rung: Rung) -> Option<(Input, String)> {
+        let [random, _, _, (_, primes), ..] = styles();
+        let style = match self.spec.is_fixed_in_size() {
+            true => (Extreme::Scattered, primes),
+            false => random,
+        };
+        self.strained(Some(self.strain(style, false, rung)), seed, 0)
+    }
+
+    fn strain(
+        &self,
+        (extreme, style): (Extreme, Style),
+        has_most_tests: bool,
+        rung: Rung,
+    ) -> Strain {
+        Strain {
+            extreme,
+            style,
+            has_most_tests,
+            rung,
+            is_fixed_in_size: self.spec.is_fixed_in_size(),
+        }
+    }
+
+    fn strained(&self, strain: Option<Strain>, seed: u64, number: u64) -> Option<(Input, String)> {
+        let plan = Plan {
+            temper: strain.map_or(Temper::Swarm, |it| Temper::Extreme(it.extreme)),
+            ..Plan::uniform()
+        };
+        let random = &mut Random::new([STREAM, seed, number]);
+        self.attempts(plan, strain, random, &mut 0).ok()
+    }
+}

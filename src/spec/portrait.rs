@@ -1,0 +1,197 @@
+//! Says in a few words what an input is like, for one that is too large to show.
+
+use super::tree::{Domain, Kind, Node, Order, Spec};
+use super::value::{Cells, Edges, Input, Site, Value};
+
+/// Up to this many different values are worth a mention.
+const FEW: usize = 9;
+const FILLED: &str = "filled cells";
+
+impl Spec {
+    /// One phrase for each item that has something to say, such as "a: ascending".
+    pub fn portray(&self, input: &Input) -> Vec<String> {
+        let by_node = self.sites_by_node(input);
+        (by_node.iter())
+            .filter_map(|sites| self.phrase(sites))
+            .collect()
+    }
+
+    /// What could stand for the input's size, each by its name. Bytes are the last resort.
+    pub fn measures(&self, input: &Input) -> Vec<(String, u64)> {
+        if !self.is_fixed_in_size() {
+            let named = self.sizes(input).named(self).into_iter();
+            return named.map(|(name, [_, most])| (name, most)).collect();
+        }
+        let measure = |site: Site| match (site.value, &site.node.kind) {
+            (Value::Table(cells), Kind::Table(table)) if table.falls => {
+                Some((FILLED.to_owned(), filled(cells) as u64))
+            }
+            (&Value::Scalar(atom), Kind::Scalar(Domain::Numbers { digits: None, .. })) => {
+                let name = site.node.label.as_deref().unwrap_or("value");
+                Some((name.to_owned(), u64::try_from(atom).ok()?))
+            }
+            _ => None,
+        };
+        self.sites(input).into_iter().filter_map(measure).collect()
+    }
+
+    fn sites_by_node<'a>(&'a self, input: &'a Input) -> Vec<Vec<Site<'a>>> {
+        let mut by_node = vec![Vec::new(); self.nodes];
+        for site in self.sites(input) {
+            by_node[site.node.id].push(site);
+        }
+        by_node
+    }
+
+    /// Of an item in a `repeat`, the longest speaks for all; but single numbers make a column.
+    fn phrase(&self, sites: &[Site]) -> Option<String> {
+        let site = *sites.iter().max_by_key(|site| site.length(0))?;
+        let node = site.node;
+        let (noun, traits) = match (&node.kind, site.value) {
+            (Kind::Scalar(Domain::Words(words)), _) if words.len() == 1 => return None,
+            (Kind::Scalar(domain), _) => return Some(self.scalars(node, domain, sites)),
+            (Kind::List(_, _, Order::Parents), Value::List(parents)) => {
+                let base = parents.first()?;
+                let pairs = parents.iter().zip(1..);
+                let ends = pairs.map(|(parent, child)| [parent.abs_diff(*base) as usize, child]);
+                ("tree", tree(&Vec::from_iter(ends)))
+            }
+            (Kind::List(count, domain, _), Value::List(atoms)) => {
+                let length = count.is_range().then(|| grouped(atoms.len() as i128));
+                let length = length.map_or(String::new(), |length| format!("{length} long, "));
+                let noun = if domain.is_numeric() { "list" } else { "word" };
+                (noun, length + &sequence(domain, atoms)?)
+            }
+            (Kind::Table(table), Value::Table(cells)) => {
+                let mut traits = sequence(&table.cells, &cells.atoms)?;
+                if table.falls {
+                    traits = format!("{} {FILLED}, {traits}", grouped(filled(cells) as i128));
+                }
+                ("grid", traits)
+            }
+            (Kind::Graph(graph), Value::Graph(edges)) => {
+                let is_tree =
+                    graph.rules.connected && edges.ends.len() as u64 + 1 == edges.vertices;
+                let ends = edges.ends.iter().map(|ends| ends.map(|end| end as usize));
+                let (noun, shape) = match is_tree {
+                    true => ("tree", tree(&Vec::from_iter(ends))),
+                    false => ("graph", degrees(edges)?),
+                };
+                let weights = (graph.weight.as_ref()).and_then(|it| sequence(it, &edges.weights));
+                let weights = weights.map_or(String::new(), |it| format!(", weights {it}"));
+                (noun, shape + &weights)
+            }
+            (Kind::Repeat(repeat), _) if repeat.count.is_range() => {
+                ("rounds", grouped(site.length(0) as i128))
+            }
+            _ => return None,
+        };
+        let name = node.label.as_deref().unwrap_or(noun);
+        Some(format!("{name}: {traits}"))
+    }
+
+    fn scalars(&self, node: &Node, domain: &Domain, sites: &[Site]) -> String {
+        let atoms: Vec<i128> = sites.iter().map(|site| site.value.atoms()[0]).collect();
+        let (name, is_size) = (node.label.as_deref(), self.is_size(node));
+        match atoms[..] {
+            [atom] => {
+                let is_notable = !is_size && atom > 1000 && is_prime(domain, atom);
+                let remark = if is_notable { " (a prime)" } else { "" };
+                let name = name.unwrap_or("value");
+                format!("{name} = {}{remark}", shown(domain, atom))
+            }
+            _ if is_size => {
+                let most = atoms.iter().copied().max().unwrap_or(0);
+                format!("{} up to {}", name.unwrap_or("size"), grouped(most))
+            }
+            _ => {
+                let traits = sequence(domain, &atoms).unwrap_or_default();
+                format!("{}: {traits}", name.unwrap_or("values"))
+            }
+        }
+    }
+}
+
+fn filled(cells: &Cells) -> usize {
+    cells.atoms.iter().filter(|&&atom| atom != 0).count()
+}
+
+/// `None` if it is empty.
+fn sequence(domain: &Domain, atoms: &[i128]) -> Option<String> {
+    let mut distinct = vec![*atoms.first()?];
+    for atom in atoms {
+        if distinct.len() <= FEW && !distinct.contains(atom) {
+            distinct.push(*atom);
+        }
+    }
+    if let [only] = distinct[..] {
+        return Some(format!("all {}", shown(domain, only)));
+    }
+    let steps = || atoms.windows(2).filter(|pair| pair[0] != pair[1]);
+    let rises: Vec<bool> = steps().map(|pair| pair[0] < pair[1]).collect();
+    let runs = rises.chunk_by(|a, b| a == b).count();
+    let is_long = atoms.len() > 2 * FEW;
+    let order = match runs {
+        1 if rises[0] => "ascending",
+        1 => "descending",
+        2..=4 if is_long => "in a few sorted runs",
+        _ if is_long && runs * 10 > rises.len() * 9 && distinct.len() > 2 => "zigzag",
+        _ if is_long && runs * 4 < rises.len() => "mostly sorted",
+        _ => "unsorted",
+    };
+    let is_primes = is_long && atoms.iter().take(200).all(|&atom| is_prime(domain, atom));
+    Some(match distinct.len() {
+        _ if is_primes => format!("primes, {order}"),
+        few @ ..=FEW if is_long => format!("{few} distinct values, {order}"),
+        _ => order.to_owned(),
+    })
+}
+
+/// The vertices are 0 to `edges.len()`, and 0 is the root.
+fn tree(edges: &[[usize; 2]]) -> String {
+    let mut neighbours = vec![Vec::new(); edges.len() + 1];
+    for &[a, b] in edges {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    let (mut waiting, mut deepest) = (vec![(0, 0, 0)], 0);
+    while let Some((vertex, parent, depth)) = waiting.pop() {
+        deepest = deepest.max(depth);
+        let children = neighbours[vertex].iter().filter(|&&other| other != parent);
+        waiting.extend(children.map(|&child| (child, vertex, depth + 1)));
+    }
+    match neighbours.iter().map(Vec::len).max().unwrap_or(0) {
+        ..=2 => "a path".to_owned(),
+        degree if degree == edges.len() => "a star".to_owned(),
+        _ => format!("{} deep", grouped(deepest)),
+    }
+}
+
+/// `None` if it has no edge.
+fn degrees(edges: &Edges) -> Option<String> {
+    let mut ends = edges.ends.as_flattened().to_vec();
+    ends.sort_unstable();
+    let most = ends.chunk_by(|a, b| a == b).map(<[_]>::len).max()?;
+    Some(format!("degrees up to {}", grouped(most as i128)))
+}
+
+fn is_prime(domain: &Domain, atom: i128) -> bool {
+    matches!(domain, Domain::Numbers { digits: None, .. })
+        && u64::try_from(atom).is_ok_and(primal_check::miller_rabin)
+}
+
+fn shown(domain: &Domain, atom: i128) -> String {
+    match domain {
+        Domain::Numbers { digits: None, .. } => grouped(atom),
+        Domain::Numbers { .. } => domain.decimal(atom).to_string(),
+        Domain::Symbols(symbols) => format!("\"{}\"", symbols[atom as usize]),
+        Domain::Words(words) => format!("\"{}\"", words[atom as usize]),
+    }
+}
+
+fn grouped(number: i128) -> String {
+    match number {
+        -999..=999 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), (number % 1000).abs()),
+    }
+}
