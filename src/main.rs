@@ -1,6 +1,7 @@
 //! crosscheck runs every solution on every case, compares the outputs, and hunts for
 //! the input that breaks one. `docs/architecture.md` is the map of these modules.
 
+mod bench;
 mod blob;
 mod build;
 mod cli;

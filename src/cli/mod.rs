@@ -1,6 +1,7 @@
 //! From the command line to a request, and from its result to an exit code.
 
 mod add;
+mod bench;
 mod clean;
 mod completions;
 mod doctor;
@@ -44,6 +45,8 @@ enum Command {
     Run(run::Arguments),
     /// Try generated inputs until a solution fails, then shrink and save that input
     Stress(stress::Arguments),
+    /// Compare the solutions' speed, and search for each one's slowest input
+    Bench(bench::Arguments),
     /// Print one generated input, or write many with their answers
     Gen(generate::Arguments),
     /// Check inputs against the spec
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse_from(with_command_first(std::env::args_os().collect())).command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
+        Command::Bench(arguments) => bench::execute(&arguments),
         Command::Gen(arguments) => generate::execute(&arguments),
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),

@@ -1,6 +1,7 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
 mod allowances;
+mod bench;
 mod dialogue;
 mod diff;
 mod doctor;
@@ -11,6 +12,7 @@ mod infer;
 mod intake;
 mod package;
 mod page;
+mod plot;
 mod progress;
 mod run;
 mod stress;
@@ -25,7 +27,7 @@ use serde::Serialize;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::results::{
-    Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
+    BenchReport, Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
 };
 use page::{Line, PLAIN, Page};
 use progress::Progress;
@@ -70,6 +72,7 @@ impl Reporter {
         match event {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
+            Event::Benched(problem) => self.show(|page| bench::problem(page, problem)),
             Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             _ => {}
@@ -141,6 +144,10 @@ impl Reporter {
 
     pub fn finish_stress(&self, report: &StressReport) -> Status {
         self.finish(report, |page| stress::conclusion(page, report))
+    }
+
+    pub fn finish_bench(&self, report: &BenchReport) -> Status {
+        self.finish(report, |page| bench::conclusion(page, report))
     }
 
     /// The error goes to stderr; a script still gets its one document on stdout.

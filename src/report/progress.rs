@@ -37,6 +37,12 @@ impl Progress {
             Event::Searching { problem, seed } => {
                 self.start(&format!("{problem} (seed {seed})"), OPEN_ENDED, 0);
             }
+            Event::Measuring {
+                problem,
+                stage,
+                steps,
+            } => self.start(&format!("{problem}: {stage}"), COUNTED, steps),
+            Event::Benched(_) => self.clear(),
             Event::Advanced => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
             Event::Shrinking { bytes, candidates } => {

@@ -224,6 +224,11 @@ pub enum Event<'a> {
         problem: &'a str,
         runs: usize,
     },
+    Measuring {
+        problem: &'a str,
+        stage: &'a str,
+        steps: usize,
+    },
     /// One more program is built, or one more run is done.
     Advanced,
     Searching {
@@ -241,4 +246,5 @@ pub enum Event<'a> {
     Validated(&'a Validation),
     Judged(&'a RunProblem),
     Stressed(&'a StressProblem),
+    Benched(&'a BenchProblem),
 }

@@ -1,0 +1,107 @@
+//! `crosscheck bench`
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::inputs::Constraints;
+use super::shared::Shared;
+use crate::bench::{self, Options};
+use crate::error::Result;
+use crate::problem::Recall;
+use crate::results::Status;
+use crate::run::Needs;
+use crate::units::{parse_time, show_limit};
+
+const EXAMPLES: &str = "\
+Examples:
+  crosscheck bench mooyo-mooyo              compare, plot, and look for slow inputs
+  crosscheck bench a.cpp b.py --runs 20     two solutions on the cases here
+  crosscheck bench mine.cpp --spec input.spec --time 30s
+  crosscheck bench mine.py --constraints '1 <= n <= 200000'";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("jobs", |flag| flag.help("Builds to run at once; timed runs never overlap")))]
+pub struct Arguments {
+    #[command(flatten)]
+    shared: Shared,
+
+    /// Timed runs of each solution on each input [default: up to 10, as the time allows]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    runs: Option<u32>,
+
+    /// About how long to spend on each problem [default: 10s, and longer for slow solutions]
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Duration>,
+
+    /// The input format, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    #[command(flatten)]
+    constraints: Constraints,
+
+    /// Keep a named value of the spec at or under a bound, as in n=5000 (repeatable)
+    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
+    maxima: Vec<(String, i128)>,
+
+    /// The stream of inputs to use [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Do not save a failing input under found/
+    #[arg(long)]
+    no_save: bool,
+}
+
+pub fn execute(arguments: &Arguments) -> Status {
+    let mut request = arguments.shared.request();
+    request.spec.clone_from(&arguments.spec);
+    let options = arguments.options();
+    arguments.shared.perform(
+        &request,
+        Needs::Answers,
+        false,
+        |session, problems, reporter| {
+            Ok(reporter.finish_bench(&bench::bench(session, problems, &options?)?))
+        },
+    )
+}
+
+impl Arguments {
+    fn options(&self) -> Result<Options> {
+        let constraints = self.constraints.read()?;
+        // Short enough to retype.
+        let seed = (self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let spec = self.spec.as_ref().map(|file| file.display().to_string());
+        let maxima =
+            (self.maxima.iter()).map(|(name, most)| ("--max", Some(format!("{name}={most}"))));
+        let flags = [
+            ("--spec", spec),
+            ("--constraints", constraints.clone()),
+            ("--time", self.time.map(show_limit)),
+            ("--seed", Some(seed.to_string())),
+        ];
+        let given =
+            (maxima.chain(flags)).filter_map(|(name, value)| Some(Recall::flag(name, &value?)));
+        Ok(Options {
+            runs: self.runs,
+            time: self.time,
+            seed,
+            maxima: self.maxima.clone(),
+            constraints,
+            save: !self.no_save,
+            search_flags: given.flatten().collect(),
+        })
+    }
+}
+
+fn parse_maximum(text: &str) -> Result<(String, i128), String> {
+    let parts = text
+        .split_once('=')
+        .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));
+    parts.ok_or_else(|| "write a name and a whole number, as in n=8".to_owned())
+}
