@@ -1,6 +1,7 @@
 //! crosscheck runs every solution on every case, compares the outputs, and hunts for
 //! the input that breaks one. `docs/architecture.md` is the map of these modules.
 
+mod bench;
 mod blob;
 mod build;
 mod cli;
@@ -17,7 +18,9 @@ mod problem;
 mod report;
 mod results;
 mod run;
+mod save;
 mod session;
+mod sourcing;
 mod spec;
 mod stress;
 mod sync;

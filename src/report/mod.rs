@@ -1,6 +1,7 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
 mod allowances;
+mod bench;
 mod dialogue;
 mod diff;
 mod doctor;
@@ -14,6 +15,7 @@ mod intake;
 mod junit;
 mod package;
 mod page;
+mod plot;
 mod progress;
 mod run;
 mod stress;
@@ -32,7 +34,7 @@ use serde::Serialize;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::results::{
-    Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
+    BenchReport, Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
 };
 use crate::sync::lock;
 use html::{HtmlFile, Illustrated};
@@ -98,6 +100,7 @@ impl Reporter {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
             Event::Explained(explained) => self.show(|page| explanation::show(page, explained)),
+            Event::Benched(problem) => self.show(|page| bench::problem(page, problem)),
             Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             Event::Retried { result, was } => {
@@ -173,6 +176,10 @@ impl Reporter {
 
     pub fn finish_stress(&self, report: &StressReport) -> Status {
         self.finish_illustrated(report, |page| stress::conclusion(page, report))
+    }
+
+    pub fn finish_bench(&self, report: &BenchReport) -> Status {
+        self.finish(report, |page| bench::conclusion(page, report))
     }
 
     /// The error goes to stderr; a script still gets its one document on stdout.

@@ -1,5 +1,6 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
+mod bench;
 mod checkup;
 mod details;
 mod evidence;
@@ -9,6 +10,10 @@ mod run;
 mod stress;
 mod watch;
 
+pub use bench::{
+    BenchFailure, BenchProblem, Curve, Point, Rank, Scaling, SlowSearch, Slowest, Startup,
+    StartupProbe, Summary, Timing, Workload,
+};
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
 pub use details::{CaseTexts, Clip, Details};
 pub use evidence::{
@@ -131,6 +136,7 @@ impl<P> Report<P> {
     }
 }
 
+pub type BenchReport = Report<BenchProblem>;
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
 
@@ -224,6 +230,11 @@ pub enum Event<'a> {
         problem: &'a str,
         runs: usize,
     },
+    Measuring {
+        problem: &'a str,
+        stage: &'a str,
+        steps: usize,
+    },
     /// One more program is built, or one more run is done.
     Advanced,
     Searching {
@@ -252,4 +263,5 @@ pub enum Event<'a> {
         was: Verdict,
     },
     Watched(Round<'a>),
+    Benched(&'a BenchProblem),
 }
