@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::inputs::Constraints;
+use super::reports::{Html, offer_junit};
 use super::shared::Shared;
 use crate::bench::{self, Options};
 use crate::error::Result;
@@ -25,9 +26,12 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("jobs", |flag| flag.help("Builds to run at once; timed runs never overlap")))]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    html: Html,
 
     /// Timed runs of each solution on each input [default: up to 10, as the time allows]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
@@ -61,7 +65,8 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
     let options = arguments.options();
-    arguments.shared.perform(
+    arguments.shared.perform_with_page(
+        &arguments.html,
         &request,
         Needs::Answers,
         false,

@@ -105,8 +105,9 @@ fn stacked(page: &mut Page, rows: &[Row], labels: [&str; 2]) {
 }
 
 pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
-    let focus =
-        |excerpt: &Excerpt| ((excerpt.line - excerpt.first_line) as usize).min(excerpt.lines.len());
+    let focus = |excerpt: &Excerpt| {
+        (excerpt.line.saturating_sub(excerpt.first_line) as usize).min(excerpt.lines.len())
+    };
     let (wanted_at, got_at) = (focus(expected), focus(actual));
     let line = |excerpt: &Excerpt, index: usize| {
         let is_cut = excerpt.skipped > 0 && index == focus(excerpt);
@@ -151,8 +152,11 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
     // The comparer knows best where the first difference is: a tolerance may excuse earlier ones.
     if let Some(row @ [Some(_), Some(_)]) = rows.get_mut(first_differing) {
         for (line, excerpt) in row.iter_mut().flatten().zip([expected, actual]) {
-            let at =
-                (excerpt.column - 1 - excerpt.skipped) as usize + usize::from(excerpt.skipped > 0);
+            let at = excerpt
+                .column
+                .saturating_sub(1)
+                .saturating_sub(excerpt.skipped) as usize
+                + usize::from(excerpt.skipped > 0);
             let at = at.min(line.characters.len());
             line.marks[..at].fill(false);
             line.marks[at] |= !line.differs();

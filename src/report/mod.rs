@@ -179,7 +179,7 @@ impl Reporter {
     }
 
     pub fn finish_bench(&self, report: &BenchReport) -> Status {
-        self.finish(report, |page| bench::conclusion(page, report))
+        self.finish_illustrated(report, |page| bench::conclusion(page, report))
     }
 
     /// The error goes to stderr; a script still gets its one document on stdout.

@@ -1,6 +1,7 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod add;
+mod browser;
 mod cache;
 mod checkers;
 mod comparers;
@@ -16,11 +17,13 @@ mod generate;
 mod greedy;
 mod habits;
 mod help;
+mod html;
 mod human;
 mod infer;
 mod init;
 mod interactive;
 mod judges;
+mod junit;
 mod languages;
 mod limits;
 mod listen;

@@ -62,8 +62,8 @@ pub fn find(lines: &[&str]) -> Vec<Board> {
         }
         let header = rows.start.checked_sub(1).map(|at| lines[at]);
         let is_announced = header.is_some_and(|it| announces(it, rows.len(), columns));
-        if rows.len() > 1
-            && (is_announced || looks_like_board(&lines[rows.clone()], cells, columns))
+        if (is_announced && rows.len() > 1)
+            || looks_like_board(&lines[rows.clone()], cells, columns)
         {
             boards.push(Board { rows, cells });
         }
@@ -103,12 +103,11 @@ fn announces(header: &str, rows: usize, columns: usize) -> bool {
 }
 
 fn looks_like_board(rows: &[&str], cells: Cells, columns: usize) -> bool {
-    let is_quantity = |row: &&str| {
-        let has_leading_zero = row.starts_with('0') && !row.starts_with("0.");
-        row.trim_end().parse::<f64>().is_ok() && !has_leading_zero
-    };
+    let is_quantity = |row: &&str| row.trim_end().parse::<f64>().is_ok();
+    // No number is written with a leading zero.
+    let is_padded = |row: &&str| row.starts_with('0') && row.bytes().all(|it| it.is_ascii_digit());
     match cells {
-        _ if is_drawing(rows) => true,
+        _ if is_drawing(rows) || rows.iter().any(is_padded) => rows.len() > 1 || columns > 4,
         _ if rows.len() < 3 || columns < 3 => false,
         // Three numbers on each of many lines are edges or queries.
         Cells::Words => columns > 3 || rows.len() == 3,
@@ -117,10 +116,11 @@ fn looks_like_board(rows: &[&str], cells: Cells, columns: usize) -> bool {
     }
 }
 
-/// It has no digit, and signs such as `.` and `#`.
+/// It has no digit, and more signs such as `.` and `#` than a word or a name would.
 fn is_drawing(rows: &[&str]) -> bool {
     let bytes = || rows.iter().flat_map(|row| row.bytes());
-    !bytes().any(|byte| byte.is_ascii_digit()) && bytes().any(|byte| b".#*".contains(&byte))
+    let signs = bytes().filter(|byte| b".#*".contains(byte)).count();
+    signs > 1 && !bytes().any(|byte| byte.is_ascii_digit())
 }
 
 /// Numbers use all ten digits, where a board has a few colours.
@@ -143,6 +143,7 @@ mod tests {
     fn finds_boards_with_and_without_a_header() {
         assert_eq!(found("......\nRRGG..\n"), "0:2:Characters");
         assert_eq!(found("3 4\n0000\n0540\n1254\n"), "1:4:Characters");
+        assert_eq!(found("1 2\n0000000122\n"), "1:2:Characters");
         assert_eq!(found("2 2\n1 0\n-1 12\n"), "1:3:Words");
         assert_eq!(found("1 2 3 4\n5 6 7 8\n9 10 11 12\n"), "0:3:Words");
         assert_eq!(
@@ -156,6 +157,7 @@ mod tests {
         for text in [
             "",
             "1 2\n",
+            "Impossible.\n",
             "YES\nYES\nYES\n",
             "998244352\n123456789\n500000004\n",
             "0.500\n0.250\n1.000\n",

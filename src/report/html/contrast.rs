@@ -67,7 +67,8 @@ fn boards(sides: [Side; 2], difference: &Difference) -> Option<Vec<Text>> {
     let text = |side: usize| Text {
         remark: match totals[side] {
             0 => String::new(),
-            total => format!("{} marked", count(total, "cell")),
+            1 => "1 cell differs".to_owned(),
+            total => format!("{} differ", count(total, "cell")),
         },
         ..Text::marked(sides[side].0, clips[side], |at, own| marks(side, at, own))
     };

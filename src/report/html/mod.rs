@@ -1,10 +1,12 @@
 //! A report as one self-contained web page. The templates hold all of its markup. The script only
 //! shows, filters and colours what is there.
 
+mod bench;
 mod board;
 mod contrast;
 mod file;
 mod panel;
+mod plot;
 mod run;
 mod stress;
 mod text;
@@ -25,6 +27,7 @@ use crate::units::{KB, show_size};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(include_str!("texts.js"), include_str!("page.js"));
+const NOT_CHECKED: (Tone, &str) = (Tone::Unchecked, "Not checked");
 
 /// A problem's results, as a part of the page.
 pub trait Illustrated {
@@ -43,6 +46,8 @@ pub struct Section<'a> {
     id: String,
     name: &'a str,
     status: Status,
+    /// False if it has passed only for want of anything that could fail.
+    is_checked: bool,
     facts: String,
     remarks: Vec<String>,
     warnings: &'a [String],
@@ -87,7 +92,10 @@ pub fn page<P: Illustrated>(
         status = status.max(Status::Failed);
         reason += &format!("; still not passing: {}", list(&elsewhere, 6));
     }
-    let (tone, outcome) = look_of(status);
+    let (tone, outcome) = match status {
+        Status::Passed if !sections.iter().any(|section| section.is_checked) => NOT_CHECKED,
+        status => look_of(status),
+    };
     let document = Document {
         tone,
         outcome,
@@ -122,7 +130,10 @@ impl Document<'_> {
 
 impl Section<'_> {
     fn look(&self) -> (Tone, &'static str) {
-        look_of(self.status)
+        match self.status {
+            Status::Passed if !self.is_checked => NOT_CHECKED,
+            status => look_of(status),
+        }
     }
 }
 

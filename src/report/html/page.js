@@ -110,6 +110,13 @@ function measure() {
   byId("shown").textContent = shown < all ? `${counts[0]} of ${counts[1]} cases` : "";
 }
 
+/** @param {HTMLTableElement} matrix */
+function fitNames(matrix) {
+  const lengths = [...matrix.rows].map((row) => row.cells[0].textContent?.length ?? 0);
+  const longest = lengths.reduce((a, b) => Math.max(a, b));
+  matrix.parentElement?.style.setProperty("--names", `clamp(90px, ${20 + 7.5 * longest}px, 24vw)`);
+}
+
 function filter() {
   const words = byId("names").value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const matrix of matrices) filterMatrix(matrix, words, byId("kinds").value);
@@ -166,6 +173,7 @@ function onKey(event) {
 
 drawTexts(document);
 if (matrices.length > 0) {
+  matrices.forEach(fitNames);
   measure();
   showPanel();
   addEventListener("hashchange", showPanel);

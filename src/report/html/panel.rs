@@ -43,6 +43,14 @@ impl<'a> Panel<'a> {
             complaint: None,
         }
     }
+
+    /// If so, that comes before the input and the output.
+    fn is_told_by_stderr(&self) -> bool {
+        matches!(
+            self.verdict,
+            Verdict::Je | Verdict::Ce | Verdict::Mle | Verdict::Re
+        )
+    }
 }
 
 /// `None` if there was no input.

@@ -76,6 +76,8 @@ impl Illustrated for RunProblem {
         Ok(Some(Section {
             name: &self.name,
             status: self.status,
+            is_checked: (self.results.iter())
+                .any(|it| !matches!(it.verdict, Verdict::Ran | Verdict::Skip)),
             facts: facts.join(" · "),
             remarks: sentences(|page| {
                 explanation::sanitized(page, &self.sanitized);

@@ -45,6 +45,7 @@ impl Illustrated for StressProblem {
             id,
             name: &self.name,
             status: self.status,
+            is_checked: self.inputs > 0,
             facts: format!("{inputs} in {seconds:.1}s · seed {}", self.seed),
             remarks: sentences(|page| {
                 explanation::sanitized(page, &self.sanitized);

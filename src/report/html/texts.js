@@ -61,9 +61,13 @@ function drawBoard(lines, firstLine, hasWords) {
     }
     columns = Math.max(columns, row.childElementCount);
   });
-  const fitting = Math.min(24, Math.floor(520 / columns), Math.floor(700 / lines.length));
-  const size = Math.max(3, fitting);
-  board.style.setProperty("--fitting", `${size}px`);
+  const fit = (/** @type {number} */ room, /** @type {number} */ cells) =>
+    Math.max(3, Math.min(24, Math.floor(room / cells)));
+  const widest = fit(Math.min(520, innerWidth - 90), columns);
+  const size = Math.min(widest, fit(Math.max(400, innerHeight - 290), lines.length));
+  board.style.setProperty("--fitting-height", `${size}px`);
+  // The cells of a tall, narrow board are easier to see if they are wide.
+  board.style.setProperty("--fitting-width", `${Math.max(size, Math.min(widest, 11))}px`);
   board.style.setProperty("--glyph", String([0.62, 0.5, 0.42][longest - 1]));
   board.classList.toggle("tiny", size < 12);
   board.classList.toggle("compared", board.querySelector("mark") !== null);
@@ -96,7 +100,9 @@ function addSwitch(figure, label, act) {
     button.ariaPressed = String(button.ariaPressed !== "true");
     act();
   });
-  figure.querySelector("figcaption")?.append(button);
+  const bar = figure.querySelector(".switches") ?? make("div", "switches");
+  bar.append(button);
+  figure.querySelector("figcaption")?.append(bar);
 }
 
 /** @param {HTMLElement} figure */

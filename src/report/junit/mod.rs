@@ -1,6 +1,7 @@
 //! A report as JUnit XML: a suite for each problem. It has a failure or an error exactly when the
 //! exit code is not 0.
 
+mod bench;
 mod run;
 mod stress;
 mod validate;
