@@ -73,13 +73,16 @@ fn a_browser_follows_cells_to_their_details_and_runs_no_output() {
     browser.click("[href='#p1-2-2']");
     assert_eq!(browser.texts("#panel h3"), ["WA slip.sh on b-tall"]);
     assert_eq!(browser.texts("#panel .board > div").len(), 300);
-    assert_eq!(browser.texts("#panel .board mark"), ["3", "4", "4", "3"]);
+    assert_eq!(browser.texts("#panel .board mark").len(), 4);
     let overflows =
         "[...document.querySelectorAll('.lines')].some((it) => it.scrollHeight > it.clientHeight)";
     assert_eq!(browser.value(overflows), false);
+    browser.click("#panel .outputs > :last-child button");
+    assert_eq!(browser.texts("#panel .board:not(.tiny) mark"), ["4", "3"]);
     let rerun = browser.texts("#panel .command").concat();
     w.shell(&rerun).exits(1).says("slip.sh WA on b-tall");
 
+    browser.click("[href='#p1-2-2']");
     browser.press("ArrowLeft");
     assert_eq!(browser.texts("#panel h3"), ["AC copy.sh on b-tall"]);
     assert_eq!(browser.texts("#panel .board > div").len(), 200);
@@ -107,7 +110,10 @@ fn a_browser_follows_cells_to_their_details_and_runs_no_output() {
     let name = "x<img src=x onerror=ran=1>.sh on c<img src=x onerror=ran=1>\\u{202e}";
     assert_eq!(browser.texts("#panel h3"), [format!("WA {name}")]);
     assert_eq!(browser.texts("#panel .log"), [format!("{SPELLED_OUT}\n")]);
-    assert_eq!(browser.texts("#panel .line").last().unwrap(), SPELLED_OUT);
+    assert_eq!(
+        browser.texts("#panel .line").last().unwrap().trim_end(),
+        SPELLED_OUT
+    );
     let traces = "[window.ran ?? 0, document.images.length, document.scripts.length]";
     assert_eq!(browser.value(traces), json!([0, 0, 1]));
 }
@@ -133,6 +139,39 @@ fn only_a_pass_looks_like_one() {
     w.script("solutions/run_time_error/b.sh", SUM);
     w.run("--html page.html").exits(1);
     shows(&w, &["<h1>Failed", "but no case gives it that"]);
+}
+
+#[test]
+fn crashes_dialogues_and_points_are_shown() {
+    need!("python3");
+    let w = Workspace::empty();
+    w.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\n",
+    );
+    w.write("p/data/secret/few/test_group.yaml", "max_score: 37");
+    w.write("p/data/secret/few/1.in", "1 2\n");
+    w.write("p/data/secret/few/1.ans", "3\n");
+    w.script("p/submissions/accepted/a.sh", SUM);
+    w.write("p/submissions/accepted/b.py", "print([][0])");
+    w.run("p --time-limit 5 --html page.html").exits(1);
+    shows(
+        &w,
+        &[
+            "secret/few",
+            "AC</span> 37",
+            "<b>hint</b> IndexError",
+            "b.py:1",
+        ],
+    );
+
+    let w = Workspace::sum();
+    w.write("cases/problem.toml", "interactor = 'ask.sh'");
+    w.script("cases/ask.sh", "echo ping; read reply; exit 1");
+    w.script("solutions/a.sh", "read word; echo pong");
+    w.run("--html page.html").exits(1);
+    shows(&w, &["interactor &lt; </span>ping", "<b>pong</b>"]);
+    assert!(!w.read(PAGE).contains("(nothing)"));
 }
 
 #[test]

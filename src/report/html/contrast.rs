@@ -9,7 +9,6 @@ use crate::text::count;
 /// A text with its label. The text is absent if it was not kept.
 pub type Side<'a> = (&'a str, Option<&'a Clip>);
 
-#[derive(Default)]
 pub struct Contrast {
     pub shown: Vec<Text>,
     /// The texts from their start, where `shown` has only a part of them.
@@ -17,6 +16,11 @@ pub struct Contrast {
 }
 
 impl Contrast {
+    pub fn of_texts(shown: Vec<Text>) -> Self {
+        let folded = Vec::new();
+        Self { shown, folded }
+    }
+
     /// `sides` are the expected text and the actual one.
     pub fn of(sides: [Side; 2], difference: Option<&Difference>) -> Self {
         let unmarked = || {

@@ -59,6 +59,10 @@ impl HtmlFile {
             let message = format!("{name} is not a crosscheck page, so --html will not replace it");
             return Err(Error::new(message).help("name a new file, such as --html report.html"));
         }
+        if found.permissions().readonly() {
+            let cause = io::ErrorKind::PermissionDenied.into();
+            return Err(Error::io("write", &self.path, &cause));
+        }
         Ok(Some(found.permissions()))
     }
 

@@ -195,7 +195,13 @@ impl<'a> Row<'a> {
             return Contrast::of(sides, Some(difference));
         }
         let mut shown = Vec::new();
-        if answer.is_some() {
+        if evidence.is_some_and(|it| it.dialogue.is_some()) {
+            let log = output
+                .or(answer)
+                .filter(|log| log.bytes > 0 && result.details.is_some());
+            shown.extend(log.map(|log| Text::new("the interactor's log", log)));
+            return Contrast::of_texts(shown);
+        } else if answer.is_some() {
             let is_same = result.details.is_some() && output.is_none();
             let part = if is_same { "same" } else { "answer" };
             shown.push(Text::borrowed(format!("{}-{part}", self.id)));
@@ -204,10 +210,7 @@ impl<'a> Row<'a> {
             shown.extend(agreeing.and_then(|it| Some(Text::new(&it.solution, output_of(it)?))));
         }
         shown.extend(output.map(|output| Text::new(&result.solution, output)));
-        Contrast {
-            shown,
-            folded: Vec::new(),
-        }
+        Contrast::of_texts(shown)
     }
 
     /// What its panels borrow, each with the end of its id.

@@ -66,7 +66,10 @@ impl<'a> Find<'a> {
             let label = format!("input{}", stress::shrinking(failure).unwrap_or_default());
             Text::new(&label, &Clip::new(&failure.input, failure.input_bytes))
         });
+        // Against an interactor, an output is its log, and often there is none.
+        let is_interactive = (failure.faults.iter()).any(|it| it.evidence.dialogue.is_some());
         let outputs = failure.outputs.iter().map(|(name, text)| (&**name, text));
+        let outputs = outputs.filter(|(_, text)| !(is_interactive && text.is_empty()));
         let labelled = |(text, names): (&String, Vec<&str>)| Text {
             remark: standing_of(failure, &names),
             ..Text::new(&names.join(", "), &Clip::whole(text))

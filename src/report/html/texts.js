@@ -2,6 +2,7 @@
 
 /** @typedef {{ text: string, isMarked: boolean }} Span */
 
+const LARGEST_CELL = 24;
 /** Letters that name a colour. Others get one by their code. */
 const COLOURS = new Map(Object.entries({ R: 1, G: 2, B: 3, Y: 4, P: 5, O: 6, C: 7 }));
 
@@ -45,32 +46,39 @@ function colourOf(value) {
  * @param {Span[][]} lines
  * @param {number} firstLine
  * @param {boolean} hasWords
+ * @param {boolean} isZoomed
  */
-function drawBoard(lines, firstLine, hasWords) {
-  const board = make("div", "board");
-  let [columns, longest] = [0, 1];
-  lines.forEach((spans, index) => {
+function drawBoard(lines, firstLine, hasWords, isZoomed) {
+  const rows = lines.map((spans) =>
+    spans.flatMap(({ text, isMarked }) =>
+      (text.match(hasWords ? /\S+/g : /\S/g) ?? []).map((text) => ({ text, isMarked })),
+    ),
+  );
+  const fit = (/** @type {number} */ room, /** @type {number} */ cells) =>
+    isZoomed ? LARGEST_CELL : Math.max(3, Math.min(LARGEST_CELL, Math.floor(room / cells)));
+  const widest = fit(Math.min(520, innerWidth - 90), rows[0].length);
+  const height = Math.min(widest, fit(Math.max(400, innerHeight - 290), rows.length));
+  // The cells of a tall, narrow board are easier to see if they are wide.
+  const width = Math.max(height, Math.min(widest, 11));
+  const isTiny = height < 12;
+  const board = make("div", isTiny ? "board tiny" : "board");
+  let longest = 1;
+  rows.forEach((cells, index) => {
     const row = board.appendChild(make("div"));
     row.dataset.line = String(firstLine + index);
-    for (const { text, isMarked } of spans) {
-      for (const value of text.match(hasWords ? /\S+/g : /\S/g) ?? []) {
-        row.append(make(isMarked ? "mark" : "span", colourOf(value), value));
-        longest = Math.max(longest, value.length);
-      }
-      if (isMarked) row.className = "differs";
+    for (const { text, isMarked } of cells) {
+      row.append(make(isMarked ? "mark" : "span", colourOf(text), isTiny ? "" : text));
+      longest = Math.max(longest, text.length);
     }
-    columns = Math.max(columns, row.childElementCount);
+    if (cells.some((cell) => cell.isMarked)) {
+      row.className = "differs";
+      board.classList.add("compared");
+    }
   });
-  const fit = (/** @type {number} */ room, /** @type {number} */ cells) =>
-    Math.max(3, Math.min(24, Math.floor(room / cells)));
-  const widest = fit(Math.min(520, innerWidth - 90), columns);
-  const size = Math.min(widest, fit(Math.max(400, innerHeight - 290), lines.length));
-  board.style.setProperty("--fitting-height", `${size}px`);
-  // The cells of a tall, narrow board are easier to see if they are wide.
-  board.style.setProperty("--fitting-width", `${Math.max(size, Math.min(widest, 11))}px`);
-  board.style.setProperty("--glyph", String([0.62, 0.5, 0.42][longest - 1]));
-  board.classList.toggle("tiny", size < 12);
-  board.classList.toggle("compared", board.querySelector("mark") !== null);
+  const sizes = { width, height, glyph: height * [0.62, 0.5, 0.42][longest - 1] };
+  for (const [name, size] of Object.entries(sizes)) board.style.setProperty(`--${name}`, `${size}px`);
+  board.style.setProperty("--columns", String(rows[0].length));
+  board.style.setProperty("--rows", String(rows.length));
   return board;
 }
 
@@ -114,7 +122,7 @@ function drawText(figure) {
   const boards = (figure.dataset.boards?.split(" ") ?? []).map((board) => board.split(":"));
   const body = make("div", "lines");
   body.style.setProperty("--digits", `${String(first + lines.length - 1).length}ch`);
-  let hasCells = boards.length > 0;
+  let [hasCells, isZoomed] = [boards.length > 0, false];
   const draw = () => {
     body.replaceChildren();
     body.classList.toggle("cells", hasCells);
@@ -124,7 +132,7 @@ function drawText(figure) {
       const end = board ? Number(board[1]) : at + 1;
       body.append(
         board
-          ? drawBoard(lines.slice(at, end), first + at, board[2] === "Words")
+          ? drawBoard(lines.slice(at, end), first + at, board[2] === "Words", isZoomed)
           : drawLine(lines[at], first + at),
       );
       at = end;
@@ -132,7 +140,13 @@ function drawText(figure) {
   };
   draw();
   pre.replaceWith(body);
-  if (body.querySelector(".tiny")) addSwitch(figure, "zoom", () => body.classList.toggle("zoomed"));
+  if (body.querySelector(".tiny")) {
+    figure.classList.add("zoomable");
+    addSwitch(figure, "zoom", () => {
+      isZoomed = !isZoomed;
+      draw();
+    });
+  }
   if (hasCells) {
     addSwitch(figure, "text", () => {
       hasCells = !hasCells;
