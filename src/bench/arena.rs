@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 use std::sync::MutexGuard;
+use std::time::Instant;
 
+use super::budget::Clock;
 use super::contestant::{Contestant, is_on_trial};
 use super::failure::{self, Scene};
 use super::sample::{Reading, Sample};
@@ -19,6 +21,7 @@ pub(super) struct Arena<'a> {
     pub session: &'a Session<'a>,
     pub problem: &'a Problem,
     pub options: &'a Options,
+    pub clock: &'a Clock,
     pub jury: Jury<'a>,
     /// The only one in use, so no two programs ever run at once.
     pub runner: MutexGuard<'a, Runner>,
@@ -57,6 +60,7 @@ impl<'a> Arena<'a> {
         session: &'a Session<'a>,
         problem: &'a Problem,
         options: &'a Options,
+        clock: &'a Clock,
         report: &mut BenchProblem,
     ) -> Result<Option<Self>> {
         let sources: Vec<_> = problem.solutions.iter().map(|it| &it.source).collect();
@@ -83,6 +87,7 @@ impl<'a> Arena<'a> {
             session,
             problem,
             options,
+            clock,
             jury,
             runner: session.runner(),
             contestants,
@@ -198,7 +203,12 @@ impl<'a> Arena<'a> {
         let task = Task::new(program, &sample.input, &solution.limits);
         let answer = sample.answer.as_ref().map(|answer| &answer.text);
         let (terms, cancelled) = (terms_of(self.problem, sample), self.session.cancelled);
-        (self.jury).run(&mut self.runner, task, terms, answer, cancelled)
+        let started = Instant::now();
+        let outcome = (self.jury).run(&mut self.runner, task, terms, answer, cancelled)?;
+        if (outcome.as_ref()).is_some_and(|it| self.misconduct(who, it) == Some(Verdict::Tle)) {
+            self.clock.refund(started.elapsed());
+        }
+        Ok(outcome)
     }
 
     /// The verdict on a run that crashed or passed a limit.

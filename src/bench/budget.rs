@@ -1,5 +1,6 @@
 //! Shares a problem's time among the stages, so that a slow one cannot starve the next.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::Options;
@@ -17,51 +18,74 @@ pub(super) enum Stage {
     Climb,
 }
 
-pub(super) struct Budget {
-    total: Duration,
-    is_given: bool,
-    has_spec: bool,
+/// Does not count the runs that time out, or one slow solution would use up the others' time.
+pub(super) struct Clock {
     started: Instant,
+    refunded: Cell<Duration>,
 }
 
-/// One stage's time, counted from when it was granted.
+pub(super) struct Budget<'c> {
+    whole: Allowance<'c>,
+    has_spec: bool,
+}
+
+/// A length of time, counted from when it was granted.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct Allowance<'c> {
+    clock: &'c Clock,
+    granted: Duration,
     share: Duration,
     /// The user set the time.
     pub is_given: bool,
-    started: Instant,
 }
 
-impl Budget {
-    pub fn start(options: &Options, has_spec: bool) -> Self {
+impl Clock {
+    pub fn start() -> Self {
         Self {
-            total: options.time.unwrap_or(DEFAULT_TIME),
-            is_given: options.time.is_some(),
-            has_spec,
             started: Instant::now(),
+            refunded: Cell::default(),
         }
     }
 
-    pub fn for_stage(&self, stage: Stage) -> Allowance {
-        let percent = |part: u32| self.total * part / 100;
-        let left = self.total.saturating_sub(self.started.elapsed());
+    pub fn refund(&self, time: Duration) {
+        self.refunded.set(self.refunded.get() + time);
+    }
+
+    pub fn now(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.refunded.get())
+    }
+}
+
+impl<'c> Budget<'c> {
+    pub fn start(clock: &'c Clock, options: &Options, has_spec: bool) -> Self {
+        let whole = Allowance {
+            clock,
+            granted: clock.now(),
+            share: options.time.unwrap_or(DEFAULT_TIME),
+            is_given: options.time.is_some(),
+        };
+        Self { whole, has_spec }
+    }
+
+    pub fn for_stage(&self, stage: Stage) -> Allowance<'c> {
+        let percent = |part: u32| self.whole.share * part / 100;
         Allowance {
+            granted: self.whole.clock.now(),
             share: match stage {
-                Stage::WarmUp => percent(if self.has_spec { 30 } else { 40 }),
+                Stage::WarmUp if !self.whole.is_given => percent(60),
+                Stage::WarmUp => percent(if self.has_spec { 25 } else { 40 }),
                 Stage::Opening => percent(40),
                 Stage::Scaling => percent(15),
-                Stage::Rounds if self.has_spec => percent(30),
-                Stage::Rounds => left.max(percent(30)),
-                Stage::Climb => left.max(percent(10)),
+                Stage::Rounds if self.has_spec => percent(25),
+                Stage::Rounds => self.whole.left().max(percent(30)),
+                Stage::Climb => self.whole.left().max(percent(10)),
             },
-            is_given: self.is_given,
-            started: Instant::now(),
+            ..self.whole
         }
     }
 }
 
-impl Allowance {
+impl Allowance<'_> {
     /// For work that the result would be poor without.
     pub fn stretched(self) -> Self {
         let share = self.share * if self.is_given { 1 } else { STRETCH };
@@ -73,11 +97,11 @@ impl Allowance {
         Self { share, ..self }
     }
 
-    pub fn has_room_for(self, work: Duration) -> bool {
-        self.started.elapsed() + work < self.share
+    pub fn left(self) -> Duration {
+        (self.granted + self.share).saturating_sub(self.clock.now())
     }
 
     pub fn is_spent(self) -> bool {
-        !self.has_room_for(Duration::ZERO)
+        self.left().is_zero()
     }
 }

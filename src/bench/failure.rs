@@ -119,9 +119,10 @@ impl Scene<'_> {
             true => vec![culprit.name.as_str()],
             false => self.with_witnesses(place),
         };
-        // Alone on a case with no answer, even a mended solution proves nothing; the rest will.
+        // Alone on a case with no answer, even a mended solution would not pass `run`.
         if !is_judged && names.len() == 1 {
-            flags.clear();
+            flags.extend(Recall::flag("--runs", "1"));
+            return self.problem.recall.command("bench", &names, &flags);
         }
         flags.extend((!culprit.is_meant_right()).then(|| "--must-pass".to_owned()));
         self.problem.recall.command("run", &names, &flags)

@@ -25,7 +25,7 @@ use crate::spec::Generator;
 use crate::text::show_path;
 use crate::units::{KB, to_ms};
 use arena::Arena;
-use budget::{Budget, Stage};
+use budget::{Budget, Clock, Stage};
 use search::Search;
 use startup::Probes;
 use supplier::Supplier;
@@ -41,6 +41,8 @@ pub struct Options {
     pub maxima: Vec<(String, i128)>,
     /// Pasted from the statement. Without them no spec is inferred: samples do not show sizes.
     pub constraints: Option<String>,
+    /// `-c` chose the cases, and nothing asks for other inputs.
+    pub keeps_to_cases: bool,
     pub save: bool,
     /// The flags that a command needs to repeat the search.
     pub search_flags: Vec<String>,
@@ -105,7 +107,8 @@ fn bench_problem(
         notices(report, session.strict || !problem.is_dormant).extend(missing);
         return Ok(());
     }
-    match Arena::build(session, problem, options, report)? {
+    let clock = Clock::start();
+    match Arena::build(session, problem, options, &clock, report)? {
         Some(arena) => measure(arena, generator.as_ref(), report),
         None => Ok(()),
     }
@@ -119,7 +122,7 @@ fn measure(
     report: &mut BenchProblem,
 ) -> Result<()> {
     let empty_programs = Probes::build(&arena)?;
-    let budget = Budget::start(arena.options, generator.is_some());
+    let budget = Budget::start(arena.clock, arena.options, generator.is_some());
     let mut workload = Workload::warm_up(&mut arena, &budget, report)?;
     let mut search = generator.map(|it| Search::new(Supplier::new(it, arena.options.seed)));
     if let Some(search) = &mut search {
@@ -147,6 +150,9 @@ fn generator_for(
     options: &Options,
     report: &mut BenchProblem,
 ) -> Result<Option<Generator>> {
+    if options.keeps_to_cases {
+        return Ok(None);
+    }
     if let Some(pasted) = &options.constraints {
         report.inferred = infer_if_needed(problem, Some(pasted))?;
     }

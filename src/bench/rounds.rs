@@ -1,7 +1,7 @@
 //! The timed rounds. The solutions take turns on each input, and another goes first each time,
 //! so that a machine which slows down slows them all alike.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::arena::Arena;
 use super::budget::{Allowance, Budget, Stage};
@@ -14,7 +14,7 @@ use crate::results::StartupProbe;
 
 const DEFAULT_ROUNDS: u32 = 10;
 /// A start-up is measured up to this often in a round, spread among the inputs.
-const STARTS: usize = 5;
+const STARTS: usize = 3;
 
 pub(super) struct Rounds {
     pub count: u32,
@@ -55,13 +55,13 @@ pub(super) fn play<'a>(
     }
     let (mut count, mut last) = (0, Duration::ZERO);
     while count < wanted && has_time(allowance, runs.is_some(), count, last) {
-        let started = Instant::now();
+        let started = arena.clock.now();
         let round = play_round(arena, workload, probes, &mut players, count as usize)?;
         if arena.is_cancelled() || players.is_empty() || workload.samples.is_empty() {
             break;
         }
         (laps.iter_mut().zip(round)).for_each(|(laps, lap)| laps.push(lap));
-        (count, last) = (count + 1, started.elapsed());
+        (count, last) = (count + 1, arena.clock.now().saturating_sub(started));
     }
     let tallies = laps.into_iter().enumerate().map(|(who, laps)| {
         (count > 0 && players.contains(&who)).then(|| Tally::of(laps, probes.kind(who)))
@@ -83,8 +83,8 @@ fn has_time(allowance: Allowance, is_counted: bool, done: u32, last: Duration) -
         0 => true,
         // A count alone is met however long it takes.
         _ if is_counted && !allowance.is_given => true,
-        ..FEWEST_TELLING => allowance.stretched().has_room_for(last),
-        _ => allowance.has_room_for(last),
+        ..FEWEST_TELLING => allowance.stretched().left() > last,
+        _ => allowance.left() > last,
     }
 }
 

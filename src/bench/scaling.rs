@@ -15,6 +15,8 @@ use crate::text::grouped;
 /// A run that is quicker than this is repeated, as noise is a large part of it.
 const QUICK_MS: f64 = 50.0;
 const REPEATS: usize = 2;
+/// Sizes within this factor of the largest are always shown.
+const LEAST_SPAN: u64 = 1024;
 
 /// One size, with the contestants that finished it.
 pub(super) struct Step<'a> {
@@ -80,6 +82,7 @@ pub(super) fn climb_ladder<'a>(
         let finishers: Vec<usize> = heat.finished.iter().map(|(who, _)| *who).collect();
         steps.extend((!finishers.is_empty()).then_some(Step { sample, finishers }));
     }
+    trim_flat_start(&mut curves);
     let has_slope = curves.iter().any(|points| points.len() > 1);
     let curves = (arena.contestants.iter().zip(curves)).map(|(contestant, points)| Curve {
         solution: contestant.name().to_owned(),
@@ -90,6 +93,21 @@ pub(super) fn climb_ladder<'a>(
         curves: curves.filter(|curve| !curve.points.is_empty()).collect(),
     });
     Ok(steps)
+}
+
+/// Drops the tiny sizes at which all are still at their start-up, to leave room for the rest.
+fn trim_flat_start(curves: &mut [Vec<Point>]) {
+    let largest = curves.iter().flatten().map(|point| point.size).max();
+    let last_flat = |points: &Vec<Point>| {
+        let ceiling = points.first()?.cpu_ms * 1.5 + 0.5;
+        let flat = (points.iter()).take_while(|it| !it.timed_out && it.cpu_ms <= ceiling);
+        Some(flat.last().unwrap_or(&points[0]).size)
+    };
+    let ends = curves.iter().filter_map(last_flat);
+    let start = ends.chain(largest.map(|it| it / LEAST_SPAN)).min();
+    for points in curves {
+        points.retain(|point| Some(point.size) >= start);
+    }
 }
 
 /// The first that is not dwarfed by another: statements name the main size first.

@@ -27,8 +27,8 @@ pub(super) struct Search<'g> {
     pub supplier: Supplier<'g>,
     /// The next number in the stream of heavy inputs.
     next_heavy: u64,
-    /// How many of that stream were legal.
-    legal_heavy: u64,
+    /// Some input in a fixed style was legal, so the largest sizes were reached.
+    has_reached_top: bool,
     time: Duration,
 }
 
@@ -46,7 +46,7 @@ impl<'g> Search<'g> {
         Self {
             supplier,
             next_heavy: 0,
-            legal_heavy: 0,
+            has_reached_top: false,
             time: Duration::ZERO,
         }
     }
@@ -113,13 +113,14 @@ impl<'g> Search<'g> {
 
     fn try_heavy(&mut self, arena: &mut Arena) -> Result<Gain> {
         let made = (self.supplier.generator).heavy(self.supplier.seed, self.next_heavy);
+        let is_fixed_style = self.untried_styles() > 0;
         self.next_heavy += 1;
         let Some(sample) = self.supplier.unseen(arena, made)? else {
             return Ok(Gain::NoInput);
         };
         let dropped = arena.dropped;
         let gain = try_on_all(arena, &sample)?;
-        self.legal_heavy += u64::from(arena.dropped == dropped);
+        self.has_reached_top |= is_fixed_style && arena.dropped == dropped;
         Ok(gain)
     }
 
@@ -152,9 +153,10 @@ impl<'g> Search<'g> {
                 grouped(arena.dropped)
             ));
         }
-        if !self.is_over(arena) && self.legal_heavy == 0 {
+        let inputs = (made - refused).saturating_sub(arena.dropped);
+        if !self.is_over(arena) && !self.has_reached_top {
             let news = "none of the spec's largest inputs was legal, so a timeout may have been missed; correct the spec, or narrow it with --max";
-            report.errors.push(news.to_owned());
+            notices(report, arena.session.strict || inputs == 0).push(news.to_owned());
         } else if !self.is_over(arena) && self.untried_styles() > 0 {
             notices(report, arena.session.strict).push(format!(
                 "the time ran out with {} of the largest input untried, so a timeout may have been missed; raise --time",
@@ -164,7 +166,7 @@ impl<'g> Search<'g> {
         report.errors.extend(self.supplier.breakdown);
         report.search = Some(SlowSearch {
             seed: self.supplier.seed,
-            inputs: (made - refused).saturating_sub(arena.dropped),
+            inputs,
             refused: refused + arena.dropped,
             seconds: self.time.as_secs_f64(),
         });

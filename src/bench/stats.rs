@@ -59,7 +59,11 @@ pub(super) fn ratio(own: &Summary, fastest: &Summary) -> Option<f64> {
 pub(super) fn work(round: &Summary, startup: &Summary, starts: usize) -> Option<f64> {
     let work = round.median_ms - startup.median_ms * starts as f64;
     let noise = round.spread_ms + startup.spread_ms * starts as f64;
-    (work > (2.0 * noise).max(round.median_ms / 10.0)).then_some(work)
+    let least_share = match round.samples_ms.len() {
+        ..FEWEST_TELLING => 0.5,
+        _ => 0.1,
+    };
+    (work > (2.0 * noise).max(round.median_ms * least_share)).then_some(work)
 }
 
 #[cfg(test)]

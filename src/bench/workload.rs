@@ -75,9 +75,7 @@ impl<'a> Workload<'a> {
         let largest_case = cases.iter().map(|case| case.input.size()).max();
         let is_wanted = |step: &Step| match largest_case {
             Some(bytes) => {
-                arena.problem.has_all_cases
-                    && !standing.is_empty()
-                    && step.sample.input.len() > bytes.saturating_mul(MUCH_LARGER)
+                !standing.is_empty() && step.sample.input.len() > bytes.saturating_mul(MUCH_LARGER)
             }
             None => true,
         };

@@ -60,7 +60,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
-    let options = arguments.options();
+    let options = arguments.options(!request.cases.is_empty());
     arguments.shared.perform(
         &request,
         Needs::Answers,
@@ -72,7 +72,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 }
 
 impl Arguments {
-    fn options(&self) -> Result<Options> {
+    fn options(&self, has_chosen_cases: bool) -> Result<Options> {
         let constraints = self.constraints.read()?;
         // Short enough to retype.
         let seed = (self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
@@ -92,6 +92,10 @@ impl Arguments {
             time: self.time,
             seed,
             maxima: self.maxima.clone(),
+            keeps_to_cases: has_chosen_cases
+                && self.spec.is_none()
+                && constraints.is_none()
+                && self.maxima.is_empty(),
             constraints,
             save: !self.no_save,
             search_flags: given.flatten().collect(),

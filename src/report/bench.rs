@@ -3,7 +3,8 @@
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY, style_of};
 use super::{allowances, evidence, plot};
 use crate::results::{
-    BenchFailure, BenchProblem, BenchReport, Rank, Slowest, StartupProbe, Status, Timing, Verdict,
+    BenchFailure, BenchProblem, BenchReport, Rank, Slowest, Startup, StartupProbe, Status, Timing,
+    Verdict,
 };
 use crate::text::{count, grouped, list};
 use crate::units::{KB, show_ms, show_size};
@@ -54,6 +55,9 @@ fn comparison(page: &mut Page, problem: &BenchProblem) {
     {
         page.sentence(2, remark);
     }
+    for remark in problem.timings.iter().filter_map(waiting) {
+        page.sentence(2, remark);
+    }
     if let Some(note) = startup_note(problem) {
         page.sentence(2, Line::new(DIM, note));
     }
@@ -63,7 +67,7 @@ fn comparison(page: &mut Page, problem: &BenchProblem) {
 fn row(timing: &Timing) -> [Line; 8] {
     let figure = |text: Option<String>| text.map_or(Line::new(DIM, "-"), |it| Line::new(PLAIN, it));
     let cpu = timing.cpu.as_ref();
-    let spread = (cpu.filter(|it| it.samples_ms.len() > 1 && it.median_ms > 0.0))
+    let spread = (cpu.filter(|it| it.samples_ms.len() > 2 && it.median_ms > 0.0))
         .map(|it| format!("±{:.0}%", 100.0 * it.spread_ms / it.median_ms));
     let ratio = timing.ratio.map(|ratio| {
         let mark = if timing.rank == Rank::Tied { "~" } else { "" };
@@ -143,6 +147,18 @@ fn swamping(problem: &BenchProblem) -> Option<Line> {
     Some(Line::new(WARY, news))
 }
 
+/// CPU time flatters a solution that sleeps. The bar is high, as a busy machine makes all wait.
+fn waiting(timing: &Timing) -> Option<Line> {
+    let (cpu, wall) = timing.cpu.as_ref().zip(timing.wall.as_ref())?;
+    (wall.min_ms > 10.0 * cpu.median_ms + 50.0).then(|| {
+        let (name, wall) = (&timing.solution, show_ms(wall.median_ms));
+        Line::new(
+            WARY,
+            format!("{name} mostly waits: it takes {wall} by the wall clock"),
+        )
+    })
+}
+
 fn startup_note(problem: &BenchProblem) -> Option<String> {
     let measured_on = |probe| {
         names_of(problem, |it| {
@@ -180,7 +196,7 @@ fn slowest_inputs(page: &mut Page, problem: &BenchProblem) {
             let inputs = count(search.inputs, "generated input");
             format!("  with {inputs} tried (seed {})", search.seed)
         }
-        None => "  among the cases; with a spec, bench searches for slower ones".to_owned(),
+        None => "  among the cases; no others were searched".to_owned(),
     };
     page.sentence(0, Line::new(BOLD, "slowest input").then(DIM, extent));
     page.blank();
@@ -192,8 +208,8 @@ fn slowest_inputs(page: &mut Page, problem: &BenchProblem) {
     );
     let mut lines = aligned(&rows, page.width).into_iter();
     lines.next().into_iter().for_each(|line| page.line(2, line));
-    for (line, (_, slowest)) in lines.zip(found) {
-        let (start, description) = (line.width() + GAP, Line::new(PLAIN, &slowest.input));
+    for (line, (timing, slowest)) in lines.zip(found) {
+        let (start, description) = (line.width() + GAP, description(timing, slowest));
         if 2 + start + description.width() <= page.width {
             page.line(2, line.padded(start).join(description));
         } else {
@@ -202,6 +218,17 @@ fn slowest_inputs(page: &mut Page, problem: &BenchProblem) {
         }
     }
     page.blank();
+}
+
+/// Where a run costs little more than a start, which input came out slowest is chance.
+fn description(timing: &Timing, slowest: &Slowest) -> Line {
+    let is_start = |startup: &Startup| slowest.cpu_ms < startup.cpu_ms * 1.5 + 0.5;
+    match timing.startup.as_ref().is_some_and(is_start) {
+        true if !slowest.timed_out && !slowest.is_close => {
+            Line::new(DIM, "none stands out from start-up")
+        }
+        _ => Line::new(PLAIN, &slowest.input),
+    }
 }
 
 fn slowest_row(timing: &Timing, slowest: &Slowest) -> [Line; 3] {

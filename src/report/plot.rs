@@ -91,7 +91,7 @@ fn draw(scaling: &Scaling, limit_ms: f64, width: usize) -> Vec<Line> {
     };
     canvas.draw_limit();
     for (index, curve) in scaling.curves.iter().enumerate() {
-        canvas.join_points(curve, marker(index).0.dimmed());
+        canvas.join_points(curve, colour(index).dimmed());
     }
     for (index, curve) in scaling.curves.iter().enumerate() {
         (curve.points.iter()).for_each(|point| canvas.mark(point, marker(index)));
@@ -227,7 +227,11 @@ fn legend(scaling: &Scaling, is_crowded: bool, width: usize) -> Vec<Line> {
 
 fn marker(index: usize) -> (Style, char) {
     let letter = ('A'..='Z').chain('a'..='z').nth(index).unwrap_or('?');
-    (COLOURS[index % COLOURS.len()].on_default().bold(), letter)
+    (colour(index).bold(), letter)
+}
+
+fn colour(index: usize) -> Style {
+    COLOURS[index % COLOURS.len()].on_default()
 }
 
 fn showable(ms: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod add;
+mod bench;
 mod cache;
 mod checkers;
 mod comparers;

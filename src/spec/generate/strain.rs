@@ -10,9 +10,9 @@ use super::plan::{Extreme, Plan, Temper};
 
 const STREAM: u64 = 3;
 
-/// How far up their ranges the sizes go, in 1,024ths.
+/// How far up their ranges the sizes go, as a part of `TOP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rung(u16);
+pub struct Rung(u64);
 
 /// What a draft keeps to, beyond its plan.
 #[derive(Clone, Copy)]
@@ -28,11 +28,13 @@ pub struct Strain {
 
 impl Rung {
     pub const BOTTOM: Self = Self(0);
-    pub const TOP: Self = Self(1024);
+    pub const TOP: Self = Self(1 << 60);
 
-    /// Dense at both ends: exponential time shows near the top, and quadratic far below it.
-    pub fn ladder() -> [Self; 12] {
-        [1, 4, 8, 16, 32, 64, 128, 256, 384, 512, 768, 1024].map(Self)
+    /// Long strides at first, for ranges such as 1 to 10^18; short ones near the top.
+    pub fn ladder() -> Vec<Self> {
+        let halvings = [50, 40, 30, 24, 18, 14, 12, 10, 8, 6, 5, 4, 3].map(|it| Self::TOP.0 >> it);
+        let eighths = [2, 3, 4, 6, 8].map(|it| Self::TOP.0 / 8 * it);
+        halvings.into_iter().chain(eighths).map(Self).collect()
     }
 
     pub(super) fn within(self, bounds: Bounds) -> i128 {

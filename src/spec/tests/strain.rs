@@ -11,9 +11,9 @@ fn portraits(spec: &str) -> Vec<String> {
 
 fn ladder(spec: &str) -> Vec<(String, u64)> {
     let generator = generator(spec);
-    let inputs = Rung::ladder().map(|rung| generator.at_rung(1, rung).unwrap().0);
-    (inputs.iter())
-        .filter_map(|input| generator.spec().measures(input).pop())
+    let inputs = (Rung::ladder().into_iter()).map(|rung| generator.at_rung(1, rung).unwrap().0);
+    inputs
+        .filter_map(|input| generator.spec().measures(&input).pop())
         .collect()
 }
 
