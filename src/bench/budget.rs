@@ -72,7 +72,7 @@ impl<'c> Budget<'c> {
         Allowance {
             granted: self.whole.clock.now(),
             share: match stage {
-                Stage::WarmUp if !self.whole.is_given => percent(60),
+                Stage::WarmUp if !self.whole.is_given => self.whole.share,
                 Stage::WarmUp => percent(if self.has_spec { 25 } else { 40 }),
                 Stage::Opening => percent(40),
                 Stage::Scaling => percent(15),

@@ -128,8 +128,9 @@ fn measure(
     if let Some(search) = &mut search {
         search.open(&mut arena, budget.for_stage(Stage::Opening))?;
         let allowance = budget.for_stage(Stage::Scaling);
-        let ladder = scaling::climb_ladder(&mut arena, &mut search.supplier, allowance, report)?;
-        workload.enlarge(&arena, ladder);
+        let (scaling, steps) = scaling::climb_ladder(&mut arena, &mut search.supplier, allowance)?;
+        report.scaling = scaling;
+        workload.enlarge(&arena, steps);
     }
     let supplier = search.as_mut().map(|search| &mut search.supplier);
     let probes = empty_programs.or_smallest_input(&mut arena, &workload, supplier)?;

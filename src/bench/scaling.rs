@@ -1,6 +1,7 @@
 //! Times the solutions on random inputs of rising size.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::arena::Arena;
 use super::budget::Allowance;
@@ -8,9 +9,8 @@ use super::contestant::Contestant;
 use super::sample::{Reading, Sample};
 use super::supplier::Supplier;
 use crate::error::Result;
-use crate::results::{BenchProblem, Curve, Point, Scaling, Verdict};
+use crate::results::{Curve, Point, Scaling, Verdict};
 use crate::spec::{Rung, Spec};
-use crate::text::grouped;
 
 /// A run that is quicker than this is repeated, as noise is a large part of it.
 const QUICK_MS: f64 = 50.0;
@@ -24,47 +24,76 @@ pub(super) struct Step<'a> {
     pub finishers: Vec<usize>,
 }
 
-/// Puts the curves in the report, and gives the steps, the smallest first.
+/// The curves as they grow.
+struct Ladder<'a> {
+    /// One for each contestant.
+    curves: Vec<Vec<Point>>,
+    /// The contestants that have finished every step so far.
+    climbers: Vec<usize>,
+    steps: Vec<Step<'a>>,
+}
+
+/// Gives the curves, unless there is only one size, and the steps, the smallest first.
 pub(super) fn climb_ladder<'a>(
     arena: &mut Arena<'a>,
     supplier: &mut Supplier,
     allowance: Allowance,
-    report: &mut BenchProblem,
-) -> Result<Vec<Step<'a>>> {
+) -> Result<(Option<Scaling>, Vec<Step<'a>>)> {
     if arena.is_cancelled() {
-        return Ok(Vec::new());
+        return Ok((None, Vec::new()));
     }
-    arena.announce("timing each size", Rung::ladder().len());
+    let rungs = Rung::ladder();
+    arena.announce("timing each size", rungs.len());
     let (generator, seed) = (supplier.generator, supplier.seed);
-    let top = generator.at_rung(seed, Rung::TOP);
+    let mut top = generator.at_rung(seed, Rung::TOP);
     let axis = (top.as_ref()).and_then(|(input, _)| main_measure(generator.spec().measures(input)));
-    let mut curves = vec![Vec::new(); arena.contestants.len()];
-    let mut climbers: Vec<usize> = (0..curves.len()).collect();
-    let (mut steps, mut reached) = (Vec::new(), None);
-    let mut top = Some(top);
-    for rung in Rung::ladder() {
-        if arena.is_cancelled() || climbers.is_empty() {
-            break;
-        }
-        if let Some(size) = reached.filter(|_| allowance.stretched().is_spent()) {
-            let (axis, size) = (axis.as_deref().unwrap_or("bytes"), grouped(size));
-            let news = format!("the time for the plot ran out at {axis} = {size}; raise --time");
-            report.warnings.push(news);
-            break;
-        }
+    let mut ladder = Ladder {
+        curves: vec![Vec::new(); arena.contestants.len()],
+        climbers: (0..arena.contestants.len()).collect(),
+        steps: Vec::new(),
+    };
+    let (mut next, mut reached) = (0, None);
+    for (index, &rung) in rungs.iter().enumerate() {
         arena.advance();
-        let made = top.take_if(|_| rung == Rung::TOP);
-        let made = made.unwrap_or_else(|| generator.at_rung(seed, rung));
-        let Some(sample) = supplier.legal(arena, made)? else {
+        if index < next || arena.is_cancelled() || ladder.climbers.is_empty() {
             continue;
+        }
+        let started = arena.clock.now();
+        let made = match rung {
+            Rung::TOP => top.take(),
+            _ => generator.at_rung(seed, rung),
         };
-        let size = size_of(&sample, generator.spec(), axis.as_deref());
-        let Some(size) = size.filter(|&size| Some(size) > reached) else {
-            continue;
-        };
-        reached = Some(size);
-        climbers.retain(|&who| !is_doomed(&arena.contestants[who], &curves[who], &sample));
-        let heat = arena.heat(&sample, &climbers)?;
+        if let Some(sample) = supplier.legal(arena, made)?
+            && let Some(size) = size_of(&sample, generator.spec(), axis.as_deref())
+            && Some(size) > reached
+        {
+            reached = Some(size);
+            ladder.take_step(arena, sample, size, allowance)?;
+            let cost = arena.clock.now().saturating_sub(started);
+            next = index + stride(rungs.len() - 1 - index, allowance.stretched().left(), cost);
+        }
+    }
+    Ok((scaling_of(arena, ladder.curves, axis), ladder.steps))
+}
+
+/// Where time is short, rungs are skipped evenly, so that the top is reached in any case.
+fn stride(rungs_left: usize, time_left: Duration, last_cost: Duration) -> usize {
+    // Later steps cost more than the last.
+    let affordable = time_left.as_micros() / (2 * last_cost.as_micros()).max(1);
+    (rungs_left as u128).div_ceil(affordable.max(1)) as usize
+}
+
+impl<'a> Ladder<'a> {
+    fn take_step(
+        &mut self,
+        arena: &mut Arena<'a>,
+        sample: Rc<Sample<'a>>,
+        size: u64,
+        allowance: Allowance,
+    ) -> Result<()> {
+        let curves = &mut self.curves;
+        (self.climbers).retain(|&who| !is_doomed(&arena.contestants[who], &curves[who], &sample));
+        let heat = arena.heat(&sample, &self.climbers)?;
         let point = |reading: Reading, timed_out| Point {
             size,
             cpu_ms: reading.cpu_ms,
@@ -78,21 +107,24 @@ pub(super) fn climb_ladder<'a>(
         for &(who, reading, verdict) in &heat.stopped {
             curves[who].extend((verdict == Verdict::Tle).then(|| point(reading, true)));
         }
-        climbers.retain(|&who| !heat.has_stopped(who));
+        self.climbers.retain(|&who| !heat.has_stopped(who));
         let finishers: Vec<usize> = heat.finished.iter().map(|(who, _)| *who).collect();
-        steps.extend((!finishers.is_empty()).then_some(Step { sample, finishers }));
+        (self.steps).extend((!finishers.is_empty()).then_some(Step { sample, finishers }));
+        Ok(())
     }
+}
+
+fn scaling_of(arena: &Arena, mut curves: Vec<Vec<Point>>, axis: Option<String>) -> Option<Scaling> {
     trim_flat_start(&mut curves);
     let has_slope = curves.iter().any(|points| points.len() > 1);
     let curves = (arena.contestants.iter().zip(curves)).map(|(contestant, points)| Curve {
         solution: contestant.name().to_owned(),
         points,
     });
-    report.scaling = has_slope.then(|| Scaling {
+    has_slope.then(|| Scaling {
         axis: axis.unwrap_or_else(|| "bytes".to_owned()),
         curves: curves.filter(|curve| !curve.points.is_empty()).collect(),
-    });
-    Ok(steps)
+    })
 }
 
 /// Drops the tiny sizes at which all are still at their start-up, to leave room for the rest.
@@ -104,7 +136,9 @@ fn trim_flat_start(curves: &mut [Vec<Point>]) {
         Some(flat.last().unwrap_or(&points[0]).size)
     };
     let ends = curves.iter().filter_map(last_flat);
-    let start = ends.chain(largest.map(|it| it / LEAST_SPAN)).min();
+    let wanted = ends.chain(largest.map(|it| it / LEAST_SPAN)).min();
+    let sizes = curves.iter().flatten().map(|point| point.size);
+    let start = sizes.filter(|&size| Some(size) <= wanted).max();
     for points in curves {
         points.retain(|point| Some(point.size) >= start);
     }
@@ -152,4 +186,33 @@ fn settled<'a>(
         }
     }
     Ok(reading)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_time_skips_rungs_but_never_the_top() {
+        let ms = Duration::from_millis;
+        assert_eq!(stride(12, ms(9000), ms(100)), 1);
+        assert_eq!(stride(12, ms(800), ms(100)), 3);
+        assert_eq!(stride(12, ms(0), ms(100)), 12);
+        assert_eq!(stride(12, ms(0), ms(0)), 12);
+    }
+
+    #[test]
+    fn trimming_keeps_where_a_curve_starts_to_rise() {
+        let curve = |times: [f64; 4]| {
+            let points = [1, 10, 100, 1_000_000].into_iter().zip(times);
+            Vec::from_iter(points.map(|(size, cpu_ms)| Point {
+                size,
+                cpu_ms,
+                timed_out: false,
+            }))
+        };
+        let mut curves = [curve([1.0, 1.0, 1.0, 9.0]), curve([1.0, 1.1, 50.0, 900.0])];
+        trim_flat_start(&mut curves);
+        assert_eq!(curves.map(|points| points[0].size), [10, 10]);
+    }
 }

@@ -104,7 +104,7 @@ fn warning(arena: &Arena, contestant: &Contestant, timing: &Timing) -> Option<St
     if timing.is_excused {
         let is_reference = arena.problem.is_reference(contestant.solution);
         return is_reference
-            .then(|| format!("the reference {name} timed out, which is no failure"));
+            .then(|| format!("the reference {name} timed out, which is no failure; it checked outputs only on the inputs that it finished"));
     }
     let news = match contestant.has_wavered {
         true => "passed the time limit once, but not when it was run again".to_owned(),

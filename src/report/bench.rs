@@ -25,8 +25,12 @@ pub fn problem(page: &mut Page, problem: &BenchProblem) {
         plot::show(page, scaling, problem.time_limit_ms);
     }
     slowest_inputs(page, problem);
-    for failure in &problem.failures {
-        self::failure(page, problem, failure);
+    for (index, failure) in problem.failures.iter().enumerate() {
+        let (earlier, later) = problem.failures.split_at(index);
+        if !earlier.iter().any(|other| is_mutual(failure, other)) {
+            let is_undecided = later.iter().any(|other| is_mutual(failure, other));
+            self::failure(page, problem, failure, is_undecided);
+        }
     }
     page.notices(&problem.warnings, &problem.errors);
 }
@@ -251,7 +255,15 @@ fn slowest_row(timing: &Timing, slowest: &Slowest) -> [Line; 3] {
     ]
 }
 
-fn failure(page: &mut Page, problem: &BenchProblem, failure: &BenchFailure) {
+/// Whether each differs from the other on one input, so that one comparison says it all.
+fn is_mutual(one: &BenchFailure, other: &BenchFailure) -> bool {
+    let blames = |a: &BenchFailure, b: &BenchFailure| {
+        (a.fault.evidence.difference.as_ref()).is_some_and(|it| it.against == b.fault.program)
+    };
+    one.rerun == other.rerun && blames(one, other) && blames(other, one)
+}
+
+fn failure(page: &mut Page, problem: &BenchProblem, failure: &BenchFailure, is_undecided: bool) {
     let fault = &failure.fault;
     let is_generated = failure.input.is_some() && failure.case.is_none();
     let place = match &failure.input {
@@ -265,6 +277,12 @@ fn failure(page: &mut Page, problem: &BenchProblem, failure: &BenchFailure) {
         evidence::input(page, &fault.evidence, &remark.unwrap_or_default());
     }
     evidence::details(page, &fault.program, fault.verdict, &fault.evidence);
+    if is_undecided {
+        page.paragraph(
+            2,
+            "with no reference and no majority, either could be right",
+        );
+    }
     if let Some(saved) = &failure.saved {
         page.paragraph(2, &format!("saved as {saved}"));
     }

@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 
-use crate::support::{PRODUCT, SUM, Said, Workspace, need, texts, wait_until};
+use crate::support::{C_SUM, PRODUCT, SUM, Said, Workspace, need, texts, wait_until};
 
 const LIST: &str = "n: int(1, 2e5)\na: ints(n, 1, 1e9)";
 const SHORT_LIST: &str = "n: int(1, 500)\nints(n, 1, 9)";
@@ -358,4 +358,31 @@ fn ctrl_c_shows_the_rounds_so_far() {
     assert!((3..2000).contains(&problem["rounds"].as_u64().unwrap()));
     assert_eq!(problem["failures"], json!([]));
     assert!(timing(&problem, "a.sh")["cpu"]["median_ms"].is_f64());
+}
+
+#[test]
+fn two_that_differ_are_both_marked_and_no_answer_is_saved() {
+    let w = Workspace::with_spec(SHORT_LIST, &[("a", ECHO_N), ("b", "echo 0")]);
+    (w.run("bench --time 100ms").exits(1))
+        .says("either could be right")
+        .says("a.sh (DIFFER) and b.sh (DIFFER)")
+        .says("time against n")
+        .omits("fastest");
+    assert_eq!(w.list("cases/found").len(), 1);
+}
+
+#[test]
+fn a_binary_has_its_start_up_measured_on_a_smaller_input_or_not_at_all() {
+    need!("cc");
+    let w = Workspace::sum();
+    w.write("sum.c", C_SUM);
+    w.shell("mkdir solutions && cc -o solutions/built sum.c")
+        .exits(0);
+    let startup = || {
+        let problem = w.json("bench solutions/built --runs 3").exits(0).problem();
+        problem["timings"][0]["startup"].clone()
+    };
+    assert_eq!(startup(), json!(null));
+    w.case("cases/larger", "100 200\n", "300\n");
+    assert_eq!(startup()["measured_on"], "smallest-input");
 }
