@@ -171,6 +171,15 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/**
+ * The browser would take the focus from a cell that is open already.
+ * @param {MouseEvent} event
+ */
+function onClick(event) {
+  const cell = event.target instanceof Element && event.target.closest(`${CELL}[aria-current]`);
+  if (cell) event.preventDefault();
+}
+
 drawTexts(document);
 if (matrices.length > 0) {
   matrices.forEach(fitNames);
@@ -178,6 +187,7 @@ if (matrices.length > 0) {
   showPanel();
   addEventListener("hashchange", showPanel);
   addEventListener("keydown", onKey);
+  addEventListener("click", onClick);
   byId("close").addEventListener("click", closePanel);
   byId("tools").addEventListener("input", filter);
   // After a reload, the browser may have filled the filter in again.

@@ -108,8 +108,10 @@ impl<'a> Plot<'a> {
 }
 
 impl Series<'_> {
+    /// A line on to a timeout would seem to show where the limit is crossed.
     fn line(&self) -> String {
-        let corners = self.dots.iter().map(|([x, y], _)| format!("{x},{y}"));
+        let timed = self.dots.iter().filter(|(_, point)| !point.timed_out);
+        let corners = timed.map(|([x, y], _)| format!("{x},{y}"));
         Vec::from_iter(corners).join(" ")
     }
 }

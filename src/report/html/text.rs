@@ -43,6 +43,7 @@ impl Text {
             label: label.to_owned(),
             remark: match clip.is_whole {
                 true => String::new(),
+                false if lines.is_empty() => show_size(clip.bytes),
                 false => format!("the start of {}", show_size(clip.bytes)),
             },
             first_line: 1,
