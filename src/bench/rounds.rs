@@ -83,7 +83,7 @@ fn has_time(allowance: Allowance, is_counted: bool, done: u32, last: Duration) -
         0 => true,
         // A count alone is met however long it takes.
         _ if is_counted && !allowance.is_given => true,
-        ..FEWEST_TELLING => allowance.stretched().left() > last,
+        1..FEWEST_TELLING => allowance.stretched().left() > last,
         _ => allowance.left() > last,
     }
 }

@@ -122,7 +122,8 @@ mod tests {
         #[test]
         fn no_figure_is_negative_or_infinite(a in times(), b in times(), starts in 0..500usize) {
             let (a, b) = (of(&a), of(&b));
-            prop_assert!(!(is_slower(&a, &b) && is_slower(&b, &a)) && !is_slower(&a, &a));
+            prop_assert!(!(is_slower(&a, &b) && is_slower(&b, &a)));
+            prop_assert!(!is_slower(&a, &a));
             prop_assert!(ratio(&a, &b).is_none_or(|it| it.is_finite() && it >= 0.0));
             prop_assert!(work(&a, &b, starts).is_none_or(|it| it > 0.0 && it <= a.median_ms));
         }

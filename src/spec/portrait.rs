@@ -5,6 +5,7 @@ use super::value::{Cells, Edges, Input, Site, Value};
 
 /// Up to this many different values are worth a mention.
 const FEW: usize = 9;
+const UNSORTED: &str = "unsorted";
 const FILLED: &str = "filled cells";
 
 impl Spec {
@@ -49,12 +50,12 @@ impl Spec {
         let node = site.node;
         let (noun, traits) = match (&node.kind, site.value) {
             (Kind::Scalar(Domain::Words(words)), _) if words.len() == 1 => return None,
-            (Kind::Scalar(domain), _) => return Some(self.scalars(node, domain, sites)),
+            (Kind::Scalar(domain), _) => return self.scalars(node, domain, sites),
             (Kind::List(_, _, Order::Parents), Value::List(parents)) => {
                 let base = parents.first()?;
                 let pairs = parents.iter().zip(1..);
                 let ends = pairs.map(|(parent, child)| [parent.abs_diff(*base) as usize, child]);
-                ("tree", tree(&Vec::from_iter(ends)))
+                ("tree", shape(parents.len() + 1, &Vec::from_iter(ends))?)
             }
             (Kind::List(count, domain, _), Value::List(atoms)) => {
                 let length = count.is_range().then(|| grouped(atoms.len() as i128));
@@ -70,13 +71,14 @@ impl Spec {
                 ("grid", traits)
             }
             (Kind::Graph(graph), Value::Graph(edges)) => {
+                let ends = edges.ends.iter().map(|ends| ends.map(|end| end as usize));
+                let shape = match graph.rules.connected {
+                    true => shape(edges.vertices as usize, &Vec::from_iter(ends))?,
+                    false => degrees(edges)?,
+                };
                 let is_tree =
                     graph.rules.connected && edges.ends.len() as u64 + 1 == edges.vertices;
-                let ends = edges.ends.iter().map(|ends| ends.map(|end| end as usize));
-                let (noun, shape) = match is_tree {
-                    true => ("tree", tree(&Vec::from_iter(ends))),
-                    false => ("graph", degrees(edges)?),
-                };
+                let noun = if is_tree { "tree" } else { "graph" };
                 let weights = (graph.weight.as_ref()).and_then(|it| sequence(it, &edges.weights));
                 let weights = weights.map_or(String::new(), |it| format!(", weights {it}"));
                 (noun, shape + &weights)
@@ -90,12 +92,12 @@ impl Spec {
         Some(format!("{name}: {traits}"))
     }
 
-    fn scalars(&self, node: &Node, domain: &Domain, sites: &[Site]) -> String {
+    fn scalars(&self, node: &Node, domain: &Domain, sites: &[Site]) -> Option<String> {
         let atoms: Vec<i128> = sites.iter().map(|site| site.value.atoms()[0]).collect();
         let (name, is_size) = (node.label.as_deref(), self.is_size(node));
-        match atoms[..] {
+        Some(match atoms[..] {
             [atom] => {
-                let is_notable = !is_size && atom > 1000 && is_prime(domain, atom);
+                let is_notable = !is_size && atom > 1_000_000 && is_prime(domain, atom);
                 let remark = if is_notable { " (a prime)" } else { "" };
                 let name = name.unwrap_or("value");
                 format!("{name} = {}{remark}", shown(domain, atom))
@@ -105,10 +107,11 @@ impl Spec {
                 format!("{} up to {}", name.unwrap_or("size"), grouped(most))
             }
             _ => {
-                let traits = sequence(domain, &atoms).unwrap_or_default();
+                let traits =
+                    sequence(domain, &atoms).filter(|it| name.is_some() || it != UNSORTED)?;
                 format!("{}: {traits}", name.unwrap_or("values"))
             }
-        }
+        })
     }
 }
 
@@ -137,7 +140,7 @@ fn sequence(domain: &Domain, atoms: &[i128]) -> Option<String> {
         2..=4 if is_long => "in a few sorted runs",
         _ if is_long && runs * 10 > rises.len() * 9 && distinct.len() > 2 => "zigzag",
         _ if is_long && runs * 4 < rises.len() => "mostly sorted",
-        _ => "unsorted",
+        _ => UNSORTED,
     };
     let is_primes = is_long && atoms.iter().take(200).all(|&atom| is_prime(domain, atom));
     Some(match distinct.len() {
@@ -147,24 +150,30 @@ fn sequence(domain: &Domain, atoms: &[i128]) -> Option<String> {
     })
 }
 
-/// The vertices are 0 to `edges.len()`, and 0 is the root.
-fn tree(edges: &[[usize; 2]]) -> String {
-    let mut neighbours = vec![Vec::new(); edges.len() + 1];
+/// Of a connected graph, seen from vertex 0. `None` if it has no vertex.
+fn shape(vertices: usize, edges: &[[usize; 2]]) -> Option<String> {
+    let mut neighbours = vec![Vec::new(); vertices];
     for &[a, b] in edges {
         neighbours[a].push(b);
         neighbours[b].push(a);
     }
-    let (mut waiting, mut deepest) = (vec![(0, 0, 0)], 0);
-    while let Some((vertex, parent, depth)) = waiting.pop() {
-        deepest = deepest.max(depth);
-        let children = neighbours[vertex].iter().filter(|&&other| other != parent);
-        waiting.extend(children.map(|&child| (child, vertex, depth + 1)));
+    let widest = neighbours.iter().map(Vec::len).max()?;
+    let (mut level, mut depth) = (vec![0], -1);
+    let mut is_reached = vec![false; vertices];
+    is_reached[0] = true;
+    while !level.is_empty() {
+        let next = level
+            .iter()
+            .flat_map(|&vertex| &neighbours[vertex])
+            .copied();
+        level = (next.filter(|&it| !std::mem::replace(&mut is_reached[it], true))).collect();
+        depth += 1;
     }
-    match neighbours.iter().map(Vec::len).max().unwrap_or(0) {
-        ..=2 => "a path".to_owned(),
-        degree if degree == edges.len() => "a star".to_owned(),
-        _ => format!("{} deep", grouped(deepest)),
-    }
+    Some(match edges.len() + 1 == vertices {
+        true if widest <= 2 => "a path".to_owned(),
+        true if widest == edges.len() => "a star".to_owned(),
+        _ => format!("{} deep", grouped(depth)),
+    })
 }
 
 /// `None` if it has no edge.

@@ -48,6 +48,7 @@ fn the_classic_worst_cases_are_among_the_fixed_styles() {
         ("n: int(2, 500); parents(n)", "n = 500; tree: a path"),
         (r#"s: word(1..999, "a-z")"#, "s: 999 long, all \"a\""),
         ("n: int(1, 1e12)", "(a prime)"),
+        ("graph(5, 10, connected)", "graph: 1 deep"),
     ] {
         let found = portraits(spec);
         assert!(found.iter().any(|it| it.ends_with(wanted)), "{found:#?}");
