@@ -188,13 +188,14 @@ fn an_error_or_an_interruption_leaves_no_green_page() {
         shows(&w, &["<h1>Not proven", said]);
     }
     w.run("--html page.html").exits(0);
-    w.script("solutions/a.sh", "sleep 30");
+    let started = w.beside("started");
+    w.script("solutions/a.sh", &format!("touch {started:?}; sleep 30"));
     let mut child = w
-        .crosscheck("--html page.html --time-limit 30")
+        .crosscheck("--html page.html --time-limit 30 --no-sandbox")
         .spawn()
         .unwrap();
-    wait_until("the old page is gone", || outcome(&w) == "Not finished");
-    std::thread::sleep(std::time::Duration::from_millis(500));
+    wait_until("it runs", || started.exists());
+    assert_eq!(outcome(&w), "Not finished");
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(outcome(&w), "Interrupted");

@@ -1,11 +1,9 @@
 //! `--format junit`. Every test also holds the XML against the exit code.
 
-use std::time::Duration;
-
 use roxmltree::{Document, Node};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{PRODUCT, SUM, Said, Workspace};
+use crate::support::{PRODUCT, SUM, Said, Workspace, wait_until};
 
 struct Junit {
     /// "class name outcome", for each test.
@@ -143,14 +141,14 @@ fn an_invalid_input_is_a_failure() {
 #[test]
 fn errors_and_interruptions_still_give_one_document() {
     let w = Workspace::sum();
-    w.script("solutions/a.sh", "sleep 30");
+    let started = w.beside("started");
+    w.script("solutions/a.sh", &format!("touch {started:?}; sleep 30"));
     junit(&w, "run -s nobody", 2).says("nobody");
     junit(&w, "run --jbos 2", 2).says("--jbos");
     junit(&w, "run --html no/page.html", 2).says("cannot write");
-    let mut command = w.crosscheck("--format junit --time-limit 30 --html page.html");
+    let mut command = w.crosscheck("--format junit --time-limit 30 --no-sandbox");
     let child = command.spawn().unwrap();
-    crate::support::wait_until("it has started", || w.path("page.html").exists());
-    std::thread::sleep(Duration::from_millis(500));
+    wait_until("it runs", || started.exists());
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let said = Said::from(child.wait_with_output().unwrap());
     Junit::read(said, 130).has(&["crosscheck interrupted error"]);
