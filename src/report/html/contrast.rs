@@ -1,7 +1,7 @@
 //! Sets an output beside the text that it was held against.
 
 use super::board::{self, Cells};
-use super::text::{Span, Text, spans};
+use super::text::{Lines, Text};
 use crate::report::diff::{self, Marked};
 use crate::results::{Clip, Difference, Excerpt};
 use crate::text::count;
@@ -46,6 +46,10 @@ impl Contrast {
 /// Both texts whole, compared cell by cell. `None` unless they are boards that differ so.
 fn boards(sides: [Side; 2], difference: &Difference) -> Option<Vec<Text>> {
     let clips = [sides[0].1?, sides[1].1?];
+    // Else one large answer would be repeated for every solution that prints next to nothing.
+    if clips[0].text.len() > 4 * clips[1].text.len() + Clip::START {
+        return None;
+    }
     let lines = clips.map(|clip| Vec::from_iter(clip.text.lines()));
     let boards = Vec::from_iter(lines.iter().flat_map(|lines| board::find(lines)));
     let line = difference.actual.line;
@@ -94,7 +98,7 @@ fn excerpts(sides: [Side; 2], difference: &Difference) -> Vec<Text> {
                 false => String::new(),
             },
             first_line,
-            lines: lines.into_iter().map(spans_of).collect(),
+            lines: lines_of(&lines),
             has_more: excerpt.has_more,
             ..Text::default()
         }
@@ -102,11 +106,15 @@ fn excerpts(sides: [Side; 2], difference: &Difference) -> Vec<Text> {
     vec![text(0, &difference.expected), text(1, &difference.actual)]
 }
 
-fn spans_of(line: &Marked) -> Vec<Span> {
-    // A mark at the line's end needs something to stand on.
-    let end = (line.marks.last() == Some(&true)).then_some(&' ');
-    let text = String::from_iter(line.characters.iter().chain(end));
-    let characters = text.char_indices().zip(&line.marks);
-    let marked = characters.filter(|(_, is_marked)| **is_marked);
-    spans(&text, marked.map(|((at, c), _)| at..at + c.len_utf8()))
+fn lines_of(excerpt: &[&Marked]) -> Lines {
+    let mut lines = Lines::default();
+    for line in excerpt {
+        // A mark at the line's end needs something to stand on.
+        let end = (line.marks.last() == Some(&true)).then_some(&' ');
+        let text = String::from_iter(line.characters.iter().chain(end));
+        let characters = text.char_indices().zip(&line.marks);
+        let marked = characters.filter(|(_, is_marked)| **is_marked);
+        lines.push(&text, marked.map(|((at, c), _)| at..at + c.len_utf8()));
+    }
+    lines
 }

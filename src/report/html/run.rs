@@ -192,7 +192,13 @@ impl<'a> Row<'a> {
             let rival = all.iter().find(|it| it.solution == difference.against);
             let expected = answer.or(rival.and_then(output_of));
             let sides = [(&*difference.against, expected), (&result.solution, output)];
-            return Contrast::of(sides, Some(difference));
+            let mut contrast = Contrast::of(sides, Some(difference));
+            // The answer is on the page once, and a rival's output is in its own panel.
+            if expected.is_some() && !contrast.folded.is_empty() {
+                let answer = answer.map(|_| Text::borrowed(format!("{}-answer", self.id)));
+                contrast.folded.splice(..1, answer);
+            }
+            return contrast;
         }
         let mut shown = Vec::new();
         if evidence.is_some_and(|it| it.dialogue.is_some()) {
@@ -219,7 +225,8 @@ impl<'a> Row<'a> {
             return Vec::new();
         };
         let is_borrowed = |part: &str| {
-            let shown = self.cells.iter().flat_map(|cell| &cell.panel.outputs.shown);
+            let outputs = self.cells.iter().map(|cell| &cell.panel.outputs);
+            let shown = outputs.flat_map(|it| it.shown.iter().chain(&it.folded));
             (shown.flat_map(|text| &text.borrowed)).any(|id| id.ends_with(part))
         };
         let labels = [

@@ -14,16 +14,26 @@ pub struct Text {
     pub label: String,
     pub remark: String,
     pub first_line: u64,
-    pub lines: Vec<Vec<Span>>,
+    pub lines: Lines,
     pub boards: Vec<Board>,
     pub has_more: bool,
     /// The id of the template that holds it, where many panels show one text.
     pub borrowed: Option<String>,
 }
 
-pub struct Span {
+/// In one string, as a page may have millions of short lines.
+#[derive(Default)]
+pub struct Lines {
+    /// Each line ends in a line break.
     text: String,
+    marks: Vec<Range<usize>>,
+}
+
+/// A part of one line.
+struct Span<'a> {
+    text: &'a str,
     is_marked: bool,
+    ends_line: bool,
 }
 
 impl Text {
@@ -38,7 +48,10 @@ impl Text {
         marks: impl Fn(usize, &str) -> Vec<Range<usize>>,
     ) -> Self {
         let lines = Vec::from_iter(clip.text.lines());
-        let spans = (lines.iter().enumerate()).map(|(at, line)| spans(line, marks(at, line)));
+        let mut marked = Lines::default();
+        for (at, line) in lines.iter().enumerate() {
+            marked.push(line, marks(at, line));
+        }
         Self {
             label: label.to_owned(),
             remark: match clip.is_whole {
@@ -47,7 +60,7 @@ impl Text {
                 false => format!("the start of {}", show_size(clip.bytes)),
             },
             first_line: 1,
-            lines: spans.collect(),
+            lines: marked,
             boards: board::find(&lines),
             has_more: !clip.is_whole,
             borrowed: None,
@@ -62,22 +75,36 @@ impl Text {
     }
 }
 
-pub fn spans(line: &str, marks: impl IntoIterator<Item = Range<usize>>) -> Vec<Span> {
-    let mut spans: Vec<Span> = Vec::new();
-    let mut add = |text: &str, is_marked: bool| match spans.last_mut() {
-        _ if text.is_empty() => {}
-        Some(last) if last.is_marked == is_marked => last.text += text,
-        _ => spans.push(Span {
-            text: text.to_owned(),
-            is_marked,
-        }),
-    };
-    let mut done = 0;
-    for mark in marks {
-        add(&line[done..mark.start], false);
-        done = mark.end;
-        add(&line[mark], true);
+impl Lines {
+    /// `marks` are bytes of the line, in order.
+    pub fn push(&mut self, line: &str, marks: impl IntoIterator<Item = Range<usize>>) {
+        let start = self.text.len();
+        self.text.extend([line, "\n"]);
+        for mark in marks {
+            match self.marks.last_mut() {
+                Some(last) if last.end == start + mark.start => last.end = start + mark.end,
+                _ => self.marks.push(start + mark.start..start + mark.end),
+            }
+        }
     }
-    add(&line[done..], false);
-    spans
+
+    fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    fn spans(&self) -> Vec<Span<'_>> {
+        let (mut spans, mut done) = (Vec::new(), 0);
+        let end = self.text.len()..self.text.len();
+        for mark in self.marks.iter().chain([&end]) {
+            for (part, is_marked) in [(done..mark.start, false), (mark.clone(), true)] {
+                spans.extend(self.text[part].split_inclusive('\n').map(|text| Span {
+                    text: text.trim_end_matches('\n'),
+                    is_marked,
+                    ends_line: text.ends_with('\n'),
+                }));
+            }
+            done = mark.end;
+        }
+        spans
+    }
 }
