@@ -12,6 +12,7 @@ mod infer;
 mod intake;
 mod judge;
 mod limits;
+mod merge;
 mod named_files;
 mod problem;
 mod report;

@@ -40,10 +40,11 @@ pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
 pub use program::{FileHabits, Program};
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Error;
+use crate::error::{Error, IoContext};
 
 /// A file or a folder that can be built, and the language to build it as.
 #[derive(Clone, Debug)]
@@ -94,6 +95,22 @@ impl Source {
         }
         let own = folders::files_under(&self.path).unwrap_or_default();
         imports::closure_of(&own, self.language.row.family)
+    }
+
+    /// A hash of its files and commands, and of no path, so that machines can compare it.
+    pub fn identity(&self) -> Result<blake3::Hash, Error> {
+        let digest = |file: &PathBuf| {
+            let bytes = std::fs::read(file).or_cannot("read", file)?;
+            Ok(*blake3::hash(&bytes).as_bytes())
+        };
+        let files = self
+            .files()
+            .iter()
+            .map(digest)
+            .collect::<Result<BTreeSet<_>, Error>>()?;
+        let language = &self.language;
+        let commands = (&language.compile, &language.run, language.is_checked());
+        Ok(blake3::hash(format!("{files:?} {commands:?}").as_bytes()))
     }
 
     /// The folder as a program that its own `build` and `run` scripts make, if it has either.

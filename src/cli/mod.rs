@@ -9,6 +9,7 @@ mod infer;
 mod init;
 mod inputs;
 mod listen;
+mod merge;
 mod prompt;
 mod run;
 mod shared;
@@ -55,6 +56,8 @@ enum Command {
     Shrink(shrink::Arguments),
     /// Print the spec that sample inputs suggest
     Infer(infer::Arguments),
+    /// Join the JSON reports of shards into one, in any format
+    Merge(merge::Arguments),
     /// Make a workspace, empty or with two example problems
     Init(init::Arguments),
     /// Save a pasted or piped input as a case, with its answer
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),
         Command::Infer(arguments) => infer::execute(&arguments),
+        Command::Merge(arguments) => merge::execute(&arguments),
         Command::Init(arguments) => init::execute(&arguments),
         Command::Add(arguments) => add::execute(&arguments),
         Command::Listen(arguments) => listen::execute(&arguments, &Cli::command()),

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::shared::{Sanitize, Shared};
 
-use crate::results::Status;
+use crate::results::{Shard, Status};
 use crate::run::{self, Needs};
 
 const EXAMPLES: &str = "\
@@ -29,6 +29,10 @@ pub struct Arguments {
     /// Show every case of a long table, and the failures that were expected
     #[arg(short, long)]
     verbose: bool,
+
+    /// Run the I-th of N parts of the cases; `merge` joins their JSON reports
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -44,7 +48,10 @@ pub fn execute(arguments: &Arguments) -> Status {
         arguments.verbose,
         |session, problems, reporter| {
             let problems = arguments.sanitize.apply(problems);
-            Ok(reporter.finish_run(&run::run(session, &problems)?))
+            Ok(reporter.finish_run(&match arguments.shard {
+                Some(shard) => run::run_shard(session, &problems, shard)?,
+                None => run::run(session, &problems)?,
+            }))
         },
     )
 }

@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::inputs::{Aftermath, Inputs};
 use super::shared::{Sanitize, Shared};
-use crate::results::Status;
+use crate::results::{Shard, Status};
 use crate::run::Needs;
-use crate::stress;
+use crate::stress::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,10 @@ pub struct Arguments {
     inputs: Inputs,
     #[command(flatten)]
     aftermath: Aftermath,
+
+    /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -41,7 +45,11 @@ pub fn execute(arguments: &Arguments) -> Status {
         false,
         |session, problems, reporter| {
             let problems = arguments.sanitize.apply(problems);
-            Ok(reporter.finish_stress(&stress::stress(session, problems, &options?)?))
+            let options = Options {
+                shard: arguments.shard,
+                ..options?
+            };
+            Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))
         },
     )
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod expectation;
 mod filter;
+mod fingerprint;
 mod home;
 mod inputs;
 mod jury;
@@ -28,6 +29,7 @@ pub use cases::{
     is_name_free, looks_like_input, read_file, remarks_on,
 };
 pub use expectation::{Demand, Expectation, Points};
+pub use fingerprint::Fingerprint;
 pub use home::{Home, is_plain_name, is_reserved};
 pub use inputs::{SPEC_FILE, SpecFile};
 pub use jury::{Juror, Jurors, Protocol, Terms};

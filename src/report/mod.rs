@@ -13,6 +13,7 @@ mod intake;
 mod package;
 mod page;
 mod progress;
+mod replay;
 mod run;
 mod stress;
 mod table;

@@ -5,6 +5,7 @@ mod evidence;
 mod intake;
 mod package;
 mod run;
+mod shard;
 mod stress;
 mod watch;
 
@@ -15,6 +16,7 @@ pub use evidence::{
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, Standing, keep_smallest_exhibits};
+pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
 pub use watch::Round;
 
@@ -24,6 +26,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::Limits;
 use crate::units::{KB, to_ms};
+
+/// The version of the JSON. Fields are added without changing it.
+pub const SCHEMA: u32 = 1;
 
 /// Where several failures apply to one run, the first in this order stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -98,6 +103,8 @@ pub struct Report<P> {
     /// Why the whole command proves nothing, if it does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardMark>,
     pub problems: Vec<P>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checkup: Option<Checkup>,
@@ -108,11 +115,12 @@ impl<P> Report<P> {
         let floor = error.as_ref().map_or(Status::Passed, |_| Status::Unproven);
         let status = status.max(floor);
         Self {
-            schema: 1,
+            schema: SCHEMA,
             ok: status == Status::Passed,
             status,
             error,
             problems,
+            shard: None,
             checkup: None,
         }
     }

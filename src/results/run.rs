@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Invalid, OwnLimits, PackageReview, RunReport, Status, Verdict};
+use super::{Evidence, Invalid, OwnLimits, PackageReview, RunReport, Share, Status, Verdict};
 use crate::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct RunProblem {
     pub memory_limit_kb: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub package: Option<PackageReview>,
+    /// Only in a shard's report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<Share>,
     pub solutions: Vec<Standing>,
     /// The solutions that were built checked, under `--sanitize`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Inference, OwnLimits, Status, Verdict};
+use super::{Fault, Inference, OwnLimits, Status, StressReport, Verdict};
 use crate::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -36,6 +36,16 @@ pub struct StressProblem {
     pub written: Option<Written>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+}
+
+impl StressReport {
+    pub fn of_hunts(problems: Vec<StressProblem>) -> Self {
+        let idle = |problems: &[StressProblem], status| {
+            (status == Status::Passed && problems.iter().all(|it| it.inputs == 0))
+                .then_some("no input was tried")
+        };
+        Self::gravest(problems, |problem| problem.status, idle)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -114,14 +114,9 @@ impl Ledger {
             let entry = self.entries.get(&case.name);
             let is_whole = row.iter().all(Option::is_some)
                 && entry.is_some_and(|it| it.row.results.len() == row.len());
-            let some_voter_got = |verdict: Verdict| {
-                (row.iter().zip(&problem.solutions)).any(|(result, solution)| {
-                    solution.is_meant_right() && result.is_some_and(|it| it.verdict == verdict)
-                })
-            };
-            // The answer is suspect only if the wrong outputs agree, and they are not kept.
-            let is_joint = case.answer.is_none()
-                || (some_voter_got(Verdict::Wa) && !some_voter_got(Verdict::Ac));
+            // Both rest on comparing outputs with each other, and outputs are not kept.
+            let is_joint =
+                case.answer.is_none() || entry.is_some_and(|it| it.row.answer_is_suspect);
             if is_joint && !is_whole {
                 has_dropped |= row.iter().any(Option::is_some);
                 row.fill(None);
@@ -149,8 +144,9 @@ impl Ledger {
             for &index in &rested {
                 if let Some(result) = entry.result_of(&problem.solutions[index].name) {
                     row.results[index] = result.clone();
+                    let has_voted = matches!(result.verdict, Verdict::Ac | Verdict::Wa);
                     row.answer_is_suspect &=
-                        !(result.verdict.is_pass() && problem.solutions[index].is_meant_right());
+                        !(has_voted && problem.solutions[index].is_meant_right());
                 }
             }
             if ran.is_empty() && !rested.is_empty() {

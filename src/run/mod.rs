@@ -8,12 +8,14 @@ mod prepare;
 mod promises;
 mod review;
 mod row;
+mod shard;
 mod standing;
 mod suspects;
 mod timing;
 
 pub use ledger::Ledger;
 pub use prepare::{Needs, prepare};
+pub use shard::run_shard;
 
 use crate::error::Result;
 use crate::explain;

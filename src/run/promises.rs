@@ -1,7 +1,7 @@
 //! Holds a solution's verdicts against what it is meant to get.
 
 use crate::problem::{Case, Demand, Problem, Solution};
-use crate::results::{CaseResult, Verdict};
+use crate::results::{CaseResult, Requirement, Verdict};
 use crate::text::{either, list};
 
 /// Each completes a sentence that starts with the solution's name. `results` has one for each case.
@@ -10,46 +10,66 @@ pub(super) fn broken(
     solution: &Solution,
     results: &[&CaseResult],
 ) -> Vec<String> {
-    // A package's promises are about its own cases, which alone have terms.
-    let is_promised = |case: &Case| problem.package.is_none() || case.terms.is_some();
     let mut broken = Vec::new();
-    for demand in &solution.expectation.demands {
-        let covered: Vec<&CaseResult> = (problem.cases.iter().zip(results))
-            .filter(|(case, _)| is_promised(case) && demand.covers(&case.name))
-            .map(|(_, &result)| result)
-            .filter(|result| result.verdict.is_pass() || result.verdict.is_failure())
-            .collect();
-        let place = (demand.scope.as_ref()).map_or(String::new(), |it| format!(" on {}", it.label));
-        // For one that is meant to be right, the failure says it all.
-        if !solution.is_meant_right() {
-            broken.extend(forbidden(demand, &covered, &place));
-        }
-        // Where it was not judged, it might have failed as promised.
-        let is_settled =
-            problem.has_all_cases && !covered.is_empty() && !demand.required.is_empty();
-        if is_settled
-            && !covered
-                .iter()
-                .any(|it| demand.required.contains(&it.verdict))
-        {
-            let wanted = spelled(&demand.required);
-            broken.push(format!(
-                "is meant to get {wanted}{place}, but no case gives it that"
-            ));
-        }
+    // For one that is meant to be right, the failure says it all.
+    if !solution.is_meant_right() {
+        let demands = solution.expectation.demands.iter();
+        broken.extend(demands.filter_map(|it| forbidden(it, &covered(problem, it, results))));
+    }
+    if problem.has_all_cases {
+        let unmet = requirements(problem, solution, results).filter(|it| !it.is_met);
+        broken.extend(unmet.map(|it| it.complaint));
     }
     broken
 }
 
-fn forbidden(demand: &Demand, results: &[&CaseResult], place: &str) -> Option<String> {
+/// The failures that it must have, and whether these results hold them.
+pub(super) fn requirements(
+    problem: &Problem,
+    solution: &Solution,
+    results: &[&CaseResult],
+) -> impl Iterator<Item = Requirement> {
+    solution.expectation.demands.iter().filter_map(|demand| {
+        let covered = covered(problem, demand, results);
+        let (wanted, place) = (spelled(&demand.required), place_of(demand));
+        // Where it was not judged, it might have failed as promised.
+        (!covered.is_empty() && !demand.required.is_empty()).then(|| Requirement {
+            solution: solution.name.clone(),
+            complaint: format!("is meant to get {wanted}{place}, but no case gives it that"),
+            is_met: (covered.iter()).any(|it| demand.required.contains(&it.verdict)),
+        })
+    })
+}
+
+/// The judged results that a demand is about.
+fn covered<'a>(
+    problem: &Problem,
+    demand: &Demand,
+    results: &[&'a CaseResult],
+) -> Vec<&'a CaseResult> {
+    // A package's promises are about its own cases, which alone have terms.
+    let is_promised = |case: &Case| problem.package.is_none() || case.terms.is_some();
+    (problem.cases.iter().zip(results))
+        .filter(|(case, _)| is_promised(case) && demand.covers(&case.name))
+        .map(|(_, &result)| result)
+        .filter(|result| result.verdict.is_pass() || result.verdict.is_failure())
+        .collect()
+}
+
+fn place_of(demand: &Demand) -> String {
+    (demand.scope.as_ref()).map_or(String::new(), |it| format!(" on {}", it.label))
+}
+
+fn forbidden(demand: &Demand, results: &[&CaseResult]) -> Option<String> {
     let first = results
         .iter()
         .find(|it| !demand.permitted.contains(&it.verdict))?;
     let alike = results.iter().filter(|it| it.verdict == first.verdict);
     let cases: Vec<&str> = alike.map(|result| result.case.as_str()).collect();
     Some(format!(
-        "may only get {}{place}, but gets {} on {}",
+        "may only get {}{}, but gets {} on {}",
         spelled(&demand.permitted),
+        place_of(demand),
         first.verdict,
         list(&cases, 3)
     ))

@@ -197,6 +197,7 @@ fn write_all(
             .count
             .or(options.time.is_none().then_some(DEFAULT_COUNT)),
         time: options.time,
+        shard: None,
     };
     let stream = Stream::new(session, source, &lineup.jury, extent);
     let dropped = AtomicU64::new(0);

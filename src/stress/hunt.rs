@@ -15,8 +15,8 @@ use super::variety::{ADVICE, has_several_answers};
 use super::{Options, for_each, guess};
 use crate::error::{Error, Result};
 use crate::judge::{Validity, read_input};
-use crate::problem::{Problem, cases_in_files, remarks_on};
-use crate::results::{Sizes, StressProblem, StressReport, Verdict};
+use crate::problem::{Fingerprint, Problem, cases_in_files, remarks_on};
+use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 use crate::spec::{Generator, Plan, Strictness};
 use crate::text::{count, show_path};
@@ -29,7 +29,11 @@ pub fn stress(
     problems: Vec<Problem>,
     options: &Options,
 ) -> Result<StressReport> {
-    for_each(session, problems, options, |problem, report| {
+    let shard = (options
+        .shard
+        .map(|shard| mark(session, &problems, options, shard)))
+    .transpose()?;
+    let report = for_each(session, problems, options, |problem, report| {
         if problem.is_dormant && !session.strict {
             report
                 .warnings
@@ -80,7 +84,30 @@ pub fn stress(
             report.generator = source.entrant();
         }
         Ok(())
-    })
+    })?;
+    Ok(StressReport { shard, ..report })
+}
+
+/// Saved counterexamples are no part of it: one shard may save one before another starts.
+fn mark(
+    session: &Session,
+    problems: &[Problem],
+    options: &Options,
+    shard: Shard,
+) -> Result<ShardMark> {
+    let stream = (
+        options.seed,
+        options.first,
+        options.count,
+        options.is_uniform,
+    );
+    let bounds = (&options.maxima, &options.constraints);
+    let mut fingerprint = Fingerprint::new(("stress", session.strict, stream, bounds));
+    for problem in problems {
+        fingerprint.add_problem(problem, problem.samples())?;
+    }
+    let fingerprint = fingerprint.finish();
+    Ok(ShardMark { shard, fingerprint })
 }
 
 fn hunt(
@@ -93,6 +120,7 @@ fn hunt(
 ) -> Result<()> {
     // `--from` asks for one part of the stream, and for nothing else.
     if options.first.is_none()
+        && options.shard.is_none_or(|shard| shard.index == 1)
         && let Some((case, trial)) = replay(session, lineup)?
     {
         report.inputs = 1;
@@ -102,6 +130,7 @@ fn hunt(
         seed: options.seed,
         first: options.first.unwrap_or(1),
         count: options.count,
+        shard: options.shard,
         // A count alone is met however long it takes.
         time: options
             .time
@@ -163,6 +192,7 @@ fn hunt(
             source,
             Extent {
                 first: number,
+                shard: None,
                 ..extent
             },
         )?;

@@ -27,7 +27,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::explain;
 use crate::problem::{Problem, remarks_on};
-use crate::results::{Event, Status, StressProblem, StressReport, Verdict};
+use crate::results::{Event, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 
 #[derive(Clone, Default)]
@@ -37,6 +37,8 @@ pub struct Options {
     pub first: Option<u64>,
     pub count: Option<u64>,
     pub time: Option<Duration>,
+    /// Only the inputs that this shard owns are run.
+    pub shard: Option<Shard>,
     /// Upper bounds on named values, from `--max`.
     pub maxima: Vec<(String, i128)>,
     pub is_uniform: bool,
@@ -99,12 +101,5 @@ fn for_each(
             break;
         }
     }
-    Ok(StressReport::gravest(
-        reports,
-        |it| it.status,
-        |reports, status| {
-            (status == Status::Passed && reports.iter().all(|it| it.inputs == 0))
-                .then_some("no input was tried")
-        },
-    ))
+    Ok(StressReport::of_hunts(reports))
 }

@@ -19,6 +19,10 @@ impl Print {
             input.digest()?.as_bytes().as_chunks().0[0],
         )))
     }
+
+    pub fn as_number(self) -> u64 {
+        self.0 as u64
+    }
 }
 
 /// Forgets the inputs that were met longest ago. That costs a second run, never a verdict.

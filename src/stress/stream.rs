@@ -14,7 +14,7 @@ use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
 use crate::judge::{Jury, Validity};
-use crate::results::{Evidence, Fault, StressProblem, Verdict};
+use crate::results::{Evidence, Fault, Shard, StressProblem, Verdict};
 use crate::session::Session;
 use crate::spec::SizeRanges;
 use crate::sync::lock;
@@ -34,6 +34,9 @@ pub(super) struct Extent {
     pub first: u64,
     pub count: Option<u64>,
     pub time: Option<Duration>,
+    /// Every shard makes and counts all inputs. Only so can two numbers that give one input
+    /// be kept from two shards.
+    pub shard: Option<Shard>,
 }
 
 /// Which numbers are worth making, and which inputs count.
@@ -290,14 +293,18 @@ impl<'a> Stream<'a> {
                     .get_or_insert(format!("on input {number}, {complaint}"));
                 continue;
             }
-            let admission = policy.admits(number, &drawn.input);
+            let is_ours = (self.extent.shard).is_none_or(|shard| shard.owns(print.as_number()));
+            let admission = match is_ours {
+                true => policy.admits(number, &drawn.input),
+                false => Admission::Counted,
+            };
             // With only a count to end it, inputs that do not count must not keep a stream going.
             if admission == Admission::Counted || self.extent.time.is_some() {
                 state.drought.1 = number;
             }
             state.counted += u64::from(admission == Admission::Counted);
             drawn.ordinal = (admission == Admission::Counted).then_some(state.counted);
-            admitted.extend((admission != Admission::Refused).then_some(drawn));
+            admitted.extend((is_ours && admission != Admission::Refused).then_some(drawn));
             if is_full(&state) {
                 last = number;
                 break;

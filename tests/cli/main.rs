@@ -33,6 +33,7 @@ mod reuse;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod sandbox;
 mod settings;
+mod shards;
 mod shipped;
 mod shrink;
 mod silence;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::shards::split;
 use crate::support::{PRODUCT, SUM, Said, Workspace, texts};
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
@@ -748,4 +749,21 @@ fn what_polygon_asks_and_is_not_supported_is_named() {
             .says(message)
             .says("p/problem.xml:");
     }
+}
+
+#[test]
+fn a_package_is_split_by_case_unless_it_has_points() {
+    let workspace = kattis("name: Sum");
+    workspace.submit("wrong_answer/small", SMALL_ONLY);
+    (workspace.run("run p --shard 1/2").exits(2)).says("would derive another time limit");
+    let command = "run p --time-limit 2s";
+    let merged = || workspace.json(&format!("merge {}", split(&workspace, command, 3)));
+    let review = merged().exits(0).gives("AC AC AC AC AC WA").problem()["package"].take();
+    assert_eq!(review["catches"][0]["cases"], json!(["secret/b/large"]));
+    workspace.submit("wrong_answer/small", SUM);
+    merged().exits(1).says("no case gives it that");
+
+    workspace.submit("wrong_answer/small", SMALL_ONLY);
+    workspace.write("p/problem.yaml", "type: scoring");
+    assert_eq!(grades(&merged()), grades(&workspace.json(command)));
 }
