@@ -1,14 +1,15 @@
 //! `run` against the tools that it replaces. docs/performance.md describes each measurement.
-//! Needs Linux, bash, g++, taskset and GNU time.
+//! Needs Linux, bash, g++, taskset and GNU time; `oj` and `bt` join if they are there.
 
 mod support;
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use support::{Workspace, is_chosen};
+use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen};
 
 const ROUNDS: usize = 7;
 
@@ -27,8 +28,10 @@ int main() {
 const LOOP: &str = r#"for i in cases/*.in; do ./sol < "$i" | cmp - "${i%.in}.out" || exit 1; done"#;
 
 fn main() {
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 9] = [
         ("tiny-cases", tiny_cases),
+        ("rivals", rivals),
+        ("watch", watch),
         ("sandbox", sandbox),
         ("unchanged", unchanged),
         ("rebuild", rebuild),
@@ -102,6 +105,63 @@ fn tiny_cases() {
         "  crosscheck, two cores:        {two:.2} s, {:.2}x one core",
         one / two
     );
+}
+
+/// Each tool's whole command, with the solution already compiled or cached.
+fn rivals() {
+    let workspace = sums(200);
+    workspace.write("loop.sh", LOOP);
+    workspace.write("oj.sh", format!("{QUIET_OJ}oj test -c ./sol -d cases"));
+    workspace.write(
+        "bt.sh",
+        "cd package && TMPDIR=$PWD/.. bt run -B -j 1 --no-generate 2>&1",
+    );
+    workspace.write("package/problem.yaml", MANIFEST);
+    workspace.write("package/submissions/accepted/sum.cpp", SUM);
+    let answers = r#"for f in package/data/secret/*.out; do mv $f ${f%.out}.ans; done"#;
+    add_cases(&workspace, "package/data/secret", 200);
+    seconds(
+        &workspace,
+        &format!("g++ -O2 solutions/sum.cpp -o sol && {answers}"),
+    );
+    for (tool, script) in [("bash", "loop.sh"), ("oj", "oj.sh"), ("bt", "bt.sh")] {
+        let probe = workspace.shell(&format!("command -v {tool}")).output();
+        if !probe.expect("bash").status.success() {
+            println!("  {tool} is not installed");
+            continue;
+        }
+        let theirs = format!("taskset -c 0 bash {script}");
+        let [theirs, ours] = medians(&workspace, [&theirs, "taskset -c 0 $CROSSCHECK -j 1"]);
+        println!(
+            "  {tool}: {theirs:.2} s against {ours:.2} s, {:.1}x as long",
+            theirs / ours
+        );
+    }
+}
+
+/// From a save to the verdict. There is no build, and one run of about a millisecond.
+fn watch() {
+    const SAVES: usize = 21;
+    for cases in [1, 1000] {
+        let workspace = sums(cases);
+        let mut command = workspace.shell("exec $CROSSCHECK watch");
+        let mut child = command.stdout(Stdio::piped()).spawn().expect("bash");
+        let mut lines = BufReader::new(child.stdout.take().expect("a pipe")).lines();
+        let mut verdict = || lines.find(|line| line.as_ref().is_ok_and(|it| it.starts_with("ok")));
+        verdict().expect("a first round").ok();
+        let mut save = |round: usize| {
+            std::thread::sleep(Duration::from_millis(200));
+            let started = Instant::now();
+            workspace.write("cases/0.in", format!("2\n{round} {}\n", 7 - round as i64));
+            verdict().expect("a round").ok();
+            started.elapsed().as_secs_f64() * 1000.0
+        };
+        let mut times: Vec<f64> = (0..SAVES).map(&mut save).collect();
+        times.sort_by(f64::total_cmp);
+        let (median, most) = (times[SAVES / 2], times[SAVES - 1]);
+        println!("  one case of {cases} saved: {median:.0} ms, at most {most:.0} ms");
+        child.kill().and_then(|()| child.wait()).expect("its end");
+    }
 }
 
 /// The difference is small beside the machine's drift, so each round gives a ratio of its own.

@@ -1,5 +1,5 @@
 //! `stress` against the loop that it replaces. docs/performance.md describes each measurement.
-//! Needs Linux, bash, taskset, GNU time, g++ and rustc; other languages and `oj` join if they are there.
+//! Needs Linux, bash, taskset, GNU time, g++ and rustc; other languages, `oj` and `bt` join if they are there.
 
 mod support;
 
@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::Value;
-use support::{Workspace, is_chosen};
+use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen};
 
 const ROUNDS: usize = 3;
 const STRESS_SECONDS: u32 = 5;
@@ -21,16 +21,21 @@ for ((i = 1; ${EPOCHREALTIME/./} < end; i++)); do
 done
 echo $((i - 1)) $((${EPOCHREALTIME/./} - start))"#;
 
-/// The same for oj, from its first input to its last. Its check for updates is told not to bother.
-const OJ: &str = r#"export XDG_CACHE_HOME=$PWD; mkdir -p online-judge-tools
-known='{"time": 1e12, "version": "0"}'
-echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" > online-judge-tools/pypi.json
-PYTHONUNBUFFERED=1 timeout $(($1 + 2)) oj generate-input --hack-expected "$2" --hack-actual "$3" ./gen 1 2>&1 |
-grep --line-buffered 'generate input' | {
+/// The same for a tool that prints a line for each input: from the first line to the last.
+const COUNT_LINES: &str = r#"{
     read -r; start=${EPOCHREALTIME/./}
     while read -r; do ((++count)); last=${EPOCHREALTIME/./}; done
     echo $count $((last - start))
 }"#;
+
+const OJ: &str = r#"PYTHONUNBUFFERED=1 timeout $(($1 + 2)) oj generate-input --hack-expected "$2" --hack-actual "$3" ./gen 1 2>&1 |
+grep --line-buffered 'generate input'"#;
+
+/// BAPCtools needs a package. It takes the answer from the first solution, and fuzzes the second.
+const BT: &str = r#"mkdir -p package/{generators,submissions/accepted,data} && cd package
+cp ../gen.cpp generators; cp ../../solutions/* submissions/accepted
+echo '{solution: /submissions/accepted/s0.cpp, data: {secret: {data: [random: "gen.cpp {seed}"]}}}' > generators/generators.yaml
+TMPDIR=$PWD/.. PYTHONUNBUFFERED=1 bt fuzz -B -j 1 --time $1 submissions/accepted/s1.cpp 2>&1 | grep --line-buffered ': gen.cpp [0-9]'"#;
 
 struct Language {
     name: &'static str,
@@ -117,8 +122,8 @@ const ROWS: [Row; 10] = [
 fn main() {
     println!("inputs a second on one core, and times the bash loop");
     println!(
-        "{:20}{:>8}{:>8}{:>20}{:>20}",
-        "", "loop", "oj", "stress, spec", "stress, generator"
+        "{:20}{:>8}{:>8}{:>8}{:>20}{:>20}",
+        "", "loop", "oj", "bt", "stress, spec", "stress, generator"
     );
     for row in ROWS
         .iter()
@@ -151,7 +156,9 @@ fn workspace_of((problem, _, solutions): &Row) -> (Workspace, [String; 2]) {
         read(&format!("benches/stress/{problem}/gen.cpp")),
     );
     workspace.write("loop/loop.sh", LOOP);
-    workspace.write("loop/oj.sh", OJ);
+    workspace.write("loop/oj.sh", format!("{QUIET_OJ}{OJ} | {COUNT_LINES}"));
+    workspace.write("loop/bt.sh", format!("{BT} | {COUNT_LINES}"));
+    workspace.write("loop/package/problem.yaml", MANIFEST);
     let names = [0, 1].map(|index| {
         let (_, extension) = solutions[index].rsplit_once('.').expect("an extension");
         let name = format!("solutions/s{index}.{extension}");
@@ -223,27 +230,30 @@ fn compare(row: &Row) {
     });
     let bash = format!("cd loop && taskset -c 0 bash loop.sh {LOOP_SECONDS} '{first}' '{second}'");
     let oj = format!("cd loop && taskset -c 0 bash oj.sh {LOOP_SECONDS} '{first}' '{second}'");
-    let has_oj = output(&workspace, "command -v oj").is_some();
-    let [bash, oj, spec, generator] = medians(|| {
+    let bt = format!("cd loop && taskset -c 0 bash bt.sh {LOOP_SECONDS}");
+    let has = |tool: &str| output(&workspace, &format!("command -v {tool}")).is_some();
+    // BAPCtools chooses its own interpreters, so only C++ compares like with like.
+    let rivals = [
+        (oj, has("oj")),
+        (bt, has("bt") && language.name == CPP.name),
+    ];
+    let [bash, oj, bt, spec, generator] = medians(|| {
+        let [oj, bt] = (rivals.each_ref()).map(|(script, is_there)| match is_there {
+            true => rate(&workspace, script),
+            false => f64::NAN,
+        });
         [
             rate(&workspace, &bash),
-            if has_oj {
-                rate(&workspace, &oj)
-            } else {
-                f64::NAN
-            },
+            oj,
+            bt,
             stress_rate(&workspace, "0", "-j 1"),
             stress_rate(&workspace, "0", "-j 1 --gen loop/gen.cpp"),
         ]
     });
-    let oj = if has_oj {
-        format!("{oj:.1}")
-    } else {
-        "-".to_owned()
-    };
+    let [oj, bt] = [oj, bt].map(|rate| format!("{rate:.1}").replace("NaN", "-"));
     let [spec, generator] =
         [spec, generator].map(|rate| format!("{rate:.0} ({:.0}x)", rate / bash));
-    println!("{title:20}{bash:8.1}{oj:>8}{spec:>20}{generator:>20}");
+    println!("{title:20}{bash:8.1}{oj:>8}{bt:>8}{spec:>20}{generator:>20}");
 }
 
 fn cores() {

@@ -44,3 +44,18 @@ pub fn is_chosen(part: &str) -> bool {
         .collect();
     words.is_empty() || words.iter().any(|word| part.contains(word.as_str()))
 }
+
+/// Shell lines after which `oj` does not look for a newer version of itself.
+#[allow(dead_code, reason = "only some benchmarks have rivals")]
+pub const QUIET_OJ: &str = r#"export XDG_CACHE_HOME=$PWD; mkdir -p online-judge-tools
+known='{"time": 1e12, "version": "0"}'
+echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" > online-judge-tools/pypi.json
+"#;
+
+/// The least `problem.yaml` with which BAPCtools takes a folder for a problem.
+#[allow(dead_code, reason = "only some benchmarks have rivals")]
+pub const MANIFEST: &str = "problem_format_version: 2025-09
+name: Bench
+uuid: 00000000-0000-4000-8000-000000000000
+limits: {time_limit: 2}
+";

@@ -1,16 +1,21 @@
 //! A problem's checkers, interactor and validators, built, and how they are called.
 
+use std::sync::Mutex;
+use std::time::Duration;
+
 use super::protocol::{self, Finding, Role};
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::Result;
 use crate::exec::{Item, Outcome, Peer, Reusable, Runner, Task};
 use crate::problem::{Juror, Problem, Terms};
+use crate::sync::lock;
 
 pub struct Jury<'a> {
     pub problem: &'a Problem,
     checkers: Vec<Member<'a>>,
     interactor: Option<Member<'a>>,
+    checking_time: Mutex<Duration>,
     validators: Vec<Member<'a>>,
     cancelled: &'a (dyn Fn() -> bool + Sync),
 }
@@ -54,7 +59,13 @@ impl<'a> Jury<'a> {
             interactor: jurors.interactor.as_ref().and_then(|_| members.next()),
             validators: members.collect(),
             cancelled,
+            checking_time: Mutex::default(),
         }
+    }
+
+    /// How long the checkers have run, on all workers together.
+    pub fn checking_time(&self) -> Duration {
+        *lock(&self.checking_time)
     }
 
     pub fn has_checker(&self) -> bool {
@@ -127,6 +138,7 @@ impl<'a> Jury<'a> {
             let Some(outcome) = runner.run(&call.task(program), self.cancelled)? else {
                 return Ok(Finding::Broken("interrupted".to_owned()));
             };
+            *lock(&self.checking_time) += outcome.wall;
             finding = protocol::finding(Role::Checker, juror, &outcome);
             if !matches!(finding, Finding::Accepted { .. }) {
                 break;

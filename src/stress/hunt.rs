@@ -7,7 +7,7 @@ use super::failure::{self, Origin};
 use super::lineup::{self, Lineup};
 use super::program::GeneratorProgram;
 use super::reduce::Reducer;
-use super::replay::replay;
+use super::replay::{legal_saved, replay};
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
 use super::stream::Extent;
@@ -23,6 +23,7 @@ use crate::text::{count, show_path};
 use crate::units::show_size;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const FEW_INPUTS: u64 = 1000;
 
 pub fn stress(
     session: &Session,
@@ -121,7 +122,8 @@ fn hunt(
     // `--from` asks for one part of the stream, and for nothing else.
     if options.first.is_none()
         && options.shard.is_none_or(|shard| shard.index == 1)
-        && let Some((case, trial)) = replay(session, lineup)?
+        && let saved = legal_saved(lineup.problem, options, &mut report.warnings)?
+        && let Some((case, trial)) = replay(session, lineup, &saved)?
     {
         report.inputs = 1;
         return failure::report_saved(session, lineup, case, &trial, report);
@@ -154,6 +156,7 @@ fn hunt(
         .extend(slow_reference_warning(lineup, &searched));
 
     let Some((mut number, trial)) = searched.failure.take() else {
+        (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
         if let Some(fault) = searched.tally.fault {
             report.failures.push(failure::without_input(*fault));
         } else if let ([(alone, _)], false) = (
@@ -212,6 +215,19 @@ fn slow_reference_warning(lineup: &Lineup, searched: &Searched) -> Option<String
         show_size(limit),
         count(searched.counts.partial_inputs, "larger input"),
     ))
+}
+
+/// A search that is clean for want of inputs should say what held it back.
+fn slow_checker_warning(session: &Session, lineup: &Lineup, searched: &Searched) -> Option<String> {
+    let available = searched.time * session.workers() as u32;
+    let share = lineup.jury.checking_time().div_duration_f64(available);
+    (share > 0.7 && searched.counts.inputs < FEW_INPUTS && searched.time.as_secs() >= 1).then(
+        || {
+            "most of the time went on the checker, which starts anew for each output that differs; \
+         a longer --time, or a checker in C++, would try more inputs"
+                .to_owned()
+        },
+    )
 }
 
 /// Shrinks the input in `file`, which must fail already.

@@ -288,3 +288,13 @@ fn a_crash_with_either_output_as_the_answer_is_the_checkers() {
     std::fs::remove_file(w.path("cases/1.out")).unwrap();
     w.json("").exits(2).gives("AGREE JE AGREE");
 }
+
+#[test]
+fn a_search_that_a_checker_held_back_says_so() {
+    let w = Workspace::with_spec("int(1, 1e9)", &[("p", "echo 1"), ("q", "echo 2")]);
+    w.script("cases/check.sh", "sleep 0.3");
+    w.write("cases/problem.toml", "checker = 'check.sh'");
+    (w.run("stress --count 3 -j 1").exits(0)).says("most of the time went on the checker");
+    w.script("solutions/q.sh", "echo 1");
+    w.run("stress --time 1s").exits(0).omits("on the checker");
+}

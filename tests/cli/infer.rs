@@ -215,3 +215,24 @@ fn the_puyo_sample_alone_gives_a_board_of_eight_cells() {
         8
     );
 }
+
+#[test]
+fn a_saved_input_that_proves_illegal_does_not_block_the_search() {
+    let w = Workspace::empty();
+    w.case("cases/sample", "6\n", "2\n");
+    w.script("solutions/p.sh", "read n; echo $((10 / (n - 1)))");
+    w.script(
+        "solutions/q.sh",
+        "read n; echo $((n < 2 ? 0 : 10 / (n - 1)))",
+    );
+    w.write("cases/found/one.in", "1\n");
+    w.write("cases/found/wide.in", "1000000\n");
+    (w.run("stress --count 9").exits(1))
+        .says("saved earlier")
+        .omits("left out");
+    (w.run("stress --count 9 --constraints '2 <= x <= 10^6'")
+        .exits(0))
+    .says("x is taken to be n")
+    .says("left out 1 saved counterexample that the spec does not allow (cases/found/one.in:1:1");
+    w.run("run").exits(1);
+}

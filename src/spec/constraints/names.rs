@@ -95,6 +95,13 @@ impl<'a> Names<'a> {
         );
         let is_count = |item: &Item| items.counts.contains(&item.name) && item.name != "t";
         names.pair(&open, |key| key == "q" || key == "m", is_count);
+        if (items.all.len(), open.len()) == (1, 1) {
+            names.pair(
+                &open,
+                |key| !key.starts_with('|'),
+                |item| item.kind != Kind::Word,
+            );
+        }
         names
     }
 
