@@ -29,7 +29,7 @@ pub fn merge(files: &[PathBuf]) -> Result<Merged> {
         })?),
         Kind::Stress => Merged::Stress(joined(
             parts,
-            |_| true,
+            stress::check,
             |all| {
                 Ok(StressReport::of_hunts(
                     all.into_iter().map(stress::join).collect(),

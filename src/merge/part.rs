@@ -31,6 +31,8 @@ pub(super) struct Part {
 /// The fields that tell one command's problems from another's.
 #[derive(Deserialize)]
 struct Outline {
+    #[serde(default)]
+    status: Status,
     results: Option<IgnoredAny>,
     failures: Option<IgnoredAny>,
 }
@@ -141,6 +143,9 @@ impl Part {
         };
         if (report.shard.as_ref()).is_some_and(|mark| !mark.shard.is_possible()) {
             return Err(part.damaged("there is no such shard"));
+        }
+        if report.problems.iter().any(|it| it.status > report.status) {
+            return Err(part.damaged("its status is not that of its problems"));
         }
         part.mark = report.shard;
         Ok(part)

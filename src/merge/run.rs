@@ -6,12 +6,14 @@ use crate::results::{
     PackageReview, Requirement, RunProblem, Standing, Status, keep_smallest_exhibits,
 };
 
-/// Whether its results make a whole table, as those who read it assume.
+/// Whether its results make a whole table, as those who read it assume, and bear out its status.
 pub(super) fn check(problem: &RunProblem) -> bool {
     let (width, results) = (problem.solutions.len(), &problem.results);
     let rows = results.len().checked_div(width).unwrap_or(0);
     let names = problem.solutions.iter().map(|it| &it.name).cycle();
-    results.len() == rows * width
+    let has_failure = problem.solutions.iter().any(|it| !it.as_expected);
+let least = Status::of(has_failure || !problem.invalid.is_empty(), !problem.errors.is_empty());
+    problem.status >= least && results.len() == rows * width
         && (rows > 0 || width == 0)
         && results
             .iter()

@@ -1,10 +1,19 @@
 //! Joins the shards of one problem's `stress`.
 
 use super::add_new;
-use crate::results::{Entrant, Sizes, StressProblem};
+use crate::results::{Entrant, Sizes, Status, StressProblem};
+
+/// Whether its status owns up to its failures and errors.
+pub(super) fn check(problem: &StressProblem) -> bool {
+    problem.status >= Status::of(!problem.failures.is_empty(), !problem.errors.is_empty())
+}
 
 pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     let mut whole = shards.into_iter().reduce(absorb).unwrap_or_default();
+    if let Some(doubt) = whole.doubt_of_spec(whole.inputs) {
+        whole.errors.push(format!("most inputs were dropped: {doubt}"));
+        whole.status = Status::Unproven;
+    }
     // Several shards may find one fault. Its smallest input is the one to read.
     (whole.failures).sort_by_key(|failure| (failure.input_bytes, failure.input_number));
     let mut kinds = Vec::new();

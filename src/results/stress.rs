@@ -38,6 +38,17 @@ pub struct StressProblem {
     pub errors: Vec<String>,
 }
 
+impl StressProblem {
+    /// Says so if more inputs were dropped than `kept`, and enough to tell.
+    pub fn doubt_of_spec(&self, kept: u64) -> Option<String> {
+        const TELLING: u64 = 3;
+        (self.dropped > kept && (self.dropped >= TELLING || kept == 0)).then(|| {
+            "the inferred spec is probably wrong; correct it after `crosscheck infer --save`, \
+             or pass --constraints".to_owned()
+        })
+    }
+}
+
 impl StressReport {
     pub fn of_hunts(problems: Vec<StressProblem>) -> Self {
         let idle = |problems: &[StressProblem], status| {

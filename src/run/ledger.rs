@@ -17,8 +17,8 @@ pub struct Ledger {
     entries: HashMap<String, Entry>,
     /// A package's time limit is derived anew for each run.
     limits: Option<Limits>,
+    ingredients: BTreeMap<Option<String>, Vec<PathBuf>>,
     /// By solution.
-    ingredients: BTreeMap<String, Vec<PathBuf>>,
     files: HashMap<String, Option<NamedFiles>>,
 }
 
@@ -54,8 +54,8 @@ impl Ledger {
         }
     }
 
-    /// The files that went into each solution when it was last built.
-    pub fn ingredients(&self) -> &BTreeMap<String, Vec<PathBuf>> {
+    /// The files that went into each solution when it was last built; under `None`, into the jury.
+    pub fn ingredients(&self) -> &BTreeMap<Option<String>, Vec<PathBuf>> {
         &self.ingredients
     }
 
@@ -173,7 +173,7 @@ impl Ledger {
         self.limits = Some(problem.limits);
         for (solution, built) in problem.solutions.iter().zip(builds) {
             if let (name, Ok(program)) = (&solution.name, built) {
-                (self.ingredients).insert(name.clone(), program.inputs.clone());
+                (self.ingredients).insert(Some(name.clone()), program.inputs.clone());
                 if program.has_been_tried() {
                     self.files.insert(name.clone(), program.files_used());
                 }

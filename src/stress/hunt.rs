@@ -102,7 +102,7 @@ fn mark(
         options.count,
         options.is_uniform,
     );
-    let bounds = (&options.maxima, &options.constraints);
+    let bounds = (options.time, &options.maxima, &options.constraints);
     let mut fingerprint = Fingerprint::new(("stress", session.strict, stream, bounds));
     for problem in problems {
         fingerprint.add_problem(problem, problem.samples())?;

@@ -1,6 +1,7 @@
 //! What is known of each problem from one round to the next.
 
 use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use super::lookout::Lookout;
 use super::marks::{Mark, Marks};
@@ -28,7 +29,7 @@ impl Board {
         for ((problem, solution), mark) in &mut borrowed.marks {
             let touched = mark.touched();
             if let Some(place) = self.places.get_mut(problem).filter(|_| !touched.is_empty()) {
-                place.ledger.strike(|_, name| name == solution);
+                place.ledger.strike(|_, name| solution.as_ref().is_none_or(|own| own == name));
                 place.status = None;
             }
             *mark = Mark::new((), mark.files().map(Into::into));
@@ -78,21 +79,16 @@ impl Board {
 /// The files that only a compiler can tell a solution needs, such as headers on its search path.
 #[derive(Default)]
 pub(super) struct Borrowed {
-    /// By problem and solution.
-    marks: BTreeMap<(String, String), Mark>,
+    /// By problem, and by solution unless they are the jury's.
+    marks: BTreeMap<(String, Option<String>), Mark>,
 }
 
 impl Borrowed {
-    pub fn learn(&mut self, board: &Board, lookout: &Lookout) {
-        for (problem, place) in &board.places {
-            for (solution, files) in place.ledger.ingredients() {
-                let mark = (self.marks.entry((problem.clone(), solution.clone()))).or_default();
-                // A change during the round is still to be acted on.
-                if mark.touched().is_empty() {
-                    *mark = Mark::new((), files.iter().cloned());
-                }
-                lookout.cover(mark.files());
-            }
+    pub fn learn(&mut self, problem: &str, ledger: &Ledger, began: SystemTime, lookout: &Lookout) {
+        for (solution, files) in ledger.ingredients() {
+            let mark = (self.marks.entry((problem.to_owned(), solution.clone()))).or_default();
+            mark.follow(files, began);
+            lookout.cover(mark.files());
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::build::Source;
 use crate::problem::{Case, Problem, Solution};
@@ -15,7 +16,9 @@ use crate::text::show_path;
 struct Stamp {
     inode: u64,
     bytes: u64,
-    times: [i64; 4],
+    /// In seconds and nanoseconds.
+modified: [i64; 2],
+changed: [i64; 2],
 }
 
 /// One thing that verdicts depend on.
@@ -31,13 +34,9 @@ impl Mark {
             let stamp = path.metadata().ok().map(|file| Stamp {
                 inode: file.ino(),
                 bytes: file.len(),
-                times: [
-                    file.mtime(),
-                    file.mtime_nsec(),
-                    file.ctime(),
-                    file.ctime_nsec(),
-                ],
-            });
+                modified: [file.mtime(), file.mtime_nsec()],
+changed: [file.ctime(), file.ctime_nsec()],
+});
             (path, stamp)
         };
         // An edit through a link shows only in the folder of its target.
@@ -60,6 +59,17 @@ impl Mark {
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Goes over to these files. A change to one, since it was marked or else since `began`,
+    /// still shows.
+    pub fn follow(&mut self, files: &[PathBuf], began: SystemTime) {
+        let began = began.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let began = [began.as_secs() as i64, began.subsec_nanos().into()];
+        let known = std::mem::replace(&mut self.files, Self::new((), files.to_vec()).files);
+        for (path, stamp) in &mut self.files {
+            *stamp = (known.get(path).copied()).unwrap_or(stamp.filter(|it| it.changed < began));
+        }
     }
 
     /// Those of its files that have changed since it was made.
@@ -89,9 +99,12 @@ pub(super) struct Marks {
 impl Marks {
     pub fn of(problem: &Problem) -> Self {
         let package = problem.package.as_deref();
-        let recipes = package.iter().flat_map(|package| package.recipes.values());
+        let recipes = || package.iter().flat_map(|package| package.recipes.values());
+        let answerer = (package.and_then(|package| package.main.as_ref()))
+            .filter(|_| recipes().any(|recipe| recipe.answer.is_some()));
         let programs = (problem.jurors.all().map(|juror| &juror.source))
-            .chain(recipes.filter_map(|recipe| Some(&recipe.generator.as_ref()?.0)));
+            .chain(recipes().filter_map(|recipe| Some(&recipe.generator.as_ref()?.0)))
+            .chain(answerer.map(|solution| &solution.source));
         let spec = problem.spec.iter().map(|file| file.path.clone());
         let settings = (
             (&problem.limits, &problem.rule, &problem.jurors),
@@ -109,7 +122,8 @@ impl Marks {
         let of_case = |it: &Case| {
             let files = it.answer.iter().chain([&it.input]);
             let files = files.map(|content| content.file().to_owned());
-            (it.name.clone(), Mark::new(&it.terms, files))
+            let recipe = package.and_then(|package| package.recipes.get(&it.name));
+(it.name.clone(), Mark::new((&it.terms, recipe), files))
         };
         let programs = BTreeMap::from_iter(programs.map(|source| (&source.path, source)));
         Self {

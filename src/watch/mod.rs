@@ -3,11 +3,11 @@
 mod board;
 mod lookout;
 mod marks;
+mod scout;
 mod survey;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::error::Result;
 use crate::explain;
@@ -17,12 +17,10 @@ use crate::run::{self, Needs};
 use crate::session::{Session, Terms};
 use crate::stress::{self, Options};
 use crate::sync::lock;
-use board::{Board, Borrowed};
-use lookout::Lookout;
+use board::Board;
+use scout::Scout;
 use survey::Survey;
 
-/// How long a file may be gone or empty before that counts as a change.
-const GRACE: Duration = Duration::from_millis(150);
 /// A hunt that only a failure or a save ends.
 const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
@@ -39,62 +37,36 @@ pub struct Watch<'a> {
 impl Watch<'_> {
     /// Goes on until Ctrl-C.
     pub fn keep(&self) -> Status {
-        let (lookout, borrowed) = (Lookout::new(), Mutex::new(Borrowed::default()));
-        let (mut board, mut next) = (Board::default(), Some(self.survey(&lookout)));
+        let scout = Scout::new(self.request, self.hunt.is_some());
+        let (mut board, mut next) = (Board::default(), Some(scout.survey()));
         while let Some(survey) = next {
-            let changed = board.update(&survey, &mut lock(&borrowed));
+            scout.begin_round();
+            let changed = board.update(&survey, &mut lock(&scout.borrowed));
             self.tell(Round::Began { changed: &changed });
             let is_outdated = AtomicBool::new(false);
             let cancelled = || is_outdated.load(Relaxed) || (self.interrupted)();
             next = std::thread::scope(|scope| {
-                let scout = scope.spawn(|| {
-                    let next = self.await_change(&survey, &lookout, &borrowed);
+                let waiting = scope.spawn(|| {
+                    let next = scout.await_change(&survey, self.interrupted);
                     is_outdated.store(true, Relaxed);
                     next
                 });
                 let played = Session::new(self.terms, self.emit, &cancelled)
-                    .and_then(|session| self.play(&session, &survey, &mut board));
-                lock(&borrowed).learn(&board, &lookout);
+                    .and_then(|session| self.play(&session, &survey, &mut board, &scout));
                 if !cancelled() {
+                    scout.end_round(&survey);
                     played.unwrap_or_else(|error| self.tell(Round::Refused(&error)));
                     self.tell(Round::Waiting);
                 }
-                scout.join().unwrap_or_default()
+                waiting.join().unwrap_or_default()
             });
         }
         Status::Interrupted
     }
 
-    fn survey(&self, lookout: &Lookout) -> Survey {
-        Survey::take(self.request, self.hunt.is_some(), lookout)
-    }
-
-    /// `None` on Ctrl-C.
-    fn await_change(
-        &self,
-        current: &Survey,
-        lookout: &Lookout,
-        borrowed: &Mutex<Borrowed>,
-    ) -> Option<Survey> {
-        loop {
-            lookout.wait(current.patience, self.interrupted);
-            if (self.interrupted)() {
-                return None;
-            }
-            let mut next = self.survey(lookout);
-            if next.may_be_midway(current) {
-                lookout.wait(GRACE, self.interrupted);
-                next = self.survey(lookout);
-            }
-            if next.differs_from(current, self.hunt.is_some()) || lock(borrowed).has_changed() {
-                return Some(next);
-            }
-        }
-    }
-
     /// Judges the problems that are due, then hunts in those that pass.
-    fn play(&self, session: &Session, survey: &Survey, board: &mut Board) -> Result<()> {
-        let (mut judged, mut passing) = (Vec::new(), Vec::new());
+    fn play(&self, session: &Session, survey: &Survey, board: &mut Board, scout: &Scout) -> Result<()> {
+        let (began, mut judged, mut passing) = (SystemTime::now(), Vec::new(), Vec::new());
         for (problem, _) in survey.problems.as_ref().map_err(Clone::clone)? {
             let Some(ledger) = board.due(&problem.name) else {
                 continue;
@@ -114,13 +86,15 @@ impl Watch<'_> {
             let Some(report) = run::run_again(session, &problem, ledger)? else {
                 return Ok(());
             };
-            board.settle(&problem.name, report.status);
+            scout.learn(&problem.name, ledger, began);
             passing.extend(has_passed(&report).then_some(problem));
             judged.push(report);
         }
         if (session.cancelled)() {
             return Ok(());
         }
+        // Not before, or a cancelled round would leave a verdict untold.
+        (judged.iter()).for_each(|report| board.settle(&report.name, report.status));
         let mut elsewhere = board.failing();
         elsewhere.retain(|name| judged.iter().all(|report| report.name != *name));
         if !judged.is_empty() {

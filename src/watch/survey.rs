@@ -51,13 +51,13 @@ impl Survey {
     }
 
     /// A hunt saves its own counterexample, which must not cancel it.
-    pub fn differs_from(&self, earlier: &Self, hunts: bool) -> bool {
+    pub fn differs_from(&self, earlier: &Self, is_hunting: bool) -> bool {
         match (&self.problems, &earlier.problems) {
             (Err(now), Err(then)) => now != then,
             (Ok(now), Ok(then)) if now.len() == then.len() => {
                 (now.iter().zip(then)).any(|((problem, now), (was, then))| {
                     problem.name != was.name
-                        || (now != then && (!hunts || now.is_more_than_found(then, problem)))
+                        || (now != then && (!is_hunting || now.is_more_than_found(then, problem)))
                 })
             }
             _ => true,

@@ -289,3 +289,16 @@ fn sanitize_leaves_time_and_memory_to_the_ordinary_build() {
         .gives("AC AC TLE")
         .says("did not finish 1 run");
 }
+
+#[test]
+fn a_finding_is_not_taken_for_an_illegal_input() {
+    need!("cc");
+    let w = Workspace::empty();
+    w.case("cases/sample", "500\n", "1\n");
+    let overflow = "volatile int x = 2147483647; x += n % 7 == 3;";
+    let main = format!(r#"int main(void) {{ int n; scanf("%d", &n); {overflow} puts("1"); }}"#);
+    w.write("solutions/r.c", format!("#include <stdio.h>\n{main}"));
+    w.script("solutions/p.sh", "echo 1");
+    let said = w.json("stress --reference r.c --seed 1 --count 60 --sanitize --shrink-time 1ms");
+    assert_eq!(said.exits(1).failure()["verdict"], "RE");
+}

@@ -141,6 +141,7 @@ fn a_missing_or_foreign_shard_is_refused() {
         &own.replacen("\"passed\"", "\"interrupted\"", 1),
         "was interrupted",
     );
+    odd(&own.replacen("\"as_expected\":true", "\"as_expected\":false", 1), "do not fit");
     for (file, text) in [
         ("cases/one/1.out", "9"),
         ("solutions/two/p.sh", "#!/bin/sh"),
@@ -207,6 +208,8 @@ fn shards_of_a_search_share_its_inputs_without_overlap() {
     w.run(&format!("merge {files}"))
         .exits(2)
         .says("2.json does not belong");
+    w.write("../2.json", w.json(&format!("{command} --time 1ms --shard 2/3")).stdout);
+    w.run(&format!("merge {files}")).exits(2).says("2.json does not belong");
     w.run("stress --shard 1/2").exits(2).says("--seed");
 }
 
@@ -220,6 +223,21 @@ fn a_failure_in_any_shard_fails_the_merge_once() {
         [&failure["input"], &failure["solutions"]],
         [&json!("5 1\n"), &json!(["q.sh"])]
     );
+}
+
+#[test]
+fn an_inferred_spec_is_doubted_on_the_sums() {
+    let w = Workspace::empty();
+    w.case("cases/sample", "500\n", "1\n");
+    for (crashes, code) in [("-eq", 0), ("-ne", 2)] {
+        for name in ["p", "q"] {
+            let body = format!("read n; [ $((n % 3)) {crashes} 0 ] && exit 1; echo 1");
+            w.script(format!("solutions/{name}.sh"), &body);
+        }
+        let command = "stress --seed 1 --count 30 --uniform";
+        w.run(command).exits(code);
+        w.run(&format!("merge {}", split(&w, command, 10))).exits(code);
+    }
 }
 
 fn blocks_of(language: &str) -> impl Iterator<Item = &'static str> {

@@ -13,13 +13,13 @@ use crate::support::{PRODUCT, SUM, Workspace, need, texts, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Watching {
+pub struct Watching {
     child: Child,
     lines: Receiver<String>,
 }
 
 impl Watching {
-    fn start(w: &Workspace, arguments: &str) -> Self {
+    pub fn start(w: &Workspace, arguments: &str) -> Self {
         let mut child = w.crosscheck(&format!("watch {arguments}")).spawn().unwrap();
         let (sender, lines) = channel();
         let stdout = BufReader::new(child.stdout.take().unwrap());
@@ -48,7 +48,7 @@ impl Watching {
     }
 
     #[track_caller]
-    fn verdicts(&self) -> String {
+    pub fn verdicts(&self) -> String {
         texts(&self.document()["problems"][0]["results"], "verdict").join(" ")
     }
 
@@ -75,7 +75,7 @@ impl Drop for Watching {
 }
 
 /// As editors do: another file is written, and renamed over this one.
-fn save(w: &Workspace, name: &str, contents: &str) {
+pub fn save(w: &Workspace, name: &str, contents: &str) {
     w.executable(".saving", contents);
     fs::create_dir_all(w.path(name).parent().unwrap()).unwrap();
     fs::rename(w.path(".saving"), w.path(name)).unwrap();
@@ -265,9 +265,62 @@ fn stress_hunts_once_the_cases_pass_and_a_save_starts_it_again() {
     watch.until("hunting");
     assert!(watch.until("watching").contains("saved as cases/found/"));
     watch.stays_silent();
+    let answer = format!("cases/found/{}", w.list("cases/found")[1]);
+    save(&w, &answer, &w.read(&answer));
+    assert!(watch.until("watching").contains("a.sh WA on found/"));
     save_script(&w, "solutions/a.sh", SUM);
     assert!(watch.until("hunting").contains("ok: 4 runs"));
     watch.stays_silent();
     save_script(&w, "solutions/a.sh", PRODUCT);
     watch.until("failed: a.sh");
+}
+
+#[test]
+fn a_header_is_watched_from_a_failed_build_to_the_end_of_a_hunt() {
+    need!("cc");
+    let mut w = Workspace::with_spec("int(1, 1e9)", &[("p", "echo 3")]);
+    w.case("cases/sample", "1\n", "3\n");
+    w.set("CPATH", w.beside("library"));
+    w.write("crosscheck.toml", "include = ['lib']");
+    w.write("lib/near.h", "#error unfinished");
+    w.write("../library/far.h", "#define FAR 1");
+    let includes = "#include <stdio.h>\n#include <far.h>\n#include <near.h>";
+    let main = r#"int main(void) { printf("%d", FAR + NEAR); }"#;
+    w.write("solutions/a.c", format!("{includes}\n{main}"));
+    let watch = Watching::start(&w, "--stress");
+    watch.until("failed: a.c");
+    save(&w, "lib/near.h", "#define NEAR 2");
+    watch.until("hunting");
+    save(&w, "../library/far.h", "#define FAR 2");
+    watch.until("a.c WA on sample");
+}
+
+#[test]
+fn a_checkers_header_bears_on_every_verdict() {
+    need!("cc");
+    let mut w = Workspace::sum();
+    w.set("CPATH", w.beside("library"));
+    w.write("../library/far.h", "#define VERDICT 0");
+    w.write("cases/check.c", "#include <far.h>\nint main(void) { return VERDICT; }");
+    w.write("cases/problem.toml", "checker = 'check.c'");
+    w.script("solutions/p.sh", PRODUCT);
+    let watch = Watching::start(&w, "--format json");
+    assert_eq!(watch.verdicts(), "AC");
+    save(&w, "../library/far.h", "#define VERDICT 1");
+    assert_eq!(watch.verdicts(), "WA");
+}
+
+#[test]
+fn a_verdict_from_a_cancelled_round_is_told_in_the_next() {
+    let w = Workspace::empty();
+    let started = w.beside("started");
+    for problem in ["one", "two"] {
+        w.case(&format!("cases/{problem}/1"), "1 2", "3");
+    }
+    w.script("solutions/one/p.sh", PRODUCT);
+    w.script("solutions/two/p.sh", &format!("touch {}; sleep 100", started.display()));
+    let watch = Watching::start(&w, "--no-sandbox --time-limit 100s --format json");
+    wait_until("the second problem starts", || started.exists());
+    save_script(&w, "solutions/two/p.sh", SUM);
+    assert_eq!(texts(&watch.document()["problems"], "status"), ["failed", "passed"]);
 }
