@@ -2,9 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Ending, Outcome, Runner, Task};
+use super::runner::Runner;
+use super::task::{Outcome, Task};
 use crate::build::Program;
 use crate::error::Result;
+use crate::sys::Ending;
 
 impl Runner {
     /// The checked run stands if it finds a fault, or ends well within the real limits. No

@@ -8,13 +8,10 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::{Runner, Task, broken, started};
 use crate::blob::Blob;
 use crate::build::{FileHabits, Program};
-use crate::error::Result;
 use crate::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
-use crate::sys::{Bounds, Confinement};
 
 /// A source with none of these opens no file, and need not be tried.
 const SIGNS: [&str; 9] = [
@@ -32,43 +29,12 @@ pub(super) struct Probe {
     pub sought: Option<Vec<String>>,
 }
 
-impl Runner {
-    /// Before a solution's first run, tries whether it looks for its input in a file.
-    pub(super) fn learn_files(
-        &mut self,
-        task: &Task,
-        bounds: Bounds,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<()> {
-        let Some(mut habits) =
-            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
-        else {
-            return Ok(());
-        };
-        let source = task.program.source_text();
-        if !may_open_files(&source) {
-            habits.opened = Some(Vec::new());
-            return Ok(());
-        }
-        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
-        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
-            Ok(Ok(probe)) => probe,
-            // Where nothing can be observed, what it does with stdin still tells something.
-            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
-                .probe(task, bounds, cancelled)
-                .map_err(broken)?,
-        };
-        habits.opened = (!cancelled()).then(|| inputs_of(probe, &source));
-        Ok(())
-    }
-}
-
-fn may_open_files(source: &str) -> bool {
+pub(super) fn may_open_files(source: &str) -> bool {
     SIGNS.iter().any(|sign| source.contains(sign))
 }
 
 /// The names under which it is to get its input.
-fn inputs_of(probe: Probe, source: &str) -> Vec<String> {
+pub(super) fn inputs_of(probe: Probe, source: &str) -> Vec<String> {
     let Some(sought) = probe.sought else {
         return if probe.has_read_stdin {
             Vec::new()

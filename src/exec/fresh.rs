@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::{self, Probe};
-use super::{Ending, Outcome, Task};
+use super::task::{Outcome, Task};
 use crate::blob::Blob;
 use crate::results::Mode;
-use crate::sys::{self, Bounds, Exit, Launch, Launcher, Setup, View};
+use crate::sys::{self, Bounds, Ending, Exit, Launch, Launcher, Setup, View};
 use crate::text::lossless;
 
 /// Enough to reach back over a JVM's longest stack trace.

@@ -11,32 +11,15 @@ use std::time::{Duration, Instant};
 
 use super::dialogue::Dialogue;
 use super::fresh::Fresh;
-use super::{Ending, OVERRUN, Outcome, Task, bounds};
-use crate::results::{Speaker, Utterance};
-use crate::sys::{self, Bounds, Exit, News, Wish};
+use super::task::{OVERRUN, Outcome, Peer, Talk, Task, bounds};
+use crate::results::Speaker;
+use crate::sys::{self, Bounds, Ending, Exit, News, Wish};
 
 const POLL: Duration = Duration::from_millis(20);
 /// No more than a pipe holds, so that a solution which never reads blocks, as it would on a judge.
 const HELD: usize = 64 << 10;
 /// A long dialogue is mostly waiting. The wall limit is for silence, and this many for the whole.
 const WALLS_FOR_A_TALK: u32 = 4;
-
-#[derive(Clone, Copy)]
-pub struct Peer<'a> {
-    pub task: &'a Task<'a>,
-    /// With any other exit code, the solution need not run on.
-    pub accepts_with: i32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Talk {
-    pub peer: Outcome,
-    /// If it then did not accept, the solution was stopped.
-    pub peer_was_first: bool,
-    /// Both were blocked, after saying nothing for the whole wall limit.
-    pub was_stuck: bool,
-    pub dialogue: Vec<Utterance>,
-}
 
 /// One program, and the way from its stdout to the other's stdin.
 struct Side<'a> {

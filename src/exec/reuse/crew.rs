@@ -34,7 +34,7 @@ pub(in crate::exec) struct Crew {
 
 impl Crew {
     /// Runs as many of the items as it can in a worker, which is started if need be.
-    pub(super) fn serve(
+    pub(in crate::exec) fn serve(
         &mut self,
         setup: &dyn Fn() -> Setup,
         of: &Reusable,

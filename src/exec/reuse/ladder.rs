@@ -8,7 +8,7 @@ use super::Item;
 use super::worker::LARGEST_INPUT;
 use crate::blob::Blob;
 use crate::build::Program;
-use crate::exec::Outcome;
+use crate::exec::task::Outcome;
 use crate::limits::Limits;
 use crate::results::Mode;
 use crate::sync::lock;
@@ -27,14 +27,14 @@ const MOST_SLOW_IN_A_ROW: u32 = 8;
 
 /// Why a worker's run was handed to a fresh process.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(in crate::exec) enum Doubt {
     Failed,
     Died,
     Slow,
 }
 
 #[derive(Clone)]
-pub(super) struct Witness {
+pub(in crate::exec) struct Witness {
     pub arguments: Vec<String>,
     pub input: Blob,
     pub stdout: Blob,
@@ -65,7 +65,7 @@ struct State {
     record: Record,
 }
 
-pub(super) struct Ladder {
+pub(in crate::exec) struct Ladder {
     limits: Limits,
     state: Mutex<State>,
     contradictions: AtomicU32,

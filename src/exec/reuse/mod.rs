@@ -8,26 +8,23 @@ mod ladder;
 mod worker;
 
 pub(super) use crew::Crew;
+pub(super) use ladder::Doubt;
+pub(super) use worker::{Close, LARGEST_INPUT};
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::{Ending, Outcome, Runner, Task, broken};
+use super::task::Task;
 use crate::blob::Blob;
 use crate::build::Program;
-use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::results::Mode;
-use crate::sys::Confinement;
-use ladder::{Doubt, Ladder};
-use worker::{Close, LARGEST_INPUT};
+use ladder::Ladder;
 
 /// A program with its limits, and the mode that all threads run it in.
 pub struct Reusable {
     pub program: Program,
     pub limits: Limits,
-    ladder: Arc<Ladder>,
+    pub(super) ladder: Arc<Ladder>,
 }
 
 /// What one run is given. Only the last argument may differ from run to run.
@@ -70,195 +67,5 @@ impl Reusable {
             arguments: item.arguments,
             ..Task::new(&self.program, item.input, &self.limits)
         }
-    }
-
-    pub fn series<'a>(&'a self, items: Vec<Item<'a>>) -> Series<'a> {
-        Series {
-            of: self,
-            reach: items.len(),
-            items,
-            next: 0,
-            ahead: VecDeque::new(),
-            lost: Duration::ZERO,
-        }
-    }
-
-    /// The outcome as a fresh process has it. `None` if it was cancelled.
-    pub fn confirm(
-        &self,
-        runner: &mut Runner,
-        item: &Item,
-        outcome: &Outcome,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        if outcome.mode == Mode::Fresh {
-            return Ok(Some(outcome.clone()));
-        }
-        let fresh = runner.run(&self.task(item), cancelled)?;
-        if let Some(fresh) = &fresh {
-            (self.ladder.audit(outcome.mode, &outcome.stdout, fresh)).map_err(Error::machine)?;
-        }
-        Ok(fresh)
-    }
-}
-
-/// What is known of a run that a worker has been given.
-enum Step {
-    Passed(Outcome),
-    ToAudit(Outcome),
-    Doubted(Mode, Doubt),
-}
-
-/// One program's runs on a list of items, taken in order. A worker runs ahead of the taker.
-pub struct Series<'a> {
-    of: &'a Reusable,
-    items: Vec<Item<'a>>,
-    next: usize,
-    ahead: VecDeque<Step>,
-    /// How far to run ahead. After a slow run it starts small: the taker may skip those like it.
-    reach: usize,
-    lost: Duration,
-}
-
-impl Series<'_> {
-    /// The next outcome. `None` if it was cancelled.
-    pub fn take(
-        &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        match self.take_if_quick(runner, cancelled)? {
-            Some(outcome) => Ok(Some(outcome)),
-            None => self.take_by(|task| runner.run(&task, cancelled)),
-        }
-    }
-
-    /// The next outcome if a worker has it. If not, `take_by` or `skip` must follow.
-    pub fn take_if_quick(
-        &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        while self.ahead.is_empty() && self.run_ahead(runner, cancelled)? {}
-        let outcome = match self.ahead.pop_front() {
-            Some(Step::Passed(outcome)) => outcome,
-            Some(Step::ToAudit(outcome)) => {
-                let fresh = self
-                    .of
-                    .confirm(runner, &self.items[self.next], &outcome, cancelled)?;
-                // The audit's time is not this input's.
-                match fresh {
-                    Some(fresh) if self.of.ladder.worker_mode() != Some(outcome.mode) => fresh,
-                    _ => outcome,
-                }
-            }
-            Some(doubted) => {
-                self.ahead.push_front(doubted);
-                return Ok(None);
-            }
-            None => return Ok(None),
-        };
-        self.next += 1;
-        Ok(Some(outcome))
-    }
-
-    /// The next outcome, from a fresh process that `run` starts.
-    pub fn take_by(
-        &mut self,
-        run: impl FnOnce(Task) -> Result<Option<Outcome>>,
-    ) -> Result<Option<Outcome>> {
-        let item = self.items[self.next];
-        let doubt = match self.ahead.front() {
-            Some(&Step::Doubted(mode, doubt)) => Some((mode, doubt)),
-            _ => None,
-        };
-        self.skip();
-        let fresh = run(self.of.task(&item))?;
-        if let Some(fresh) = &fresh {
-            self.of.ladder.learn(doubt, &item, fresh);
-        }
-        Ok(fresh)
-    }
-
-    pub fn skip(&mut self) {
-        self.ahead.pop_front();
-        self.next += 1;
-    }
-
-    /// Time that workers spent in vain on the item just taken, beside its outcome's own.
-    pub fn take_lost_time(&mut self) -> Duration {
-        match self.ahead.is_empty() {
-            true => std::mem::take(&mut self.lost),
-            false => Duration::ZERO,
-        }
-    }
-
-    /// False if no worker is to have the next item.
-    fn run_ahead(&mut self, runner: &mut Runner, cancelled: &dyn Fn() -> bool) -> Result<bool> {
-        let (ladder, rest) = (&self.of.ladder, &self.items[self.next..]);
-        let mode = ladder.worker_mode();
-        let Some(mode) = mode.filter(|_| rest[0].input.len() <= LARGEST_INPUT && !cancelled())
-        else {
-            return Ok(false);
-        };
-        let Runner { floor, crew, .. } = runner;
-        let (items, setup) = (&rest[..rest.len().min(self.reach)], || {
-            floor.setup(Confinement::Sandbox)
-        });
-        let (runs, close, time) = {
-            let _turn = floor.share();
-            crew.serve(&setup, self.of, mode, items, cancelled)
-                .map_err(broken)?
-        };
-        self.reach = self.reach.saturating_mul(2);
-        let (mut passes, quick, unfinished) = (0, ladder.quick(), runs.len() < items.len());
-        let counted: Duration = runs.iter().map(|run| run.time).sum();
-        self.ahead
-            .extend(runs.into_iter().map(|run| match run.stdout {
-                _ if run.time > quick => Step::Doubted(mode, Doubt::Slow),
-                None => Step::Doubted(mode, Doubt::Failed),
-                Some(stdout) => {
-                    passes += 1;
-                    Step::Passed(passed(mode, stdout, run.time))
-                }
-            }));
-        // The last run has the most behind it.
-        if ladder.count(mode, passes, counted)
-            && let Some(last) = self
-                .ahead
-                .iter_mut()
-                .rfind(|step| matches!(step, Step::Passed(_)))
-            && let Step::Passed(outcome) = last
-        {
-            *last = Step::ToAudit(outcome.clone());
-        }
-        match close {
-            Close::Done | Close::Cancelled => {}
-            Close::Down(reason) => ladder.step_down(mode, &reason),
-            Close::Died if unfinished => self.ahead.push_back(Step::Doubted(mode, Doubt::Died)),
-            Close::Stalled if unfinished => {
-                self.ahead.push_back(Step::Doubted(mode, Doubt::Slow));
-                (self.reach, self.lost) = (1, time.saturating_sub(counted));
-            }
-            Close::Retired | Close::Died | Close::Stalled => ladder.count_replacement(mode),
-        }
-        Ok(true)
-    }
-}
-
-fn passed(mode: Mode, stdout: Blob, time: Duration) -> Outcome {
-    Outcome {
-        mode,
-        ending: Ok(Ending::Code(0)),
-        cpu: time,
-        wall: time,
-        peak_memory: 0,
-        stdout,
-        files: Vec::new(),
-        talk: None,
-        stderr: String::new(),
-        heap_exhausted: false,
-        has_finding: false,
-        denial: None,
     }
 }

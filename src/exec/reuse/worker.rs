@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::Item;
 use crate::blob::Blob;
-use crate::exec::{Task, files};
+use crate::exec::files;
+use crate::exec::task::Task;
 use crate::results::Mode;
 use crate::sys::{self, Bounds, Launch, Launcher, Setup};
 
@@ -18,12 +19,12 @@ const CHANNELS: [i32; 3] = [197, 198, 199];
 const OUTPUT_FILE: i32 = 196;
 const LARGEST_FILE: u64 = 16 << 20;
 const LARGEST_REQUEST: usize = 4 << 20;
-pub(super) const LARGEST_INPUT: u64 = 1 << 20;
+pub(in crate::exec) const LARGEST_INPUT: u64 = 1 << 20;
 const LONGEST_MESSAGE: usize = 200;
 const POLL: Duration = Duration::from_millis(10);
 
 /// What a worker did with one input.
-pub(super) struct Run {
+pub(in crate::exec) struct Run {
     /// `None` unless it says that a fresh process would have ended well.
     pub stdout: Option<Blob>,
     pub time: Duration,
@@ -31,7 +32,7 @@ pub(super) struct Run {
 
 /// How a batch, or a start, came to its end. Only after `Done` can the worker go on.
 #[derive(PartialEq, Eq)]
-pub(super) enum Close {
+pub(in crate::exec) enum Close {
     Done,
     Retired,
     /// The shim says why this mode is not safe for the program.

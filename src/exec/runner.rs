@@ -1,0 +1,222 @@
+//! Runs a task in a fresh process, and again where luck or the sandbox could explain its end.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::floor::Floor;
+use super::fresh::Fresh;
+use super::reuse::Crew;
+use super::task::{OVERRUN, Outcome, Task, bounds, broken};
+use super::{files, talk};
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::sync::lock;
+use crate::sys::{Bounds, Confinement, Denial, Ending, Launch, Launcher, View};
+
+/// Busy neighbours can slow a program by this much, through shared cores and caches.
+const OVERRUN_IN_COMPANY: f64 = 1.5;
+/// After this many crashes with no denial behind them, a program's are taken as its own.
+const OBSERVED_CRASHES: u32 = 2;
+
+/// How runtimes word a refusal.
+const REFUSALS: [&str; 7] = [
+    "Permission denied",
+    "permission denied",
+    "Operation not permitted",
+    "operation not permitted",
+    "EACCES",
+    "EPERM",
+    "AccessDenied",
+];
+
+/// Belongs to one worker, and keeps its processes and files from one task to the next.
+pub struct Runner {
+    pub(super) floor: Arc<Floor>,
+    fresh: Option<Fresh>,
+    observed: Option<Fresh>,
+    peer: Option<Fresh>,
+    pub(super) crew: Crew,
+}
+
+impl Runner {
+    pub fn new(floor: Arc<Floor>) -> Self {
+        Self {
+            floor,
+            fresh: None,
+            observed: None,
+            peer: None,
+            crew: Crew::default(),
+        }
+    }
+
+    /// Runs the task in a fresh process. `None` if it was cancelled.
+    pub fn run(&mut self, task: &Task, cancelled: &dyn Fn() -> bool) -> Result<Option<Outcome>> {
+        match &task.program.ordinary {
+            Some(ordinary) => self.run_checked(task, ordinary, cancelled),
+            None => self.run_fairly(task, cancelled),
+        }
+    }
+
+    /// Runs it again, alone, if it passes a limit through what could be bad luck.
+    pub(super) fn run_fairly(
+        &mut self,
+        task: &Task,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
+        let floor = Arc::clone(&self.floor);
+        let was_cold = task.program.is_cold.load(Relaxed);
+        let alone = bounds(task.limits, OVERRUN);
+        let shared = match floor.workers {
+            1 => alone,
+            _ => Bounds {
+                memory: alone.memory.min(floor.memory_share),
+                ..bounds(task.limits, OVERRUN_IN_COMPANY)
+            },
+        };
+        let mut outcome = {
+            let _turn = floor.share();
+            self.learn_files(task, shared, cancelled)?;
+            self.attempt(Confinement::Sandbox, task, shared, cancelled)?
+        };
+        if (outcome.as_ref()).is_some_and(|o| self.is_in_doubt(o, task.limits, &shared, was_cold)) {
+            let _turn = floor.take_alone();
+            outcome = self.attempt(Confinement::Sandbox, task, alone, cancelled)?;
+        }
+        if let Some(outcome) = &mut outcome {
+            task.program.is_cold.store(false, Relaxed);
+            if floor.is_sandboxed && outcome.is_crash() {
+                let _turn = floor.share();
+                outcome.denial = self.denial_behind(outcome, task, shared, cancelled);
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Checks that a program can be put in the sandbox, with one that does nothing.
+    pub fn try_sandbox(&self) -> Result<()> {
+        let start = || {
+            let mut launcher = Launcher::start(&self.floor.setup(Confinement::Sandbox))?;
+            let launch = Launch {
+                command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
+                env: Vec::new(),
+                folder: None,
+                channels: Vec::new(),
+                bounds: bounds(&Limits::default(), OVERRUN),
+            };
+            let (view, stream) = (View::new(["/".into()], &[]), launcher.nameless_file()?);
+            launcher.run(launch, Some(&view), [&stream; 3], &|| false)
+        };
+        start().map(drop).map_err(broken)
+    }
+
+    /// Before a solution's first run, tries whether it looks for its input in a file.
+    fn learn_files(
+        &mut self,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        let Some(mut habits) =
+            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
+        else {
+            return Ok(());
+        };
+        let source = task.program.source_text();
+        if !files::may_open_files(&source) {
+            habits.opened = Some(Vec::new());
+            return Ok(());
+        }
+        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
+        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
+            Ok(Ok(probe)) => probe,
+            // Where nothing can be observed, what it does with stdin still tells something.
+            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
+                .probe(task, bounds, cancelled)
+                .map_err(broken)?,
+        };
+        habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
+        Ok(())
+    }
+
+    fn attempt(
+        &mut self,
+        confinement: Confinement,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>> {
+        if cancelled() {
+            return Ok(None);
+        }
+        let own = match confinement {
+            Confinement::Observed => &mut self.observed,
+            _ => &mut self.fresh,
+        };
+        let own = started(own, &self.floor, confinement)?;
+        let Some(peer) = task.peer else {
+            let outcome = own.run(task, bounds, cancelled).map_err(broken)?;
+            return Ok((outcome.ending != Ok(Ending::Cancelled)).then_some(outcome));
+        };
+        let other = started(&mut self.peer, &self.floor, Confinement::Sandbox)?;
+        talk::converse([own, other], task, peer, bounds, cancelled).map_err(broken)
+    }
+
+    /// Whether passing a limit could be luck: the other workers' doing, noise, or a cold start.
+    fn is_in_doubt(
+        &self,
+        outcome: &Outcome,
+        limits: &Limits,
+        given: &Bounds,
+        was_cold: bool,
+    ) -> bool {
+        let workers = self.floor.workers;
+        match outcome.ending {
+            Ok(Ending::OutOfCpu | Ending::OutOfWall) if was_cold => true,
+            // Even a starved program gets about its share of a core; a sleeper uses far less.
+            Ok(Ending::OutOfWall) => workers > 1 && outcome.cpu * workers * 2 >= outcome.wall,
+            Ok(Ending::OutOfMemory) => {
+                given.memory < limits.memory && outcome.peak_memory <= limits.memory
+            }
+            Ok(Ending::Code(_) | Ending::Signal(_)) => outcome.cpu > limits.time,
+            _ => false,
+        }
+    }
+
+    /// Runs a program that crashed once more, observed. The result is a hint, never a verdict.
+    fn denial_behind(
+        &mut self,
+        crash: &Outcome,
+        task: &Task,
+        bounds: Bounds,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Option<Denial> {
+        let guards_files = self.floor.protections.files;
+        if !guards_files && !self.floor.protections.network {
+            return None;
+        }
+        let says_so = REFUSALS.iter().any(|words| crash.stderr.contains(words));
+        let own_crashes = &task.program.own_crashes;
+        if !says_so && own_crashes.load(Relaxed) >= OBSERVED_CRASHES {
+            return None;
+        }
+        let again = self.attempt(Confinement::Observed, task, bounds, cancelled);
+        let seen = again.ok().flatten().and_then(|again| again.denial);
+        // A runtime that gives another cause was only probing for the network or the like.
+        let is_silent = crash.stderr.is_empty() || matches!(crash.ending, Ok(Ending::Signal(_)));
+        let is_of_file = |denial: &Denial| matches!(denial, Denial::Read(_) | Denial::Write(_));
+        let seen = seen.filter(|denial| says_so || is_silent || is_of_file(denial));
+        own_crashes.fetch_add(seen.is_none().into(), Relaxed);
+        seen.or((says_so && guards_files).then_some(Denial::Call))
+    }
+}
+
+fn started<'a>(
+    kept: &'a mut Option<Fresh>,
+    floor: &Floor,
+    confinement: Confinement,
+) -> Result<&'a mut Fresh> {
+    Ok(match kept {
+        Some(fresh) => fresh,
+        None => kept.insert(Fresh::start(&floor.setup(confinement)).map_err(broken)?),
+    })
+}
