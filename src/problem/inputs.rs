@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use super::settings::read_text;
 use super::solutions;
 use super::walk::files_in;
-use super::workspace::Site;
+use super::workspace::{SPEC_FILE, Site};
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
 use crate::spec::{Spec, SpecError};
 use crate::text::{show_path, suggest};
-
-pub const SPEC_FILE: &str = "input.spec";
 
 /// The names under which a generator beside the cases needs no setting.
 const GENERATOR_NAMES: [&str; 2] = ["gen", "generator"];

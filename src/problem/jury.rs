@@ -3,23 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
-
-use super::{Rule, Settings};
+use super::Rule;
+use super::settings::{Protocol, Settings};
 use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::text::{show_path, suggest};
 use crate::units::GB;
-
-/// How checkers, interactors and validators are called, and how they answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-}
 
 #[derive(Clone, Debug)]
 pub struct Juror {

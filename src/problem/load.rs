@@ -5,36 +5,18 @@ use std::path::{Path, PathBuf};
 use super::filter::Filter;
 use super::home::Home;
 use super::inputs::{Inputs, Named, set_program};
+use super::request::Request;
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
-use super::workspace::Workspace;
-use super::{FOUND, Jurors, NamedFiles, Problem, Recall, SPEC_FILE, Solution};
+use super::workspace::{SPEC_FILE, Workspace};
+use super::{FOUND, Jurors, NamedFiles, Problem, Recall};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
-
-/// What the command line asks for.
-#[derive(Default)]
-pub struct Request {
-    pub targets: Vec<PathBuf>,
-    pub solutions: Vec<String>,
-    pub cases: Vec<String>,
-    pub cases_folder: Option<PathBuf>,
-    pub overrides: Settings,
-    pub spec: Option<PathBuf>,
-    /// With no target, a folder that has only a spec or a generator is a problem too.
-    pub needs_no_solution: bool,
-    /// No solution is meant to fail.
-    pub must_pass: bool,
-    /// One process may run a program on many inputs.
-    pub reuse: bool,
-    /// The flags behind the fields above that a rerun must repeat.
-    pub flags: Vec<String>,
-}
 
 pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let has_own_inputs = request.spec.is_some() || request.overrides.generator.is_some();
@@ -115,21 +97,6 @@ pub fn languages_here() -> Result<Languages> {
     let here = std::env::current_dir().or_cannot("use", Path::new("."))?;
     let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
     Ok(Settings::of_workspace(&root)?.1)
-}
-
-impl Problem {
-    /// Brings in the unselected solutions that are `wanted`, and names them.
-    pub fn enlist(&mut self, wanted: fn(&Self, &Solution) -> bool) -> Vec<String> {
-        let all = std::mem::take(&mut self.unselected).into_iter();
-        let (joining, rest): (Vec<_>, _) = all.partition(|solution| wanted(self, solution));
-        let names = joining
-            .iter()
-            .map(|solution| solution.name.clone())
-            .collect();
-        self.solutions.splice(..0, joining);
-        self.unselected = rest;
-        names
-    }
 }
 
 fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {

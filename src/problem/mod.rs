@@ -10,6 +10,7 @@ mod jury;
 mod load;
 mod package;
 mod recall;
+mod request;
 mod roster;
 mod rule;
 mod secrets;
@@ -31,14 +32,18 @@ pub use cases::{
 pub use expectation::{Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;
 pub use home::{Home, is_plain_name, is_reserved};
-pub use inputs::{SPEC_FILE, SpecFile};
-pub use jury::{Juror, Jurors, Protocol, Terms};
-pub use load::{Request, languages_here, load, load_recipient};
+pub use inputs::SpecFile;
+pub use jury::{Juror, Jurors, Terms};
+pub use load::{languages_here, load, load_recipient};
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
 pub use recall::Recall;
+pub use request::Request;
 pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
 pub use secrets::Secrets;
-pub use settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance};
+pub use settings::{
+    PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
+};
+pub use workspace::SPEC_FILE;
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;
@@ -104,6 +109,19 @@ impl Problem {
 
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
+    }
+
+    /// Brings in the unselected solutions that are `wanted`, and names them.
+    pub fn enlist(&mut self, wanted: fn(&Self, &Solution) -> bool) -> Vec<String> {
+        let all = std::mem::take(&mut self.unselected).into_iter();
+        let (joining, rest): (Vec<_>, _) = all.partition(|solution| wanted(self, solution));
+        let names = joining
+            .iter()
+            .map(|solution| solution.name.clone())
+            .collect();
+        self.solutions.splice(..0, joining);
+        self.unselected = rest;
+        names
     }
 
     pub fn set_time_limit(&mut self, time: Duration) {

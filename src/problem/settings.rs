@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::cases::{clean, read_file};
-use super::{Compare, Protocol, Rule};
+use super::{Compare, Rule};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
@@ -20,6 +20,15 @@ use crate::units::{MB, parse_size, parse_time};
 
 pub const WORKSPACE_FILE: &str = "crosscheck.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
+
+/// How checkers, interactors and validators are called, and how they answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
 
 /// One layer of settings; what it leaves unset comes from the next.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::home::Home;
-use super::inputs::SPEC_FILE;
 use super::package;
-use super::workspace::{Site, Workspace};
+use super::workspace::{SPEC_FILE, Site, Workspace};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
 

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{FOUND, Place, holds_cases, is_part_of_layout};
-use super::inputs::SPEC_FILE;
 use super::settings::WORKSPACE_FILE;
 use super::solutions::{is_clutter, promised_by};
 use super::walk::{files_in, subfolders};
 use crate::text::show_path;
+
+pub const SPEC_FILE: &str = "input.spec";
 
 /// Where cases are looked for when there is no workspace, before the folder itself.
 const CASE_FOLDERS: [&str; 3] = ["cases", "tests", "test"];

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use zip::read::ZipArchiveMetadata;
 use zip::{CompressionMethod, ZipArchive, ZipReadOptions};
 
-use super::content::open;
+use super::file::open;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::walk::is_hidden;

@@ -1,11 +1,11 @@
 //! Where the bytes of an input or an answer come from.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Entry;
+use super::file::open;
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::text::show_path;
@@ -78,13 +78,4 @@ pub fn read_file(path: &Path) -> Result<Blob> {
         return Ok(bytes.into());
     }
     Blob::from_file(&Arc::new(open(path)?)).or_cannot("read", path)
-}
-
-pub(super) fn open(path: &Path) -> Result<File> {
-    // Opening a named pipe would block for ever.
-    if !path.metadata().or_cannot("read", path)?.is_file() {
-        let error = Error::new(format!("{} is not an ordinary file", show_path(path)));
-        return Err(error.help("replace it with one, or remove it"));
-    }
-    File::open(path).or_cannot("read", path)
 }

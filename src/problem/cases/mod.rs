@@ -5,6 +5,7 @@ mod clean;
 mod content;
 mod cph;
 mod encoding;
+mod file;
 mod find;
 mod naming;
 mod pairing;

@@ -7,11 +7,12 @@ use super::tree::Tree;
 use super::{Contents, read};
 use crate::error::{Error, Result};
 use crate::problem::inputs::{Inputs, Named};
+use crate::problem::request::Request;
 use crate::problem::roster::Roster;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::supply::Supply;
 use crate::problem::targets::Pick;
-use crate::problem::{Case, Expectation, Problem, Recall, Request, Solution};
+use crate::problem::{Case, Expectation, Problem, Recall, Solution};
 use crate::results::LimitOrigin;
 use crate::text::{list, show_path};
 

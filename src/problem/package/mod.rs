@@ -27,7 +27,7 @@ use crate::build::{Languages, Source};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::results::LimitOrigin;
-use tree::Tree;
+use tree::{KATTIS_MANIFEST, Tree};
 
 /// What a package tells beyond what every problem has.
 #[derive(Clone, Debug, Default)]
@@ -89,7 +89,7 @@ struct Contents {
 }
 
 fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
-    let mut contents = match tree.has(kattis::MANIFEST) {
+    let mut contents = match tree.has(KATTIS_MANIFEST) {
         true => kattis::read(tree, languages)?,
         false => polygon::read(tree, languages)?,
     };

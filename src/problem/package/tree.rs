@@ -16,7 +16,9 @@ use crate::problem::walk::{files_under, name_under};
 use crate::text::{decode, list, show_path};
 use crate::units::{MB, show_size};
 
-pub(super) const MANIFESTS: [&str; 2] = [super::kattis::MANIFEST, super::polygon::MANIFEST];
+pub(super) const KATTIS_MANIFEST: &str = "problem.yaml";
+pub(super) const POLYGON_MANIFEST: &str = "problem.xml";
+pub(super) const MANIFESTS: [&str; 2] = [KATTIS_MANIFEST, POLYGON_MANIFEST];
 
 const LARGEST_MANIFEST: u64 = 4 * MB;
 const LARGEST_PROGRAM: u64 = 64 * MB;

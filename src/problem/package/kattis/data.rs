@@ -7,6 +7,7 @@ use super::reader::{GROUP_FILE, LEGACY_GROUP_FILE, Reader};
 use super::yaml::{Document, Node};
 use crate::error::{Error, Result};
 use crate::problem::package::programs::unsupported;
+use crate::problem::package::tree::KATTIS_MANIFEST;
 use crate::problem::package::{Contents, Group, Member, Worth};
 use crate::problem::{Case, Juror, Rule, Terms};
 use crate::text::list;
@@ -33,7 +34,7 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
     };
     let terms = walk.terms(reader.manifest.validator_flags.clone(), Vec::new());
     let terms = terms.map_err(|why| {
-        let file = reader.tree.shown(super::MANIFEST);
+        let file = reader.tree.shown(KATTIS_MANIFEST);
         Error::new(format!("{file}: `validator_flags`: {why}"))
     })?;
     let root = walk.group("data", &Arc::new(terms), &Grader::default())?;

@@ -21,8 +21,6 @@ use crate::problem::parse_time_limit;
 use crate::results::LimitOrigin;
 use reader::Reader;
 
-pub(super) const MANIFEST: &str = "problem.yaml";
-
 /// Folders that change how a submission is built or judged.
 const UNSUPPORTED: [(&str, &str); 2] = [
     ("include", "files that are added to every submission"),

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::MANIFEST;
 use super::manifest::Manifest;
 use super::yaml::Document;
 use crate::build::{Languages, Source};
 use crate::error::{Error, Result};
 use crate::problem::package::programs;
-use crate::problem::package::tree::Tree;
+use crate::problem::package::tree::{KATTIS_MANIFEST, Tree};
 
 pub(super) const LEGACY_GROUP_FILE: &str = "testdata.yaml";
 pub(super) const GROUP_FILE: &str = "test_group.yaml";
@@ -23,7 +22,8 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(tree: &'a Tree, languages: &'a Languages) -> Result<Self> {
-        let document = Document::parse(tree.root.join(MANIFEST), tree.text(MANIFEST)?)?;
+        let document =
+            Document::parse(tree.root.join(KATTIS_MANIFEST), tree.text(KATTIS_MANIFEST)?)?;
         let manifest = Manifest::read(document.root())?;
         let first = |file: &str| {
             let mut names = tree.under("data").map(|(name, _)| name);

@@ -5,6 +5,7 @@ use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::problem::package::Contents;
 use crate::problem::package::programs::{unknown_language, unsupported};
+use crate::problem::package::tree::KATTIS_MANIFEST;
 use crate::problem::{Juror, Protocol};
 
 /// Data that tests the validators, and no submission.
@@ -82,7 +83,7 @@ fn output_validators<'a>(reader: &Reader<'a>) -> Result<Vec<&'a str>> {
         }
         _ => names.push("output_validator"),
     }
-    let file = tree.shown(super::MANIFEST);
+    let file = tree.shown(KATTIS_MANIFEST);
     match names.first() {
         None if manifest.is_custom => {
             let folder = if manifest.is_legacy {

@@ -7,7 +7,7 @@ mod xml;
 
 use std::time::Duration;
 
-use super::tree::Tree;
+use super::tree::{POLYGON_MANIFEST, Tree};
 use super::{Contents, Group, Member, Scoring};
 use crate::build::Languages;
 use crate::error::{Error, Result};
@@ -16,10 +16,11 @@ use crate::units::{GB, MB};
 use assets::Assets;
 use xml::Element;
 
-pub(super) const MANIFEST: &str = "problem.xml";
-
 pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
-    let (path, text) = (tree.root.join(MANIFEST), tree.text(MANIFEST)?);
+    let (path, text) = (
+        tree.root.join(POLYGON_MANIFEST),
+        tree.text(POLYGON_MANIFEST)?,
+    );
     let document = xml::parse(&text, &path)?;
     let root = Element::root(&document, &path);
     let judging = root.child("judging")?;
