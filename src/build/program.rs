@@ -12,18 +12,29 @@ use walkdir::WalkDir;
 use super::cache::Entry;
 use super::checks::Checks;
 use super::own_files::OwnFile;
-use super::shims::Shim;
 use super::stage::Stage;
 use super::template::{Template, Values};
 use super::{Dialect, Source, reach};
 use crate::limits::Limits;
 use crate::named_files::NamedFiles;
+use crate::results::Mode;
 use crate::sync::lock;
 use crate::sys::View;
 use crate::text::show_path;
 use crate::units::{GB, KB, MB};
 
 const NODES_OWN_STACK_KB: u64 = 984;
+
+/// How to start a program as a worker.
+#[derive(Debug)]
+pub struct Shim {
+    /// The fastest first.
+    pub modes: &'static [Mode],
+    /// Why the first of them is not the fastest that the language has.
+    pub handicap: Option<&'static str>,
+    pub(super) run: Template,
+    pub(super) entry: Option<Entry>,
+}
 
 /// Where things lie in one cache entry, and which of the user's files they stand for.
 #[derive(Debug)]

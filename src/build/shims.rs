@@ -12,9 +12,9 @@ use super::builder::Builder;
 use super::cache::{Entry, KeyHasher};
 use super::command::run_tool;
 use super::languages::Family;
-use super::template::Template;
+use super::program::{Program, Shim};
 use super::toolchain::{Driver, Tool};
-use super::{BuildFailure, Language, Program};
+use super::{BuildFailure, Language};
 use crate::error::IoContext;
 use crate::results::Mode;
 
@@ -33,17 +33,6 @@ const LINKED: [(&str, &[Mode]); 2] = [
     ("can-reside", &[Mode::Resident, Mode::Fork]),
     ("can-fork", &[Mode::Fork]),
 ];
-
-/// How to start a program as a worker.
-#[derive(Debug)]
-pub struct Shim {
-    /// The fastest first.
-    pub modes: &'static [Mode],
-    /// Why the first of them is not the fastest that the language has.
-    pub handicap: Option<&'static str>,
-    pub(super) run: Template,
-    pub(super) entry: Option<Entry>,
-}
 
 /// The native shim, compiled for one way of linking.
 pub(super) struct Object {
