@@ -1,8 +1,9 @@
 //! Holds one output against another, on one case: by the checker, or else by the problem's rule.
 
 use super::compare::{Comparison, compare};
-use super::jury::{Jury, Matter};
+use super::jury::Jury;
 use super::protocol::Finding;
+use super::protocol::Matter;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::protocol::{self, Finding, Role};
+use super::protocol::{self, Finding, Matter, Role, Validity};
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::Result;
@@ -23,22 +23,6 @@ pub struct Jury<'a> {
 struct Member<'a> {
     juror: &'a Juror,
     program: Reusable,
-}
-
-/// What the jury is told of one case.
-#[derive(Clone, Copy)]
-pub struct Matter<'a> {
-    pub input: &'a Blob,
-    pub terms: &'a Terms,
-}
-
-/// What the validators say of an input.
-#[derive(Clone)]
-pub enum Validity {
-    Valid,
-    Invalid(String),
-    /// A validator itself failed.
-    Unknown(String),
 }
 
 impl<'a> Jury<'a> {

@@ -15,7 +15,8 @@ pub use compare::compare;
 pub use conduct::misconduct;
 pub use evidence::{evidence, stderr_tail};
 pub use hearing::Hearing;
-pub use jury::{Jury, Matter, Validity};
+pub use jury::Jury;
+pub use protocol::{Matter, Validity};
 pub use validity::read_input;
 
 use crate::blob::Blob;

@@ -4,10 +4,9 @@ use std::sync::LazyLock;
 
 use super::compare::Position;
 use super::conduct::misconduct;
-use super::jury::{Matter, Validity};
 use crate::blob::Blob;
 use crate::exec::{Ending, Item, Outcome, Reusable, Task};
-use crate::problem::{Juror, Protocol};
+use crate::problem::{Juror, Protocol, Terms};
 use crate::text::lossless;
 
 const INPUT: &str = "input";
@@ -46,6 +45,22 @@ const OWN_BUGS: [&str; 7] = [
     "FileNotFoundError",
     "ReferenceError",
 ];
+
+/// What the jury is told of one case.
+#[derive(Clone, Copy)]
+pub struct Matter<'a> {
+    pub input: &'a Blob,
+    pub terms: &'a Terms,
+}
+
+/// What the validators say of an input.
+#[derive(Clone)]
+pub enum Validity {
+    Valid,
+    Invalid(String),
+    /// A validator itself failed.
+    Unknown(String),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
