@@ -1,4 +1,4 @@
-//! One field, as all the samples have it.
+//! One field, or one block of lines, as all the samples have it.
 
 use super::guess::ends;
 use crate::spec::infer::sample::Token;
@@ -85,5 +85,26 @@ impl<'a> Column<'a> {
                 .zip(visit.values[var])
                 .is_some_and(|(own, other)| test(own, other))
         })
+    }
+}
+
+/// A block of single lines, split into its occurrences.
+pub(super) struct Rows<'a> {
+    pub visits: &'a [Visit<'a>],
+    pub groups: Vec<&'a [Visit<'a>]>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(visits: &'a [Visit<'a>], index: Var) -> Self {
+        Self {
+            visits,
+            groups: visits
+                .chunk_by(|_, next| next.values[index] != Some(1))
+                .collect(),
+        }
+    }
+
+    pub fn column(&self, at: usize) -> Column<'a> {
+        Column::new(self.visits, |tokens| &tokens[at..=at])
     }
 }

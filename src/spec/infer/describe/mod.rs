@@ -5,7 +5,9 @@
 
 mod blocks;
 mod column;
+mod either;
 mod fields;
+mod graphs;
 mod guess;
 mod lists;
 mod names;

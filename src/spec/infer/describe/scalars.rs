@@ -3,7 +3,27 @@
 use super::Writer;
 use super::column::{Class, Column};
 use super::guess::{self, ends, span, spelled};
+use super::names::Role;
 use crate::spec::infer::shape::Var;
+
+/// How an integer stands to the sizes in scope, and to the tokens before it on its line.
+struct Ties {
+    /// The sizes that it indexes.
+    indexes: Vec<Var>,
+    /// The token before it, unless that is a size.
+    previous: Option<Var>,
+    /// The same, if both are indexes or neither is.
+    partner: Option<Var>,
+    /// The same, if it starts a range that this one ends.
+    start: Option<Var>,
+}
+
+/// An integer's bounds as they are spelled, and the guess that owns up to them.
+struct Range {
+    low: String,
+    high: String,
+    clause: String,
+}
 
 impl Writer {
     /// `next` is the column after it, and `first` the first variable of the line.
@@ -29,120 +49,135 @@ impl Writer {
                 self.numbers("real", "", &name, column)
             ));
         }
-        let (role, values) = (self.next_role(), column.integers());
-        let seen = ends(values.iter().copied());
-        if role.is_size {
-            let name = self.declare(role.wishes(), false);
-            let high = match role {
-                _ if role.is_exponent => seen.1 + 3,
-                _ if role.counts_tests => seen.1.max(10),
-                _ => guess::size_limit(seen.1).max(role.reach),
-            };
-            self.guesses
-                .push(format!("{name} (samples: {})", span(seen)));
-            return Some(format!(
-                "{name}: int({}, {})",
-                role.least.max(1).min(seen.0),
-                spelled(high)
-            ));
+        match self.next_role() {
+            role if role.is_size => Some(self.size(role, column)),
+            _ => self.integer(column, next, first, conditions),
         }
+    }
 
+    fn size(&mut self, role: Role, column: &Column) -> String {
+        let seen = ends(column.integers().into_iter());
+        let name = self.declare(role.wishes(), false);
+        let high = match role {
+            _ if role.is_exponent => seen.1 + 3,
+            _ if role.counts_tests => seen.1.max(10),
+            _ => guess::size_limit(seen.1).max(role.reach),
+        };
+        self.guesses
+            .push(format!("{name} (samples: {})", span(seen)));
+        let low = role.least.max(1).min(seen.0);
+        format!("{name}: int({low}, {})", spelled(high))
+    }
+
+    /// An integer that counts nothing.
+    fn integer(
+        &mut self,
+        column: &Column,
+        next: Option<&Column>,
+        first: Var,
+        conditions: &mut Vec<String>,
+    ) -> Option<String> {
         let (indexes, upper) = self.index_bound(column, false);
+        let ties = self.ties(column, indexes, first);
+        let name = self.declare(self.wishes_for(&ties, next, first), false);
+        let mut range = own_range(&name, column, !ties.indexes.is_empty(), upper);
+        self.tie_to_previous(&name, column, &ties, &mut range, conditions);
+        self.tie_to_corner(column, &ties, first, &mut range);
+        self.guesses.push(range.clause);
+        self.scope.last_mut()?.indexes = ties.indexes;
+        Some(format!("{name}: int({}, {})", range.low, range.high))
+    }
+
+    fn ties(&self, column: &Column, indexes: Vec<Var>, first: Var) -> Ties {
         let previous =
             self.scope.len().checked_sub(1).filter(|&previous| {
                 previous >= first && self.is_bold && !self.role(previous).is_size
             });
-        let is_rising = |before: Var, after: &Column, indexes: &[Var]| {
-            after.always(before, |own, other| own >= other)
-                && (!indexes.is_empty() || after.differences(before) >= 3)
-        };
         let partner = previous
             .filter(|&previous| self.scope[previous].indexes.is_empty() == indexes.is_empty());
         let start = partner.filter(|&partner| {
             is_rising(partner, column, &indexes) && (!indexes.is_empty() || partner == first)
         });
-        let opens_range = !indexes.is_empty()
+        Ties {
+            indexes,
+            previous,
+            partner,
+            start,
+        }
+    }
+
+    /// The names that a person would give the integer that is declared next.
+    fn wishes_for(&self, ties: &Ties, next: Option<&Column>, first: Var) -> &'static str {
+        let is_index = !ties.indexes.is_empty();
+        let opens_range = is_index
             && next.is_some_and(|next| {
-                is_rising(self.scope.len(), next, &indexes)
+                is_rising(self.scope.len(), next, &ties.indexes)
                     && !self.index_bound(next, false).0.is_empty()
             });
-        let name = self.declare(
-            match start {
-                Some(start) if self.scope[start].name.starts_with('l') => "r",
-                None if opens_range => "l",
-                _ if self.depth
-                    == self
-                        .scope
-                        .first()
-                        .map_or(0, |_| self.scope[first.min(self.scope.len() - 1)].depth)
-                    && (first..self.scope.len()).any(|var| self.role(var).is_size) =>
-                {
-                    "k x y z"
-                }
-                _ if self.scope.is_empty() && next.is_none() => "n",
-                _ if !indexes.is_empty() && self.depth > 0 => "u v x y z",
-                _ => "x y z w",
-            },
-            false,
-        );
-        let (mut low, mut high) = guess::integer_bounds(&values);
-        if name == "n" {
-            // The whole input may be this one number, which is then a size of some kind.
-            (low, high) = (low.min(1), high.max(guess::size_limit(seen.1)));
+        let follows_size = (first..self.scope.len()).any(|var| self.role(var).is_size)
+            && self.depth == self.scope[first].depth;
+        match ties.start {
+            Some(start) if self.scope[start].name.starts_with('l') => "r",
+            None if opens_range => "l",
+            _ if follows_size => "k x y z",
+            _ if self.scope.is_empty() && next.is_none() => "n",
+            _ if is_index && self.depth > 0 => "u v x y z",
+            _ => "x y z w",
         }
-        let mut low = if indexes.is_empty() {
-            spelled(low)
-        } else {
-            seen.0.min(1).to_string()
-        };
-        let mut high = upper.unwrap_or_else(|| spelled(high));
-        let mut clause = match indexes.is_empty() {
-            true => format!("{name} (samples: {})", span(seen)),
-            false => format!("{name} (at most {high})"),
-        };
-        if let Some(start) = start {
+    }
+
+    /// It may start from the token before it, differ from it, or stay below it.
+    fn tie_to_previous(
+        &self,
+        name: &str,
+        column: &Column,
+        ties: &Ties,
+        range: &mut Range,
+        conditions: &mut Vec<String>,
+    ) {
+        let indexes = &ties.indexes;
+        if let Some(start) = ties.start {
             let is_strict = column.always(start, |own, other| own > other)
-                && (values.len() >= 3 || self.scope[start].indexes != indexes || low == "0");
-            low = format!(
-                "{}{}",
-                self.scope[start].name,
-                if is_strict { " + 1" } else { "" }
-            );
-            clause += &format!(", from {low}");
-        } else if let Some(partner) = partner.filter(|_| {
-            !indexes.is_empty() && column.always(partner.unwrap_or(0), |own, other| own != other)
-        }) {
+                && (column.integers().len() >= 3
+                    || self.scope[start].indexes != *indexes
+                    || range.low == "0");
+            let step = if is_strict { " + 1" } else { "" };
+            range.low = format!("{}{step}", self.scope[start].name);
+            range.clause += &format!(", from {}", range.low);
+        } else if let Some(partner) = ties.partner
+            && !indexes.is_empty()
+            && column.always(partner, |own, other| own != other)
+        {
+            let partner = &self.scope[partner];
             conditions.extend(
-                (self.scope[partner].indexes == indexes)
-                    .then(|| format!("{} != {name}", self.scope[partner].name)),
+                (partner.indexes == *indexes).then(|| format!("{} != {name}", partner.name)),
             );
-        } else if let Some(previous) = previous.filter(|&previous| {
-            self.scope[previous].indexes.is_empty()
-                && column.differences(previous) >= 6
-                && column.always(previous, |own, other| own <= other)
-        }) {
-            high.clone_from(&self.scope[previous].name);
-            clause = format!("{name} (at most {high})");
+        } else if let Some(previous) = ties.previous
+            && self.scope[previous].indexes.is_empty()
+            && column.differences(previous) >= 6
+            && column.always(previous, |own, other| own <= other)
+        {
+            range.high.clone_from(&self.scope[previous].name);
+            range.clause = format!("{name} (at most {})", range.high);
         }
-        // The far corner of a rectangle lies past the near one, two tokens back.
-        let corner = (self.scope.len() - 1).checked_sub(2).filter(|&corner| {
-            corner >= first && !indexes.is_empty() && column.visits[0].tokens.len() >= 4
-        });
-        if let Some(corner) = corner.filter(|&corner| {
-            !self.scope[corner].indexes.is_empty()
-                && column.always(corner, |own, other| own >= other)
-        }) {
+    }
+
+    /// The far corner of a rectangle, just declared, lies past the near one, two tokens back.
+    fn tie_to_corner(&self, column: &Column, ties: &Ties, first: Var, range: &mut Range) {
+        if let Some(corner) = (self.scope.len() - 1).checked_sub(2)
+            && corner >= first
+            && !ties.indexes.is_empty()
+            && column.visits[0].tokens.len() >= 4
+            && !self.scope[corner].indexes.is_empty()
+            && column.always(corner, |own, other| own >= other)
+        {
             let corner = &self.scope[corner].name;
-            low = if start.is_some() {
-                format!("max({corner}, {low})")
-            } else {
-                corner.clone()
+            range.low = match ties.start {
+                Some(_) => format!("max({corner}, {})", range.low),
+                None => corner.clone(),
             };
-            clause += &format!(", from {corner}");
+            range.clause += &format!(", from {corner}");
         }
-        self.guesses.push(clause);
-        self.scope.last_mut()?.indexes = indexes;
-        Some(format!("{name}: int({low}, {high})"))
     }
 
     /// The sizes that the column never passes, and that as an upper bound.
@@ -245,4 +280,29 @@ impl Writer {
             upper.unwrap_or(spelled(high))
         )
     }
+}
+
+fn is_rising(before: Var, after: &Column, indexes: &[Var]) -> bool {
+    after.always(before, |own, other| own >= other)
+        && (!indexes.is_empty() || after.differences(before) >= 3)
+}
+
+/// The range that its values suggest, whatever else is on its line.
+fn own_range(name: &str, column: &Column, is_index: bool, upper: Option<String>) -> Range {
+    let values = column.integers();
+    let seen = ends(values.iter().copied());
+    let (mut low, mut high) = guess::integer_bounds(&values);
+    if name == "n" {
+        // The whole input may be this one number, which is then a size of some kind.
+        (low, high) = (low.min(1), high.max(guess::size_limit(seen.1)));
+    }
+    let high = upper.unwrap_or_else(|| spelled(high));
+    let (low, clause) = match is_index {
+        true => (
+            seen.0.min(1).to_string(),
+            format!("{name} (at most {high})"),
+        ),
+        false => (spelled(low), format!("{name} (samples: {})", span(seen))),
+    };
+    Range { low, high, clause }
 }
