@@ -11,7 +11,7 @@ use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
-use super::workspace::{SPEC_FILE, Workspace};
+use super::workspace::{SPEC_FILE, Site, Workspace};
 use super::{FOUND, Jurors, NamedFiles, Problem, Recall};
 
 use crate::build::Languages;
@@ -103,31 +103,12 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let site = &pick.site;
     let mut warnings = Vec::new();
     let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
-    // A problem's files may lie with its own cases, with those given, or at the top.
-    let mut homes: Vec<&Path> = vec![&site.cases];
-    homes.extend(supply.folder.as_deref());
-    if site.solutions.is_none() {
-        homes.reverse();
-    }
-    homes.extend(site.home.as_deref());
+    let homes = homes_of(site, supply.folder.as_deref());
     refuse_misnamed(homes.iter().copied().chain([&*site.root]))?;
-
-    let (defaults, languages) = Settings::of_workspace(&site.root)?;
-    let mut settings_files = homes.iter().map(|home| home.join(PROBLEM_FILE));
-    let own = settings_files.find(|file| file.symlink_metadata().is_ok());
-    let own = own.map(|file| Settings::of_problem(&file)).transpose()?;
-    let stored = own.unwrap_or_default().or(defaults);
+    let (stored, languages) = stored_settings(site, &homes)?;
     let settings = request.overrides.clone().or(stored.clone());
+    refuse_misplaced(site)?;
 
-    if let Some(misplaced) = site
-        .solutions
-        .as_ref()
-        .map(|folder| folder.join(PROBLEM_FILE))
-        && misplaced.exists()
-    {
-        let error = Error::new(format!("{} is in the wrong folder", show_path(&misplaced)));
-        return Err(error.help(format!("move it to {}/", show_path(&site.cases))));
-    }
     let mut rule = settings.rule(&site.name)?;
     let mut cases = supply.cases;
     cases
@@ -148,47 +129,16 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     let reference = (settings.reference.as_deref().filter(|_| !pick.is_bare))
         .map(|name| roster.reference(name, site, &languages))
         .transpose()?;
-    if request.must_pass {
-        roster
-            .all_mut()
-            .for_each(|solution| solution.expectation = Default::default());
+    roster.submit_to(settings.judge, settings.limits(), request.must_pass);
+
+    let found_folder =
+        (!supply.is_given && is_astray(site)).then(|| show_path(&folder.join(FOUND)));
+    let recall = recall(pick, request, &mut roster, found_folder);
+    if !cases.is_empty() {
+        warnings.extend(nested_problems_warning(site));
     }
-    // Only solutions are submitted, so a generator keeps the language as it is without a judge.
-    for solution in roster.all_mut() {
-        if let Some(judge) = settings.judge {
-            solution.source.language = solution.source.language.on(judge).into();
-        }
-        solution.limits = solution.source.language.limits(settings.limits());
-    }
-    let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
-    let has_folder = site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
-    let is_in_workspace = || Workspace::around(&site.cases).is_some_and(|w| w.has_solutions());
-    let is_astray = site.solutions.is_none() && !supply.is_given && is_in_workspace();
-    let recall = Recall {
-        found_folder: is_astray.then(|| show_path(&folder.join(FOUND))),
-        solution_count: roster.all_mut().count(),
-        must_name_solutions: has_one_meant_to_fail
-            || (has_folder && named.generator_flag.is_some()),
-        targets: roster.targets,
-        flags: request.flags.clone(),
-    };
     // Such as a template that lies beside the problems' folders.
     let is_stray = site.home.is_some() && !site.foreign.is_empty() && cases.is_empty();
-    if site.home.is_some() && site.solutions.is_some() && !cases.is_empty() {
-        let is_problem = |folder: &&PathBuf| site.holds_solution(folder);
-        let others: Vec<String> = site
-            .foreign
-            .iter()
-            .filter(is_problem)
-            .map(|folder| show_path(folder))
-            .collect();
-        if !others.is_empty() {
-            warnings.push(format!(
-                "{} and its cases count as a problem apart from this one",
-                list(&others, 5)
-            ));
-        }
-    }
     let is_dormant = !pick.is_named && (is_stray || recall.solution_count == 0);
     let searched = site.solutions.iter().chain(&pick.paths);
     Ok(Problem {
@@ -220,6 +170,72 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         package: None,
     }
     .with_include(&settings.include))
+}
+
+/// A problem's files may lie with its own cases, with those given, or at the top.
+fn homes_of<'a>(site: &'a Site, supplied: Option<&'a Path>) -> Vec<&'a Path> {
+    let mut homes: Vec<&Path> = vec![&site.cases];
+    homes.extend(supplied);
+    if site.solutions.is_none() {
+        homes.reverse();
+    }
+    homes.extend(site.home.as_deref());
+    homes
+}
+
+/// The problem's own settings over those of its workspace, before any flag.
+fn stored_settings(site: &Site, homes: &[&Path]) -> Result<(Settings, Languages)> {
+    let (defaults, languages) = Settings::of_workspace(&site.root)?;
+    let mut files = homes.iter().map(|home| home.join(PROBLEM_FILE));
+    let own = files.find(|file| file.symlink_metadata().is_ok());
+    let own = own.map(|file| Settings::of_problem(&file)).transpose()?;
+    Ok((own.unwrap_or_default().or(defaults), languages))
+}
+
+/// Its cases lie in a workspace, and its solutions are not that workspace's.
+fn is_astray(site: &Site) -> bool {
+    site.solutions.is_none() && Workspace::around(&site.cases).is_some_and(|w| w.has_solutions())
+}
+
+/// Takes the roster's targets.
+fn recall(
+    pick: &Pick,
+    request: &Request,
+    roster: &mut Roster,
+    found_folder: Option<String>,
+) -> Recall {
+    let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
+    let has_folder = pick.site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
+    Recall {
+        found_folder,
+        solution_count: roster.all_mut().count(),
+        must_name_solutions: has_one_meant_to_fail
+            || (has_folder && request.overrides.generator.is_some()),
+        targets: std::mem::take(&mut roster.targets),
+        flags: request.flags.clone(),
+    }
+}
+
+fn nested_problems_warning(site: &Site) -> Option<String> {
+    if site.home.is_none() || site.solutions.is_none() {
+        return None;
+    }
+    let nested = (site.foreign.iter()).filter(|folder| site.holds_solution(folder));
+    let nested = Vec::from_iter(nested.map(|folder| show_path(folder)));
+    (!nested.is_empty()).then(|| {
+        let names = list(&nested, 5);
+        format!("{names} and its cases count as a problem apart from this one")
+    })
+}
+
+fn refuse_misplaced(site: &Site) -> Result<()> {
+    match (site.solutions.as_ref()).map(|folder| folder.join(PROBLEM_FILE)) {
+        Some(misplaced) if misplaced.exists() => {
+            let error = Error::new(format!("{} is in the wrong folder", show_path(&misplaced)));
+            Err(error.help(format!("move it to {}/", show_path(&site.cases))))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// An editor that saves `problem.toml.txt` would have the settings passed over in silence.

@@ -217,4 +217,12 @@ impl Solution {
     pub fn is_meant_right(&self) -> bool {
         self.expectation.is_meant_right()
     }
+
+    /// Only solutions are submitted, so a generator keeps the language as it is without a judge.
+    fn submit_to(&mut self, judge: Option<&'static Judge>, limits: Limits) {
+        if let Some(judge) = judge {
+            self.source.language = self.source.language.on(judge).into();
+        }
+        self.limits = self.source.language.limits(limits);
+    }
 }

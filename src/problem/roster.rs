@@ -6,9 +6,10 @@ use super::filter::{Candidate, matching};
 use super::targets::Pick;
 use super::walk::{files_in, files_under, name_under};
 use super::workspace::Site;
-use super::{Solution, solutions};
-use crate::build::{Languages, Source};
+use super::{Expectation, Solution, solutions};
+use crate::build::{Judge, Languages, Source};
 use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::text::{list, show_path, suggest};
 
 pub(super) struct Roster {
@@ -118,6 +119,16 @@ impl Roster {
 
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
         self.selected.iter_mut().chain(&mut self.unselected)
+    }
+
+    /// Gives each solution the judge's language and limits. If all `must_pass`, none is meant to fail.
+    pub fn submit_to(&mut self, judge: Option<&'static Judge>, limits: Limits, must_pass: bool) {
+        for solution in self.all_mut() {
+            solution.submit_to(judge, limits);
+            if must_pass {
+                solution.expectation = Expectation::default();
+            }
+        }
     }
 
     fn add_file(&mut self, path: &Path, site: &Site, languages: &Languages) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::problem::roster::Roster;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::supply::Supply;
 use crate::problem::targets::Pick;
-use crate::problem::{Case, Expectation, Problem, Recall, Solution};
+use crate::problem::{Case, Problem, Recall};
 use crate::results::LimitOrigin;
 use crate::text::{list, show_path};
 
@@ -36,12 +36,6 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
     (contents.unrunnable).retain(|name| pick.is_whole || is_asked_for(name));
     let (mut package, mut warnings) = (contents.package, contents.warnings);
 
-    let adapt = |solution: &mut Solution| {
-        if let Some(judge) = flags.judge {
-            solution.source.language = solution.source.language.on(judge).into();
-        }
-        solution.limits = solution.source.language.limits(contents.limits);
-    };
     package.submissions.sort_by_key(|s| !s.is_meant_right());
     let own = package.submissions.clone();
     let mut roster = Roster::of_package(pick, own, &home, &languages, &mut warnings)?;
@@ -49,16 +43,13 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
         Some(name) => Some(roster.reference(name, site, &languages)?),
         None => contents.reference,
     };
-    roster.all_mut().for_each(adapt);
+    roster.submit_to(flags.judge, contents.limits, request.must_pass);
     for solution in package.submissions.iter_mut().chain(&mut package.main) {
-        adapt(solution);
+        solution.submit_to(flags.judge, contents.limits);
         solution
             .source
             .include
             .extend_from_slice(&workspace.include);
-    }
-    if request.must_pass {
-        (roster.all_mut()).for_each(|solution| solution.expectation = Expectation::default());
     }
 
     let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
