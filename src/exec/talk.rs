@@ -32,7 +32,19 @@ struct Side<'a> {
     exit: Option<Result<Exit, String>>,
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    fn new(fresh: &'a mut Fresh, speaker: Speaker, from: File, to: File) -> Self {
+        Self {
+            fresh,
+            speaker,
+            from: Some(from),
+            to: Some(to),
+            held: Vec::new(),
+            said: 0,
+            exit: None,
+        }
+    }
+
     fn has_ended(&self) -> bool {
         self.exit.is_some()
     }
@@ -59,6 +71,17 @@ impl Side<'_> {
             self.to = None;
         }
         read > 0
+    }
+
+    /// They may have come after the other had ended.
+    fn hear_last_words(&mut self, dialogue: &mut Dialogue, buffer: &mut [u8]) -> io::Result<()> {
+        self.held.clear();
+        let is_readable = match &self.from {
+            Some(from) => sys::is_readable_within(from, Duration::ZERO)?,
+            None => false,
+        };
+        self.carry(dialogue, buffer, is_readable);
+        Ok(())
     }
 
     /// True unless it is blocked, or had ended already.
@@ -102,6 +125,11 @@ impl Side<'_> {
     fn ending(&self) -> Option<Ending> {
         Some(self.exit.as_ref()?.as_ref().ok()?.ending)
     }
+
+    fn into_outcome(self, task: &Task) -> io::Result<Outcome> {
+        let exit = self.exit.unwrap_or(Err(String::new()));
+        self.fresh.collect(task, exit)
+    }
 }
 
 /// The solution's outcome. Its stdout is the first of the files that the peer was to leave.
@@ -120,18 +148,9 @@ pub(super) fn converse(
     };
     let (to_peer, from_peer) = begin(other, peer.task, peer_bounds)?;
     let (to_own, from_own) = begin(own, task, Bounds { wall, ..own_bounds })?;
-    let side = |fresh, speaker, from, to| Side {
-        fresh,
-        speaker,
-        from: Some(from),
-        to: Some(to),
-        held: Vec::new(),
-        said: 0,
-        exit: None,
-    };
     let mut sides = [
-        side(own, Speaker::Solution, from_own, to_peer),
-        side(other, Speaker::Interactor, from_peer, to_own),
+        Side::new(own, Speaker::Solution, from_own, to_peer),
+        Side::new(other, Speaker::Interactor, from_peer, to_own),
     ];
     let (mut dialogue, mut buffer) = (Dialogue::default(), vec![0; HELD]);
     let (mut peer_was_first, mut was_stuck, mut is_cancelled) = (false, false, false);
@@ -179,35 +198,26 @@ pub(super) fn converse(
         }
     }
     for side in &mut sides {
-        // Its last words may have come after the other had ended.
-        side.held.clear();
-        let is_readable =
-            (side.from.as_ref()).map(|from| sys::is_readable_within(from, Duration::ZERO));
-        side.carry(
-            &mut dialogue,
-            &mut buffer,
-            is_readable.transpose()? == Some(true),
-        );
+        side.hear_last_words(&mut dialogue, &mut buffer)?;
     }
     let [own, other] = sides;
-    let collect = |side: Side, task| {
-        side.fresh
-            .collect(task, side.exit.unwrap_or(Err(String::new())))
-    };
-    let (mut outcome, peer) = (collect(own, task)?, collect(other, peer.task)?);
-    outcome.stdout = peer
-        .files
-        .first()
-        .cloned()
-        .flatten()
-        .unwrap_or(outcome.stdout);
-    outcome.talk = Some(Box::new(Talk {
-        peer,
+    let outcome = own.into_outcome(task)?;
+    let talk = Talk {
+        peer: other.into_outcome(peer.task)?,
         peer_was_first,
         was_stuck,
         dialogue: dialogue.into_lines(),
-    }));
-    Ok((!is_cancelled).then_some(outcome))
+    };
+    Ok((!is_cancelled).then(|| with_talk(outcome, talk)))
+}
+
+fn with_talk(own: Outcome, talk: Talk) -> Outcome {
+    let log = talk.peer.files.first().cloned().flatten();
+    Outcome {
+        stdout: log.unwrap_or(own.stdout),
+        talk: Some(Box::new(talk)),
+        ..own
+    }
 }
 
 /// Gives the pipe to its stdin, and the one from its stdout.
