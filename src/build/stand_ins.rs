@@ -3,7 +3,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -13,21 +12,12 @@ use super::command::run_tool;
 use super::judges::Extra;
 use super::toolchain::Tool;
 use crate::error::{Error, IoContext};
+use crate::sys;
 
 const PRODUCT: &str = "empty";
 
 /// What `native` means on this machine. A cache may be shared with others, where it differs.
-pub(super) static PROCESSOR: LazyLock<Option<String>> = LazyLock::new(|| {
-    const FIELDS: [&str; 5] = ["model", "cpu family", "flags", "Features", "CPU part"];
-    let mut text = String::new();
-    let file = fs::File::open("/proc/cpuinfo").ok()?;
-    file.take(16 << 10).read_to_string(&mut text).ok()?;
-    let first_core = text.lines().take_while(|line| !line.is_empty());
-    let facts: String = first_core
-        .filter(|line| FIELDS.iter().any(|field| line.starts_with(field)))
-        .collect();
-    (!facts.is_empty()).then_some(facts)
-});
+pub(super) static PROCESSOR: LazyLock<Option<String>> = LazyLock::new(sys::processor);
 
 pub(super) fn is_for_this_processor(flag: &str) -> bool {
     flag.ends_with("=native")

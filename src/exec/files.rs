@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -12,6 +11,7 @@ use crate::blob::Blob;
 use crate::build::{FileHabits, Program};
 use crate::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
+use crate::sys;
 
 /// A source with none of these opens no file, and need not be tried.
 const SIGNS: [&str; 9] = [
@@ -161,11 +161,7 @@ pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
     {
         return Ok(None);
     }
-    let opened = File::options()
-        .read(true)
-        .custom_flags(libc::O_NONBLOCK)
-        .open(path);
-    opened
+    sys::open_without_blocking(&path)
         .ok()
         .map(|file| Blob::from_file(&Arc::new(file)))
         .transpose()
@@ -175,5 +171,5 @@ pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
 pub(super) fn link(folder: &Path, name: &str, descriptor: i32) -> io::Result<()> {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    std::os::unix::fs::symlink(format!("/dev/fd/{descriptor}"), path)
+    sys::link_to_descriptor(&path, descriptor)
 }

@@ -227,7 +227,7 @@ pub(super) fn validity(juror: &Juror, outcome: &Outcome) -> Validity {
         (Ok(code @ (126 | 127)), _) => unknown(&format!("exit code {code}")),
         (Ok(_), _) => invalid(),
         (Err(_), _)
-            if outcome.ending == Ok(Ending::Signal(libc::SIGABRT))
+            if outcome.ending.as_ref().is_ok_and(|it| it.is_abort())
                 && outcome.stderr.contains("ssert") =>
         {
             invalid()

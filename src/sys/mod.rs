@@ -8,9 +8,11 @@
 
 #![allow(unsafe_code)]
 
+mod files;
 mod launcher;
 mod pipes;
 mod process;
+mod processor;
 mod scratch;
 mod signals;
 mod socket;
@@ -30,9 +32,11 @@ mod wire;
 )]
 mod platform;
 
+pub use files::{link_to_descriptor, open_without_blocking};
 pub use launcher::{Launcher, SandboxFault};
 pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
 pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};
+pub use processor::processor;
 pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag};
 pub use supervisor::{is_launcher, serve_as_launcher};

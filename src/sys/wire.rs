@@ -61,6 +61,13 @@ pub enum Ending {
     Cancelled,
 }
 
+impl Ending {
+    /// As after a failed assertion.
+    pub fn is_abort(self) -> bool {
+        self == Self::Signal(libc::SIGABRT)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exit {
     pub ending: Ending,

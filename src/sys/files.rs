@@ -1,0 +1,19 @@
+//! What only Unix can do with a path.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::Path;
+
+/// Opens it for reading. A named pipe would otherwise wait for a writer.
+pub fn open_without_blocking(path: &Path) -> io::Result<File> {
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK)
+        .open(path)
+}
+
+/// Makes `path` lead to that descriptor of whichever process opens it.
+pub fn link_to_descriptor(path: &Path, descriptor: i32) -> io::Result<()> {
+    symlink(format!("/dev/fd/{descriptor}"), path)
+}
