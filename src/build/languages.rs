@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use super::checks::{C_CHECKS, CPP_CHECKS, Checks, RUST_CHECKS};
 use super::judges::{Judge, Preset, UNCHANGED};
 use super::template::Template;
 use crate::limits::Limits;
+use crate::sys::is_executable_file;
 
 /// How a language's sources find their imports and must be staged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -443,7 +443,7 @@ impl Languages {
 fn is_program(path: &Path) -> bool {
     const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
     let mut start = [0; 4];
-    (path.metadata()).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    is_executable_file(path)
         && (File::open(path).and_then(|mut file| file.read_exact(&mut start))).is_ok()
         && MAGIC.iter().any(|magic| start.starts_with(magic))
 }

@@ -126,14 +126,17 @@ impl Stage {
 
     pub fn write_under(&self, tree: &Path) -> Result<()> {
         for (name, bytes) in &self.files {
-            let path = tree.join(name);
-            fs::create_dir_all(folder(&path))
-                .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
-                .or_cannot("write", &path)?;
+            write_staged(&tree.join(name), bytes)?;
         }
         Ok(())
     }
+}
+
+pub(super) fn write_staged(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder(path))
+        .and_then(|()| fs::write(path, bytes))
+        .and_then(|()| fs::set_permissions(path, fs::Permissions::from_mode(0o755)))
+        .or_cannot("write", path)
 }
 
 pub(super) fn check_size(paths: &[PathBuf], source: &Source) -> Result<()> {

@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use super::BuildFailure;
 use super::cache::{Cache, KeyHasher};
 use super::command::run_tool;
 use crate::error::{Error, IoContext};
+use crate::sys::is_executable_file;
 use crate::text::show_path;
 
 /// What a family of tools can be asked. A tool that is in none is known by its file alone.
@@ -197,7 +198,7 @@ fn question(
         real = (ask(arguments)?.lines())
             .map(|line| line.trim().trim_start_matches("java.home = "))
             .map(|home| Path::new(home).join(rest).components().collect::<PathBuf>())
-            .find(|real| real.is_absolute() && is_executable(real));
+            .find(|real| real.is_absolute() && is_executable_file(real));
     }
     Ok(Tool {
         path: real.unwrap_or_else(|| path.to_owned()),
@@ -246,12 +247,8 @@ fn on_path(name: &str, root: &Path) -> Vec<PathBuf> {
     };
     candidates
         .into_iter()
-        .filter(|c| is_executable(c))
+        .filter(|c| is_executable_file(c))
         .collect()
-}
-
-fn is_executable(path: &Path) -> bool {
-    (path.metadata()).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 fn stamp(path: &Path) -> String {

@@ -23,7 +23,7 @@ impl Home {
     pub fn here() -> Result<Self> {
         let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
         Self::refuse_package(&here)?;
-        let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+        let root = Workspace::root_around(here);
         let home = Self { root };
         home.check_room()?;
         Ok(home)

@@ -95,7 +95,7 @@ pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
 /// The languages of the workspace around the current folder, or else the built-in ones.
 pub fn languages_here() -> Result<Languages> {
     let here = std::env::current_dir().or_cannot("use", Path::new("."))?;
-    let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+    let root = Workspace::root_around(here);
     Ok(Settings::of_workspace(&root)?.1)
 }
 

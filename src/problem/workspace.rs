@@ -51,6 +51,11 @@ impl Workspace {
         })
     }
 
+    /// The root of the workspace that `folder` lies in, or else `folder` itself.
+    pub fn root_around(folder: PathBuf) -> PathBuf {
+        Self::around(&folder).map_or(folder, |workspace| workspace.root)
+    }
+
     pub fn has_solutions(&self) -> bool {
         self.root.join("solutions").is_dir()
     }

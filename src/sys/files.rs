@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::Path;
 
 /// Opens it for reading. A named pipe would otherwise wait for a writer.
@@ -16,4 +16,12 @@ pub fn open_without_blocking(path: &Path) -> io::Result<File> {
 /// Makes `path` lead to that descriptor of whichever process opens it.
 pub fn link_to_descriptor(path: &Path, descriptor: i32) -> io::Result<()> {
     symlink(format!("/dev/fd/{descriptor}"), path)
+}
+
+pub fn has_executable_bit(path: &Path) -> bool {
+    (path.metadata()).is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+}
+
+pub fn is_executable_file(path: &Path) -> bool {
+    path.is_file() && has_executable_bit(path)
 }

@@ -32,7 +32,9 @@ mod wire;
 )]
 mod platform;
 
-pub use files::{link_to_descriptor, open_without_blocking};
+pub use files::{
+    has_executable_bit, is_executable_file, link_to_descriptor, open_without_blocking,
+};
 pub use launcher::{Launcher, SandboxFault};
 pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
 pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};

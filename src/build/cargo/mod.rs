@@ -8,7 +8,6 @@ mod project;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -18,10 +17,9 @@ use super::cache::KeyHasher;
 use super::command::run_long_tool;
 use super::compile::is_link_failure;
 use super::compiler::STATIC_RUST;
-use super::imports::folder;
 use super::program::{Layout, Program};
 use super::shims::Object;
-use super::stage::Stage;
+use super::stage::{Stage, write_staged};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
 use super::{BuildFailure, Source};
@@ -284,10 +282,7 @@ fn mirror(stage: &Stage, tree: &Path) -> Result<()> {
     for (name, bytes) in &stage.files {
         let path = tree.join(name);
         if !fs::read(&path).is_ok_and(|present| present == *bytes) {
-            fs::create_dir_all(folder(&path))
-                .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
-                .or_cannot("write", &path)?;
+            write_staged(&path, bytes)?;
         }
     }
     fs::write(&record, given).or_cannot("write", &record)

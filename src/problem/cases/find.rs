@@ -1,6 +1,5 @@
 //! Finds the cases in a folder or a zip, and says what it passed over.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, is_zip};
@@ -9,6 +8,7 @@ use super::pairing::pair;
 use super::{Case, Content};
 use crate::error::{Error, Result};
 use crate::problem::walk::{files_under, walk};
+use crate::sys::has_executable_bit;
 use crate::text::{list, show_path};
 
 const OTHER_ARCHIVES: [&str; 8] = [
@@ -105,11 +105,12 @@ pub fn unzipped(zip: &Path) -> Result<Vec<Content>> {
 
 /// `a.out`, and `1000` from `1000.cpp`. On a Windows drive every file is executable.
 fn is_build_product(file: &Path, place: Place) -> bool {
-    let is_executable = || (file.metadata()).is_ok_and(|m| m.permissions().mode() & 0o111 != 0);
     let lacks = |extension| !file.with_extension(extension).exists();
     match file.extension() {
         None => place.is_shared && file.parent() == Some(place.folder) && lacks("a"),
-        Some(_) => file.ends_with("a.out") && lacks("in") && lacks("inp") && is_executable(),
+        Some(_) => {
+            file.ends_with("a.out") && lacks("in") && lacks("inp") && has_executable_bit(file)
+        }
     }
 }
 
