@@ -2,19 +2,16 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::{Runner, Task, broken, started};
 use crate::blob::Blob;
 use crate::build::{FileHabits, Program};
-use crate::error::Result;
 use crate::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
-use crate::sys::{Bounds, Confinement};
+use crate::sys;
 
 /// A source with none of these opens no file, and need not be tried.
 const SIGNS: [&str; 9] = [
@@ -32,43 +29,12 @@ pub(super) struct Probe {
     pub sought: Option<Vec<String>>,
 }
 
-impl Runner {
-    /// Before a solution's first run, tries whether it looks for its input in a file.
-    pub(super) fn learn_files(
-        &mut self,
-        task: &Task,
-        bounds: Bounds,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<()> {
-        let Some(mut habits) =
-            (task.program.files.as_ref().map(lock)).filter(|it| it.opened.is_none())
-        else {
-            return Ok(());
-        };
-        let source = task.program.source_text();
-        if !may_open_files(&source) {
-            habits.opened = Some(Vec::new());
-            return Ok(());
-        }
-        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
-        let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
-            Ok(Ok(probe)) => probe,
-            // Where nothing can be observed, what it does with stdin still tells something.
-            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
-                .probe(task, bounds, cancelled)
-                .map_err(broken)?,
-        };
-        habits.opened = (!cancelled()).then(|| inputs_of(probe, &source));
-        Ok(())
-    }
-}
-
-fn may_open_files(source: &str) -> bool {
+pub(super) fn may_open_files(source: &str) -> bool {
     SIGNS.iter().any(|sign| source.contains(sign))
 }
 
 /// The names under which it is to get its input.
-fn inputs_of(probe: Probe, source: &str) -> Vec<String> {
+pub(super) fn inputs_of(probe: Probe, source: &str) -> Vec<String> {
     let Some(sought) = probe.sought else {
         return if probe.has_read_stdin {
             Vec::new()
@@ -195,11 +161,7 @@ pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
     {
         return Ok(None);
     }
-    let opened = File::options()
-        .read(true)
-        .custom_flags(libc::O_NONBLOCK)
-        .open(path);
-    opened
+    sys::open_without_blocking(&path)
         .ok()
         .map(|file| Blob::from_file(&Arc::new(file)))
         .transpose()
@@ -209,5 +171,5 @@ pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
 pub(super) fn link(folder: &Path, name: &str, descriptor: i32) -> io::Result<()> {
     let path = folder.join(name);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    std::os::unix::fs::symlink(format!("/dev/fd/{descriptor}"), path)
+    sys::link_to_descriptor(&path, descriptor)
 }
