@@ -114,7 +114,7 @@ fn rivals() {
     workspace.write("oj.sh", format!("{QUIET_OJ}oj test -c ./sol -d cases"));
     workspace.write(
         "bt.sh",
-        "cd package && TMPDIR=$PWD/.. bt run -B -j 1 --no-generate 2>&1",
+        "cd package && TMPDIR=$PWD/.. bt run -B -j 1 --no-generate 2>&1 | grep ' AC '",
     );
     workspace.write("package/problem.yaml", MANIFEST);
     workspace.write("package/submissions/accepted/sum.cpp", SUM);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
+use super::include::HEADERS;
 use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
@@ -126,7 +127,7 @@ impl Compiler<'_> {
 /// folder: a wrapper, or a second source, keeps the compiler from listing what it read.
 fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
     const MOST_ENTRIES: usize = 3000;
-    const KINDS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc", "a"];
+
     let name = ["-I", "-L", "-iquote", "-isystem"]
         .iter()
         .find_map(|flag| word.strip_prefix(flag));
@@ -146,7 +147,7 @@ fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
             || entry
                 .path()
                 .extension()
-                .is_some_and(|e| KINDS.iter().any(|kind| e == *kind))
+                .is_some_and(|e| e == "a" || HEADERS.iter().any(|kind| e == *kind))
         {
             key.add(entry.path().as_os_str().as_encoded_bytes())
                 .add(fs::read(entry.path()).unwrap_or_default());

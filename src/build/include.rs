@@ -12,6 +12,8 @@ use super::cache::KeyHasher;
 use crate::text::show_path;
 
 const MOST_ENTRIES: usize = 50_000;
+const MOST_HEADERS: usize = 2000;
+pub(super) const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc"];
 /// Files that come and go in a problem's folder, and that no source includes.
 const NO_HEADERS: [&str; 3] = ["in", "out", "ans"];
 
@@ -23,20 +25,35 @@ pub(super) fn arguments(folders: &[PathBuf]) -> Vec<OsString> {
 }
 
 pub(super) fn add_to(key: &mut KeyHasher, folders: &[PathBuf]) {
+    for entry in entries_in(folders) {
+        key.add(entry.path().as_os_str().as_encoded_bytes());
+    }
+}
+
+/// The first of the headers that a source might find there.
+pub(super) fn headers_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let is_header = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default();
+        HEADERS.iter().any(|kind| extension == *kind) && path.is_file()
+    };
+    (entries_in(folders)
+        .map(DirEntry::into_path)
+        .filter(is_header))
+    .take(MOST_HEADERS)
+}
+
+fn entries_in(folders: &[PathBuf]) -> impl Iterator<Item = DirEntry> {
     let may_matter = |entry: &DirEntry| {
         let extension = entry.path().extension().unwrap_or_default();
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         entry.depth() == 0 || !(is_hidden || NO_HEADERS.iter().any(|kind| extension == *kind))
     };
-    for folder in folders {
+    folders.iter().flat_map(move |folder| {
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-        for entry in (walk.into_iter().filter_entry(may_matter))
+        (walk.into_iter().filter_entry(may_matter))
             .take(MOST_ENTRIES)
             .flatten()
-        {
-            key.add(entry.path().as_os_str().as_encoded_bytes());
-        }
-    }
+    })
 }
 
 /// The compiler's words, led by where to put `testlib.h` if that is what it lacks.

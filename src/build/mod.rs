@@ -88,13 +88,20 @@ impl Source {
         }
     }
 
-    /// The user's files that it is made of, as far as is known without compiling it.
+    /// The user's files that it may be made of, as far as is known without compiling it.
     pub fn files(&self) -> Vec<PathBuf> {
-        if !self.path.is_dir() {
-            return imports::closure(self);
+        let family = self.language.row.family;
+        let mut files = match self.path.is_dir() {
+            true => imports::closure_of(
+                &folders::files_under(&self.path).unwrap_or_default(),
+                family,
+            ),
+            false => imports::closure(self),
+        };
+        if family == languages::Family::C {
+            files.extend(include::headers_in(&self.include));
         }
-        let own = folders::files_under(&self.path).unwrap_or_default();
-        imports::closure_of(&own, self.language.row.family)
+        files
     }
 
     /// A hash of its files and commands, and of no path, so that machines can compare it.

@@ -1,5 +1,6 @@
 //! A problem's checkers, interactor and validators, built, and how they are called.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -50,6 +51,18 @@ impl<'a> Jury<'a> {
     /// How long the checkers have run, on all workers together.
     pub fn checking_time(&self) -> Duration {
         *lock(&self.checking_time)
+    }
+
+    /// The files that went into its programs.
+    pub fn ingredients(&self) -> Vec<PathBuf> {
+        let members = self
+            .checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators);
+        members
+            .flat_map(|it| it.program.program.inputs.clone())
+            .collect()
     }
 
     pub fn has_checker(&self) -> bool {

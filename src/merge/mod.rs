@@ -27,15 +27,11 @@ pub fn merge(files: &[PathBuf]) -> Result<Merged> {
                 .collect::<Result<_>>()
                 .map(RunReport::of_runs)
         })?),
-        Kind::Stress => Merged::Stress(joined(
-            parts,
-            stress::check,
-            |all| {
-                Ok(StressReport::of_hunts(
-                    all.into_iter().map(stress::join).collect(),
-                ))
-            },
-        )?),
+        Kind::Stress => Merged::Stress(joined(parts, stress::check, |all| {
+            Ok(StressReport::of_hunts(
+                all.into_iter().map(stress::join).collect(),
+            ))
+        })?),
     })
 }
 

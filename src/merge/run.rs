@@ -12,8 +12,12 @@ pub(super) fn check(problem: &RunProblem) -> bool {
     let rows = results.len().checked_div(width).unwrap_or(0);
     let names = problem.solutions.iter().map(|it| &it.name).cycle();
     let has_failure = problem.solutions.iter().any(|it| !it.as_expected);
-let least = Status::of(has_failure || !problem.invalid.is_empty(), !problem.errors.is_empty());
-    problem.status >= least && results.len() == rows * width
+    let least = Status::of(
+        has_failure || !problem.invalid.is_empty(),
+        !problem.errors.is_empty(),
+    );
+    problem.status >= least
+        && results.len() == rows * width
         && (rows > 0 || width == 0)
         && results
             .iter()

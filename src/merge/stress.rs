@@ -11,7 +11,9 @@ pub(super) fn check(problem: &StressProblem) -> bool {
 pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     let mut whole = shards.into_iter().reduce(absorb).unwrap_or_default();
     if let Some(doubt) = whole.doubt_of_spec(whole.inputs) {
-        whole.errors.push(format!("most inputs were dropped: {doubt}"));
+        whole
+            .errors
+            .push(format!("most inputs were dropped: {doubt}"));
         whole.status = Status::Unproven;
     }
     // Several shards may find one fault. Its smallest input is the one to read.

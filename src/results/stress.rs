@@ -39,12 +39,21 @@ pub struct StressProblem {
 }
 
 impl StressProblem {
+    /// Where to say that something was left unproven.
+    pub fn unproven(&mut self, is_error: bool) -> &mut Vec<String> {
+        match is_error {
+            true => &mut self.errors,
+            false => &mut self.warnings,
+        }
+    }
+
     /// Says so if more inputs were dropped than `kept`, and enough to tell.
     pub fn doubt_of_spec(&self, kept: u64) -> Option<String> {
         const TELLING: u64 = 3;
         (self.dropped > kept && (self.dropped >= TELLING || kept == 0)).then(|| {
             "the inferred spec is probably wrong; correct it after `crosscheck infer --save`, \
-             or pass --constraints".to_owned()
+             or pass --constraints"
+                .to_owned()
         })
     }
 }

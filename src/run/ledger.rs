@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::named_files::NamedFiles;
 use crate::problem::{Case, Problem};
 use crate::results::{CaseResult, Verdict, keep_smallest_exhibits};
-use crate::session::Builds;
+use crate::session::{Builds, Convened};
 
 #[derive(Default)]
 pub struct Ledger {
@@ -164,13 +164,20 @@ impl Ledger {
         self.files.get(solution).cloned().flatten()
     }
 
-    pub(super) fn record(&mut self, problem: &Problem, builds: &Builds, rows: &[Row]) {
+    pub(super) fn record(
+        &mut self,
+        problem: &Problem,
+        (jury, builds): &(Convened, Builds),
+        rows: &[Row],
+    ) {
         let entry = |(case, row): (&Case, &Row)| {
             let (row, struck) = (row.clone(), HashSet::new());
             (case.name.clone(), Entry { row, struck })
         };
         self.entries = problem.cases.iter().zip(rows).map(entry).collect();
         self.limits = Some(problem.limits);
+        self.ingredients
+            .extend(jury.iter().map(|jury| (None, jury.ingredients())));
         for (solution, built) in problem.solutions.iter().zip(builds) {
             if let (name, Ok(program)) = (&solution.name, built) {
                 (self.ingredients).insert(Some(name.clone()), program.inputs.clone());

@@ -64,11 +64,8 @@ fn judge_problem(
         ..RunProblem::default()
     };
     report
-        .warnings
-        .extend(problem.unrunnable.clone().filter(|_| !session.strict));
-    report
-        .errors
-        .extend(problem.unrunnable.clone().filter(|_| session.strict));
+        .unproven(session.strict)
+        .extend(problem.unrunnable.clone());
     let mut missing = Vec::new();
     missing.extend(problem.cases.is_empty().then(|| problem.no_case_found()));
     missing.extend(
@@ -85,8 +82,8 @@ fn judge_problem(
         let Some(rows) = matrix::fill(session, problem, &built, ledger)? else {
             return Ok(None);
         };
+        ledger.record(problem, &built, &rows);
         let (_, builds) = built;
-        ledger.record(problem, &builds, &rows);
         standing::conclude(problem, rows, session.strict, &mut report);
         let standings = report.solutions.iter_mut().zip(&problem.solutions);
         for ((standing, solution), built) in standings.zip(&builds) {
@@ -101,22 +98,19 @@ fn judge_problem(
                     .filter(|_| built.is_ok()),
             );
         }
-    } else if problem.is_dormant && !session.strict {
-        report.warnings.extend(missing);
     } else {
-        report.errors.extend(missing);
+        report
+            .unproven(session.strict || !problem.is_dormant)
+            .extend(missing);
     }
     if let Some(package) = problem
         .package
         .as_deref()
         .filter(|_| !report.results.is_empty())
     {
-        let notices = if session.strict {
-            &mut report.errors
-        } else {
-            &mut report.warnings
-        };
-        notices.extend_from_slice(&package.unchecked);
+        report
+            .unproven(session.strict)
+            .extend_from_slice(&package.unchecked);
         review::review(problem, package, &mut report);
         // A checked build's times say nothing of the margins.
         if let Some(margins) = package.margins.filter(|_| report.sanitized.is_empty()) {

@@ -8,6 +8,13 @@ use crate::results::{CaseResult, Invalid, RunProblem, Standing, Status, Verdict}
 use crate::text::{count, list, show_path};
 
 pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: &mut RunProblem) {
+    stand_solutions(problem, &rows, strict, report);
+    warn_of_files(problem, &rows, report);
+    warn_of_unproven(problem, &rows, strict, report);
+    enter_rows(problem, rows, report);
+}
+
+fn stand_solutions(problem: &Problem, rows: &[Row], strict: bool, report: &mut RunProblem) {
     for (index, solution) in problem.solutions.iter().enumerate() {
         let mut verdicts: Vec<Verdict> =
             rows.iter().map(|row| row.results[index].verdict).collect();
@@ -41,7 +48,9 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             report.errors.push(format!("{} was skipped", solution.name));
         }
     }
+}
 
+fn warn_of_files(problem: &Problem, rows: &[Row], report: &mut RunProblem) {
     let went_wrong = |case: usize| {
         let mut results = rows[case].results.iter().zip(&problem.solutions);
         rows[case].breach.is_some()
@@ -66,9 +75,11 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
             count(more, "more case")
         ));
     }
+}
 
+fn warn_of_unproven(problem: &Problem, rows: &[Row], strict: bool, report: &mut RunProblem) {
     let cases_where = |is_so: fn(&Row) -> bool| {
-        let cases = problem.cases.iter().zip(&rows);
+        let cases = problem.cases.iter().zip(rows);
         cases
             .filter(move |(_, row)| is_so(row))
             .map(|(case, _)| case)
@@ -88,17 +99,15 @@ pub(super) fn conclude(problem: &Problem, rows: Vec<Row>, strict: bool, report: 
     .map(|case| case.name.as_str())
     .collect();
     if !unchecked.is_empty() {
-        let notices = if strict {
-            &mut report.errors
-        } else {
-            &mut report.warnings
-        };
-        notices.push(format!(
+        report.unproven(strict).push(format!(
             "nothing was checked on {} ({}): add a .out file, or a second solution that is meant to be right",
             count(unchecked.len(), "case"),
             list(&unchecked, 3)
         ));
     }
+}
+
+fn enter_rows(problem: &Problem, rows: Vec<Row>, report: &mut RunProblem) {
     for (case, row) in problem.cases.iter().zip(rows) {
         report.results.extend(row.results);
         let file = || show_path(case.input.path());

@@ -29,7 +29,9 @@ impl Board {
         for ((problem, solution), mark) in &mut borrowed.marks {
             let touched = mark.touched();
             if let Some(place) = self.places.get_mut(problem).filter(|_| !touched.is_empty()) {
-                place.ledger.strike(|_, name| solution.as_ref().is_none_or(|own| own == name));
+                place
+                    .ledger
+                    .strike(|_, name| solution.as_ref().is_none_or(|own| own == name));
                 place.status = None;
             }
             *mark = Mark::new((), mark.files().map(Into::into));

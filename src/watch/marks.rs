@@ -17,8 +17,8 @@ struct Stamp {
     inode: u64,
     bytes: u64,
     /// In seconds and nanoseconds.
-modified: [i64; 2],
-changed: [i64; 2],
+    modified: [i64; 2],
+    changed: [i64; 2],
 }
 
 /// One thing that verdicts depend on.
@@ -35,8 +35,8 @@ impl Mark {
                 inode: file.ino(),
                 bytes: file.len(),
                 modified: [file.mtime(), file.mtime_nsec()],
-changed: [file.ctime(), file.ctime_nsec()],
-});
+                changed: [file.ctime(), file.ctime_nsec()],
+            });
             (path, stamp)
         };
         // An edit through a link shows only in the folder of its target.
@@ -123,7 +123,7 @@ impl Marks {
             let files = it.answer.iter().chain([&it.input]);
             let files = files.map(|content| content.file().to_owned());
             let recipe = package.and_then(|package| package.recipes.get(&it.name));
-(it.name.clone(), Mark::new((&it.terms, recipe), files))
+            (it.name.clone(), Mark::new((&it.terms, recipe), files))
         };
         let programs = BTreeMap::from_iter(programs.map(|source| (&source.path, source)));
         Self {

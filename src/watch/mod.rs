@@ -65,7 +65,13 @@ impl Watch<'_> {
     }
 
     /// Judges the problems that are due, then hunts in those that pass.
-    fn play(&self, session: &Session, survey: &Survey, board: &mut Board, scout: &Scout) -> Result<()> {
+    fn play(
+        &self,
+        session: &Session,
+        survey: &Survey,
+        board: &mut Board,
+        scout: &Scout,
+    ) -> Result<()> {
         let (began, mut judged, mut passing) = (SystemTime::now(), Vec::new(), Vec::new());
         for (problem, _) in survey.problems.as_ref().map_err(Clone::clone)? {
             let Some(ledger) = board.due(&problem.name) else {

@@ -9,6 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::shards::split;
 use crate::support::{PRODUCT, SUM, Said, Workspace, texts};
+use crate::watch::{Watching, save};
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 const CRASH: &str = "exit 1";
@@ -766,4 +767,20 @@ fn a_package_is_split_by_case_unless_it_has_points() {
     workspace.submit("wrong_answer/small", SMALL_ONLY);
     workspace.write("p/problem.yaml", "type: scoring");
     assert_eq!(grades(&merged()), grades(&workspace.json(command)));
+}
+
+#[test]
+fn watch_judges_anew_when_made_tests_change() {
+    let workspace = polygon(&[("small", "accepted", SMALL_ONLY)]);
+    let watch = Watching::start(&workspace, "p --format json");
+    assert_eq!(watch.verdicts(), "AC AC AC WA");
+    let manifest = workspace.read("p/problem.xml");
+    save(
+        &workspace,
+        "p/problem.xml",
+        &manifest.replace("gen 10", "gen 5"),
+    );
+    assert_eq!(watch.verdicts(), "AC AC AC AC");
+    save(&workspace, "p/solutions/sum.sh", "#!/bin/sh\necho 7");
+    assert_eq!(watch.verdicts(), "AC WA AC WA");
 }

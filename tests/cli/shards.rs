@@ -141,7 +141,10 @@ fn a_missing_or_foreign_shard_is_refused() {
         &own.replacen("\"passed\"", "\"interrupted\"", 1),
         "was interrupted",
     );
-    odd(&own.replacen("\"as_expected\":true", "\"as_expected\":false", 1), "do not fit");
+    odd(
+        &own.replacen("\"as_expected\":true", "\"as_expected\":false", 1),
+        "do not fit",
+    );
     for (file, text) in [
         ("cases/one/1.out", "9"),
         ("solutions/two/p.sh", "#!/bin/sh"),
@@ -208,8 +211,13 @@ fn shards_of_a_search_share_its_inputs_without_overlap() {
     w.run(&format!("merge {files}"))
         .exits(2)
         .says("2.json does not belong");
-    w.write("../2.json", w.json(&format!("{command} --time 1ms --shard 2/3")).stdout);
-    w.run(&format!("merge {files}")).exits(2).says("2.json does not belong");
+    w.write(
+        "../2.json",
+        w.json(&format!("{command} --time 1ms --shard 2/3")).stdout,
+    );
+    w.run(&format!("merge {files}"))
+        .exits(2)
+        .says("2.json does not belong");
     w.run("stress --shard 1/2").exits(2).says("--seed");
 }
 
@@ -236,7 +244,8 @@ fn an_inferred_spec_is_doubted_on_the_sums() {
         }
         let command = "stress --seed 1 --count 30 --uniform";
         w.run(command).exits(code);
-        w.run(&format!("merge {}", split(&w, command, 10))).exits(code);
+        w.run(&format!("merge {}", split(&w, command, 10)))
+            .exits(code);
     }
 }
 

@@ -301,7 +301,10 @@ fn a_checkers_header_bears_on_every_verdict() {
     let mut w = Workspace::sum();
     w.set("CPATH", w.beside("library"));
     w.write("../library/far.h", "#define VERDICT 0");
-    w.write("cases/check.c", "#include <far.h>\nint main(void) { return VERDICT; }");
+    w.write(
+        "cases/check.c",
+        "#include <far.h>\nint main(void) { return VERDICT; }",
+    );
     w.write("cases/problem.toml", "checker = 'check.c'");
     w.script("solutions/p.sh", PRODUCT);
     let watch = Watching::start(&w, "--format json");
@@ -318,9 +321,15 @@ fn a_verdict_from_a_cancelled_round_is_told_in_the_next() {
         w.case(&format!("cases/{problem}/1"), "1 2", "3");
     }
     w.script("solutions/one/p.sh", PRODUCT);
-    w.script("solutions/two/p.sh", &format!("touch {}; sleep 100", started.display()));
+    w.script(
+        "solutions/two/p.sh",
+        &format!("touch {}; sleep 100", started.display()),
+    );
     let watch = Watching::start(&w, "--no-sandbox --time-limit 100s --format json");
     wait_until("the second problem starts", || started.exists());
     save_script(&w, "solutions/two/p.sh", SUM);
-    assert_eq!(texts(&watch.document()["problems"], "status"), ["failed", "passed"]);
+    assert_eq!(
+        texts(&watch.document()["problems"], "status"),
+        ["failed", "passed"]
+    );
 }
