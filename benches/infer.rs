@@ -25,7 +25,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-use support::{Workspace, is_chosen};
+use support::{Workspace, is_chosen, sorted_entries};
 
 const SPEC: &str = "inferred.spec";
 /// A miss shows this many lines of a spec, a message or an input.
@@ -94,16 +94,6 @@ fn read(path: &Path) -> String {
 }
 
 /// Empty if there is no such folder.
-fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.expect("a readable folder").path())
-        .collect();
-    paths.sort();
-    paths
-}
-
 fn inputs_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = sorted_entries(folder);
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "in"));

@@ -9,7 +9,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen};
+use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen, medians};
 
 const ROUNDS: usize = 7;
 
@@ -66,16 +66,11 @@ fn seconds(workspace: &Workspace, script: &str) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// Takes turns between the scripts, after one round to warm up, so that drift hits all alike.
-fn medians<const N: usize>(workspace: &Workspace, scripts: [&str; N]) -> [f64; N] {
-    let rounds: Vec<[f64; N]> = (0..=ROUNDS)
-        .map(|_| scripts.map(|script| seconds(workspace, script)))
-        .collect();
-    std::array::from_fn(|script| {
-        let mut times: Vec<f64> = rounds[1..].iter().map(|round| round[script]).collect();
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
+/// After one round to warm up.
+fn median_times<const N: usize>(workspace: &Workspace, scripts: [&str; N]) -> [f64; N] {
+    let round = || scripts.map(|script| seconds(workspace, script));
+    round();
+    medians(ROUNDS, round)
 }
 
 fn tiny_cases() {
@@ -86,7 +81,7 @@ fn tiny_cases() {
         &workspace,
         "g++ -O2 solutions/sum.cpp -o sol && g++ -O2 -static solutions/sum.cpp -o static",
     );
-    let [bash, static_bash, one, two] = medians(
+    let [bash, static_bash, one, two] = median_times(
         &workspace,
         [
             "taskset -c 0 bash loop.sh",
@@ -131,7 +126,7 @@ fn rivals() {
             continue;
         }
         let theirs = format!("taskset -c 0 bash {script}");
-        let [theirs, ours] = medians(&workspace, [&theirs, "taskset -c 0 $CROSSCHECK -j 1"]);
+        let [theirs, ours] = median_times(&workspace, [&theirs, "taskset -c 0 $CROSSCHECK -j 1"]);
         println!(
             "  {tool}: {theirs:.2} s against {ours:.2} s, {:.1}x as long",
             theirs / ours
@@ -219,7 +214,7 @@ fn unchanged() {
 
 fn rebuild() {
     let workspace = sums(1);
-    let [default, same_flags, ours] = medians(
+    let [default, same_flags, ours] = median_times(
         &workspace,
         [
             "g++ -O2 solutions/sum.cpp -o sol",
@@ -241,7 +236,7 @@ fn rebuild() {
 fn growth() {
     let workspace = sums(1000);
     add_cases(&workspace, "many", 10_000);
-    let [few, many] = medians(&workspace, ["$CROSSCHECK", "$CROSSCHECK --cases many"]);
+    let [few, many] = median_times(&workspace, ["$CROSSCHECK", "$CROSSCHECK --cases many"]);
     println!(
         "  1,000 cases: {few:.2} s; 10,000 cases: {many:.2} s, {:.1}x as long",
         many / few
@@ -285,7 +280,7 @@ fn linear() {
     });
     let [[a, b], [c, d]] = &scripts;
     let [gen_small, check_small, gen_large, check_large] =
-        medians(&workspace, [a, b, c, d].map(String::as_str));
+        median_times(&workspace, [a, b, c, d].map(String::as_str));
     let bytes = |name: &str| fs::metadata(workspace.path(name)).expect("an input").len() as f64;
     println!(
         "  {:.1} MB and {:.1} MB",

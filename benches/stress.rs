@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use serde_json::Value;
-use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen};
+use support::{MANIFEST, QUIET_OJ, Workspace, is_chosen, medians};
 
 const ROUNDS: usize = 3;
 const STRESS_SECONDS: u32 = 5;
@@ -207,16 +207,6 @@ fn stress_rate(workspace: &Workspace, cores: &str, flags: &str) -> f64 {
     number("inputs") / number("seconds")
 }
 
-/// Takes turns between the measurements, so that drift hits all alike.
-fn medians<const N: usize>(measure: impl Fn() -> [f64; N]) -> [f64; N] {
-    let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| measure()).collect();
-    std::array::from_fn(|index| {
-        let mut rates: Vec<f64> = rounds.iter().map(|round| round[index]).collect();
-        rates.sort_by(f64::total_cmp);
-        rates[ROUNDS / 2]
-    })
-}
-
 fn compare(row: &Row) {
     let (problem, language, _) = row;
     let (workspace, names) = workspace_of(row);
@@ -238,7 +228,7 @@ fn compare(row: &Row) {
         (oj, has("oj")),
         (bt, has("bt") && language.name == CPP.name),
     ];
-    let [bash, oj, bt, spec, generator] = medians(|| {
+    let [bash, oj, bt, spec, generator] = medians(ROUNDS, || {
         let [oj, bt] = (rivals.each_ref()).map(|(script, is_there)| match is_there {
             true => rate(&workspace, script),
             false => f64::NAN,
@@ -260,7 +250,7 @@ fn compare(row: &Row) {
 fn cores() {
     for row in &ROWS[..3] {
         let (workspace, _) = workspace_of(row);
-        let [one, two] = medians(|| {
+        let [one, two] = medians(ROUNDS, || {
             [("0", "-j 1"), ("0,1", "-j 2")]
                 .map(|(cores, jobs)| stress_rate(&workspace, cores, jobs))
         });
@@ -278,7 +268,9 @@ fn comparer() {
     let source = fs::read_to_string(compared.path(&other)).expect("a source");
     compared.write(&other, source.replace("%lld\\n", "%lld.0\\n"));
     compared.write("cases/problem.toml", "checker = 'rcmp6'");
-    let [plain, compared] = medians(|| [&plain, &compared].map(|it| stress_rate(it, "0", "-j 1")));
+    let [plain, compared] = medians(ROUNDS, || {
+        [&plain, &compared].map(|it| stress_rate(it, "0", "-j 1"))
+    });
     println!(
         "with rcmp6 on every input: {compared:.0} a second, {:.0}% of plain",
         100.0 * compared / plain

@@ -14,7 +14,7 @@ use std::process::{Command, Output};
 use std::{env, fmt, fs};
 
 use serde_json::Value;
-use support::{Workspace, is_chosen};
+use support::{Workspace, is_chosen, sorted_entries};
 
 const SEARCH_SECONDS: f64 = 5.0;
 /// A counterexample is well shrunk when it is at most this many times the witness's size.
@@ -262,15 +262,6 @@ fn printed_by(script: &Path) -> String {
         String::from_utf8_lossy(&output.stderr)
     );
     String::from_utf8(output.stdout).expect("a witness in UTF-8")
-}
-
-fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).expect("a readable folder");
-    let mut paths: Vec<_> = entries
-        .map(|entry| entry.expect("an entry").path())
-        .collect();
-    paths.sort();
-    paths
 }
 
 fn file_name(path: &Path) -> &str {

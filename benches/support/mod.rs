@@ -1,11 +1,13 @@
-//! A throwaway workspace with a cache of its own, for benchmarks that drive the real binary.
+//! What the benchmarks that drive the real binary share.
+#![allow(dead_code, reason = "each benchmark uses a part of it")]
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const CROSSCHECK: &str = env!("CARGO_BIN_EXE_crosscheck");
 
+/// A throwaway workspace with a cache of its own.
 pub struct Workspace(tempfile::TempDir);
 
 impl Workspace {
@@ -46,16 +48,32 @@ pub fn is_chosen(part: &str) -> bool {
 }
 
 /// Shell lines after which `oj` does not look for a newer version of itself.
-#[allow(dead_code, reason = "only some benchmarks have rivals")]
 pub const QUIET_OJ: &str = r#"export XDG_CACHE_HOME=$PWD; mkdir -p online-judge-tools
 known='{"time": 1e12, "version": "0"}'
 echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" > online-judge-tools/pypi.json
 "#;
 
 /// The least `problem.yaml` with which BAPCtools takes a folder for a problem.
-#[allow(dead_code, reason = "only some benchmarks have rivals")]
 pub const MANIFEST: &str = "problem_format_version: 2025-09
 name: Bench
 uuid: 00000000-0000-4000-8000-000000000000
 limits: {time_limit: 2}
 ";
+
+/// Each round takes every measurement once, so that drift hits all alike.
+pub fn medians<const N: usize>(rounds: usize, measure: impl Fn() -> [f64; N]) -> [f64; N] {
+    let taken: Vec<[f64; N]> = (0..rounds).map(|_| measure()).collect();
+    std::array::from_fn(|index| {
+        let mut values: Vec<f64> = taken.iter().map(|round| round[index]).collect();
+        values.sort_by(f64::total_cmp);
+        values[rounds / 2]
+    })
+}
+
+/// Nothing, if the folder is absent.
+pub fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.expect("an entry").path()));
+    paths.sort();
+    paths
+}

@@ -4,11 +4,8 @@ use crate::support::{PRODUCT, SUM, Workspace};
 
 /// One case with no answer, and solutions with these bodies.
 fn unanswered(solutions: &[(&str, &str)]) -> Workspace {
-    let w = Workspace::empty();
+    let w = Workspace::with_scripts(solutions);
     w.write("cases/open.in", "2 3\n");
-    for (name, body) in solutions {
-        w.script(format!("solutions/{name}.sh"), body);
-    }
     w
 }
 

@@ -3,19 +3,18 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::Child;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{SUM, Said, Workspace, wait_until};
+use crate::support::{Reaped, SUM, Said, Workspace, wait_until};
 
 const FROM_EXTENSION: &str = "Host: localhost\r\nContent-Type: application/json\r\n\
     Origin: chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl\r\n";
 
 struct Listener<'a> {
     workspace: &'a Workspace,
-    child: Child,
+    child: Reaped,
     port: u16,
 }
 
@@ -35,7 +34,7 @@ impl<'a> Listener<'a> {
         Self {
             workspace: w,
             port: port.expect(&said).parse().unwrap(),
-            child,
+            child: Reaped(child),
         }
     }
 
@@ -54,7 +53,7 @@ impl<'a> Listener<'a> {
     }
 
     fn ended(mut self) -> Said {
-        let child = std::cell::RefCell::new(&mut self.child);
+        let child = std::cell::RefCell::new(&mut self.child.0);
         wait_until("its end", || {
             child.borrow_mut().try_wait().unwrap().is_some()
         });
@@ -62,21 +61,14 @@ impl<'a> Listener<'a> {
         Said::from(std::process::Output {
             stdout: read("stdout"),
             stderr: read("stderr"),
-            status: self.child.wait().unwrap(),
+            status: self.child.0.wait().unwrap(),
         })
     }
 
     fn interrupted(self) -> Said {
-        let kill = format!("kill -INT {}", self.child.id());
+        let kill = format!("kill -INT {}", self.child.0.id());
         self.workspace.shell(&kill).exits(0);
         self.ended().exits(130)
-    }
-}
-
-impl Drop for Listener<'_> {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
     }
 }
 

@@ -7,9 +7,8 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::path::Path;
-use std::process::Child;
 
-use crate::support::{BINARY, SUM, Said, Workspace, need};
+use crate::support::{BINARY, Reaped, SUM, Said, Workspace, need};
 use crate::users::User;
 
 const WRITES: &str =
@@ -40,18 +39,8 @@ fn only_the_sandbox_denies(user: User, w: &Workspace, arguments: &str) {
     all_get("WA", user.json(w, &format!("{arguments} --no-sandbox")));
 }
 
-/// Dies with the test.
-struct Bystander(Child);
-
-impl Drop for Bystander {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-fn forbid_signals(user: User, w: &Workspace) -> Bystander {
-    let bystander = Bystander(user.command(w, "sleep").arg("60").spawn().unwrap());
+fn forbid_signals(user: User, w: &Workspace) -> Reaped {
+    let bystander = Reaped(user.command(w, "sleep").arg("60").spawn().unwrap());
     for deed in ["kill", "tgkill", "sigqueue", "renice", "prlimit"] {
         forbid(w, deed, bystander.0.id().to_string());
     }

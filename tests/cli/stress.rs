@@ -9,12 +9,9 @@ const GENERATOR: &str = "echo $(($1 % 1000)) $(($1 % 7))";
 const BUGGY: &str = "read a b; echo $((b == 3 ? -1 : a + b))";
 
 fn with_solutions(solutions: &[(&str, &str)]) -> Workspace {
-    let w = Workspace::empty();
+    let w = Workspace::with_scripts(solutions);
     w.write("cases/problem.toml", "generator = 'make.sh'");
     w.script("cases/make.sh", GENERATOR);
-    for (name, body) in solutions {
-        w.script(format!("solutions/{name}.sh"), body);
-    }
     w
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use regex_lite::Regex;
@@ -58,8 +58,14 @@ impl Workspace {
 
     /// A flat workspace with a spec, shell solutions, and no case.
     pub fn with_spec(spec: &str, solutions: &[(&str, &str)]) -> Self {
-        let workspace = Self::empty();
+        let workspace = Self::with_scripts(solutions);
         workspace.write("cases/input.spec", spec);
+        workspace
+    }
+
+    /// A flat workspace with shell solutions, and nothing else.
+    pub fn with_scripts(solutions: &[(&str, &str)]) -> Self {
+        let workspace = Self::empty();
         for (name, body) in solutions {
             workspace.script(format!("solutions/{name}.sh"), body);
         }
@@ -158,6 +164,16 @@ impl Workspace {
     /// Runs a line as if it were pasted into a shell.
     pub fn shell(&self, line: &str) -> Said {
         Said::from(self.command("sh").args(["-c", line]).output().unwrap())
+    }
+}
+
+/// A process that dies with the test.
+pub struct Reaped(pub Child);
+
+impl Drop for Reaped {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

@@ -2,19 +2,18 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::support::{PRODUCT, SUM, Workspace, need, texts, wait_until};
+use crate::support::{PRODUCT, Reaped, SUM, Workspace, need, texts, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Watching {
-    child: Child,
+    child: Reaped,
     lines: Receiver<String>,
 }
 
@@ -28,7 +27,10 @@ impl Watching {
                 .lines()
                 .try_for_each(|line| sender.send(line.unwrap()))
         });
-        Self { child, lines }
+        Self {
+            child: Reaped(child),
+            lines,
+        }
     }
 
     /// All that it prints, up to a line that holds `text`.
@@ -62,15 +64,8 @@ impl Watching {
     }
 
     fn interrupt(mut self) -> Option<i32> {
-        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
-        self.child.wait().unwrap().code()
-    }
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        kill_process(Pid::from_child(&self.child.0), Signal::INT).unwrap();
+        self.child.0.wait().unwrap().code()
     }
 }
 
