@@ -1,6 +1,7 @@
 //! From the command line to a request, and from its result to an exit code.
 
 mod add;
+mod bench;
 mod clean;
 mod completions;
 mod doctor;
@@ -48,6 +49,8 @@ enum Command {
     Stress(stress::Arguments),
     /// Judge again on every save, and only what the save affects
     Watch(watch::Arguments),
+    /// Compare the solutions' speed, and search for each one's slowest input
+    Bench(bench::Arguments),
     /// Print one generated input, or write many with their answers
     Gen(generate::Arguments),
     /// Check inputs against the spec
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
         Command::Watch(arguments) => watch::execute(&arguments),
+        Command::Bench(arguments) => bench::execute(&arguments),
         Command::Gen(arguments) => generate::execute(&arguments),
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),

@@ -42,6 +42,12 @@ impl Progress {
                 let title = format!("looking for the faulty line of {}", list(solutions, 3));
                 self.start(&title, WAITING, 0);
             }
+            Event::Measuring {
+                problem,
+                stage,
+                steps,
+            } => self.start(&format!("{problem}: {stage}"), COUNTED, steps),
+            Event::Benched(_) => self.clear(),
             Event::Advanced => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
             Event::Shrinking { bytes, candidates } => {
