@@ -76,11 +76,7 @@ fn validate_problem(
     match problem.spec.is_some() || has_validator {
         true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,
         can_check => {
-            let notices = if has_company && !session.strict {
-                &mut report.warnings
-            } else {
-                &mut report.errors
-            };
+            let notices = report.unproven(!has_company || session.strict);
             notices.push(if !can_check {
                 problem.no_spec_found()
             } else {

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::MutexGuard;
 use std::time::Instant;
 
+use super::Options;
 use super::budget::Clock;
 use super::contestant::{Contestant, is_on_trial};
 use super::failure::{self, Scene};
 use super::sample::{Reading, Sample};
-use super::{Options, notices};
 use crate::error::Result;
 use crate::exec::{Outcome, Runner, Task};
 use crate::judge::{Attempt, Hearing, Judgement, Jury, Matter, conduct_of, judge};
@@ -75,7 +75,8 @@ impl<'a> Arena<'a> {
             match built {
                 Ok(program) => contestants.push(Contestant::new(solution, program)),
                 Err(unbuilt) if unbuilt.verdict == Verdict::Skip => {
-                    notices(report, session.strict || solution.is_named)
+                    report
+                        .unproven(session.strict || solution.is_named)
                         .push(format!("SKIP {}: {}", solution.name, unbuilt.message));
                 }
                 Err(unbuilt) => {

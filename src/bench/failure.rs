@@ -12,8 +12,6 @@ use crate::results::{BenchFailure, Fault, Verdict};
 use crate::save::save_found;
 use crate::text::show_path;
 
-const BRUTE_FORCE: &str = "if it is a brute force, name it with --reference, and it may time out";
-
 /// Some of the contestants on one input, judged.
 pub(super) struct Scene<'s> {
     pub problem: &'s Problem,
@@ -73,7 +71,7 @@ impl Scene<'_> {
             && self.contestants.len() > 1
             && self.solution(place).is_meant_right();
         let note = match ruling.verdict {
-            Verdict::Tle if may_be_brute => Some(BRUTE_FORCE),
+            Verdict::Tle if may_be_brute => Some(Solution::BRUTE_FORCE),
             Verdict::Wa if self.sample.answer.is_some() => {
                 (self.sample.case.is_some_and(Case::was_found)).then_some(Case::FOUND_ANSWER)
             }

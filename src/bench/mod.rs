@@ -58,9 +58,11 @@ pub fn bench(session: &Session, problems: Vec<Problem>, options: &Options) -> Re
             warnings: problem.warnings.clone(),
             ..BenchProblem::default()
         };
-        notices(&mut report, session.strict).extend(problem.unrunnable.clone());
+        report
+            .unproven(session.strict)
+            .extend(problem.unrunnable.clone());
         let unchecked = problem.package.iter().flat_map(|it| it.unchecked.clone());
-        notices(&mut report, session.strict).extend(unchecked);
+        report.unproven(session.strict).extend(unchecked);
         bench_problem(session, &mut problem, options, &mut report)?;
         if report.inferred.is_none() {
             (report.warnings).extend(remarks_on(&problem.cases, |_| false));
@@ -104,7 +106,9 @@ fn bench_problem(
         missing.push(problem.no_solution_found() + "; one that is meant to fail must be named");
     }
     if !missing.is_empty() {
-        notices(report, session.strict || !problem.is_dormant).extend(missing);
+        report
+            .unproven(session.strict || !problem.is_dormant)
+            .extend(missing);
         return Ok(());
     }
     let clock = Clock::start();
@@ -179,12 +183,5 @@ fn generator_for(
             problem.name
         ))
         .help("pass --spec FILE, or --constraints TEXT to infer one")),
-    }
-}
-
-fn notices(report: &mut BenchProblem, is_error: bool) -> &mut Vec<String> {
-    match is_error {
-        true => &mut report.errors,
-        false => &mut report.warnings,
     }
 }

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::arena::Arena;
 use super::budget::Allowance;
-use super::notices;
 use super::sample::{Reading, Sample};
 use super::supplier::Supplier;
 use crate::error::Result;
@@ -156,9 +155,11 @@ impl<'g> Search<'g> {
         let inputs = (made - refused).saturating_sub(arena.dropped);
         if !self.is_over(arena) && !self.has_reached_top {
             let news = "none of the spec's largest inputs was legal, so a timeout may have been missed; correct the spec, or narrow it with --max";
-            notices(report, arena.session.strict || inputs == 0).push(news.to_owned());
+            report
+                .unproven(arena.session.strict || inputs == 0)
+                .push(news.to_owned());
         } else if !self.is_over(arena) && self.untried_styles() > 0 {
-            notices(report, arena.session.strict).push(format!(
+            report.unproven(arena.session.strict).push(format!(
                 "the time ran out with {} of the largest input untried, so a timeout may have been missed; raise --time",
                 count(self.untried_styles(), "style")
             ));

@@ -2,7 +2,6 @@
 
 use super::arena::Arena;
 use super::contestant::{Contestant, Record};
-use super::notices;
 use super::rounds::{Rounds, Tally};
 use super::stats::{is_slower, ratio, summarize, work};
 use crate::results::{BenchProblem, Rank, Slowest, Startup, Timing, Verdict};
@@ -28,7 +27,7 @@ pub(super) fn conclude(mut arena: Arena, rounds: &Rounds, report: &mut BenchProb
     }
     if !arena.is_cancelled() {
         let unchecked = unchecked(&arena, report.search.is_some());
-        notices(report, arena.session.strict).extend(unchecked);
+        report.unproven(arena.session.strict).extend(unchecked);
     }
     let median = |timing: &Timing| timing.cpu.as_ref().map_or(f64::MAX, |it| it.median_ms);
     timings.sort_by(|a, b| median(a).total_cmp(&median(b)));

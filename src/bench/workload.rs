@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::arena::Arena;
 use super::budget::{Budget, Stage};
-use super::notices;
 use super::sample::Sample;
 use super::scaling::Step;
 use crate::error::Result;
@@ -54,7 +53,7 @@ impl<'a> Workload<'a> {
         }
         let finishers = arena.standing();
         if samples.len() < cases.len() && !finishers.is_empty() && !arena.is_cancelled() {
-            notices(report, arena.session.strict).push(format!(
+            report.unproven(arena.session.strict).push(format!(
                 "only {} of {} fit in the time, and the rest were neither timed nor judged; raise --time, or pass --runs",
                 grouped(samples.len() as u64),
                 count(cases.len(), "case")

@@ -1,12 +1,11 @@
 //! `crosscheck bench`
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::inputs::Constraints;
+use super::inputs::{Constraints, parse_maximum, random_seed};
 use super::shared::Shared;
 use crate::bench::{self, Options};
 use crate::error::Result;
@@ -74,8 +73,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 impl Arguments {
     fn options(&self, has_chosen_cases: bool) -> Result<Options> {
         let constraints = self.constraints.read()?;
-        // Short enough to retype.
-        let seed = (self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let seed = self.seed.unwrap_or_else(random_seed);
         let spec = self.spec.as_ref().map(|file| file.display().to_string());
         let maxima =
             (self.maxima.iter()).map(|(name, most)| ("--max", Some(format!("{name}={most}"))));
@@ -101,11 +99,4 @@ impl Arguments {
             search_flags: given.flatten().collect(),
         })
     }
-}
-
-fn parse_maximum(text: &str) -> Result<(String, i128), String> {
-    let parts = text
-        .split_once('=')
-        .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));
-    parts.ok_or_else(|| "write a name and a whole number, as in n=8".to_owned())
 }

@@ -103,10 +103,7 @@ impl Inputs {
             .map(|(name, most)| Recall::flag("--max", &format!("{name}={most}")));
         let uniform = self.uniform.then(|| "--uniform".to_owned());
         Ok(Options {
-            // Short enough to retype.
-            seed: self
-                .seed
-                .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+            seed: self.seed.unwrap_or_else(random_seed),
             first: self.from,
             count: self.count,
             time: self.time,
@@ -135,7 +132,12 @@ impl Aftermath {
     }
 }
 
-fn parse_maximum(text: &str) -> Result<(String, i128), String> {
+/// Short enough to retype.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+pub fn parse_maximum(text: &str) -> Result<(String, i128), String> {
     let parts = text
         .split_once('=')
         .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));

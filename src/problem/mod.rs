@@ -214,6 +214,10 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The advice for one that times out beside others.
+    pub const BRUTE_FORCE: &str =
+        "if it is a brute force, name it with --reference, and it may time out";
+
     pub fn is_meant_right(&self) -> bool {
         self.expectation.is_meant_right()
     }

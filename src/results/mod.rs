@@ -143,6 +143,21 @@ impl<P> Report<P> {
 }
 
 pub type BenchReport = Report<BenchProblem>;
+/// Gives each problem's report a way to say that something was left unproven.
+macro_rules! may_be_unproven {
+    ($($problem:ty),+) => {$(
+        impl $problem {
+            pub fn unproven(&mut self, is_error: bool) -> &mut Vec<String> {
+                match is_error {
+                    true => &mut self.errors,
+                    false => &mut self.warnings,
+                }
+            }
+        }
+    )+};
+}
+may_be_unproven!(RunProblem, StressProblem, BenchProblem, Validation);
+
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
 

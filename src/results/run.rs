@@ -76,14 +76,6 @@ impl RunProblem {
         verbose || self.solutions.iter().all(|s| s.meant_to_fail.is_some())
     }
 
-    /// Where to say that something was left unproven.
-    pub fn unproven(&mut self, is_error: bool) -> &mut Vec<String> {
-        match is_error {
-            true => &mut self.errors,
-            false => &mut self.warnings,
-        }
-    }
-
     /// The column of the solution with this index.
     pub fn results_of(&self, solution: usize) -> impl Iterator<Item = &CaseResult> {
         self.results

@@ -39,14 +39,6 @@ pub struct StressProblem {
 }
 
 impl StressProblem {
-    /// Where to say that something was left unproven.
-    pub fn unproven(&mut self, is_error: bool) -> &mut Vec<String> {
-        match is_error {
-            true => &mut self.errors,
-            false => &mut self.warnings,
-        }
-    }
-
     /// Says so if more inputs were dropped than `kept`, and enough to tell.
     pub fn doubt_of_spec(&self, kept: u64) -> Option<String> {
         const TELLING: u64 = 3;
@@ -126,6 +118,16 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Of a program that could not be built, or a generator that failed.
+    pub fn without_input(fault: Fault) -> Self {
+        Self {
+            solutions: Vec::from_iter(
+                (fault.verdict != Verdict::Je).then(|| fault.program.clone()),
+            ),
+            ..Self::of(vec![fault])
+        }
+    }
+
     /// The first of `faults` gives the verdict.
     pub fn of(faults: Vec<Fault>) -> Self {
         let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);

@@ -6,22 +6,20 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::failure::{self, without_input};
+use super::failure;
 use super::lineup::{Lineup, Trial};
-use super::program::GeneratorProgram;
 use super::relay::Runs;
-use super::source::{Made, Source, generator_of};
+use super::sample::{only, source_of};
+use super::source::Source;
 use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::judge::Validity;
 use crate::problem::{Case, Content, Problem};
-use crate::results::{Event, Inference, StressProblem, StressReport, Written};
-use crate::save::save_as;
+use crate::results::{Event, Failure, StressProblem, StressReport, Written};
+use crate::save::{Saved, save_as};
 use crate::session::Session;
-use crate::sourcing::infer_if_needed;
-use crate::spec::{Generator, Plan};
+use crate::spec::Plan;
 use crate::sync::{into_inner, lock};
 use crate::text::{count, show_path};
 
@@ -31,6 +29,15 @@ const LARGE_INPUTS: u64 = 100 << 20;
 const LARGE: u64 = 64 << 10;
 /// Failures beyond these are only counted.
 const MOST_FAILURES: usize = 3;
+
+/// What has become of the inputs so far.
+#[derive(Default)]
+struct Shelf {
+    written: Written,
+    /// The smallest, with their numbers.
+    failures: Vec<(u64, Saved, Trial)>,
+    dropped: u64,
+}
 
 /// Shares the disk between small and large inputs. It goes by bytes, so a seed always repeats.
 struct DiskShare<'a> {
@@ -57,94 +64,6 @@ impl Policy for DiskShare<'_> {
         self.large_bytes
             .fetch_add(if input.len() > LARGE { input.len() } else { 0 }, Relaxed);
         Admission::Counted
-    }
-}
-
-fn only(problems: &mut [Problem]) -> Result<&mut Problem> {
-    match problems {
-        [problem] => Ok(problem),
-        _ => Err(Error::new("`gen` works on one problem").help("name it, or use --spec FILE")),
-    }
-}
-
-fn source_of<'a>(
-    session: &Session,
-    problem: &Problem,
-    generator: &'a mut Option<Generator>,
-    options: &Options,
-    report: &mut StressProblem,
-) -> Result<Option<Source<'a>>> {
-    match (&problem.generator, &problem.spec) {
-        (Some(program), _) => Ok(GeneratorProgram::build(
-            session, problem, program, options, report,
-        )?
-        .map(Source::Program)),
-        (None, Some(file)) => {
-            let generator = generator.insert(generator_of(file, options)?);
-            Ok(Some(Source::Spec {
-                generator,
-                originals: Vec::new(),
-            }))
-        }
-        (None, None) => Err(Error::new(problem.no_inputs_found())),
-    }
-}
-
-/// One input, small enough to read. `None` if it was cancelled.
-pub fn one_input(
-    session: &Session,
-    problems: &mut [Problem],
-    options: &Options,
-) -> Result<Option<(Blob, Option<Inference>)>> {
-    let problem = only(problems)?;
-    let inferred = infer_if_needed(problem, options.constraints.as_deref())?;
-    let (mut generator, mut report) = (None, StressProblem::default());
-    let source = source_of(session, problem, &mut generator, options, &mut report)?;
-    let mut fault = report
-        .failures
-        .pop()
-        .and_then(|mut failure| failure.faults.pop());
-    let jury = session.validators(problem)?;
-    let mut complaint = "this seed met the spec's conditions with no input".to_owned();
-    let (first, runner) = (options.first.unwrap_or(Plan::SAMPLE), &mut session.runner());
-    for (source, number) in source
-        .iter()
-        .flat_map(|it| (first..first + Plan::OPENING).map(move |n| (it, n)))
-    {
-        let mut made = Made::Nothing;
-        source.make_each(
-            runner,
-            options.seed,
-            &[number],
-            session.cancelled,
-            |_, next| {
-                made = next;
-                Ok(true)
-            },
-        )?;
-        match made {
-            Made::Input(input, _) => {
-                let screened =
-                    (jury.as_ref()).map(|jury| jury.validity(runner, jury.matter(&input)));
-                match screened.transpose()? {
-                    None | Some(Validity::Valid) => return Ok(Some((input, inferred))),
-                    Some(Validity::Invalid(message)) => {
-                        complaint = format!("this seed gave no valid input: {message}")
-                    }
-                    Some(Validity::Unknown(message)) => return Err(Error::new(message)),
-                }
-            }
-            Made::Failed(found) => {
-                fault = Some(*found);
-                break;
-            }
-            Made::Nothing => {}
-        }
-    }
-    match fault {
-        _ if (session.cancelled)() => Ok(None),
-        Some(fault) => Err(Error::new(format!("{}: {}", fault.program, fault.message))),
-        None => Err(Error::new(complaint).help("try another --seed")),
     }
 }
 
@@ -201,36 +120,13 @@ fn write_all(
         shard: None,
     };
     let stream = Stream::new(session, source, &lineup.jury, extent);
-    let dropped = AtomicU64::new(0);
-    let written = Mutex::new((
-        Written {
+    let shelf = Mutex::new(Shelf {
+        written: Written {
             folder: show_path(folder),
             ..Written::default()
         },
-        Vec::new(),
-    ));
-    let write = |drawn: &Drawn, trial: Trial| {
-        if guess::is_dropped(lineup, &trial) {
-            dropped.fetch_add(1, Relaxed);
-            return Ok(());
-        }
-        let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
-        let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
-        let (written, failures) = &mut *lock(&written);
-        written.inputs += 1;
-        written.conflicts.extend(saved.conflict.clone());
-        written.answers += u64::from(saved.has_our_answer);
-        (session.emit)(Event::Searched {
-            inputs: written.inputs,
-        });
-        if trial.culprit().is_some() {
-            written.failing += 1;
-            failures.push((drawn.number, saved, trial));
-            failures.sort_by_key(|(number, _, trial)| (trial.input.len(), *number));
-            failures.truncate(MOST_FAILURES);
-        }
-        Ok(())
-    };
+        ..Shelf::default()
+    });
     let share = DiskShare {
         source,
         large_bytes: 0.into(),
@@ -256,7 +152,9 @@ fn write_all(
             }) {
                 trial = lineup.confirm(runner, weak, session.cancelled)?;
             }
-            trial.map_or(Ok(()), |trial| write(drawn, trial))?;
+            if let Some(trial) = trial {
+                write(session, lineup, folder, (drawn, trial), &shelf)?;
+            }
         }
         Ok(())
     })?;
@@ -268,36 +166,66 @@ fn write_all(
     }
     lineup.account(report);
     report.generator = source.entrant();
-    let (written, failures) = into_inner(written);
+    let Shelf {
+        written,
+        failures,
+        dropped,
+    } = into_inner(shelf);
     for (number, saved, trial) in failures {
         let mut failure = failure::describe(lineup, &trial, &[], None).map_err(Error::machine)?;
         (failure.input_number, failure.saved) = (Some(number), Some(show_path(&saved.input)));
         report.failures.push(failure);
     }
-    guess::account(lineup, dropped.into_inner(), written.inputs, report);
+    guess::account(lineup, options, dropped, written.inputs, report);
     let tally = stream.tally();
     tally.account(source, report);
     report
         .failures
-        .extend(tally.fault.map(|fault| without_input(*fault)));
+        .extend(tally.fault.map(|fault| Failure::without_input(*fault)));
     report
         .warnings
         .extend(written.conflicts.iter().take(3).cloned());
     let unanswered =
         written.inputs - written.answers - written.failing - written.conflicts.len() as u64;
     if unanswered > 0 && !lineup.entrants.is_empty() && !lineup.jury.is_interactive() {
-        let notices = if session.strict {
-            &mut report.errors
-        } else {
-            &mut report.warnings
-        };
-        notices.push(format!(
+        report.unproven(session.strict).push(format!(
             "{} got no answer: that takes two solutions that agree, or a --reference that finishes",
             count(unanswered, "input")
         ));
     }
     (report.inputs, report.seconds) = (written.inputs, started.elapsed().as_secs_f64());
     report.written = Some(written);
+    Ok(())
+}
+
+fn write(
+    session: &Session,
+    lineup: &Lineup,
+    folder: &Path,
+    (drawn, trial): (&Drawn, Trial),
+    shelf: &Mutex<Shelf>,
+) -> Result<()> {
+    if guess::is_dropped(lineup, &trial) {
+        lock(shelf).dropped += 1;
+        return Ok(());
+    }
+    let name = format!("{:04}", drawn.ordinal.unwrap_or_default());
+    let saved = save_as(folder, &name, &trial.input, agreed_answer(lineup, &trial))?;
+    let Shelf {
+        written, failures, ..
+    } = &mut *lock(shelf);
+    written.inputs += 1;
+    written.conflicts.extend(saved.conflict.clone());
+    written.answers += u64::from(saved.has_our_answer);
+    (session.emit)(Event::Searched {
+        inputs: written.inputs,
+    });
+    if trial.culprit().is_some() {
+        written.failing += 1;
+        failures.push((drawn.number, saved, trial));
+        failures.sort_by_key(|(number, _, trial)| (trial.input.len(), *number));
+        failures.truncate(MOST_FAILURES);
+    }
     Ok(())
 }
 

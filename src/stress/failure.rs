@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::explain::{self, Input, Suspect};
 use crate::judge::{compare, evidence};
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, Solution};
 use crate::results::{Failure, Fault, StressProblem, Verdict};
 use crate::save::save_found;
 use crate::session::Session;
@@ -29,14 +29,6 @@ const REPEATS: (usize, Duration) = (20, Duration::from_millis(300));
 pub(super) enum Origin<'a> {
     Numbered { number: u64, is_mutation: bool },
     File(&'a Path),
-}
-
-/// A program that could not be built, or a generator that failed.
-pub(super) fn without_input(fault: Fault) -> Failure {
-    Failure {
-        solutions: Vec::from_iter((fault.verdict != Verdict::Je).then(|| fault.program.clone())),
-        ..Failure::of(vec![fault])
-    }
 }
 
 pub(super) fn report(
@@ -65,8 +57,10 @@ pub(super) fn report(
         lineup.reference,
         lineup.entrants.len() > 1 && !lineup.jury.is_interactive(),
     ) {
-        let advice = "if it is a brute force, name it with --reference, and it may time out";
-        failure.faults[0].evidence.notes.push(advice.to_owned());
+        failure.faults[0]
+            .evidence
+            .notes
+            .push(Solution::BRUTE_FORCE.to_owned());
     }
 
     let vouchers = &trial.judgement.vouchers;

@@ -9,9 +9,6 @@ use crate::session::Session;
 use crate::sourcing::infer_if_needed;
 use crate::text::{count, grouped};
 
-/// Fewer dropped inputs than this say nothing about the spec.
-const TELLING: u64 = 3;
-
 /// Infers a spec if need be, and shows it before the work starts.
 pub(super) fn prepare(
     session: &Session,
@@ -32,7 +29,8 @@ pub(super) fn prepare(
 pub(super) fn is_dropped(lineup: &Lineup, trial: &Trial) -> bool {
     let runs = || trial.runs.iter().zip(&trial.judgement.rulings);
     let crashed: Vec<usize> = runs()
-        .filter(|(_, ruling)| ruling.verdict == Verdict::Re)
+        // A checked build also stops at faults that a legal input meets unharmed.
+        .filter(|((_, outcome), ruling)| ruling.verdict == Verdict::Re && !outcome.has_finding)
         .map(|((entrant, _), _)| *entrant)
         .collect();
     lineup.problem.has_inferred_spec()
@@ -43,7 +41,13 @@ pub(super) fn is_dropped(lineup: &Lineup, trial: &Trial) -> bool {
 }
 
 /// Counts the dropped inputs aloud, beside the `kept` ones.
-pub(super) fn account(lineup: &Lineup, dropped: u64, kept: u64, report: &mut StressProblem) {
+pub(super) fn account(
+    lineup: &Lineup,
+    options: &Options,
+    dropped: u64,
+    kept: u64,
+    report: &mut StressProblem,
+) {
     report.dropped = dropped;
     let who = if lineup.reference.is_some() {
         "the reference"
@@ -55,10 +59,12 @@ pub(super) fn account(lineup: &Lineup, dropped: u64, kept: u64, report: &mut Str
         grouped(dropped),
         count(dropped + kept, "input")
     );
-    if dropped > kept && (dropped >= TELLING || kept == 0) {
-        report.errors.push(format!(
-            "{news}: the inferred spec is probably wrong; correct it after `crosscheck infer --save`, or pass --constraints"
-        ));
+    // A shard has too few to go by: `merge` decides on the sums.
+    if let Some(doubt) = report
+        .doubt_of_spec(kept)
+        .filter(|_| options.shard.is_none())
+    {
+        report.errors.push(format!("{news}: {doubt}"));
     } else if dropped > 0 {
         report
             .warnings

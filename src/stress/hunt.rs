@@ -1,10 +1,9 @@
-//! `stress` and `shrink`, from the problem to the reported failure.
+//! `stress`: from the problem to the reported failure.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::failure::{self, Origin};
-use super::lineup::{self, Lineup};
+use super::lineup::{self, Lineup, Trial};
 use super::program::GeneratorProgram;
 use super::reduce::Reducer;
 use super::replay::{legal_saved, replay};
@@ -13,13 +12,12 @@ use super::source::{Source, generator_of};
 use super::stream::Extent;
 use super::variety::{ADVICE, has_several_answers};
 use super::{Options, for_each, guess};
-use crate::error::{Error, Result};
-use crate::judge::{Validity, read_input};
-use crate::problem::{Fingerprint, Problem, cases_in_files, remarks_on};
-use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
+use crate::error::Result;
+use crate::problem::{Fingerprint, Problem};
+use crate::results::{Failure, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
 use crate::session::Session;
-use crate::spec::{Generator, Plan, Strictness};
-use crate::text::{count, show_path};
+use crate::spec::{Generator, Plan};
+use crate::text::count;
 use crate::units::show_size;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -41,13 +39,7 @@ pub fn stress(
                 .push("passed over: it has no solution or no case yet".to_owned());
             return Ok(());
         }
-        lineup::choose(problem, &mut report.warnings);
-        report.errors.extend(
-            problem
-                .solutions
-                .is_empty()
-                .then(|| problem.no_solution_found()),
-        );
+        lineup::choose(problem, report);
         guess::prepare(session, problem, options, report)?;
         let generator = problem
             .spec
@@ -146,6 +138,7 @@ fn hunt(
     };
     guess::account(
         lineup,
+        options,
         searched.dropped,
         searched.counts.inputs + searched.counts.partial_inputs,
         report,
@@ -155,23 +148,56 @@ fn hunt(
         .warnings
         .extend(slow_reference_warning(lineup, &searched));
 
-    let Some((mut number, trial)) = searched.failure.take() else {
-        (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
-        if let Some(fault) = searched.tally.fault {
-            report.failures.push(failure::without_input(*fault));
-        } else if let ([(alone, _)], false) = (
-            &lineup.entrants[..],
-            lineup.jury.is_interactive() && !searched.has_unchecked,
-        ) {
-            report.errors.push(format!("{} did not crash or time out, but its outputs were not checked: add a second solution", alone.name));
-        } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
-            report.errors.push(
-                "the reference timed out on every input, so nothing was compared with it"
-                    .to_owned(),
-            );
+    match searched.failure.take() {
+        Some((first, trial)) => {
+            let rest = Extent {
+                first,
+                shard: None,
+                ..extent
+            };
+            reduce(
+                session,
+                lineup,
+                (source, generator),
+                (rest, trial),
+                options,
+                report,
+            )
         }
-        return Ok(());
-    };
+        None => {
+            (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
+            account_for_no_failure(lineup, searched, report);
+            Ok(())
+        }
+    }
+}
+
+/// A search can end with no failing input and still prove nothing.
+fn account_for_no_failure(lineup: &Lineup, searched: Searched, report: &mut StressProblem) {
+    let is_judged = lineup.jury.is_interactive() && !searched.has_unchecked;
+    if let Some(fault) = searched.tally.fault {
+        report.failures.push(Failure::without_input(*fault));
+    } else if let ([(alone, _)], false) = (&lineup.entrants[..], is_judged) {
+        report.errors.push(format!(
+            "{} did not crash or time out, but its outputs were not checked: add a second solution",
+            alone.name
+        ));
+    } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
+        let why = "the reference timed out on every input, so nothing was compared with it";
+        report.errors.push(why.to_owned());
+    }
+}
+
+/// Makes the failing trial small, and reports it. `rest` is the stream from its input on.
+fn reduce(
+    session: &Session,
+    lineup: &Lineup,
+    (source, generator): (&Source, Option<&Generator>),
+    (rest, trial): (Extent, Trial),
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<()> {
+    let mut number = rest.first;
     let Some(mut reducer) = Reducer::new(session, lineup, trial, options.shrink_time) else {
         return Ok(());
     };
@@ -191,14 +217,7 @@ fn hunt(
             .push(format!("the failing input cannot be shrunk: {why}"));
     }
     if shrunk != Some(Ok(())) {
-        number = reducer.try_more_seeds(
-            source,
-            Extent {
-                first: number,
-                shard: None,
-                ..extent
-            },
-        )?;
+        number = reducer.try_more_seeds(source, rest)?;
     }
     let origin = Origin::Numbered {
         number,
@@ -221,109 +240,8 @@ fn slow_reference_warning(lineup: &Lineup, searched: &Searched) -> Option<String
 fn slow_checker_warning(session: &Session, lineup: &Lineup, searched: &Searched) -> Option<String> {
     let available = searched.time * session.workers() as u32;
     let share = lineup.jury.checking_time().div_duration_f64(available);
-    (share > 0.7 && searched.counts.inputs < FEW_INPUTS && searched.time.as_secs() >= 1).then(
-        || {
-            "most of the time went on the checker, which starts anew for each output that differs; \
-         a longer --time, or a checker in C++, would try more inputs"
-                .to_owned()
-        },
-    )
-}
-
-/// Shrinks the input in `file`, which must fail already.
-pub fn shrink(
-    session: &Session,
-    problems: Vec<Problem>,
-    file: &Path,
-    options: &Options,
-) -> Result<StressReport> {
-    if problems.len() > 1 {
-        let error = Error::new(format!(
-            "cannot tell which problem {} belongs to",
-            show_path(file)
-        ));
-        return Err(error.help("name it first: crosscheck shrink PROBLEM FILE"));
-    }
-    let is_exact = problems.iter().any(|problem| problem.rule.is_exact());
-    let named = cases_in_files(&[file.to_owned()], is_exact)?;
-    let [case] = &named[..] else {
-        let error = Error::new(format!("{} holds several inputs", show_path(file)));
-        return Err(error.help("name one, as in tests.zip/1.in"));
-    };
-    let input = case.read_input()?;
-    for_each(session, problems, options, |problem, report| {
-        report.warnings.extend(remarks_on(&named, |_| true));
-        guess::prepare(session, problem, options, report)?;
-        let spec = problem
-            .spec
-            .clone()
-            .ok_or_else(|| Error::new(problem.no_spec_found()))?;
-        let generator = generator_of(&spec, options)?;
-        if let Err(invalid) = read_input(&spec.spec, &input, file, Strictness::AnySpacing)? {
-            return Err(Error::new(invalid.to_string())
-                .help("only an input that keeps to the spec can be shrunk"));
-        }
-        let has_wrong_ones = problem
-            .solutions
-            .iter()
-            .any(|s| !s.is_meant_right() && !s.is_named);
-        lineup::choose(problem, &mut report.warnings);
-        report.errors.extend(
-            problem
-                .solutions
-                .is_empty()
-                .then(|| problem.no_solution_found()),
-        );
-        let Some(lineup) = Lineup::build(session, problem, report)? else {
-            return Ok(());
-        };
-        let validity = (lineup.jury).validity(&mut session.runner(), lineup.jury.matter(&input))?;
-        if let Validity::Invalid(message) | Validity::Unknown(message) = validity {
-            report
-                .errors
-                .push(format!("{}: {message}", show_path(file)));
-            return Ok(());
-        }
-        let Some(trial) =
-            lineup.try_input(&mut session.runner(), input.clone(), session.cancelled)?
-        else {
-            return Ok(());
-        };
-        let Some(mut reducer) = Reducer::new(session, &lineup, trial, options.shrink_time) else {
-            if options.may_pass && (lineup.entrants.len() > 1 || lineup.jury.is_interactive()) {
-                report.inputs = 1;
-                report.sizes.bytes = Some([input.len(); 2]);
-                return Ok(());
-            }
-            let hint = match lineup.entrants.len() {
-                _ if has_wrong_ones => {
-                    "; a solution that is meant to fail takes part only if -s names it"
-                }
-                1 if !lineup.jury.is_interactive() => {
-                    "; a wrong answer shows only beside a second solution"
-                }
-                _ => "",
-            };
-            report.errors.push(format!(
-                "no solution fails on {}, so there is nothing to shrink{hint}",
-                show_path(file)
-            ));
-            return Ok(());
-        };
-        report.inputs = 1;
-        if let Err(why) = reducer.shrink(&generator, options.seed)? {
-            report
-                .warnings
-                .push(format!("the input cannot be shrunk: {why}"));
-        }
-        lineup.account(report);
-        failure::report(
-            session,
-            &lineup,
-            options,
-            reducer,
-            &Origin::File(file),
-            report,
-        )
-    })
+    let is_slow = share > 0.7 && searched.time.as_secs() >= 1;
+    let advice = "most of the time went on the checker, which starts anew for each output that \
+        differs; a longer --time, or a checker in C++, would try more inputs";
+    (is_slow && searched.counts.inputs < FEW_INPUTS).then(|| advice.to_owned())
 }

@@ -1,6 +1,5 @@
 //! The solutions that take part, and what they do on one input.
 
-use super::failure::without_input;
 use super::relay::{Lane, Relay, Runs};
 use crate::blob::Blob;
 use crate::error::Result;
@@ -8,7 +7,7 @@ use crate::exec::{Outcome, Reusable, Runner};
 use crate::explain;
 use crate::judge::{Attempt, Hearing, Judgement, Jury, conduct_of, judge};
 use crate::problem::{Answer, Problem, Solution};
-use crate::results::{Entrant, Mode, StressProblem, Verdict};
+use crate::results::{Entrant, Failure, Mode, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::list;
 
@@ -47,7 +46,7 @@ impl Trial {
 
 /// Leaves out those that are meant to fail unless they were named, and finds company for a
 /// choice that has nobody to be compared with.
-pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
+pub(super) fn choose(problem: &mut Problem, report: &mut StressProblem) {
     let has_right_one = problem.solutions.iter().any(Solution::is_meant_right);
     // A folder of wrong solutions, given as the target, is as good as naming each.
     let takes_all = !has_right_one && !problem.unselected.is_empty();
@@ -64,8 +63,13 @@ pub(super) fn choose(problem: &mut Problem, warnings: &mut Vec<String>) {
             company = problem.enlist(|_, solution| solution.is_meant_right());
         }
         if !company.is_empty() {
-            warnings.push(format!("brought in {} to compare with", list(&company, 5)));
+            report
+                .warnings
+                .push(format!("brought in {} to compare with", list(&company, 5)));
         }
+    }
+    if problem.solutions.is_empty() {
+        report.errors.push(problem.no_solution_found());
     }
 }
 
@@ -84,7 +88,8 @@ impl<'a> Lineup<'a> {
         let Some((jury, builds)) = session.convene(problem, &sources, &mut report.warnings)? else {
             return Ok(None);
         };
-        let Ok(jury) = jury.map_err(|fault| report.failures.push(without_input(*fault))) else {
+        let Ok(jury) = jury.map_err(|fault| report.failures.push(Failure::without_input(*fault)))
+        else {
             return Ok(None);
         };
         let mut entrants = Vec::new();
@@ -93,16 +98,12 @@ impl<'a> Lineup<'a> {
                 Ok(program) => entrants.push((solution, Reusable::new(program, solution.limits))),
                 Err(unbuilt) if unbuilt.verdict == Verdict::Skip => {
                     let is_needed = session.strict || solution.is_named;
-                    let notices = if is_needed {
-                        &mut report.errors
-                    } else {
-                        &mut report.warnings
-                    };
+                    let notices = report.unproven(is_needed);
                     notices.push(format!("SKIP {}: {}", solution.name, unbuilt.message));
                 }
                 Err(unbuilt) => report
                     .failures
-                    .push(without_input(unbuilt.into_fault(&solution.name))),
+                    .push(Failure::without_input(unbuilt.into_fault(&solution.name))),
             }
         }
         if entrants.is_empty() && !sources.is_empty() && report.failures.is_empty() {

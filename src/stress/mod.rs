@@ -6,20 +6,25 @@ mod failure;
 mod guess;
 mod hunt;
 mod lineup;
+mod made;
 mod pace;
 mod program;
 mod reduce;
 mod relay;
 mod replay;
+mod sample;
 mod search;
 mod seen;
+mod shrink;
 mod source;
 mod stream;
 mod symptom;
 mod variety;
 
-pub use export::{export, one_input};
-pub use hunt::{shrink, stress};
+pub use export::export;
+pub use hunt::stress;
+pub use sample::one_input;
+pub use shrink::shrink;
 
 use std::time::Duration;
 
@@ -68,11 +73,7 @@ fn for_each(
             warnings: problem.warnings.clone(),
             ..StressProblem::default()
         };
-        let notices = if session.strict {
-            &mut report.errors
-        } else {
-            &mut report.warnings
-        };
+        let notices = report.unproven(session.strict);
         notices.extend(problem.unrunnable.clone());
         notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report)?;

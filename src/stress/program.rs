@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::Options;
-use super::failure::without_input;
-use super::source::Made;
+use super::made::Made;
 use crate::blob::Blob;
 use crate::build::Source;
 use crate::error::{Error, Result};
@@ -12,7 +11,7 @@ use crate::exec::{Item, Outcome, Reusable, Runner};
 use crate::judge::{misconduct, stderr_tail};
 use crate::limits::Limits;
 use crate::problem::Problem;
-use crate::results::{Entrant, Evidence, Fault, OwnLimits, StressProblem, Verdict};
+use crate::results::{Entrant, Evidence, Failure, Fault, OwnLimits, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::show_path;
 
@@ -53,7 +52,7 @@ impl GeneratorProgram {
                 Some(Err(unbuilt)) => {
                     report
                         .failures
-                        .push(without_input(unbuilt.into_judge_error(&name)));
+                        .push(Failure::without_input(unbuilt.into_judge_error(&name)));
                     None
                 }
                 None => None,

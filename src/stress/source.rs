@@ -1,14 +1,14 @@
 //! Numbered inputs, from a spec or from a generator program.
 
 use super::Options;
+use super::made::Made;
 use super::program::GeneratorProgram;
-use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
 use crate::problem::{Problem, SpecFile};
-use crate::results::{Entrant, Fault};
+use crate::results::Entrant;
 use crate::sourcing::narrowed;
-use crate::spec::{Generator, Input, Plan, SizeRanges, Strictness};
+use crate::spec::{Generator, Input, Plan, Strictness};
 
 /// One number in this many is a mutation, where there are cases to mutate.
 const MUTATION_PERIOD: u64 = 7;
@@ -21,13 +21,6 @@ pub(super) enum Source<'a> {
         generator: &'a Generator,
         originals: Vec<Input>,
     },
-}
-
-pub(super) enum Made {
-    Input(Blob, SizeRanges),
-    /// This number gives no input.
-    Nothing,
-    Failed(Box<Fault>),
 }
 
 pub(super) fn generator_of(file: &SpecFile, options: &Options) -> Result<Generator> {

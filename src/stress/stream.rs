@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::made::Made;
 use super::seen::{Print, Seen};
-use super::source::{Made, Source};
+use super::source::Source;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;
@@ -83,11 +84,7 @@ impl Tally {
             .extend(source.repetition_warning(self.distinct, self.generated, ran_dry));
         report.refused = *refused;
         if let Some(complaint) = complaint {
-            let notices = if *refused == self.distinct {
-                &mut report.errors
-            } else {
-                &mut report.warnings
-            };
+            let notices = report.unproven(*refused == self.distinct);
             let (refused, all) = (grouped(*refused), count(self.distinct, "generated input"));
             notices.push(format!(
                 "left out {refused} of {all} as invalid: {complaint}"

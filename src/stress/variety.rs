@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::lineup::Lineup;
-use super::source::{Made, Source};
+use super::made::Made;
+use super::source::Source;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::results::Verdict;
