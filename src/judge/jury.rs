@@ -1,16 +1,22 @@
 //! A problem's checkers, interactor and validators, built, and how they are called.
 
-use super::protocol::{self, Finding, Role};
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::protocol::{self, Finding, Matter, Role, Validity};
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::Result;
 use crate::exec::{Item, Outcome, Peer, Reusable, Runner, Task};
 use crate::problem::{Juror, Problem, Terms};
+use crate::sync::lock;
 
 pub struct Jury<'a> {
     pub problem: &'a Problem,
     checkers: Vec<Member<'a>>,
     interactor: Option<Member<'a>>,
+    checking_time: Mutex<Duration>,
     validators: Vec<Member<'a>>,
     cancelled: &'a (dyn Fn() -> bool + Sync),
 }
@@ -18,22 +24,6 @@ pub struct Jury<'a> {
 struct Member<'a> {
     juror: &'a Juror,
     program: Reusable,
-}
-
-/// What the jury is told of one case.
-#[derive(Clone, Copy)]
-pub struct Matter<'a> {
-    pub input: &'a Blob,
-    pub terms: &'a Terms,
-}
-
-/// What the validators say of an input.
-#[derive(Clone)]
-pub enum Validity {
-    Valid,
-    Invalid(String),
-    /// A validator itself failed.
-    Unknown(String),
 }
 
 impl<'a> Jury<'a> {
@@ -54,7 +44,25 @@ impl<'a> Jury<'a> {
             interactor: jurors.interactor.as_ref().and_then(|_| members.next()),
             validators: members.collect(),
             cancelled,
+            checking_time: Mutex::default(),
         }
+    }
+
+    /// How long the checkers have run, on all workers together.
+    pub fn checking_time(&self) -> Duration {
+        *lock(&self.checking_time)
+    }
+
+    /// The files that went into its programs.
+    pub fn ingredients(&self) -> Vec<PathBuf> {
+        let members = self
+            .checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators);
+        members
+            .flat_map(|it| it.program.program.inputs.clone())
+            .collect()
     }
 
     pub fn has_checker(&self) -> bool {
@@ -127,6 +135,7 @@ impl<'a> Jury<'a> {
             let Some(outcome) = runner.run(&call.task(program), self.cancelled)? else {
                 return Ok(Finding::Broken("interrupted".to_owned()));
             };
+            *lock(&self.checking_time) += outcome.wall;
             finding = protocol::finding(Role::Checker, juror, &outcome);
             if !matches!(finding, Finding::Accepted { .. }) {
                 break;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{FOUND, Place, holds_cases, is_part_of_layout};
-use super::inputs::SPEC_FILE;
 use super::settings::WORKSPACE_FILE;
 use super::solutions::{is_clutter, promised_by};
 use super::walk::{files_in, subfolders};
 use crate::text::show_path;
+
+pub const SPEC_FILE: &str = "input.spec";
 
 /// Where cases are looked for when there is no workspace, before the folder itself.
 const CASE_FOLDERS: [&str; 3] = ["cases", "tests", "test"];
@@ -48,6 +49,11 @@ impl Workspace {
             root: root.to_owned(),
             sites: sites(root),
         })
+    }
+
+    /// The root of the workspace that `folder` lies in, or else `folder` itself.
+    pub fn root_around(folder: PathBuf) -> PathBuf {
+        Self::around(&folder).map_or(folder, |workspace| workspace.root)
     }
 
     pub fn has_solutions(&self) -> bool {

@@ -17,6 +17,7 @@ mod package;
 mod page;
 mod plot;
 mod progress;
+mod replay;
 mod run;
 mod stress;
 mod table;

@@ -7,6 +7,7 @@ mod evidence;
 mod intake;
 mod package;
 mod run;
+mod shard;
 mod stress;
 mod watch;
 
@@ -22,6 +23,7 @@ pub use evidence::{
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, Standing, keep_smallest_exhibits};
+pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
 pub use watch::Round;
 
@@ -31,6 +33,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::Limits;
 use crate::units::{KB, to_ms};
+
+/// The version of the JSON. Fields are added without changing it.
+pub const SCHEMA: u32 = 1;
 
 /// Where several failures apply to one run, the first in this order stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -105,6 +110,8 @@ pub struct Report<P> {
     /// Why the whole command proves nothing, if it does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardMark>,
     pub problems: Vec<P>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checkup: Option<Checkup>,
@@ -115,11 +122,12 @@ impl<P> Report<P> {
         let floor = error.as_ref().map_or(Status::Passed, |_| Status::Unproven);
         let status = status.max(floor);
         Self {
-            schema: 1,
+            schema: SCHEMA,
             ok: status == Status::Passed,
             status,
             error,
             problems,
+            shard: None,
             checkup: None,
         }
     }
@@ -137,6 +145,21 @@ impl<P> Report<P> {
 }
 
 pub type BenchReport = Report<BenchProblem>;
+/// Gives each problem's report a way to say that something was left unproven.
+macro_rules! may_be_unproven {
+    ($($problem:ty),+) => {$(
+        impl $problem {
+            pub fn unproven(&mut self, is_error: bool) -> &mut Vec<String> {
+                match is_error {
+                    true => &mut self.errors,
+                    false => &mut self.warnings,
+                }
+            }
+        }
+    )+};
+}
+may_be_unproven!(RunProblem, StressProblem, BenchProblem, Validation);
+
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
 

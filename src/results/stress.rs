@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Inference, OwnLimits, Status, Verdict};
+use super::{Fault, Inference, OwnLimits, Status, StressReport, Verdict};
 use crate::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -36,6 +36,28 @@ pub struct StressProblem {
     pub written: Option<Written>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+}
+
+impl StressProblem {
+    /// Says so if more inputs were dropped than `kept`, and enough to tell.
+    pub fn doubt_of_spec(&self, kept: u64) -> Option<String> {
+        const TELLING: u64 = 3;
+        (self.dropped > kept && (self.dropped >= TELLING || kept == 0)).then(|| {
+            "the inferred spec is probably wrong; correct it after `crosscheck infer --save`, \
+             or pass --constraints"
+                .to_owned()
+        })
+    }
+}
+
+impl StressReport {
+    pub fn of_hunts(problems: Vec<StressProblem>) -> Self {
+        let idle = |problems: &[StressProblem], status| {
+            (status == Status::Passed && problems.iter().all(|it| it.inputs == 0))
+                .then_some("no input was tried")
+        };
+        Self::gravest(problems, |problem| problem.status, idle)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -96,6 +118,16 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Of a program that could not be built, or a generator that failed.
+    pub fn without_input(fault: Fault) -> Self {
+        Self {
+            solutions: Vec::from_iter(
+                (fault.verdict != Verdict::Je).then(|| fault.program.clone()),
+            ),
+            ..Self::of(vec![fault])
+        }
+    }
+
     /// The first of `faults` gives the verdict.
     pub fn of(faults: Vec<Fault>) -> Self {
         let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);

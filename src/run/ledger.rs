@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::named_files::NamedFiles;
 use crate::problem::{Case, Problem};
 use crate::results::{CaseResult, Verdict, keep_smallest_exhibits};
-use crate::session::Builds;
+use crate::session::{Builds, Convened};
 
 #[derive(Default)]
 pub struct Ledger {
@@ -17,8 +17,8 @@ pub struct Ledger {
     entries: HashMap<String, Entry>,
     /// A package's time limit is derived anew for each run.
     limits: Option<Limits>,
+    ingredients: BTreeMap<Option<String>, Vec<PathBuf>>,
     /// By solution.
-    ingredients: BTreeMap<String, Vec<PathBuf>>,
     files: HashMap<String, Option<NamedFiles>>,
 }
 
@@ -54,8 +54,8 @@ impl Ledger {
         }
     }
 
-    /// The files that went into each solution when it was last built.
-    pub fn ingredients(&self) -> &BTreeMap<String, Vec<PathBuf>> {
+    /// The files that went into each solution when it was last built; under `None`, into the jury.
+    pub fn ingredients(&self) -> &BTreeMap<Option<String>, Vec<PathBuf>> {
         &self.ingredients
     }
 
@@ -114,14 +114,9 @@ impl Ledger {
             let entry = self.entries.get(&case.name);
             let is_whole = row.iter().all(Option::is_some)
                 && entry.is_some_and(|it| it.row.results.len() == row.len());
-            let some_voter_got = |verdict: Verdict| {
-                (row.iter().zip(&problem.solutions)).any(|(result, solution)| {
-                    solution.is_meant_right() && result.is_some_and(|it| it.verdict == verdict)
-                })
-            };
-            // The answer is suspect only if the wrong outputs agree, and they are not kept.
-            let is_joint = case.answer.is_none()
-                || (some_voter_got(Verdict::Wa) && !some_voter_got(Verdict::Ac));
+            // Both rest on comparing outputs with each other, and outputs are not kept.
+            let is_joint =
+                case.answer.is_none() || entry.is_some_and(|it| it.row.answer_is_suspect);
             if is_joint && !is_whole {
                 has_dropped |= row.iter().any(Option::is_some);
                 row.fill(None);
@@ -149,8 +144,9 @@ impl Ledger {
             for &index in &rested {
                 if let Some(result) = entry.result_of(&problem.solutions[index].name) {
                     row.results[index] = result.clone();
+                    let has_voted = matches!(result.verdict, Verdict::Ac | Verdict::Wa);
                     row.answer_is_suspect &=
-                        !(result.verdict.is_pass() && problem.solutions[index].is_meant_right());
+                        !(has_voted && problem.solutions[index].is_meant_right());
                 }
             }
             if ran.is_empty() && !rested.is_empty() {
@@ -168,16 +164,23 @@ impl Ledger {
         self.files.get(solution).cloned().flatten()
     }
 
-    pub(super) fn record(&mut self, problem: &Problem, builds: &Builds, rows: &[Row]) {
+    pub(super) fn record(
+        &mut self,
+        problem: &Problem,
+        (jury, builds): &(Convened, Builds),
+        rows: &[Row],
+    ) {
         let entry = |(case, row): (&Case, &Row)| {
             let (row, struck) = (row.clone(), HashSet::new());
             (case.name.clone(), Entry { row, struck })
         };
         self.entries = problem.cases.iter().zip(rows).map(entry).collect();
         self.limits = Some(problem.limits);
+        self.ingredients
+            .extend(jury.iter().map(|jury| (None, jury.ingredients())));
         for (solution, built) in problem.solutions.iter().zip(builds) {
             if let (name, Ok(program)) = (&solution.name, built) {
-                (self.ingredients).insert(name.clone(), program.inputs.clone());
+                (self.ingredients).insert(Some(name.clone()), program.inputs.clone());
                 if program.has_been_tried() {
                     self.files.insert(name.clone(), program.files_used());
                 }

@@ -6,27 +6,32 @@ mod failure;
 mod guess;
 mod hunt;
 mod lineup;
+mod made;
 mod pace;
 mod program;
 mod reduce;
 mod relay;
 mod replay;
+mod sample;
 mod search;
 mod seen;
+mod shrink;
 mod source;
 mod stream;
 mod symptom;
 mod variety;
 
-pub use export::{export, one_input};
-pub use hunt::{shrink, stress};
+pub use export::export;
+pub use hunt::stress;
+pub use sample::one_input;
+pub use shrink::shrink;
 
 use std::time::Duration;
 
 use crate::error::Result;
 use crate::explain;
 use crate::problem::{Problem, remarks_on};
-use crate::results::{Event, Status, StressProblem, StressReport, Verdict};
+use crate::results::{Event, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 
 #[derive(Clone, Default)]
@@ -36,6 +41,8 @@ pub struct Options {
     pub first: Option<u64>,
     pub count: Option<u64>,
     pub time: Option<Duration>,
+    /// Only the inputs that this shard owns are run.
+    pub shard: Option<Shard>,
     /// Upper bounds on named values, from `--max`.
     pub maxima: Vec<(String, i128)>,
     pub is_uniform: bool,
@@ -66,11 +73,7 @@ fn for_each(
             warnings: problem.warnings.clone(),
             ..StressProblem::default()
         };
-        let notices = if session.strict {
-            &mut report.errors
-        } else {
-            &mut report.warnings
-        };
+        let notices = report.unproven(session.strict);
         notices.extend(problem.unrunnable.clone());
         notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report)?;
@@ -98,12 +101,5 @@ fn for_each(
             break;
         }
     }
-    Ok(StressReport::gravest(
-        reports,
-        |it| it.status,
-        |reports, status| {
-            (status == Status::Passed && reports.iter().all(|it| it.inputs == 0))
-                .then_some("no input was tried")
-        },
-    ))
+    Ok(StressReport::of_hunts(reports))
 }
