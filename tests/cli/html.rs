@@ -132,6 +132,8 @@ fn only_a_pass_looks_like_one() {
         &["1 other not checked", "nothing was checked on", "oh no"],
     );
 
+    w.run("--html page.html --shard 1/2").exits(0);
+    shows(&w, &["this is only shard 1/2"]);
     w.run("--html page.html --must-pass").exits(1);
     assert_eq!(cells(&w), "passed AC, failed RE, unchecked RAN, failed RE");
     w.run("--html page.html -s a.sh -c unanswered").exits(2);

@@ -85,6 +85,9 @@ pub fn page<P: Illustrated>(
         }
         _ => (conclusion.split_once(": ").map_or("", |(_, why)| why)).to_owned(),
     };
+    if let Some(mark) = &report.shard {
+        reason += &format!("; this is only shard {}", mark.shard);
+    }
     let mut status = report.status;
     let mut elsewhere = not_passing.to_vec();
     elsewhere.retain(|name| sections.iter().all(|section| section.name != name));
