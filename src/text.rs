@@ -74,6 +74,14 @@ pub fn show_path(path: &Path) -> String {
     }
 }
 
+/// Its first `most` characters, with an ellipsis if there are more.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// "1 case", "1,200 cases".
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);

@@ -87,6 +87,10 @@ pub fn to_ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
+pub fn show_kb(kb: u64) -> String {
+    show_size(kb.saturating_mul(KB))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ use crate::intake::{self, Draft, Recipient};
 use crate::problem::{self, Request, Settings, parse_time_limit, read_file};
 use crate::report::Reporter;
 use crate::results::Status;
-use crate::session::Terms;
+use crate::session::Manner;
 use crate::units::parse_size;
 
 const EXAMPLES: &str = "\
@@ -113,12 +113,12 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
     let Some(draft) = arguments.draft(&recipient, reporter)? else {
         return Ok(reporter.finish_addition(None));
     };
-    let terms = Terms {
+    let manner = Manner {
         jobs: Some(1),
         no_sandbox: arguments.no_sandbox,
         ..Default::default()
     };
-    with_session(terms, reporter, |session| {
+    with_session(manner, reporter, |session| {
         let added = intake::add(session, &recipient, draft, arguments.force)?;
         Ok(reporter.finish_addition(added))
     })

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::shared::{Output, with_session};
 use crate::results::Status;
-use crate::session::Terms;
+use crate::session::Manner;
 use crate::{doctor, problem};
 
 const EXAMPLES: &str = "\
@@ -24,7 +24,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let reporter = arguments.output.reporter(false);
     let status = problem::languages_here().and_then(|languages| {
-        with_session(Terms::default(), &reporter, |session| {
+        with_session(Manner::default(), &reporter, |session| {
             Ok(reporter.finish_checkup(doctor::examine(session, &languages)))
         })
     });

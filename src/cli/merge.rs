@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::reports::{Html, offer_junit};
 use super::shared::Output;
 use crate::merge::{Merged, merge};
 use crate::results::Status;
@@ -18,6 +19,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("format", offer_junit))]
 pub struct Arguments {
     /// The JSON report of every shard, or one whole report to show in another format
     #[arg(value_name = "FILE", required = true)]
@@ -29,13 +31,17 @@ pub struct Arguments {
 
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    html: Html,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
-    let reporter = arguments.output.reporter(arguments.verbose);
-    match merge(&arguments.files) {
+    let mut reporter = arguments.output.reporter(arguments.verbose);
+    let attached = arguments.html.attach(&mut reporter);
+    match attached.and_then(|()| merge(&arguments.files)) {
         Ok(Merged::Run(report)) => reporter.replay_run(&report),
         Ok(Merged::Stress(report)) => reporter.replay_stress(&report),
+        Ok(Merged::Bench(report)) => reporter.replay_bench(&report),
         Err(error) => reporter.fail(&error),
     }
 }

@@ -43,6 +43,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.flags.extend(arguments.sanitize.flag());
     request.must_pass = arguments.must_pass;
+    request.keeps_details = arguments.shard.is_some();
     request
         .flags
         .extend(arguments.must_pass.then(|| "--must-pass".to_owned()));

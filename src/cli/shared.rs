@@ -17,7 +17,7 @@ use crate::problem::{
 use crate::report::{Color, Format, Reporter};
 use crate::results::{Event, Report, Status};
 use crate::run::{Needs, prepare};
-use crate::session::{Session, Terms};
+use crate::session::{Manner, Session};
 use crate::sys;
 use crate::units::{KB, parse_size, show_limit};
 
@@ -198,15 +198,15 @@ impl Shared {
         }
     }
 
-    pub fn terms(&self, request: &Request, verbose: bool) -> Terms {
-        Terms {
+    pub fn manner(&self, request: &Request, verbose: bool) -> Manner {
+        Manner {
             jobs: self.jobs.map(usize::from),
             strict: self.strict,
             no_sandbox: self.no_sandbox,
             reuse: request.reuse,
             no_explain: self.no_explain,
             verbose,
-            keeps_details: false,
+            keeps_details: request.keeps_details,
         }
     }
 
@@ -233,7 +233,7 @@ impl Shared {
         let mut reporter = self.output.reporter(verbose);
         let problems = (html.attach(&mut reporter)).and_then(|()| problem::load(request));
         let status = problems.and_then(|mut problems| {
-            with_session(self.terms(request, verbose), &reporter, |session| {
+            with_session(self.manner(request, verbose), &reporter, |session| {
                 for problem in &mut problems {
                     prepare(session, problem, needs)?;
                     if (session.cancelled)() {
@@ -253,13 +253,13 @@ impl Shared {
 
 /// Does `job` with workers that obey Ctrl-C.
 pub fn with_session(
-    mut terms: Terms,
+    mut manner: Manner,
     reporter: &Reporter,
     job: impl FnOnce(&Session) -> Result<Status>,
 ) -> Result<Status> {
-    terms.keeps_details |= reporter.wants_details();
+    manner.keeps_details |= reporter.wants_details();
     until_interrupted(reporter, |emit, interrupted| {
-        job(&Session::new(terms, emit, interrupted)?)
+        job(&Session::new(manner, emit, interrupted)?)
     })
 }
 

@@ -6,7 +6,7 @@ use super::inputs::{Aftermath, Inputs};
 use super::reports::Html;
 use super::shared::{Sanitize, Shared, until_interrupted};
 use crate::results::Status;
-use crate::session::Terms;
+use crate::session::Manner;
 use crate::watch::Watch;
 
 const EXAMPLES: &str = "\
@@ -53,9 +53,9 @@ pub fn execute(arguments: &Arguments) -> Status {
         until_interrupted(&reporter, |emit, interrupted| {
             let watch = Watch {
                 request: &request,
-                terms: Terms {
+                manner: Manner {
                     keeps_details: reporter.wants_details(),
-                    ..arguments.shared.terms(&request, arguments.verbose)
+                    ..arguments.shared.manner(&request, arguments.verbose)
                 },
                 sanitize: arguments.sanitize.sanitize,
                 hunt: arguments.stress.then(|| arguments.aftermath.apply(options)),

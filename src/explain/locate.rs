@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::trace::Trace;
 use crate::build::Program;
 use crate::results::{Explanation, Finder, Place};
+use crate::text::shorten;
 
 const MOST_CALLERS: usize = 3;
 const LONGEST_TEXT: usize = 300;
@@ -47,8 +48,5 @@ pub(super) fn explanation(program: &Program, trace: Trace, found_by: Finder) -> 
 }
 
 fn clipped(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    shorten(text, LONGEST_TEXT)
 }

@@ -7,7 +7,7 @@ use super::compare::Position;
 use crate::blob::Blob;
 use crate::exec::Outcome;
 use crate::results::{CaseTexts, Clip, Details, Difference, Evidence, Excerpt};
-use crate::text::{count, lossless};
+use crate::text::{count, lossless, shorten};
 
 const LONGEST_INPUT: u64 = 4096;
 const LINES_BEFORE: usize = 3;
@@ -148,8 +148,5 @@ fn clipped(line: &[u8]) -> String {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     let text = lossless(&line[..line.len().min(4 * LONGEST_LINE + 4)]);
-    match text.char_indices().nth(LONGEST_LINE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    shorten(&text, LONGEST_LINE)
 }

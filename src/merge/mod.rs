@@ -9,18 +9,20 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
-use crate::results::{Report, RunReport, StressReport};
+use crate::results::{BenchReport, Report, RunReport, StressReport};
 use part::{Kind, Part};
 
 pub enum Merged {
     Run(RunReport),
     Stress(StressReport),
+    Bench(BenchReport),
 }
 
 /// One report that is no shard stays as it is, to be shown in another format.
 pub fn merge(files: &[PathBuf]) -> Result<Merged> {
     let parts = part::read_set(files)?;
     Ok(match parts[0].kind {
+        Kind::Bench => Merged::Bench(parts[0].parse()?),
         Kind::Run => Merged::Run(joined(parts, run::check, |all| {
             all.into_iter()
                 .map(run::join)

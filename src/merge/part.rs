@@ -19,6 +19,7 @@ const HOW_TO_MAKE: &str = "give it what `run`, `stress` or `bench` printed under
 pub(super) enum Kind {
     Run,
     Stress,
+    Bench,
 }
 
 pub(super) struct Part {
@@ -34,6 +35,7 @@ struct Outline {
     #[serde(default)]
     status: Status,
     results: Option<IgnoredAny>,
+    timings: Option<IgnoredAny>,
     failures: Option<IgnoredAny>,
 }
 
@@ -123,18 +125,9 @@ impl Part {
             return Err(Error::new(format!("{file} was interrupted")).help("run it again"));
         }
         part.kind = match (report.problems.first(), &report.error) {
-            (
-                Some(Outline {
-                    results: Some(_), ..
-                }),
-                _,
-            ) => Kind::Run,
-            (
-                Some(Outline {
-                    failures: Some(_), ..
-                }),
-                _,
-            ) => Kind::Stress,
+            (Some(first), _) if first.results.is_some() => Kind::Run,
+            (Some(first), _) if first.timings.is_some() && report.shard.is_none() => Kind::Bench,
+            (Some(first), _) if first.failures.is_some() => Kind::Stress,
             (None, Some(error)) => {
                 let error = Error::new(format!("{file} holds only an error: {error}"));
                 return Err(error.help("mend that, and run it again"));

@@ -18,6 +18,8 @@ pub struct Request {
     pub must_pass: bool,
     /// One process may run a program on many inputs.
     pub reuse: bool,
+    /// Every run's texts are wanted, though no page is: `merge` may make one.
+    pub keeps_details: bool,
     /// The flags behind the fields above that a rerun must repeat.
     pub flags: Vec<String>,
 }

@@ -7,12 +7,12 @@ use crate::results::{
     Verdict,
 };
 use crate::text::{count, grouped, list};
-use crate::units::{KB, show_ms, show_size};
+use crate::units::{show_kb, show_ms};
 
 const GAP: usize = 2;
 
 pub fn problem(page: &mut Page, problem: &BenchProblem) {
-    let memory = show_size(problem.memory_limit_kb * KB);
+    let memory = show_kb(problem.memory_limit_kb);
     let limits = format!("  limits {}s, {memory}", problem.time_limit_ms / 1000.0);
     page.sentence(0, Line::new(BOLD, &problem.name).then(DIM, limits));
     let timings = problem.timings.iter();
@@ -97,7 +97,7 @@ fn row(timing: &Timing) -> [Line; 8] {
         figure(cpu.map(|it| show_ms(it.median_ms))),
         figure(spread),
         figure(ratio),
-        figure(timing.memory_kb.map(|it| show_size(it * KB))),
+        figure(timing.memory_kb.map(show_kb)),
         figure(timing.startup.as_ref().map(|it| show_ms(it.cpu_ms))),
         match (timing.work_ms, &timing.startup) {
             (None, Some(_)) => Line::new(DIM, "noise"),

@@ -114,7 +114,7 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
         let text = format!("{}{}", if is_cut { "…" } else { "" }, excerpt.lines[index]);
         let characters: Vec<char> = text.chars().collect();
         Marked {
-            number: excerpt.first_line + index as u64,
+            number: excerpt.first_line.saturating_add(index as u64),
             marks: vec![false; characters.len() + 1],
             characters,
         }

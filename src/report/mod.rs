@@ -40,7 +40,7 @@ use crate::results::{
 use crate::sync::lock;
 use html::{HtmlFile, Illustrated};
 use junit::Tested;
-use page::{Line, PLAIN, Page};
+use page::{DIM, Line, PLAIN, Page};
 use progress::Progress;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -210,7 +210,17 @@ impl Reporter {
         report: &Report<P>,
         conclude: impl Fn(&mut Page),
     ) -> Status {
-        match self.publish(report, &Page::plain(&conclude)) {
+        let conclude = |page: &mut Page| {
+            conclude(page);
+            if let Some(mark) = &report.shard {
+                let remark = format!(
+                    "this is shard {}; `crosscheck merge` gives the verdict",
+                    mark.shard
+                );
+                page.sentence(0, Line::new(DIM, remark));
+            }
+        };
+        match self.publish(report, &Page::plain(conclude)) {
             Ok(()) => self.finish_tested(report, conclude),
             Err(error) => self.fail(&error).max(report.status),
         }

@@ -1,7 +1,9 @@
 //! Shows a finished report as its job would have, event by event.
 
 use super::Reporter;
-use crate::results::{Event, Evidence, Explained, RunReport, Status, StressReport, Verdict};
+use crate::results::{
+    BenchReport, Event, Evidence, Explained, RunReport, Status, StressReport, Verdict,
+};
 
 impl Reporter {
     pub fn replay_run(&self, report: &RunReport) -> Status {
@@ -29,6 +31,14 @@ impl Reporter {
             }
         }
         self.finish_stress(report)
+    }
+
+    pub fn replay_bench(&self, report: &BenchReport) -> Status {
+        for problem in &report.problems {
+            (problem.inferred.iter()).for_each(|it| self.on_event(Event::Inferred(it)));
+            self.on_event(Event::Benched(problem));
+        }
+        self.finish_bench(report)
     }
 
     fn explain(&self, solution: &str, verdict: Verdict, case: Option<&str>, evidence: &Evidence) {

@@ -4,7 +4,7 @@ use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::{allowances, evidence, explanation, files, table};
 use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
 use crate::text::{count, list};
-use crate::units::{KB, show_size};
+use crate::units::show_kb;
 
 const MOST_INVALID: usize = 5;
 
@@ -16,7 +16,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
             count(cases, "case"),
             count(problem.solutions.len(), "solution"),
             problem.time_limit_ms / 1000.0,
-            show_size(problem.memory_limit_kb * KB),
+            show_kb(problem.memory_limit_kb),
         );
         title = title.then(DIM, facts);
     }

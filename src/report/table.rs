@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY, style_of};
 use crate::results::{CaseResult, RunProblem, Standing, Verdict};
 use crate::text::{count, grouped};
-use crate::units::{KB, show_ms, show_size};
+use crate::units::{show_kb, show_ms};
 
 /// Up to this many cases are all shown. Beyond it, the table keeps those that need a look.
 const ALL_ROWS: usize = 30;
@@ -180,7 +180,7 @@ fn summaries(page: &mut Page, problem: &RunProblem, numbered: bool) {
             .map(|result| result.memory_kb)
             .max()
             .unwrap_or(0);
-        let usage = format!("max {:>5} {:>6}", show_ms(slowest), show_size(peak * KB));
+        let usage = format!("max {:>5} {:>6}", show_ms(slowest), show_kb(peak));
         let name = shortened(&solution.name, page.width / 2);
         columns[0].push(Line::new(BOLD, number).then(PLAIN, name));
         columns[1].push(tally(&results, solution));

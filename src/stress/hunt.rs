@@ -6,7 +6,7 @@ use super::failure::{self, Origin};
 use super::lineup::{self, Lineup, Trial};
 use super::program::GeneratorProgram;
 use super::reduce::Reducer;
-use super::replay::{legal_saved, replay};
+use super::replay::{Saved, replay};
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
 use super::stream::Extent;
@@ -17,7 +17,7 @@ use crate::problem::{Fingerprint, Problem};
 use crate::results::{Failure, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
 use crate::session::Session;
 use crate::spec::{Generator, Plan};
-use crate::text::count;
+use crate::text::{count, show_path};
 use crate::units::show_size;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -111,12 +111,8 @@ fn hunt(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<()> {
-    // `--from` asks for one part of the stream, and for nothing else.
-    if options.first.is_none()
-        && options.shard.is_none_or(|shard| shard.index == 1)
-        && let saved = legal_saved(lineup.problem, options, &mut report.warnings)?
-        && let Some((case, trial)) = replay(session, lineup, &saved)?
-    {
+    let saved = Saved::of(lineup.problem, options)?;
+    if let Some((case, trial)) = replay(session, lineup, &saved.legal)? {
         report.inputs = 1;
         return failure::report_saved(session, lineup, case, &trial, report);
     }
@@ -167,7 +163,12 @@ fn hunt(
         None => {
             (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
             account_for_no_failure(lineup, searched, report);
-            Ok(())
+            let Some((case, trial)) = replay(session, lineup, &saved.doubtful)? else {
+                return Ok(());
+            };
+            let file = show_path(case.input.path());
+            (report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
+            failure::report_saved(session, lineup, case, &trial, report)
         }
     }
 }

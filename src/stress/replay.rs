@@ -1,4 +1,4 @@
-//! Runs the counterexamples of earlier searches before any new input.
+//! Runs the counterexamples of earlier searches.
 
 use super::Options;
 use super::lineup::{Lineup, Trial};
@@ -7,34 +7,39 @@ use crate::judge::read_input;
 use crate::problem::{Case, Problem};
 use crate::session::Session;
 use crate::spec::Strictness;
-use crate::text::count;
 
-/// The saved cases, but for those that the user has since declared illegal, by a spec or by
-/// constraints. A mere guess declares nothing, nor does a spec that a generator may go beyond.
-pub(super) fn legal_saved<'a>(
-    problem: &'a Problem,
-    options: &Options,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<&'a Case>> {
-    let spec = (problem.spec.as_ref())
-        .filter(|file| !file.is_inferred || options.constraints.is_some())
-        .filter(|_| problem.generator.is_none());
-    let (mut legal, mut breaches) = (Vec::new(), Vec::new());
-    for case in problem.cases.iter().filter(|case| case.was_found()) {
-        let (input, path) = (case.read_input()?, case.input.path());
-        match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
-            Some(Ok(Err(breach))) => breaches.push(breach),
-            _ => legal.push(case),
-        }
-    }
-    warnings.extend(breaches.first().map(|first| {
-        let cases = count(breaches.len(), "saved counterexample");
-        format!("left out {cases} that the spec does not allow ({first}); `run` judges such a case until you delete it")
-    }));
-    Ok(legal)
+/// The counterexamples of earlier searches.
+#[derive(Default)]
+pub(super) struct Saved<'a> {
+    pub legal: Vec<&'a Case>,
+    /// The user's spec or constraints do not allow these, so they must not hold up the search.
+    /// They are still run after it, as the spec may only have been narrowed.
+    pub doubtful: Vec<&'a Case>,
 }
 
-/// The first of them that still fails.
+impl<'a> Saved<'a> {
+    pub fn of(problem: &'a Problem, options: &Options) -> Result<Self> {
+        let mut saved = Self::default();
+        // `--from` asks for one part of the stream, and for nothing else.
+        if options.first.is_some() || options.shard.is_some_and(|shard| shard.index > 1) {
+            return Ok(saved);
+        }
+        // A mere guess forbids nothing, nor does a spec that a generator may go beyond.
+        let spec = (problem.spec.as_ref())
+            .filter(|file| !file.is_inferred || options.constraints.is_some())
+            .filter(|_| problem.generator.is_none());
+        for case in problem.cases.iter().filter(|case| case.was_found()) {
+            let (input, path) = (case.read_input()?, case.input.path());
+            match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
+                Some(Ok(Err(_))) => saved.doubtful.push(case),
+                _ => saved.legal.push(case),
+            }
+        }
+        Ok(saved)
+    }
+}
+
+/// The first of these that still fails.
 pub(super) fn replay<'a>(
     session: &Session,
     lineup: &Lineup,

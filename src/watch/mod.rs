@@ -14,7 +14,7 @@ use crate::explain;
 use crate::problem::{Problem, Request};
 use crate::results::{Event, Round, RunProblem, RunReport, Status};
 use crate::run::{self, Needs};
-use crate::session::{Session, Terms};
+use crate::session::{Manner, Session};
 use crate::stress::{self, Options};
 use crate::sync::lock;
 use board::Board;
@@ -26,7 +26,7 @@ const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 pub struct Watch<'a> {
     pub request: &'a Request,
-    pub terms: Terms,
+    pub manner: Manner,
     pub sanitize: bool,
     /// With these, the problems that pass are stress-tested.
     pub hunt: Option<Options>,
@@ -51,7 +51,7 @@ impl Watch<'_> {
                     is_outdated.store(true, Relaxed);
                     next
                 });
-                let played = Session::new(self.terms, self.emit, &cancelled)
+                let played = Session::new(self.manner, self.emit, &cancelled)
                     .and_then(|session| self.play(&session, &survey, &mut board, &scout));
                 if !cancelled() {
                     scout.end_round(&survey);

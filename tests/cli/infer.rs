@@ -229,10 +229,14 @@ fn a_saved_input_that_proves_illegal_does_not_block_the_search() {
     w.write("cases/found/wide.in", "1000000\n");
     (w.run("stress --count 9").exits(1))
         .says("saved earlier")
-        .omits("left out");
-    (w.run("stress --count 9 --constraints '2 <= x <= 10^6'")
-        .exits(0))
-    .says("x is taken to be n")
-    .says("left out 1 saved counterexample that the spec does not allow (cases/found/one.in:1:1");
-    w.run("run").exits(1);
+        .omits("does not allow");
+    let narrowed = "stress --count 30 --seed 1 --no-save --constraints '2 <= x <= 10^6'";
+    (w.run(narrowed).exits(1))
+        .says("x is taken to be n")
+        .says("does not allow cases/found/one.in");
+    w.script(
+        "solutions/q.sh",
+        "read n; echo $((n == 2 ? 0 : 10 / (n - 1)))",
+    );
+    assert_eq!(w.json(narrowed).exits(1).failure()["input"], "2\n");
 }

@@ -179,6 +179,50 @@ fn one_whole_report_is_shown_again() {
     w.run("merge ../report.json").says("a.sh WA on sample");
 }
 
+/// The JSON pointer of every number in the document.
+fn numbers_in(value: &Value, at: String) -> Vec<String> {
+    match value {
+        Value::Number(_) => vec![at],
+        Value::Array(items) => (items.iter().enumerate())
+            .flat_map(|(index, item)| numbers_in(item, format!("{at}/{index}")))
+            .collect(),
+        Value::Object(fields) => (fields.iter())
+            .flat_map(|(name, item)| numbers_in(item, format!("{at}/{name}")))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn no_number_in_a_stored_report_causes_a_panic() {
+    let w = Workspace::with_spec(
+        "n: int(1, 9)\nints(n, 1, 9)",
+        &[("p", "seq 5"), ("q", "seq 2 7")],
+    );
+    w.case("cases/sample", "1\n1\n", "1\n2\n3\n4\n5\n");
+    let mut panics = Vec::new();
+    for command in [
+        "run --shard 1/1",
+        "stress --no-save",
+        "bench --time 100ms --runs 1 -s p",
+    ] {
+        let document = w.json(command).document();
+        w.write("../whole.json", document.to_string());
+        w.run("merge ../whole.json").omits("error");
+        let mut fields = std::collections::HashSet::new();
+        let mut places = numbers_in(&document, String::new());
+        places.retain(|place| fields.insert(place.replace(char::is_numeric, "")));
+        for (place, number) in places.iter().flat_map(|it| [(it, 0), (it, u64::MAX)]) {
+            let mut edited = document.clone();
+            *edited.pointer_mut(place).unwrap() = number.into();
+            w.write("../edited.json", edited.to_string());
+            let said = w.run("merge ../edited.json --html ../page.html");
+            panics.extend(said.stderr.contains("panicked").then_some(said.stderr));
+        }
+    }
+    assert!(panics.is_empty(), "{panics:#?}");
+}
+
 #[test]
 fn shards_of_a_search_share_its_inputs_without_overlap() {
     let w = Workspace::with_spec("int(1, 9)  int(1, 9)", &[("q", SUM)]);

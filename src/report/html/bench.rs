@@ -9,7 +9,7 @@ use crate::report::allowances;
 use crate::report::tone::Tone;
 use crate::results::{BenchFailure, BenchProblem, Rank, Slowest, StartupProbe, Timing, Verdict};
 use crate::text::{count, grouped, list};
-use crate::units::{KB, show_ms, show_size};
+use crate::units::{show_kb, show_ms, show_size};
 
 #[derive(Template)]
 #[template(path = "bench.html")]

@@ -23,7 +23,7 @@ use super::tone::Tone;
 use crate::error::{Error, Result};
 use crate::results::{Report, Status};
 use crate::text::list;
-use crate::units::{KB, show_size};
+use crate::units::show_kb;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(include_str!("texts.js"), include_str!("page.js"));
@@ -155,11 +155,7 @@ fn fingerprint(source: &str) -> String {
 }
 
 fn limits(time_ms: f64, memory_kb: u64) -> String {
-    format!(
-        "limits {}s and {}",
-        time_ms / 1000.0,
-        show_size(memory_kb * KB)
-    )
+    format!("limits {}s and {}", time_ms / 1000.0, show_kb(memory_kb))
 }
 
 /// What the terminal says, line by line, so that both use the same words.

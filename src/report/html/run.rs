@@ -14,7 +14,7 @@ use crate::results::{
     CaseResult, CaseTexts, Clip, Evidence, GroupResults, RunProblem, Standing, Verdict,
 };
 use crate::text::{count, grouped};
-use crate::units::{KB, show_ms, show_points, show_size};
+use crate::units::{show_kb, show_ms, show_points};
 
 /// The browser lays out only the bands that are in sight.
 const ROWS_IN_BAND: usize = 50;
@@ -121,7 +121,7 @@ impl<'a> Column<'a> {
             tally: tally.collect(),
             usage: match peak {
                 0 => String::new(),
-                _ => format!("max {}, {}", show_ms(slowest), show_size(peak * KB)),
+                _ => format!("max {}, {}", show_ms(slowest), show_kb(peak)),
             },
         }
     }
@@ -159,7 +159,7 @@ impl<'a> Row<'a> {
         if was_run(result) {
             facts.push(format!("{} CPU", show_ms(result.cpu_ms)));
             facts.push(format!("{} wall", show_ms(result.wall_ms)));
-            facts.push(show_size(result.memory_kb * KB));
+            facts.push(show_kb(result.memory_kb));
         }
         facts.extend(result.score.map(|it| format!("score {}", show_points(it))));
         let exhibited = result.evidence.as_deref();
