@@ -75,6 +75,7 @@ impl<'a> Arena<'a> {
             match built {
                 Ok(program) => contestants.push(Contestant::new(solution, program)),
                 Err(unbuilt) if unbuilt.verdict == Verdict::Skip => {
+                    report.skipped.push(solution.name.clone());
                     report
                         .unproven(session.strict || solution.is_named)
                         .push(format!("SKIP {}: {}", solution.name, unbuilt.message));

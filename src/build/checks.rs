@@ -58,8 +58,10 @@ const UBSAN_OPTIONS: &str = "print_stacktrace=1:allow_addr2line=1:color=never:\
 pub(super) const C_CHECKS: Checks = sanitizers!("-fgnu89-inline");
 pub(super) const CPP_CHECKS: Checks =
     sanitizers!("-D_GLIBCXX_DEBUG -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG");
+// A panic aborts, or one in a thread whose result is dropped would go unseen.
 pub(super) const RUST_CHECKS: Checks = Checks {
-    flags: "-Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on -Cdebuginfo=1 -Cstrip=none",
+    flags: "-Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on -Cdebuginfo=1 -Cstrip=none \
+        -Cpanic=abort -Cforce-unwind-tables=on",
     drops: "-O",
     profile: &[
         "opt-level=1",
@@ -68,6 +70,7 @@ pub(super) const RUST_CHECKS: Checks = Checks {
         "debug=1",
         "strip=false",
         "lto=false",
+        "panic='abort'",
     ],
     env: &[("RUST_BACKTRACE", "1")],
     needs_loader: None,

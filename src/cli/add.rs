@@ -11,7 +11,7 @@ use super::shared::{Output, with_session};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::intake::{self, Draft, Recipient};
-use crate::problem::{self, Request, Settings, parse_time_limit, read_file};
+use crate::problem::{self, Request, Settings, parse_time_limit, read_once};
 use crate::report::Reporter;
 use crate::results::Status;
 use crate::session::Manner;
@@ -132,7 +132,7 @@ impl Arguments {
         let mut answer = self.given_answer(source == *"-")?;
         let input = if is_typed {
             // Refused later, it would cost the user what was typed.
-            recipient.check_name()?;
+            recipient.check_name_early()?;
             let mut prompt = Prompt::open(reporter)?;
             let subject = format!("Input for {}", recipient.description());
             let Some(input) = prompt.ask(&subject, " (paste it, then press Ctrl-D)")? else {
@@ -149,7 +149,7 @@ impl Arguments {
             }
             input
         } else {
-            read_file(&source)?
+            read_once(&source)?
         };
         let is_exact = recipient.problem.rule.is_exact();
         Ok(Some(match &self.separator {
@@ -164,7 +164,7 @@ impl Arguments {
                 let error = Error::new("the input and the answer cannot both be stdin");
                 Err(error.help("put a line between them, and name it with --separator"))
             }
-            (Some(file), _) => read_file(file)
+            (Some(file), _) => read_once(file)
                 .map(Some)
                 .map_err(|error| match file.exists() {
                     true => error,

@@ -10,17 +10,19 @@ use crate::text::count;
 /// turn the failure that it promises into another.
 pub fn sanitize(problem: &mut Problem) {
     let has_right_one = problem.solutions.iter().any(Solution::is_meant_right);
-    let mut is_any_checked = false;
     for solution in problem.solutions.iter_mut().chain(&mut problem.unselected) {
         if let Some(checked) = solution.source.checked()
             && (solution.is_meant_right() || solution.is_named || !has_right_one)
         {
-            (solution.source, is_any_checked) = (checked, true);
+            solution.source = checked;
         }
     }
-    if !is_any_checked && !problem.solutions.is_empty() {
-        let warning = "--sanitize changes nothing here: only C, C++ and Rust have checked builds";
-        problem.warnings.push(warning.to_owned());
+    if sanitized(problem).is_empty() && !problem.solutions.is_empty() {
+        let why = match (problem.solutions.iter()).any(|it| it.source.checked().is_some()) {
+            true => "one that is meant to fail must be named",
+            false => "only C, C++ and Rust have checked builds",
+        };
+        (problem.warnings).push(format!("--sanitize checks no chosen solution: {why}"));
     }
 }
 

@@ -10,6 +10,8 @@ use crate::units::{MB, show_size};
 const LARGEST: u64 = 64 * MB;
 pub(super) const INPUT_LABEL: &str = "the input";
 const ANSWER_LABEL: &str = "the answer";
+const ALTERED_ANSWER: &str = "no-break spaces or invisible characters were cleaned out of the \
+    answer; if they are meant, put them back in its .out file";
 
 pub struct Draft {
     pub(super) input: Blob,
@@ -38,10 +40,13 @@ impl Draft {
             false => with_final_newline(text).map_err(Error::machine),
         };
         let (input, answer) = (case.read_input()?, case.read_answer()?);
+        let is_altered = answer.as_ref().is_some_and(|it| it.literal.is_some());
+        let mut warnings = remarks_on(&[case], |_| true);
+        warnings.extend(is_altered.then(|| ALTERED_ANSWER.to_owned()));
         Ok(Self {
             input: ended(input)?,
             answer: answer.map(|answer| ended(answer.text)).transpose()?,
-            warnings: remarks_on(&[case], |_| true),
+            warnings,
         })
     }
 

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::companion::{Parcel, Sample};
 use super::draft::{Draft, case_with};
 use super::establish::{NewFile, establish};
-use super::settings::{heading, settings_of};
+use super::settings::{disagreement, heading, saved_text, settings_of};
 use super::slug::slug;
 use crate::blob::Blob;
-use crate::error::Result;
-use crate::problem::{Case, Home, PROBLEM_FILE, cases_in_folder, read_file};
+use crate::error::{IoContext, Result};
+use crate::problem::{Case, Home, PROBLEM_FILE, cases_in_folder};
 use crate::results::Arrival;
 use crate::text::{shell_line, show_path};
 
@@ -24,8 +24,16 @@ pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<
     let known = known_as(home, parcel, &wanted, &samples);
     let name = known.clone().unwrap_or_else(|| free_name(home, &wanted));
     let folder = home.cases().join(&name);
+    let mut gained_settings = false;
     if known.is_some() {
-        warnings = changes(&samples, &cases_in_folder(&folder)?);
+        let file = folder.join(PROBLEM_FILE);
+        // One that was begun by hand would be judged under the default limits.
+        gained_settings = file.symlink_metadata().is_err()
+            && (Blob::from(&*settings).put(&file)).or_cannot("write", &file)?;
+        if !gained_settings {
+            warnings = Vec::from_iter(disagreement(&settings, &file));
+        }
+        warnings.extend(changes(&samples, &cases_in_folder(&folder)?));
     } else {
         let mut files = vec![(PROBLEM_FILE.to_owned(), Blob::from(&*settings))];
         files.extend(samples.iter().flat_map(case_files));
@@ -38,6 +46,7 @@ pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<
         title: parcel.title(),
         url: parcel.url(),
         is_new: known.is_none(),
+        gained_settings,
         cases: samples.len(),
         cases_folder: show_path(&folder),
         solutions_folder: show_path(&home.solutions().join(&name)),
@@ -91,9 +100,7 @@ fn known_as(
     };
     let mut problems = home.problems().into_iter();
     let found = problems.find(|(name, folder)| {
-        let file = read_file(&folder.join(PROBLEM_FILE)).ok();
-        let top = file.and_then(|file| file.slice(0, 16 << 10).ok());
-        let top = String::from_utf8_lossy(&top.unwrap_or_default()).replace('\r', "");
+        let top = saved_text(&folder.join(PROBLEM_FILE));
         let is_anothers = top.lines().any(|line| line.starts_with("# http"));
         match top.contains(&heading) {
             _ if *folder != home.cases().join(name) => false,

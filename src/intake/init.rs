@@ -43,9 +43,10 @@ struct Example {
 const EXAMPLES: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
-    Home::at(std::path::absolute(folder).or_cannot("use", folder)?)?;
+    Home::check_place(folder)?;
     fs::create_dir_all(folder).or_cannot("create", folder)?;
-    let home = Home::at(folder.canonicalize().or_cannot("use", folder)?)?;
+    let root = folder.canonicalize().or_cannot("use", folder)?;
+    let home = Home { root };
     if with_examples {
         home.check_room()?;
     }

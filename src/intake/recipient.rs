@@ -55,8 +55,16 @@ impl Recipient {
         all.find(|solution| self.is_answered_by_reference && problem.is_reference(solution))
     }
 
-    /// Refuses a wanted name that is taken.
-    pub fn check_name(&self) -> Result<()> {
+    /// Before the input is known. A case that has no answer may be coming again to get one.
+    pub fn check_name_early(&self) -> Result<()> {
+        let mut unanswered = self.problem.cases.iter().filter(|it| it.answer.is_none());
+        match unanswered.any(|case| Some(&case.name) == self.wanted_name.as_ref()) {
+            true => Ok(()),
+            false => self.check_name(),
+        }
+    }
+
+    fn check_name(&self) -> Result<()> {
         match &self.wanted_name {
             Some(name) if !self.is_free(name) => Err(self.taken(name)),
             _ => Ok(()),

@@ -1,13 +1,15 @@
 //! Writes the `problem.toml` of a received problem. A value that cannot be trusted is left out.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
 use regex_lite::Regex;
 use serde_json::Value;
 
 use super::companion::{Channel, Parcel, one_line};
-use crate::problem::is_plain_name;
+use crate::problem::{is_plain_name, read_file};
+use crate::text::show_path;
 use crate::units::show_limit;
 
 const MILLISECONDS: RangeInclusive<f64> = 10.0..=600_000.0;
@@ -60,6 +62,24 @@ pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String
         text += "# interactor = \"interactor.cpp\"    # write it before you add cases\n";
     }
     text
+}
+
+/// The start of a settings file. One that cannot be read is for `run` to report.
+pub(super) fn saved_text(file: &Path) -> String {
+    let start = (read_file(file).ok()).and_then(|saved| saved.slice(0, 16 << 10).ok());
+    String::from_utf8_lossy(&start.unwrap_or_default()).replace('\r', "")
+}
+
+/// A warning, if the saved file does not say all that was sent.
+pub(super) fn disagreement(sent: &str, file: &Path) -> Option<String> {
+    let table = |text: &str| text.parse::<toml::Table>().unwrap_or_default();
+    let saved = table(&saved_text(file));
+    let news = (table(sent).into_iter()).filter(|(key, value)| saved.get(key) != Some(value));
+    let news = Vec::from_iter(news.map(|(key, value)| format!("{key} = {value}")));
+    (!news.is_empty()).then(|| {
+        let (file, news) = (show_path(file), news.join(", "));
+        format!("{file} was kept as it is, but the judge has {news}")
+    })
 }
 
 fn limit(

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::error::{Error, Result};
-use crate::problem::read_file;
+use crate::problem::read_once;
 use crate::results::{Report, SCHEMA, ShardMark, Status};
 use crate::text::{decode, list, show_path};
 use crate::units::{GB, show_size};
@@ -101,7 +101,7 @@ fn check_complete(shards: &[(&str, &ShardMark)]) -> Result<()> {
 
 impl Part {
     fn read(path: &Path) -> Result<Self> {
-        let (file, blob) = (show_path(path), read_file(path)?);
+        let (file, blob) = (show_path(path), read_once(path)?);
         if blob.len() > LARGEST {
             let error = Error::new(format!("{file} is larger than {}", show_size(LARGEST)));
             return Err(error.help("use more shards"));

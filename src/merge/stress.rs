@@ -1,5 +1,7 @@
 //! Joins the shards of one problem's `stress`.
 
+use std::collections::HashSet;
+
 use super::add_new;
 use crate::results::{Entrant, Sizes, Status, StressProblem};
 
@@ -10,20 +12,26 @@ pub(super) fn check(problem: &StressProblem) -> bool {
 
 pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     let mut whole = shards.into_iter().reduce(absorb).unwrap_or_default();
-    if let Some(doubt) = whole.doubt_of_spec(whole.inputs) {
-        whole
-            .errors
-            .push(format!("most inputs were dropped: {doubt}"));
-        whole.status = Status::Unproven;
+    let doubt = whole.doubt_of_spec(whole.inputs.saturating_add(whole.partial_inputs));
+    let mut errors = Vec::from_iter(doubt.map(|it| format!("most inputs were dropped: {it}")));
+    errors.extend(whole.lack_of_reference());
+    for name in &whole.skipped {
+        errors.extend(
+            (whole.solutions.iter().any(|it| it.name == *name)).then(|| {
+                format!("{name} was skipped in some shards; install its toolchain on every machine")
+            }),
+        );
     }
+    whole.status = whole.status.max(Status::of(false, !errors.is_empty()));
+    add_new(&mut whole.errors, errors);
     // Several shards may find one fault. Its smallest input is the one to read.
     (whole.failures).sort_by_key(|failure| (failure.input_bytes, failure.input_number));
-    let mut kinds = Vec::new();
+    let mut known = HashSet::new();
     whole.failures.retain(|failure| {
-        let kind = (failure.verdict, failure.solutions.clone());
-        let is_new = !kinds.contains(&kind);
-        kinds.push(kind);
-        is_new
+        let faults = (failure.faults.iter()).map(|it| (it.program.clone(), it.verdict));
+        let before = known.len();
+        known.extend(faults);
+        known.len() > before || failure.faults.is_empty()
     });
     whole
 }
@@ -31,6 +39,9 @@ pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
 fn absorb(mut whole: StressProblem, shard: StressProblem) -> StressProblem {
     whole.status = whole.status.max(shard.status);
     whole.inputs = whole.inputs.saturating_add(shard.inputs);
+    whole.partial_inputs = whole.partial_inputs.saturating_add(shard.partial_inputs);
+    whole.is_unchecked |= shard.is_unchecked;
+    add_new(&mut whole.skipped, shard.skipped);
     whole.dropped = whole.dropped.saturating_add(shard.dropped);
     // The shards ran side by side, and each had every input validated.
     whole.seconds = whole.seconds.max(shard.seconds);

@@ -29,10 +29,27 @@ impl Home {
         Ok(home)
     }
 
-    /// `root` is absolute.
-    pub fn at(root: PathBuf) -> Result<Self> {
-        Self::refuse_package(&root)?;
-        Ok(Self { root })
+    /// For a workspace in `folder`, which need not exist yet.
+    pub fn check_place(folder: &Path) -> Result<()> {
+        let folder = std::path::absolute(folder).or_cannot("use", folder)?;
+        let existing = folder.ancestors().find_map(|it| it.canonicalize().ok());
+        let existing = existing.unwrap_or(folder);
+        Self::refuse_package(&existing)?;
+        let outer = Self {
+            root: Workspace::root_around(existing.clone()),
+        };
+        let halves = [outer.cases(), outer.solutions()];
+        // Half a workspace may be any folder that happens to have that name.
+        if halves.iter().all(|half| half.is_dir())
+            && halves.iter().any(|half| existing.starts_with(half))
+        {
+            let root = show_path(&outer.root);
+            let error = Error::new(format!("that folder is part of the workspace in {root}/"));
+            return Err(
+                error.help("commands work here already; for another, run `init` outside it")
+            );
+        }
+        Ok(())
     }
 
     fn refuse_package(folder: &Path) -> Result<()> {
@@ -71,7 +88,9 @@ impl Home {
 
     /// Refuses a plain folder of cases, whose sources would be judged on a newcomer's.
     pub fn check_room(&self) -> Result<()> {
-        self.loose_cases().map_or(Ok(()), |cases| {
+        let cph = self.root.join(".cph");
+        let cph = (cph.is_dir() && self.problems().is_empty()).then_some(cph);
+        self.loose_cases().or(cph).map_or(Ok(()), |cases| {
             let cases = show_path(&cases);
             Err(Error::new(format!(
                 "this folder is one problem, with its cases in {cases}/, and cannot hold another"

@@ -12,7 +12,7 @@ use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::{SPEC_FILE, Site, Workspace};
-use super::{FOUND, Jurors, NamedFiles, Problem, Recall};
+use super::{Content, FOUND, Jurors, NamedFiles, Problem, Recall};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
@@ -71,6 +71,14 @@ pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
     // Cases can come before the solution that the settings trust.
     pick.is_bare = request.overrides.reference.is_none();
     let mut problem = assemble(&pick, request)?;
+    let mut inputs = problem.cases.iter().map(|case| &case.input);
+    if let Some(zipped) = inputs.find(|it| matches!(it, Content::Zipped(_)))
+        && pick.site.place().is_shared
+    {
+        let zip = show_path(zipped.file());
+        let error = Error::new(format!("a case here would hide the tests in {zip}"));
+        return Err(error.help("move the zip into a folder named tests/, where both are read"));
+    }
     if pick.site.solutions.is_none() && pick.paths.iter().all(|path| path.is_dir()) {
         let home = pick.site.home.as_deref().unwrap_or(&pick.site.cases);
         if home.join(".cph").is_dir() && problem.samples().next().is_none() {

@@ -27,7 +27,7 @@ use std::time::Duration;
 
 pub use cases::{
     Answer, Case, Content, FOUND, cases_in_files, cases_in_folder, folder_of, found_name,
-    is_name_free, looks_like_input, read_file, remarks_on,
+    is_name_free, looks_like_input, read_file, read_once, remarks_on,
 };
 pub use expectation::{Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;

@@ -169,31 +169,33 @@ impl Roster {
     pub fn reference(&mut self, name: &str, site: &Site, languages: &Languages) -> Result<String> {
         let all: Vec<&Solution> = self.selected.iter().chain(&self.unselected).collect();
         let candidates: Vec<Candidate> = all.iter().map(|&solution| solution.into()).collect();
-        let fits = matching(name, &candidates)
-            .into_iter()
-            .map(|index| all[index]);
+        let mut fits = Vec::from_iter(matching(name, &candidates).into_iter().map(|at| all[at]));
         let names =
             |solutions: &[&Solution]| Vec::from_iter(solutions.iter().map(|s| s.name.clone()));
         let refusal =
             |why: &str| Error::new(format!("the reference `{name}` of {} {why}", site.name));
-        match Vec::from_iter(fits)[..] {
-            [one] if one.is_meant_right() => Ok(one.name.clone()),
-            [_] => Err(refusal("is meant to fail").help("choose one that is meant to be right")),
-            [] => {
-                let folders = site.home.iter().map(PathBuf::as_path);
-                let file = (folders.chain([&*site.cases, ".".as_ref()]))
-                    .filter_map(|folder| folder.join(name).canonicalize().ok())
-                    .find(|file| file.is_file());
-                let unknown = refusal("is none of its solutions").help(suggest(name, &names(&all)));
-                self.add_file(&file.ok_or(unknown.clone())?, site, languages)?;
-                let added = self.selected.pop().ok_or(unknown)?;
+        if fits.is_empty() {
+            let folders = site.home.iter().map(PathBuf::as_path);
+            let file = (folders.chain([&*site.cases, ".".as_ref()]))
+                .filter_map(|folder| folder.join(name).canonicalize().ok())
+                .find(|file| file.is_file());
+            let unknown = refusal("is none of its solutions").help(suggest(name, &names(&all)));
+            let file = file.ok_or(unknown.clone())?;
+            let is_file = |it: &&Solution| it.source.path.canonicalize().is_ok_and(|it| it == file);
+            fits.extend(all.iter().copied().find(is_file));
+            if fits.is_empty() {
+                let known = self.selected.len();
+                self.add_file(&file, site, languages)?;
+                let added = self.selected.drain(known..).next().ok_or(unknown)?;
                 let name = added.name.clone();
                 self.unselected.push(added);
-                Ok(name)
+                return Ok(name);
             }
-            ref several => {
-                Err(refusal("is ambiguous").help(format!("it fits {}", list(&names(several), 8))))
-            }
+        }
+        match fits[..] {
+            [one] if one.is_meant_right() => Ok(one.name.clone()),
+            [_] => Err(refusal("is meant to fail").help("choose one that is meant to be right")),
+            _ => Err(refusal("is ambiguous").help(format!("it fits {}", list(&names(&fits), 8)))),
         }
     }
 }

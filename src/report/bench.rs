@@ -35,11 +35,16 @@ pub fn problem(page: &mut Page, problem: &BenchProblem) {
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn comparison(page: &mut Page, problem: &BenchProblem) {
+/// What one round runs each solution on.
+pub fn inputs_of(problem: &BenchProblem) -> String {
     let workload = &problem.workload;
     let cases = (!workload.cases.is_empty()).then(|| count(workload.cases.len(), "case"));
     let generated = (workload.generated.iter()).map(|it| format!("a generated input ({it})"));
-    let inputs = list(&Vec::from_iter(cases.into_iter().chain(generated)), 2);
+    list(&Vec::from_iter(cases.into_iter().chain(generated)), 2)
+}
+
+fn comparison(page: &mut Page, problem: &BenchProblem) {
+    let inputs = inputs_of(problem);
     let rounds = count(problem.rounds, "round");
     let title = Line::new(BOLD, "CPU time").then(PLAIN, format!(" for {inputs}"));
     page.sentence(0, title.then(DIM, format!(", over {rounds}")));
@@ -53,19 +58,33 @@ fn comparison(page: &mut Page, problem: &BenchProblem) {
         .into_iter()
         .for_each(|line| page.line(2, line));
     page.blank();
-    for remark in [verdict_on_speed(problem), swamping(problem)]
-        .into_iter()
-        .flatten()
-    {
-        page.sentence(2, remark);
-    }
-    for remark in problem.timings.iter().filter_map(waiting) {
-        page.sentence(2, remark);
-    }
+    findings(page, problem);
     if let Some(note) = startup_note(problem) {
         page.sentence(2, Line::new(DIM, note));
     }
     page.blank();
+}
+
+pub fn findings(page: &mut Page, problem: &BenchProblem) {
+    let overall = [verdict_on_speed(problem), swamping(problem)].into_iter();
+    let remarks = overall.chain(problem.timings.iter().map(waiting));
+    remarks.flatten().for_each(|it| page.sentence(2, it));
+}
+
+pub fn ratio_of(timing: &Timing) -> Option<String> {
+    let mark = if timing.rank == Rank::Tied { "~" } else { "" };
+    timing.ratio.map(|ratio| match ratio {
+        ..0.01 => "<0.01x".to_owned(),
+        ..9.995 => format!("{mark}{ratio:.2}x"),
+        _ => format!("{mark}{}x", grouped(ratio.round() as u64)),
+    })
+}
+
+pub fn share_of(slowest: &Slowest) -> String {
+    match 100.0 * slowest.share_of_limit {
+        ..1.0 => "<1%".to_owned(),
+        percent => format!("{percent:.0}%"),
+    }
 }
 
 fn row(timing: &Timing) -> [Line; 8] {
@@ -73,14 +92,6 @@ fn row(timing: &Timing) -> [Line; 8] {
     let cpu = timing.cpu.as_ref();
     let spread = (cpu.filter(|it| it.samples_ms.len() > 2 && it.median_ms > 0.0))
         .map(|it| format!("±{:.0}%", 100.0 * it.spread_ms / it.median_ms));
-    let ratio = timing.ratio.map(|ratio| {
-        let mark = if timing.rank == Rank::Tied { "~" } else { "" };
-        match ratio {
-            ..0.01 => "<0.01x".to_owned(),
-            ..9.995 => format!("{mark}{ratio:.2}x"),
-            _ => format!("{mark}{}x", grouped(ratio.round() as u64)),
-        }
-    });
     let verdict_style = if timing.is_excused {
         WARY
     } else {
@@ -96,7 +107,7 @@ fn row(timing: &Timing) -> [Line; 8] {
         Line::new(verdict_style, timing.verdict.to_string()),
         figure(cpu.map(|it| show_ms(it.median_ms))),
         figure(spread),
-        figure(ratio),
+        figure(ratio_of(timing)),
         figure(timing.memory_kb.map(show_kb)),
         figure(timing.startup.as_ref().map(|it| show_ms(it.cpu_ms))),
         match (timing.work_ms, &timing.startup) {
@@ -236,13 +247,10 @@ fn description(timing: &Timing, slowest: &Slowest) -> Line {
 }
 
 fn slowest_row(timing: &Timing, slowest: &Slowest) -> [Line; 3] {
-    let share = match slowest.share_of_limit * 100.0 {
-        _ if slowest.timed_out => Line::new(if timing.is_excused { WARY } else { BAD }, "TLE"),
-        ..1.0 => Line::new(PLAIN, "<1%"),
-        percent => Line::new(
-            if slowest.is_close { WARY } else { PLAIN },
-            format!("{percent:.0}%"),
-        ),
+    let share = match slowest.timed_out {
+        true => Line::new(if timing.is_excused { WARY } else { BAD }, "TLE"),
+        false if slowest.is_close => Line::new(WARY, share_of(slowest)),
+        false => Line::new(PLAIN, share_of(slowest)),
     };
     let time = match slowest.timed_out {
         true => format!(">{}", show_ms(timing.limits.time_limit_ms)),
@@ -287,8 +295,7 @@ fn failure(page: &mut Page, problem: &BenchProblem, failure: &BenchFailure, is_u
         page.paragraph(2, &format!("saved as {saved}"));
     }
     if is_generated && problem.inferred.is_some() {
-        let caveat = "the spec was inferred, so check that the statement allows this input";
-        page.sentence(2, Line::new(WARY, caveat));
+        page.sentence(2, Line::new(WARY, evidence::GUESSED_INPUT));
     }
     if let Some(command) = &failure.rerun {
         evidence::command(page, 2, "check a fix with: ", command);

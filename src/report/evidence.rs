@@ -7,6 +7,8 @@ use crate::results::{Evidence, Report, Status, Verdict};
 use crate::units::show_size;
 
 const INPUT_LINES: usize = 24;
+pub const GUESSED_INPUT: &str =
+    "the spec was inferred, so check that the statement allows this input";
 
 pub fn heading(page: &mut Page, program: &str, verdict: Verdict, place: &str, message: &str) {
     let line = Line::new(BOLD, program)

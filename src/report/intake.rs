@@ -144,6 +144,7 @@ fn arrival(page: &mut Page, problem: &Arrival) {
     let folder = &problem.cases_folder;
     let outcome = match problem.is_new {
         true => format!(": {} in {folder}/", count(problem.cases, "case")),
+        false if problem.gained_settings => format!(": already in {folder}/; its limits are saved"),
         false => format!(": already in {folder}/, and unchanged"),
     };
     page.sentence(0, Line::new(BOLD, &problem.title).then(PLAIN, outcome));

@@ -153,13 +153,7 @@ pub fn whereabouts(page: &mut Page, problem: &StressProblem, failure: &Failure) 
         ),
     }
     if problem.inferred.is_some() && !failure.outputs.is_empty() {
-        page.sentence(
-            0,
-            Line::new(
-                WARY,
-                "the spec was inferred, so check that the statement allows this input",
-            ),
-        );
+        page.sentence(0, Line::new(WARY, evidence::GUESSED_INPUT));
     }
 }
 

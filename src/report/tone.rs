@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::results::{Standing, Verdict};
+use crate::results::{CaseResult, Standing, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
@@ -23,6 +23,13 @@ impl Tone {
             Verdict::Ac | Verdict::Agree => Self::Passed,
             _ if is_excused => Self::Meant,
             _ => Self::Failed,
+        }
+    }
+
+    pub fn of_result(result: &CaseResult, solution: &Standing) -> Self {
+        match result.breaks_promise {
+            true => Self::of(result.verdict, false),
+            false => Self::in_run(result.verdict, solution),
         }
     }
 

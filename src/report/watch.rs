@@ -1,7 +1,7 @@
 //! What `watch` shows around each run.
 
 use super::page::{BAD, BOLD, DIM, Line, PLAIN, Page, style_of};
-use super::{Reporter, stress};
+use super::{Reporter, html, stress};
 use crate::results::{CaseResult, Round, Status, StressReport, Verdict};
 use crate::sync::lock;
 use crate::text::list;
@@ -10,7 +10,13 @@ impl Reporter {
     pub(super) fn on_round(&self, round: Round) {
         let remark = |text: &str| self.show(|page| page.sentence(0, Line::new(DIM, text)));
         match round {
-            Round::Began { changed } => self.show(|page| rule(page, changed)),
+            Round::Began { changed } => {
+                self.show(|page| rule(page, changed));
+                if let Some(file) = self.html.as_ref().filter(|_| !changed.is_empty()) {
+                    // The round's own page will tell why the file cannot be written.
+                    _ = html::unfinished().and_then(|page| file.write(&page));
+                }
+            }
             Round::Judged {
                 report,
                 failing_elsewhere,
@@ -36,6 +42,11 @@ impl Reporter {
     fn on_hunted(&self, report: &StressReport) {
         let is_hunted = |name: &String| report.problems.iter().any(|it| it.name == *name);
         lock(&self.not_passing).retain(|name| !is_hunted(name));
+        let failing = report
+            .problems
+            .iter()
+            .filter(|it| it.status != Status::Passed);
+        lock(&self.not_passing).extend(failing.map(|problem| problem.name.clone()));
         // A hunt that finds nothing must not take the place of a page that shows failures.
         if report.status == Status::Passed && !lock(&self.not_passing).is_empty() {
             self.finish(report, |page| stress::conclusion(page, report));

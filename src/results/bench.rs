@@ -16,6 +16,9 @@ pub struct BenchProblem {
     pub rounds: u32,
     /// One for each solution: the fastest first, and last those that have no time.
     pub timings: Vec<Timing>,
+    /// The solutions whose toolchain is missing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
     /// Only with a spec whose inputs differ in size.
     pub scaling: Option<Scaling>,
     /// Only with a spec.

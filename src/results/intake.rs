@@ -48,8 +48,10 @@ pub struct Arrival {
     /// On the judge.
     pub title: String,
     pub url: String,
-    /// Otherwise it was there already, and nothing was written.
+    /// Otherwise it was there already, and no case was written.
     pub is_new: bool,
+    /// It was there with no `problem.toml`, and now has one.
+    pub gained_settings: bool,
     pub cases: usize,
     pub cases_folder: String,
     pub solutions_folder: String,

@@ -66,6 +66,9 @@ pub struct CaseResult {
     /// The run passed, but `message` says why a judge might refuse it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_note: bool,
+    /// Its solution is meant to fail, but not so, or not on this case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub breaks_promise: bool,
     /// Kept for one failure of each kind in each solution: the one with the smallest input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,

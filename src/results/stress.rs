@@ -14,6 +14,12 @@ pub struct StressProblem {
     pub seed: u64,
     /// Distinct inputs that every solution ran and that were compared.
     pub inputs: u64,
+    /// Inputs that the reference was too slow for, and only the others ran.
+    #[serde(default)]
+    pub partial_inputs: u64,
+    /// A solution was alone, so its outputs were held against nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unchecked: bool,
     /// The search alone, without builds.
     pub seconds: f64,
     /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
@@ -25,6 +31,9 @@ pub struct StressProblem {
     pub inferred: Option<Inference>,
     pub sizes: Sizes,
     pub solutions: Vec<Entrant>,
+    /// The solutions whose toolchain is missing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
     /// The solutions that were built checked, under `--sanitize`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sanitized: Vec<String>,
@@ -39,6 +48,14 @@ pub struct StressProblem {
 }
 
 impl StressProblem {
+    /// Says so if a search found nothing only because the reference never finished.
+    pub fn lack_of_reference(&self) -> Option<String> {
+        let is_settled = self.is_unchecked || !self.failures.is_empty();
+        (self.inputs == 0 && self.partial_inputs > 0 && !is_settled).then(|| {
+            "the reference timed out on every input, so nothing was compared with it".to_owned()
+        })
+    }
+
     /// Says so if more inputs were dropped than `kept`, and enough to tell.
     pub fn doubt_of_spec(&self, kept: u64) -> Option<String> {
         const TELLING: u64 = 3;

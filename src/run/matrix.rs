@@ -299,6 +299,7 @@ impl Matrix<'_> {
             .map(|(solution, built)| {
                 let unbuilt = built.as_ref().err();
                 CaseResult {
+                    breaks_promise: false,
                     case: case.name.clone(),
                     solution: solution.name.clone(),
                     verdict: unbuilt.map_or(Verdict::Je, |unbuilt| unbuilt.verdict),

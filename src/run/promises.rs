@@ -41,18 +41,28 @@ pub(super) fn requirements(
     })
 }
 
+/// Whether one that is meant to fail may not get this verdict on this case.
+pub(super) fn forbids(problem: &Problem, solution: &Solution, case: &Case, got: Verdict) -> bool {
+    let mut demands = solution.expectation.demands.iter();
+    !solution.is_meant_right()
+        && demands.any(|it| is_about(problem, it, case, got) && !it.permitted.contains(&got))
+}
+
+fn is_about(problem: &Problem, demand: &Demand, case: &Case, got: Verdict) -> bool {
+    // A package's promises are about its own cases, which alone have terms.
+    let is_promised = problem.package.is_none() || case.terms.is_some();
+    is_promised && demand.covers(&case.name) && (got.is_pass() || got.is_failure())
+}
+
 /// The judged results that a demand is about.
 fn covered<'a>(
     problem: &Problem,
     demand: &Demand,
     results: &[&'a CaseResult],
 ) -> Vec<&'a CaseResult> {
-    // A package's promises are about its own cases, which alone have terms.
-    let is_promised = |case: &Case| problem.package.is_none() || case.terms.is_some();
     (problem.cases.iter().zip(results))
-        .filter(|(case, _)| is_promised(case) && demand.covers(&case.name))
+        .filter(|(case, result)| is_about(problem, demand, case, result.verdict))
         .map(|(_, &result)| result)
-        .filter(|result| result.verdict.is_pass() || result.verdict.is_failure())
         .collect()
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::row::Row;
 use crate::problem::Problem;
-use crate::results::Details;
+use crate::results::{Details, Verdict};
 
 /// For all the problems of one command. Each may take half of what is left.
 const ROOM: usize = 48 << 20;
@@ -87,7 +87,7 @@ impl<'a> Shelf<'a> {
 
     fn interest_of(&self, row: &Row) -> Interest {
         let ran = (row.results.iter().zip(&self.problem.solutions))
-            .filter(|(result, _)| result.details.is_some() && !result.verdict.is_pass());
+            .filter(|(result, _)| result.details.is_some() && result.verdict <= Verdict::Differ);
         let interests = ran.map(|(_, solution)| match solution.is_meant_right() {
             true => Interest::Surprise,
             false => Interest::MeantFailure,

@@ -108,7 +108,10 @@ fn warn_of_unproven(problem: &Problem, rows: &[Row], strict: bool, report: &mut 
 }
 
 fn enter_rows(problem: &Problem, rows: Vec<Row>, report: &mut RunProblem) {
-    for (case, row) in problem.cases.iter().zip(rows) {
+    for (case, mut row) in problem.cases.iter().zip(rows) {
+        for (result, solution) in row.results.iter_mut().zip(&problem.solutions) {
+            result.breaks_promise = promises::forbids(problem, solution, case, result.verdict);
+        }
         report.results.extend(row.results);
         let file = || show_path(case.input.path());
         match row.validity {

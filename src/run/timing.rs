@@ -1,5 +1,6 @@
 //! A package's time limit: deriving one, and checking that its submissions keep clear of it.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::review::was_judged;
@@ -33,7 +34,10 @@ fn trial(
     let Some(built) = session.convene(&trial, &sources, warnings)? else {
         return Ok(None);
     };
+    // A trial's details are never shown, so they must not use up the room for those that are.
+    let taken = session.detail_bytes.load(Relaxed);
     let rows = matrix::fill(session, &trial, &built, &Ledger::default())?;
+    session.detail_bytes.store(taken, Relaxed);
     Ok(rows.map(|rows| rows.into_iter().flat_map(|row| row.results).collect()))
 }
 

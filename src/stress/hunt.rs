@@ -128,6 +128,7 @@ fn hunt(
     };
     let mut searched = search(session, lineup, source, extent)?;
     (report.inputs, report.seconds) = (searched.counts.inputs, searched.time.as_secs_f64());
+    report.partial_inputs = searched.counts.partial_inputs;
     report.sizes = Sizes {
         bytes: searched.counts.bytes,
         named: generator.map_or(Vec::new(), |it| searched.counts.sizes.named(it.spec())),
@@ -163,6 +164,9 @@ fn hunt(
         None => {
             (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
             account_for_no_failure(lineup, searched, report);
+            // Another shard may have had inputs that the reference could do.
+            let lack = (report.lack_of_reference()).filter(|_| options.shard.is_none());
+            report.errors.extend(lack);
             let Some((case, trial)) = replay(session, lineup, &saved.doubtful)? else {
                 return Ok(());
             };
@@ -179,13 +183,11 @@ fn account_for_no_failure(lineup: &Lineup, searched: Searched, report: &mut Stre
     if let Some(fault) = searched.tally.fault {
         report.failures.push(Failure::without_input(*fault));
     } else if let ([(alone, _)], false) = (&lineup.entrants[..], is_judged) {
+        report.is_unchecked = true;
         report.errors.push(format!(
             "{} did not crash or time out, but its outputs were not checked: add a second solution",
             alone.name
         ));
-    } else if searched.counts.inputs == 0 && searched.counts.partial_inputs > 0 {
-        let why = "the reference timed out on every input, so nothing was compared with it";
-        report.errors.push(why.to_owned());
     }
 }
 

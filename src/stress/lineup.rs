@@ -97,6 +97,7 @@ impl<'a> Lineup<'a> {
             match built {
                 Ok(program) => entrants.push((solution, Reusable::new(program, solution.limits))),
                 Err(unbuilt) if unbuilt.verdict == Verdict::Skip => {
+                    report.skipped.push(solution.name.clone());
                     let is_needed = session.strict || solution.is_named;
                     let notices = report.unproven(is_needed);
                     notices.push(format!("SKIP {}: {}", solution.name, unbuilt.message));

@@ -109,10 +109,10 @@ impl Watch<'_> {
                 failing_elsewhere: &elsewhere,
             });
         }
-        self.hunt_in(session, passing)
+        self.hunt_in(session, passing, board)
     }
 
-    fn hunt_in(&self, session: &Session, problems: Vec<Problem>) -> Result<()> {
+    fn hunt_in(&self, session: &Session, problems: Vec<Problem>, board: &mut Board) -> Result<()> {
         let Some(options) = self.hunt.as_ref().filter(|_| !problems.is_empty()) else {
             return Ok(());
         };
@@ -124,6 +124,7 @@ impl Watch<'_> {
         self.tell(Round::Hunting);
         let report = stress::stress(session, problems, &options)?;
         if !(session.cancelled)() {
+            (report.problems.iter()).for_each(|hunt| board.settle(&hunt.name, hunt.status));
             self.tell(Round::Hunted(&report));
         }
         Ok(())

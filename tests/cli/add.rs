@@ -196,7 +196,7 @@ const TYPIST: &str = r#"
 import os, pty, subprocess, sys, termios, threading
 ours, theirs = pty.openpty()
 before = termios.tcgetattr(theirs)
-add = subprocess.Popen(["crosscheck", "add"], stdin=theirs, stderr=theirs)
+add = subprocess.Popen(["crosscheck", "add", *sys.argv[1:]], stdin=theirs, stderr=theirs)
 os.read(ours, 1)
 def drain():
     while os.read(ours, 4096): pass
@@ -224,4 +224,63 @@ fn a_terminal_takes_lines_of_any_length() {
     typed("7\r\x04\x04").exits(0).says("with no answer");
     typed("8\r\x049\x03").exits(130);
     assert_eq!(w.list("cases").len(), 5);
+    w.write(w.beside("keys"), "7\r\x0449\x04");
+    w.shell("python3 ../typist.py --name added-2").exits(0);
+    assert_eq!(w.read("cases/added-2.out"), "49\n");
+}
+
+#[test]
+fn a_solution_named_by_its_path_is_that_one_and_no_other() {
+    let w = Workspace::sum();
+    w.script("solutions/brute.sh", SUM);
+    w.script("solutions/wrong_answer/x.sh", "echo 0");
+    let from = |name: &str| {
+        w.shell(&format!(
+            "cd cases; echo 4 5 | crosscheck add --from {name}"
+        ))
+    };
+    (from("solutions/wrong_answer/x.sh").exits(2)).says("is meant to fail");
+    from("solutions/brute.sh").exits(0);
+    assert_eq!(w.read("cases/added-1.out"), "9\n");
+    w.write("cases/problem.toml", "reference = '../solutions/brute.sh'");
+    w.json("-c sample").exits(0).gives("AC WA");
+}
+
+#[test]
+fn the_tests_in_a_zip_are_not_hidden() {
+    let w = Workspace::empty();
+    w.script("a.sh", "echo 4");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(w.path("tests.zip")).unwrap());
+    for (name, text) in [("1.in", "1 2\n"), ("1.out", "3\n")] {
+        (zip.start_file(name, zip::write::SimpleFileOptions::default())).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    (add(&w, "2 2", "--answer-text 4").exits(2)).says("hide the tests in tests.zip");
+    w.shell("mkdir tests; mv tests.zip tests").exits(0);
+    add(&w, "2 2", "--answer-text 4").exits(0);
+    w.json("a.sh").exits(1).gives("AC WA");
+}
+
+#[test]
+fn a_folder_of_cph_gets_no_second_problem() {
+    let w = Workspace::empty();
+    w.write(format!(".cph/.a.sh_{}.prob", "0".repeat(32)), "{}");
+    add(&w, "2 2", "other").exits(2).says(".cph/");
+    w.run("listen --port 0").exits(2).says(".cph/");
+}
+
+#[test]
+fn the_output_of_a_command_can_stand_for_a_file() {
+    let w = Workspace::sum();
+    let piped = "bash -c 'crosscheck add --input <(echo 4 5) --answer <(echo 9)'";
+    w.shell(piped).exits(0);
+    assert_eq!(w.read("cases/added-1.in"), "4 5\n");
+    assert_eq!(w.read("cases/added-1.out"), "9\n");
+}
+
+#[test]
+fn a_change_to_the_answer_is_told() {
+    let w = Workspace::sum();
+    (add(&w, "4 5", "--answer-text a\u{a0}b").exits(0)).says("cleaned out of the answer");
 }

@@ -302,3 +302,16 @@ fn a_finding_is_not_taken_for_an_illegal_input() {
     let said = w.json("stress --reference r.c --seed 1 --count 60 --sanitize --shrink-time 1ms");
     assert_eq!(said.exits(1).failure()["verdict"], "RE");
 }
+
+#[test]
+fn sanitize_sees_a_panic_that_is_lost_in_a_thread() {
+    need!("rustc");
+    let w = Workspace::sum();
+    let source = "fn main() {\n    let _ = std::thread::spawn(|| {\n        println!(\"3\");\n        \
+        std::hint::black_box(std::hint::black_box(i32::MAX) + 1);\n    }).join();\n}\n";
+    w.write("solutions/a.rs", source);
+    w.script("solutions/b.sh", "echo 3");
+    w.json("").exits(0).gives("AC AC");
+    (w.run("--sanitize").exits(1).says("a.rs RE")).says("solutions/a.rs:4");
+    (w.run("--sanitize -s b").exits(0)).says("--sanitize checks no chosen solution");
+}

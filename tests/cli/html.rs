@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::browser::Browser;
 use crate::support::{PRODUCT, SUM, Workspace, need, wait_until};
+use crate::watch::{Watching, save};
 
 const PAGE: &str = "page.html";
 const HOSTILE: &str = "</pre></template></script><script>window.ran=1</script>\
@@ -278,6 +279,12 @@ fn many_details_are_trimmed_alike_whatever_the_jobs() {
     assert_eq!(alone, together);
     // The failure comes last, and keeps its details at the cost of the passes.
     assert_eq!([alone[0], alone[168], alone[169]], [true, false, true]);
+    // And at the cost of the runs that nothing checked.
+    (0..169).for_each(|number| fs::remove_file(w.path(format!("cases/{number}.out"))).unwrap());
+    let more = (0..170).map(|number| format!("cases/0-{number}.in"));
+    more.for_each(|name| w.write(name, &text));
+    let results = w.json("run --html page.html").exits(1).problem()["results"].take();
+    assert_eq!(results[339]["details"]["case"]["input"]["is_whole"], true);
 }
 
 #[test]
@@ -340,4 +347,52 @@ fn watch_rewrites_the_page_and_remembers_other_problems() {
     child.kill().unwrap();
     child.wait().unwrap();
     checked.unwrap();
+}
+
+#[test]
+fn one_unchecked_problem_keeps_a_bench_from_passing() {
+    let w = Workspace::empty();
+    w.case("cases/p/1", "1 2\n", "3\n");
+    w.write("cases/q/1.in", "1 2\n");
+    w.script("solutions/p/a.sh", SUM);
+    w.script("solutions/q/a.sh", SUM);
+    w.run("bench --runs 1 --html page.html").exits(0);
+    assert_eq!(outcome(&w), "Not checked");
+}
+
+#[test]
+fn watch_remembers_a_failed_hunt_and_withdraws_an_old_pass() {
+    let w = Workspace::empty();
+    for (problem, other) in [("p", PRODUCT), ("q", SUM)] {
+        w.case(&format!("cases/{problem}/1"), "2 2\n", "4\n");
+        w.write(format!("cases/{problem}/input.spec"), "int(1, 9) int(1, 9)");
+        w.script(format!("solutions/{problem}/a.sh"), SUM);
+        w.script(format!("solutions/{problem}/b.sh"), other);
+    }
+    let flags = "--stress --count 9 --seed 1 --no-save --time-limit 20s --html page.html";
+    let watch = Watching::start(&w, flags);
+    watch.until("watching");
+    save(
+        &w,
+        "solutions/q/b.sh",
+        &format!("#!/bin/sh\n{SUM} # again\n"),
+    );
+    watch.until("watching");
+    shows(&w, &["<h1>Failed", "still not passing: p"]);
+    save(&w, "solutions/p/b.sh", &format!("#!/bin/sh\n{SUM}\n"));
+    watch.until("watching");
+    assert_eq!(outcome(&w), "Passed");
+    save(&w, "solutions/p/b.sh", "#!/bin/sh\nsleep 30\n");
+    wait_until("the pass to go", || outcome(&w) == "Not finished");
+}
+
+#[test]
+fn a_report_without_details_says_so() {
+    let w = Workspace::sum();
+    w.script("solutions/a.sh", SUM);
+    w.shell("bash -c 'crosscheck merge <(crosscheck --format json) --html page.html'")
+        .exits(0);
+    shows(&w, &["stored without details"]);
+    w.run("--html page.html").exits(0);
+    assert!(!w.read(PAGE).contains("stored without details"));
 }

@@ -83,3 +83,15 @@ fn a_file_in_the_way_is_named() {
     w.run("init").exits(2).says("cannot create cases");
     assert_eq!(w.read("cases"), "notes");
 }
+
+#[test]
+fn no_workspace_is_made_among_the_files_of_another() {
+    let w = Workspace::empty();
+    w.run("init").exits(0);
+    w.script("solutions/p/a.sh", SUM);
+    (w.run_in("solutions/p", "init").exits(2)).says("part of the workspace");
+    w.run("init cases/new").exits(2);
+    assert_eq!(w.list("solutions/p"), ["a.sh"]);
+    assert!(w.list("cases").is_empty());
+    w.run_in("solutions/p", "init ../../contest").exits(0);
+}

@@ -193,3 +193,17 @@ fn stress_and_bench_have_a_test_for_each_solution() {
     assert_eq!(timed.tests[0], "sum.c.sh bench failure");
     junit(&w, &format!("{bench} -s a"), 0).has(&["sum.a.sh bench skipped"]);
 }
+
+#[test]
+fn stress_and_bench_skip_what_they_did_not_check() {
+    let w = Workspace::with_spec("int(5, 9) int(5, 9)\n", &[("a", SUM)]);
+    junit(&w, "stress --count 5", 2).has(&["sum.a.sh stress skipped", "sum error 1 error"]);
+    let language = "[language.none]\nextensions = ['none']\nrun = 'no-such-runtime {source}'\n";
+    w.write("crosscheck.toml", language);
+    w.script("solutions/b.sh", SUM);
+    w.write("solutions/c.none", "?");
+    for command in ["stress --count 5", "bench --runs 1 --time 300ms"] {
+        let tests = junit(&w, command, 0).tests;
+        assert!(tests[2].starts_with("sum.c.none") && tests[2].ends_with("skipped"));
+    }
+}

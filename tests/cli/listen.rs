@@ -346,3 +346,22 @@ fn it_does_not_start_on_a_taken_port_or_in_a_plain_folder_of_cases() {
     w.case("tests/1", "1 2\n", "3\n");
     w.run(&listen).exits(2).says("crosscheck init DIR");
 }
+
+#[test]
+fn a_problem_that_was_begun_by_hand_gets_its_limits() {
+    let w = Workspace::empty();
+    w.case("cases/sum/mine", "1 2\n", "3\n");
+    w.case("cases/sum/more", "2 2\n", "4\n");
+    w.script("solutions/sum/a.sh", SUM);
+    let receive = || {
+        let listener = Listener::start(&w, "--once");
+        listener.deliver(&problem("Sum", json!({})));
+        listener.ended().exits(0)
+    };
+    receive().says("its limits are saved");
+    assert_eq!(w.json("").exits(0).problem()["time_limit_ms"], 1500.0);
+    let own = "time_limit = '9s'\nmemory_limit = '128M'\n";
+    w.write("cases/sum/problem.toml", own);
+    (receive().says("time_limit = \"1.5s\"")).omits("memory_limit");
+    assert_eq!(w.read("cases/sum/problem.toml"), own);
+}

@@ -201,6 +201,8 @@ fn submissions_yaml_changes_and_adds_promises() {
         .run("run p")
         .exits(1)
         .says("may only get AC on secret, but gets WA");
+    let tests = workspace.run("run p -s small --format junit").stdout;
+    assert!(tests.contains("<failure message=\"WA"), "{tests}");
     workspace.edit(file, "secret:", "secrte:");
     workspace
         .run("run p")

@@ -278,6 +278,50 @@ fn a_failure_in_any_shard_fails_the_merge_once() {
 }
 
 #[test]
+fn a_merge_keeps_the_failure_of_every_solution() {
+    let solutions = [("p", SUM), ("q", "exit 1"), ("r", PRODUCT)];
+    let w = Workspace::with_spec("int(5, 9)  int(5, 9)", &solutions);
+    let files = split(&w, "stress --seed 1 --reference p.sh --no-save", 2);
+    let mut first: Value = serde_json::from_str(&w.read("../1.json")).unwrap();
+    let failure = &mut first["problems"][0]["failures"][0];
+    failure["faults"].as_array_mut().unwrap().truncate(1);
+    failure["input_bytes"] = json!(1);
+    w.write("../1.json", first.to_string());
+    let merged = w.run(&format!("merge {files}")).exits(1);
+    merged.says("q.sh RE").says("r.sh differs");
+}
+
+#[test]
+fn a_solution_that_only_some_shards_ran_proves_nothing() {
+    let mut w = Workspace::with_spec("int(1, 9)  int(1, 9)", &[("p", SUM), ("q", SUM)]);
+    let language = "[language.rare]\nextensions = ['rare']\nrun = 'rare-runtime {source}'\n";
+    w.write("crosscheck.toml", language);
+    w.write("solutions/r.rare", SUM);
+    let command = "stress --seed 1 --count 20 --no-sandbox";
+    let files = split(&w, command, 2);
+    w.run(&format!("merge {files}")).exits(0);
+    w.script(w.beside("tools/rare-runtime"), "exec sh \"$@\"");
+    w.put_on_path(&w.beside("tools"));
+    let said = w.json(&format!("{command} --shard 1/2")).exits(0);
+    w.write("../1.json", said.stdout);
+    (w.run(&format!("merge {files}")).exits(2)).says("r.rare was skipped in some shards");
+}
+
+#[test]
+fn a_slow_reference_is_weighed_on_the_sums() {
+    let w = Workspace::with_spec("int(1, 9)  int(1, 9)", &[("p", SUM), ("q", SUM)]);
+    let files = split(&w, "stress --seed 1 --count 20", 2);
+    for (file, code) in [("../1.json", 0), ("../2.json", 2)] {
+        let mut shard: Value = serde_json::from_str(&w.read(file)).unwrap();
+        let problem = &mut shard["problems"][0];
+        (problem["partial_inputs"], problem["inputs"]) = (problem["inputs"].take(), json!(0));
+        w.write(file, shard.to_string());
+        let said = w.run(&format!("merge {files}")).exits(code).stdout;
+        assert_eq!(said.contains("timed out on every input"), code == 2);
+    }
+}
+
+#[test]
 fn an_inferred_spec_is_doubted_on_the_sums() {
     let w = Workspace::empty();
     w.case("cases/sample", "500\n", "1\n");

@@ -35,7 +35,7 @@ impl Watching {
 
     /// All that it prints, up to a line that holds `text`.
     #[track_caller]
-    fn until(&self, text: &str) -> String {
+    pub fn until(&self, text: &str) -> String {
         let mut said = String::new();
         while !said.contains(text) {
             let line = self.lines.recv_timeout(PATIENCE);

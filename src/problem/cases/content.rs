@@ -1,5 +1,6 @@
 //! Where the bytes of an input or an answer come from.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -69,13 +70,23 @@ impl Content {
 
 /// A file's bytes, not cleaned. `-` is stdin.
 pub fn read_file(path: &Path) -> Result<Blob> {
-    if path == "-" {
-        let mut bytes = Vec::new();
-        std::io::stdin()
-            .take(LARGEST_PIPED)
-            .read_to_end(&mut bytes)
-            .or_cannot("read", path)?;
-        return Ok(bytes.into());
+    match path == "-" {
+        true => read_stream(std::io::stdin(), path),
+        false => Blob::from_file(&Arc::new(open(path)?)).or_cannot("read", path),
     }
-    Blob::from_file(&Arc::new(open(path)?)).or_cannot("read", path)
+}
+
+/// For a file that is read only once, and so may be what a shell makes of `<(command)`.
+pub fn read_once(path: &Path) -> Result<Blob> {
+    let streams = ["/dev/fd", "/proc/self/fd", "/dev/stdin", "/dev/null"];
+    match streams.iter().any(|it| path.starts_with(it)) && !path.is_file() {
+        true => read_stream(File::open(path).or_cannot("read", path)?, path),
+        false => read_file(path),
+    }
+}
+
+fn read_stream(stream: impl Read, path: &Path) -> Result<Blob> {
+    let mut bytes = Vec::new();
+    (stream.take(LARGEST_PIPED).read_to_end(&mut bytes)).or_cannot("read", path)?;
+    Ok(bytes.into())
 }

@@ -10,7 +10,7 @@ pub(super) fn open(path: &Path) -> Result<File> {
     // Opening a named pipe would block for ever.
     if !path.metadata().or_cannot("read", path)?.is_file() {
         let error = Error::new(format!("{} is not an ordinary file", show_path(path)));
-        return Err(error.help("replace it with one, or remove it"));
+        return Err(error.help("use an ordinary file in its place"));
     }
     File::open(path).or_cannot("read", path)
 }

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex};
 
 pub(super) use archive::is_zip;
 pub(super) use clean::clean;
-pub use content::{Content, read_file};
+pub use content::{Content, read_file, read_once};
 pub(super) use cph::beside as cph_beside;
 pub(super) use find::{Place, find, find_in_zip, holds_cases, unzipped};
 pub use find::{cases_in_files, cases_in_folder};

@@ -77,7 +77,7 @@ pub fn find(lines: &[&str]) -> Vec<Board> {
 
 /// With the number of cells, if the line could be a row.
 fn shape_of(line: &str) -> Option<(Cells, usize)> {
-    let line = line.trim_end();
+    let line = line.trim_end_matches(' ');
     let words = Vec::from_iter(line.split_ascii_whitespace());
     let is_small =
         |word: &&str| word.len() == 1 || (word.len() <= 3 && word.parse::<i16>().is_ok());
@@ -156,6 +156,7 @@ mod tests {
     fn leaves_lists_as_text() {
         for text in [
             "",
+            "#..#\t\n.##.\t\n",
             "1 2\n",
             "Impossible.\n",
             "YES\nYES\nYES\n",

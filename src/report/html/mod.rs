@@ -48,6 +48,8 @@ pub struct Section<'a> {
     status: Status,
     /// False if it has passed only for want of anything that could fail.
     is_checked: bool,
+    /// Times are shown for outputs that nothing checked, so the whole page is no pass.
+    has_unchecked_times: bool,
     facts: String,
     remarks: Vec<String>,
     warnings: &'a [String],
@@ -97,6 +99,7 @@ pub fn page<P: Illustrated>(
     }
     let (tone, outcome) = match status {
         Status::Passed if !sections.iter().any(|section| section.is_checked) => NOT_CHECKED,
+        Status::Passed if sections.iter().any(|it| it.has_unchecked_times) => NOT_CHECKED,
         status => look_of(status),
     };
     let document = Document {

@@ -18,6 +18,8 @@ use crate::units::{show_kb, show_ms, show_points};
 
 /// The browser lays out only the bands that are in sight.
 const ROWS_IN_BAND: usize = 50;
+const WITHOUT_DETAILS: &str = "the report was stored without details, so only one failure of each \
+    kind has its input; to keep them all, run with --html";
 
 #[derive(Template)]
 #[template(path = "run.html")]
@@ -78,8 +80,13 @@ impl Illustrated for RunProblem {
             status: self.status,
             is_checked: (self.results.iter())
                 .any(|it| !matches!(it.verdict, Verdict::Ran | Verdict::Skip)),
+            has_unchecked_times: false,
             facts: facts.join(" · "),
             remarks: sentences(|page| {
+                let mut runs = self.results.iter().filter(|it| was_run(it)).peekable();
+                if runs.peek().is_some() && runs.all(|it| it.details.is_none()) {
+                    page.paragraph(0, WITHOUT_DETAILS);
+                }
                 explanation::sanitized(page, &self.sanitized);
                 files::show(page, self.solutions.iter().map(|s| (&*s.name, &s.files)));
                 allowances::show(page, self.solutions.iter().map(|s| (&*s.name, &s.limits)));
@@ -106,16 +113,15 @@ impl Matrix<'_> {
 impl<'a> Column<'a> {
     fn new(problem: &'a RunProblem, index: usize) -> Self {
         let solution = &problem.solutions[index];
-        let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
+        let mut counts: BTreeMap<(Verdict, Tone), u64> = BTreeMap::new();
         let (mut slowest, mut peak) = (0.0, 0);
         for result in problem.results_of(index) {
-            *counts.entry(result.verdict).or_default() += 1;
+            let tone = Tone::of_result(result, solution);
+            *counts.entry((result.verdict, tone)).or_default() += 1;
             (slowest, peak) = (result.cpu_ms.max(slowest), result.memory_kb.max(peak));
         }
-        let tally = counts.into_iter().map(|(verdict, times)| {
-            let words = format!("{} {verdict}", grouped(times));
-            (Tone::in_run(verdict, solution), words)
-        });
+        let tally = (counts.into_iter())
+            .map(|((verdict, tone), times)| (tone, format!("{} {verdict}", grouped(times))));
         Self {
             solution,
             tally: tally.collect(),
@@ -166,7 +172,7 @@ impl<'a> Row<'a> {
         Panel {
             program: &result.solution,
             verdict: result.verdict,
-            tone: Tone::in_run(result.verdict, solution),
+            tone: Tone::of_result(result, solution),
             place: format!("on {}", result.case),
             facts: facts.join(" · "),
             message: &result.message,

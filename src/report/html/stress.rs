@@ -46,6 +46,7 @@ impl Illustrated for StressProblem {
             name: &self.name,
             status: self.status,
             is_checked: self.inputs > 0,
+            has_unchecked_times: false,
             facts: format!("{inputs} in {seconds:.1}s · seed {}", self.seed),
             remarks: sentences(|page| {
                 explanation::sanitized(page, &self.sanitized);

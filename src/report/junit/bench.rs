@@ -2,7 +2,7 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, duration, suite, test, test_of_fault};
+use super::{Tested, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::evidence;
 use crate::report::page::Page;
 use crate::report::tone::Tone;
@@ -19,6 +19,7 @@ impl Tested for BenchProblem {
                 tests.push(test_of_timing(&self.name, timing));
             }
         }
+        tests.extend((self.skipped.iter()).map(|it| test_of_skip(&self.name, NAME, it)));
         Some(suite(&self.name, tests, &self.warnings, &self.errors))
     }
 }

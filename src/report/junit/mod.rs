@@ -104,6 +104,14 @@ fn test_of_fault(problem: &str, name: &str, fault: &Fault, more: &str) -> TestCa
     )
 }
 
+fn test_of_skip(problem: &str, name: &str, solution: &str) -> TestCase {
+    let (class, message) = (
+        format!("{problem}.{solution}"),
+        "SKIP: it could not be built here",
+    );
+    test(&class, name, Tone::Unchecked, "SKIP", message, "")
+}
+
 fn test_of_invalid(problem: &str, invalid: &Invalid) -> TestCase {
     let body = Page::plain(|page| super::validate::fault(page, invalid, true));
     let (class, message) = (format!("{problem}.inputs"), invalid.to_string());

@@ -33,7 +33,7 @@ fn test_of_result(
     result: &CaseResult,
     row: &[CaseResult],
 ) -> TestCase {
-    let (verdict, tone) = (result.verdict, Tone::in_run(result.verdict, solution));
+    let (verdict, tone) = (result.verdict, Tone::of_result(result, solution));
     let message = match tone {
         Tone::Passed => result.message.clone(),
         _ => format!("{verdict}: {}", result.message),

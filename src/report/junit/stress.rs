@@ -2,7 +2,7 @@
 
 use quick_junit::TestSuite;
 
-use super::{Tested, duration, suite, test, test_of_fault};
+use super::{Tested, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::page::Page;
 use crate::report::tone::Tone;
 use crate::report::{evidence, stress};
@@ -30,11 +30,14 @@ impl Tested for StressProblem {
         }
         for entrant in &self.solutions {
             let mut faults = self.failures.iter().flat_map(|failure| &failure.faults);
-            if faults.any(|fault| fault.program == entrant.name) {
+            if faults.any(|it| it.program == entrant.name) || self.skipped.contains(&entrant.name) {
                 continue;
             }
             let has_agreed = (self.failures.iter()).any(|it| it.agreeing.contains(&entrant.name));
             let (tone, message) = match self.inputs {
+                _ if self.is_unchecked => {
+                    (Tone::Unchecked, "its outputs were not checked".to_owned())
+                }
                 0 if has_agreed => (Tone::Passed, "no failure on the input".to_owned()),
                 0 => (Tone::Unchecked, "no input was compared".to_owned()),
                 inputs => (
@@ -45,6 +48,7 @@ impl Tested for StressProblem {
             let class = format!("{}.{}", self.name, entrant.name);
             tests.push(test(&class, NAME, tone, "RAN", &message, ""));
         }
+        tests.extend((self.skipped.iter()).map(|it| test_of_skip(&self.name, NAME, it)));
         let mut suite = suite(&self.name, tests, &self.warnings, &self.errors);
         suite.set_time(duration(self.seconds * 1000.0));
         suite.add_property(("seed", self.seed.to_string().as_str()));
