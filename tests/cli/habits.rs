@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::support::{Workspace, need, texts};
 
-/// Under the seed below, the fault's turn comes after hundreds of inputs.
+/// The number of the first input that shows the fault, under the seed below.
+const FAULT: u64 = 436;
 const SPEC: &str = "n: int(2, 10)\nint(3900, 4600)  ints(n - 1, -1000, 1000)\n";
 const FLAGS: &str = "--uniform --seed 1 --count 5000 --no-save --shrink-time 1ms -j 1 -s sum.c";
 
@@ -83,13 +84,14 @@ fn hunt(w: &Workspace, programs: &[(String, String)], from: u64, has_own_modes: 
 }
 
 fn check_with(w: &Workspace, programs: Vec<(String, String)>, has_own_modes: bool) {
-    let (fresh, reused): (Vec<_>, Vec<_>) =
-        programs.into_iter().partition(|(_, mode)| mode == "fresh");
-    let number = hunt(w, &reused, 1, has_own_modes);
-    assert!(number > 300, "{number}");
-    // These hide nothing, and would take long to get there.
-    if !fresh.is_empty() {
-        assert_eq!(hunt(w, &fresh, number - 6, has_own_modes), number);
+    let in_mode = |mode: &str| Vec::from_iter(programs.iter().filter(|it| it.1 == mode).cloned());
+    // A run that has a process to itself inherits nothing, so it needs no long way to the fault.
+    let resident_lead = if has_own_modes { 80 } else { FAULT - 1 };
+    for (mode, lead) in [("resident", resident_lead), ("fork", 80), ("fresh", 6)] {
+        let programs = in_mode(mode);
+        if !programs.is_empty() {
+            assert_eq!(hunt(w, &programs, FAULT - lead, has_own_modes), FAULT);
+        }
     }
 }
 
@@ -111,7 +113,7 @@ fn python() {
     check("python");
 }
 
-/// PyPy may need other modes, but must lose no fault.
+/// PyPy may need other modes, but must lose no fault. Its forks are slow, so it starts late.
 #[test]
 fn pypy() {
     need!("cc", "pypy3");

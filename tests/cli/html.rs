@@ -265,8 +265,12 @@ fn details_are_kept_on_request_with_each_input_once() {
 fn many_details_are_trimmed_alike_whatever_the_jobs() {
     let w = Workspace::empty();
     let text = "0123456789012345678901234567890123456789\n".repeat(990);
-    for number in 0..170 {
-        w.case(&format!("cases/{number}"), &text, &text);
+    // Passes, and runs that nothing checks.
+    for number in 0..169 {
+        w.write(format!("cases/{number}.in"), &text);
+        if number % 2 == 0 {
+            w.write(format!("cases/{number}.out"), &text);
+        }
     }
     w.case("cases/169", &text, format!("1{text}"));
     w.script("solutions/a.sh", "exec cat");
@@ -277,14 +281,8 @@ fn many_details_are_trimmed_alike_whatever_the_jobs() {
         Vec::from_iter(results.map(|it| it["details"]["case"]["input"]["is_whole"] == true))
     });
     assert_eq!(alone, together);
-    // The failure comes last, and keeps its details at the cost of the passes.
+    // The failure comes last, and keeps its details at the cost of the others.
     assert_eq!([alone[0], alone[168], alone[169]], [true, false, true]);
-    // And at the cost of the runs that nothing checked.
-    (0..169).for_each(|number| fs::remove_file(w.path(format!("cases/{number}.out"))).unwrap());
-    let more = (0..170).map(|number| format!("cases/0-{number}.in"));
-    more.for_each(|name| w.write(name, &text));
-    let results = w.json("run --html page.html").exits(1).problem()["results"].take();
-    assert_eq!(results[339]["details"]["case"]["input"]["is_whole"], true);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -137,8 +139,10 @@ proptest! {
     }
 
     #[test]
-    fn a_mangled_input_is_read_or_gets_a_place(text in select(SPECS), seed: u64, edits in edits()) {
-        let generator = generator(text);
+    fn a_mangled_input_is_read_or_gets_a_place(which: Index, seed: u64, edits in edits()) {
+        static GENERATORS: LazyLock<Vec<Generator>> =
+            LazyLock::new(|| SPECS.iter().map(|text| generator(text)).collect());
+        let generator = which.get(&GENERATORS);
         let bytes = mangled(&generator.generate(seed, Plan::SAMPLE).unwrap().1, &edits);
         let mut was_accepted = false;
         for strictness in [Strictness::Exact, Strictness::AnySpacing, Strictness::Shape] {
