@@ -103,13 +103,14 @@ fn tiny_cases() {
 }
 
 /// Each tool's whole command, with the solution already compiled or cached.
+/// On one core, `bt` works only with no threads: `-j 0`.
 fn rivals() {
     let workspace = sums(200);
     workspace.write("loop.sh", LOOP);
     workspace.write("oj.sh", format!("{QUIET_OJ}oj test -c ./sol -d cases"));
     workspace.write(
         "bt.sh",
-        "cd package && TMPDIR=$PWD/.. bt run -B -j 1 --no-generate 2>&1 | grep ' AC '",
+        "cd package && TMPDIR=$PWD/.. bt run -B -j 0 --no-generate 2>&1 | grep ' AC '",
     );
     workspace.write("package/problem.yaml", MANIFEST);
     workspace.write("package/submissions/accepted/sum.cpp", SUM);

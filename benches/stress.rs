@@ -32,11 +32,11 @@ const OJ: &str = r#"PYTHONUNBUFFERED=1 timeout $(($1 + 2)) oj generate-input --h
 grep --line-buffered 'generate input'"#;
 
 /// BAPCtools needs a package. It takes the answer from the first solution, and fuzzes the second.
-/// It may not end by itself.
+/// On one core it works only with no threads, and it may not end by itself.
 const BT: &str = r#"mkdir -p package/{generators,submissions/accepted,data} && cd package
 cp ../gen.cpp generators; cp ../../solutions/* submissions/accepted
 echo '{solution: /submissions/accepted/s0.cpp, data: {secret: {data: [random: "gen.cpp {seed}"]}}}' > generators/generators.yaml
-TMPDIR=$PWD/.. PYTHONUNBUFFERED=1 timeout -s KILL $(($1 + 20)) bt fuzz -B -j 1 --time $1 submissions/accepted/s1.cpp 2>&1 | grep --line-buffered ': gen.cpp [0-9]'"#;
+TMPDIR=$PWD/.. PYTHONUNBUFFERED=1 timeout -s KILL $(($1 + 20)) bt fuzz -B -j 0 --time $1 submissions/accepted/s1.cpp 2>&1 | grep --line-buffered ': gen.cpp [0-9]'"#;
 
 struct Language {
     name: &'static str,

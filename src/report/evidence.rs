@@ -25,6 +25,12 @@ pub fn heading(page: &mut Page, program: &str, verdict: Verdict, place: &str, me
 
 /// The input, with runs of one line folded. Empty if it is too long to show.
 fn input_lines(evidence: &Evidence) -> Vec<Line> {
+    // A short run may be the very shape that fails, so it is folded only to make room.
+    let mut forms = [6, 3].into_iter().map(|run| folded(evidence, run));
+    (forms.find(|lines| lines.len() <= INPUT_LINES)).unwrap_or_default()
+}
+
+fn folded(evidence: &Evidence, longest_run: usize) -> Vec<Line> {
     let lines: Vec<&str> = evidence
         .input
         .iter()
@@ -32,7 +38,11 @@ fn input_lines(evidence: &Evidence) -> Vec<Line> {
         .collect();
     let mut shown = Vec::new();
     for run in lines.chunk_by(|a, b| a == b) {
-        let kept = if run.len() > 3 { 1 } else { run.len() };
+        let kept = if run.len() > longest_run {
+            1
+        } else {
+            run.len()
+        };
         shown.extend(
             run[..kept]
                 .iter()
@@ -42,11 +52,7 @@ fn input_lines(evidence: &Evidence) -> Vec<Line> {
             shown.push(Line::new(DIM, format!("({} more)", run.len() - 1)));
         }
     }
-    if shown.len() > INPUT_LINES {
-        Vec::new()
-    } else {
-        shown
-    }
+    shown
 }
 
 /// The input beside each labelled output. False, with nothing drawn, if that does not fit.

@@ -234,3 +234,12 @@ fn a_narrow_terminal_is_never_overrun() {
         }
     }
 }
+
+#[test]
+fn only_a_long_run_of_equal_lines_is_folded() {
+    let w = Workspace::empty();
+    w.case("cases/board", "..\n".repeat(8) + &"RG\n".repeat(4), "1\n");
+    w.script("solutions/a.sh", "echo 2");
+    let said = w.run("").exits(1).says("(7 more)");
+    assert_eq!(said.stdout.matches("RG\n").count(), 4);
+}
