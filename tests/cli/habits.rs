@@ -8,6 +8,8 @@ use crate::support::{Workspace, need, texts};
 
 /// The number of the first input that shows the fault, under the seed below.
 const FAULT: u64 = 436;
+/// How many inputs come before the fault where each one costs a fork.
+const SHORT_LEAD: u64 = 200;
 const SPEC: &str = "n: int(2, 10)\nint(3900, 4600)  ints(n - 1, -1000, 1000)\n";
 const FLAGS: &str = "--uniform --seed 1 --count 5000 --no-save --shrink-time 1ms -j 1 -s sum.c";
 
@@ -86,8 +88,12 @@ fn hunt(w: &Workspace, programs: &[(String, String)], from: u64, has_own_modes: 
 fn check_with(w: &Workspace, programs: Vec<(String, String)>, has_own_modes: bool) {
     let in_mode = |mode: &str| Vec::from_iter(programs.iter().filter(|it| it.1 == mode).cloned());
     // A run that has a process to itself inherits nothing, so it needs no long way to the fault.
-    let resident_lead = if has_own_modes { 80 } else { FAULT - 1 };
-    for (mode, lead) in [("resident", resident_lead), ("fork", 80), ("fresh", 6)] {
+    let resident_lead = if has_own_modes { SHORT_LEAD } else { FAULT - 1 };
+    for (mode, lead) in [
+        ("resident", resident_lead),
+        ("fork", SHORT_LEAD),
+        ("fresh", 6),
+    ] {
         let programs = in_mode(mode);
         if !programs.is_empty() {
             assert_eq!(hunt(w, &programs, FAULT - lead, has_own_modes), FAULT);
