@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
-use super::include::HEADERS;
+use super::include::is_header;
 use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
@@ -144,10 +144,8 @@ fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
         .filter(|entry| entry.path().is_file())
     {
         if entry.depth() == 0
-            || entry
-                .path()
-                .extension()
-                .is_some_and(|e| e == "a" || HEADERS.iter().any(|kind| e == *kind))
+            || is_header(entry.path())
+            || entry.path().extension().is_some_and(|e| e == "a")
         {
             key.add(entry.path().as_os_str().as_encoded_bytes())
                 .add(fs::read(entry.path()).unwrap_or_default());

@@ -13,7 +13,7 @@ use crate::text::show_path;
 
 const MOST_ENTRIES: usize = 50_000;
 const MOST_HEADERS: usize = 2000;
-pub(super) const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc"];
+const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc"];
 /// Files that come and go in a problem's folder, and that no source includes.
 const NO_HEADERS: [&str; 3] = ["in", "out", "ans"];
 
@@ -32,14 +32,15 @@ pub(super) fn add_to(key: &mut KeyHasher, folders: &[PathBuf]) {
 
 /// The first of the headers that a source might find there.
 pub(super) fn headers_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
-    let is_header = |path: &PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        HEADERS.iter().any(|kind| extension == *kind) && path.is_file()
-    };
-    (entries_in(folders)
+    entries_in(folders)
         .map(DirEntry::into_path)
-        .filter(is_header))
-    .take(MOST_HEADERS)
+        .filter(|path| is_header(path) && path.is_file())
+        .take(MOST_HEADERS)
+}
+
+pub(super) fn is_header(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    HEADERS.iter().any(|kind| extension == *kind)
 }
 
 fn entries_in(folders: &[PathBuf]) -> impl Iterator<Item = DirEntry> {

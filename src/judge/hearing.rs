@@ -2,8 +2,7 @@
 
 use super::compare::{Comparison, compare};
 use super::jury::Jury;
-use super::protocol::Finding;
-use super::protocol::Matter;
+use super::protocol::{Finding, Matter};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Runner;

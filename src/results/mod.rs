@@ -144,7 +144,6 @@ impl<P> Report<P> {
     }
 }
 
-pub type BenchReport = Report<BenchProblem>;
 /// Gives each problem's report a way to say that something was left unproven.
 macro_rules! may_be_unproven {
     ($($problem:ty),+) => {$(
@@ -160,6 +159,7 @@ macro_rules! may_be_unproven {
 }
 may_be_unproven!(RunProblem, StressProblem, BenchProblem, Validation);
 
+pub type BenchReport = Report<BenchProblem>;
 pub type RunReport = Report<RunProblem>;
 pub type StressReport = Report<StressProblem>;
 

@@ -165,16 +165,19 @@ fn a_failure_is_still_shown_when_its_smallest_case_goes() {
     assert!(watch.until("watching").contains("a.sh WA on longer"));
 }
 
+/// A watch whose first round has reached `solution`, which it writes, and is stuck there.
+fn stuck_on(w: &Workspace, solution: &str) -> Watching {
+    let started = w.beside("started");
+    w.script(solution, &format!("touch {}; sleep 100", started.display()));
+    let watch = Watching::start(w, "--no-sandbox --time-limit 100s --format json");
+    wait_until("the run starts", || started.exists());
+    watch
+}
+
 #[test]
 fn a_run_that_is_out_of_date_is_cancelled() {
     let w = Workspace::sum();
-    let started = w.beside("started");
-    w.script(
-        "solutions/a.sh",
-        &format!("touch {}; sleep 100", started.display()),
-    );
-    let watch = Watching::start(&w, "--no-sandbox --time-limit 100s --format json");
-    wait_until("the run starts", || started.exists());
+    let watch = stuck_on(&w, "solutions/a.sh");
     save_script(&w, "solutions/a.sh", SUM);
     assert_eq!(watch.verdicts(), "AC");
 }
@@ -311,17 +314,11 @@ fn a_checkers_header_bears_on_every_verdict() {
 #[test]
 fn a_verdict_from_a_cancelled_round_is_told_in_the_next() {
     let w = Workspace::empty();
-    let started = w.beside("started");
     for problem in ["one", "two"] {
         w.case(&format!("cases/{problem}/1"), "1 2", "3");
     }
     w.script("solutions/one/p.sh", PRODUCT);
-    w.script(
-        "solutions/two/p.sh",
-        &format!("touch {}; sleep 100", started.display()),
-    );
-    let watch = Watching::start(&w, "--no-sandbox --time-limit 100s --format json");
-    wait_until("the second problem starts", || started.exists());
+    let watch = stuck_on(&w, "solutions/two/p.sh");
     save_script(&w, "solutions/two/p.sh", SUM);
     assert_eq!(
         texts(&watch.document()["problems"], "status"),

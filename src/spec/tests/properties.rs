@@ -1,5 +1,4 @@
 use std::collections::HashSet;
-
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
