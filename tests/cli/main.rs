@@ -33,6 +33,7 @@ mod named_files;
 mod ordeals;
 mod packages;
 mod processes;
+mod releases;
 mod reuse;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod sandbox;

@@ -1,0 +1,2 @@
+#!/bin/sh
+read a b; [ "$a" -ge 0 ] && [ "$b" -ge 0 ]

@@ -1,0 +1,2 @@
+#!/bin/sh
+read n; echo $((n * n + 1))

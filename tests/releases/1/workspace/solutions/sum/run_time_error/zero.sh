@@ -1,0 +1,2 @@
+#!/bin/sh
+read a b; [ $b != 0 ] && echo sum $((a + b))

@@ -1,0 +1,2 @@
+#!/bin/sh
+awk '{ words += NF } END { print words }'

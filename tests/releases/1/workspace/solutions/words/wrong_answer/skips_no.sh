@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -v NO | wc -w | tr -d " "
