@@ -62,6 +62,7 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
         )
     });
     if let (Some(pasted), None) = (constraints, &inference.unexplained) {
+        inference.constraints = Some(spec::shorten_constraints(&inference.spec, pasted));
         let applied = spec::constrain(&inference.spec, pasted);
         (inference.spec, inference.matched, inference.unmatched) =
             (applied.text, applied.matched, applied.unmatched);
@@ -115,7 +116,10 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.
 pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
     match &inference.unexplained {
-        None => SpecFile::inferred(&inference.spec),
+        None => Ok(SpecFile {
+            constraints: inference.constraints.clone(),
+            ..SpecFile::inferred(&inference.spec)?
+        }),
         Some(unexplained) => Err(Error::new(unexplained).help(format!(
             "`crosscheck infer` prints a start to finish in {}; or use --gen FILE",
             show_path(&problem.folder.join(SPEC_FILE))

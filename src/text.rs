@@ -145,10 +145,14 @@ pub fn near_miss<'a>(typed: &str, mut known: impl Iterator<Item = &'a str>) -> O
 
 /// One line for a POSIX shell that gives back exactly these words.
 pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
+    let spelled = |c: char| match c.is_ascii() || is_invisible(c) {
+        true => c.to_string().as_bytes().escape_ascii().to_string(),
+        false => c.to_string(),
+    };
     let quote = |word: &str| match shlex::try_quote(word) {
         Ok(quoted) if escape(word) == word => quoted.into_owned(),
         // Pasted control characters would act on the terminal, so they are spelled out.
-        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+        _ => format!("$'{}'", word.chars().map(spelled).collect::<String>()),
     };
     let quoted: Vec<String> = words.iter().map(|word| quote(word.as_ref())).collect();
     quoted.join(" ")

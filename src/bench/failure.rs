@@ -132,7 +132,12 @@ impl Scene<'_> {
             Verdict::Differ => self.with_witnesses(place),
             _ => vec![self.solution(place).name.as_str()],
         };
-        let flags = [&self.options.search_flags[..], &["--no-save".to_owned()]].concat();
+        let flags = [
+            self.options.search_flags.clone(),
+            self.problem.constraints_flag(),
+            vec!["--no-save".to_owned()],
+        ]
+        .concat();
         self.problem.recall.command("bench", &names, &flags)
     }
 }

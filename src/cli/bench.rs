@@ -84,7 +84,6 @@ impl Arguments {
             (self.maxima.iter()).map(|(name, most)| ("--max", Some(format!("{name}={most}"))));
         let flags = [
             ("--spec", spec),
-            ("--constraints", constraints.clone()),
             ("--time", self.time.map(show_limit)),
             ("--seed", Some(seed.to_string())),
         ];

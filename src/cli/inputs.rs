@@ -87,9 +87,6 @@ pub struct Aftermath {
 impl Inputs {
     pub fn apply(&self, request: &mut Request) -> Result<Options> {
         let constraints = self.constraints.read()?;
-        let pasted = constraints
-            .iter()
-            .map(|text| Recall::flag("--constraints", text));
         self.reuse.apply(request);
         request.spec.clone_from(&self.spec);
         request.overrides.generator.clone_from(&self.generator);
@@ -109,12 +106,7 @@ impl Inputs {
             time: self.time,
             maxima: self.maxima.clone(),
             is_uniform: self.uniform,
-            source_flags: files
-                .chain(maxima)
-                .chain(pasted)
-                .flatten()
-                .chain(uniform)
-                .collect(),
+            source_flags: files.chain(maxima).flatten().chain(uniform).collect(),
             constraints,
             ..Options::default()
         })

@@ -13,7 +13,7 @@ mod task;
 
 pub use crate::sys::{Denial, Ending};
 pub use floor::Floor;
-pub use reuse::{Item, Reusable};
+pub use reuse::{Item, Mismatch, Reusable};
 pub use runner::Runner;
 pub use series::Series;
 pub use task::{Outcome, Peer, Talk, Task};

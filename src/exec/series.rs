@@ -6,10 +6,9 @@ use std::time::Duration;
 use super::reuse::{Close, Doubt, Item, LARGEST_INPUT, Reusable};
 use super::runner::Runner;
 use super::task::{Outcome, Task, broken};
-use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::results::Mode;
-use crate::sys::{Confinement, Ending};
+use crate::sys::Confinement;
 
 impl Reusable {
     pub fn series<'a>(&'a self, items: Vec<Item<'a>>) -> Series<'a> {
@@ -36,7 +35,7 @@ impl Reusable {
         }
         let fresh = runner.run(&self.task(item), cancelled)?;
         if let Some(fresh) = &fresh {
-            (self.ladder.audit(outcome.mode, &outcome.stdout, fresh)).map_err(Error::machine)?;
+            (self.ladder.audit(item.input, outcome, fresh)).map_err(Error::machine)?;
         }
         Ok(fresh)
     }
@@ -159,7 +158,7 @@ impl Series<'_> {
                 None => Step::Doubted(mode, Doubt::Failed),
                 Some(stdout) => {
                     passes += 1;
-                    Step::Passed(passed(mode, stdout, run.time))
+                    Step::Passed(Outcome::passed(mode, stdout, run.time))
                 }
             }));
         // The last run has the most behind it.
@@ -183,22 +182,5 @@ impl Series<'_> {
             Close::Retired | Close::Died | Close::Stalled => ladder.count_replacement(mode),
         }
         Ok(true)
-    }
-}
-
-fn passed(mode: Mode, stdout: Blob, time: Duration) -> Outcome {
-    Outcome {
-        mode,
-        ending: Ok(Ending::Code(0)),
-        cpu: time,
-        wall: time,
-        peak_memory: 0,
-        stdout,
-        files: Vec::new(),
-        talk: None,
-        stderr: String::new(),
-        heap_exhausted: false,
-        has_finding: false,
-        denial: None,
     }
 }

@@ -74,6 +74,24 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// A run that ended well.
+    pub fn passed(mode: Mode, stdout: Blob, time: Duration) -> Self {
+        Self {
+            mode,
+            ending: Ok(Ending::Code(0)),
+            cpu: time,
+            wall: time,
+            peak_memory: 0,
+            stdout,
+            files: Vec::new(),
+            talk: None,
+            stderr: String::new(),
+            heap_exhausted: false,
+            has_finding: false,
+            denial: None,
+        }
+    }
+
     /// Whether it ended well and within the limits, so that only its output is left to judge.
     pub fn is_clean(&self, limits: &Limits) -> bool {
         self.ending == Ok(Ending::Code(0))

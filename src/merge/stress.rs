@@ -14,7 +14,7 @@ pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     let mut whole = shards.into_iter().reduce(absorb).unwrap_or_default();
     let doubt = whole.doubt_of_spec(whole.inputs.saturating_add(whole.partial_inputs));
     let mut errors = Vec::from_iter(doubt.map(|it| format!("most inputs were dropped: {it}")));
-    errors.extend(whole.lack_of_reference());
+    errors.extend(whole.lack_of_proof());
     for name in &whole.skipped {
         errors.extend(
             (whole.solutions.iter().any(|it| it.name == *name)).then(|| {
@@ -38,6 +38,10 @@ pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
 
 fn absorb(mut whole: StressProblem, shard: StressProblem) -> StressProblem {
     whole.status = whole.status.max(shard.status);
+    let is_silent = |it: &StressProblem| it.printed_nothing || it.inputs == 0;
+    whole.printed_nothing =
+        (whole.printed_nothing || shard.printed_nothing) && is_silent(&whole) && is_silent(&shard);
+    whole.ran_out_of_time |= shard.ran_out_of_time;
     whole.inputs = whole.inputs.saturating_add(shard.inputs);
     whole.partial_inputs = whole.partial_inputs.saturating_add(shard.partial_inputs);
     whole.is_unchecked |= shard.is_unchecked;

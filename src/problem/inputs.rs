@@ -20,6 +20,8 @@ pub struct SpecFile {
     pub spec: Spec,
     /// It is a guess from the samples, so an input that keeps to it may still be illegal.
     pub is_inferred: bool,
+    /// What `--constraints` needs to be for this spec to be inferred again.
+    pub constraints: Option<String>,
 }
 
 impl SpecFile {
@@ -36,6 +38,7 @@ impl SpecFile {
             spec: Spec::parse(text).map_err(|fault| located(&fault, path, text))?,
             path: path.to_owned(),
             is_inferred,
+            constraints: None,
         })
     }
 

@@ -175,6 +175,12 @@ impl Problem {
         self.spec.as_ref().is_some_and(|file| file.is_inferred)
     }
 
+    /// The flag that infers its spec again, if bounds were pasted.
+    pub fn constraints_flag(&self) -> Vec<String> {
+        let pasted = self.spec.iter().flat_map(|file| &file.constraints);
+        (pasted.flat_map(|text| Recall::flag("--constraints", text))).collect()
+    }
+
     pub fn no_case_found(&self) -> String {
         format!(
             "no case found: looked for inputs, such as NAME.in, in {}",

@@ -101,7 +101,7 @@ pub fn origin(problem: &StressProblem, failure: &Failure) -> String {
             )
         }
         None if failure.was_replayed => " on a counterexample that was saved earlier".to_owned(),
-        None => String::new(),
+        None => (failure.case.iter().map(|case| format!(" on case {case}"))).collect(),
     }
 }
 
@@ -152,7 +152,7 @@ pub fn whereabouts(page: &mut Page, problem: &StressProblem, failure: &Failure) 
             &format!("saved as {saved}, with the answer of {}", list(names, 3)),
         ),
     }
-    if problem.inferred.is_some() && !failure.outputs.is_empty() {
+    if problem.inferred.is_some() && !failure.outputs.is_empty() && failure.case.is_none() {
         page.sentence(0, Line::new(WARY, evidence::GUESSED_INPUT));
     }
 }

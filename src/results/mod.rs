@@ -24,7 +24,7 @@ pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, Standing, keep_smallest_exhibits};
 pub use shard::{Requirement, Shard, ShardMark, Share};
-pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Written};
+pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Unrepeated, Written};
 pub use watch::Round;
 
 use std::fmt;
@@ -200,6 +200,9 @@ pub struct Inference {
     /// What became of each pasted constraint.
     pub matched: Vec<String>,
     pub unmatched: Vec<String>,
+    /// The pasted text, cut down to what shaped the spec, for a command that repeats a search.
+    #[serde(skip)]
+    pub constraints: Option<String>,
     /// Names the line that nothing explains. `spec` is then only a start.
     pub unexplained: Option<String>,
     pub saved: Option<String>,

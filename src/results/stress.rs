@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fault, Inference, OwnLimits, Status, StressReport, Verdict};
 use crate::named_files::NamedFiles;
+use crate::text::count;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct StressProblem {
@@ -20,6 +21,12 @@ pub struct StressProblem {
     /// A solution was alone, so its outputs were held against nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unchecked: bool,
+    /// The time ended the search, before `--count` was met or every input had been tried.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ran_out_of_time: bool,
+    /// Every output that was compared was blank.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub printed_nothing: bool,
     /// The search alone, without builds.
     pub seconds: f64,
     /// Under an inferred spec: inputs that were taken for illegal, as the solutions crash on them.
@@ -48,12 +55,28 @@ pub struct StressProblem {
 }
 
 impl StressProblem {
-    /// Says so if a search found nothing only because the reference never finished.
-    pub fn lack_of_reference(&self) -> Option<String> {
-        let is_settled = self.is_unchecked || !self.failures.is_empty();
-        (self.inputs == 0 && self.partial_inputs > 0 && !is_settled).then(|| {
-            "the reference timed out on every input, so nothing was compared with it".to_owned()
-        })
+    /// Why a search that found nothing proves nothing, if that is so.
+    pub fn lack_of_proof(&self) -> Option<String> {
+        const FEWEST_INPUTS: u64 = 30;
+        if self.is_unchecked || !self.failures.is_empty() {
+            None
+        } else if self.inputs == 0 && self.partial_inputs > 0 {
+            Some("the reference timed out on every input, so nothing was compared with it".into())
+        } else if self.printed_nothing {
+            Some(format!(
+                "no solution printed anything on {}, so nothing was compared; \
+                 check that each one runs its main function and prints to stdout",
+                count(self.inputs, "input")
+            ))
+        } else if self.ran_out_of_time && self.inputs < FEWEST_INPUTS {
+            Some(format!(
+                "the time ran out after {}, and it takes {FEWEST_INPUTS} to trust a clean result; \
+                 raise --time, or keep the inputs small with --max",
+                count(self.inputs, "input")
+            ))
+        } else {
+            None
+        }
     }
 
     /// Says so if more inputs were dropped than `kept`, and enough to tell.
@@ -122,6 +145,12 @@ pub struct Failure {
     pub is_mutation: bool,
     /// It is a counterexample from an earlier search.
     pub was_replayed: bool,
+    /// The name of the case, if the input is one of the problem's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// Present if the output in `outputs` was seen in a reused process, and the next run gave another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unrepeated: Option<Unrepeated>,
     /// The reference, or the majority, and those that match it.
     pub agreeing: Vec<String>,
     pub shrinking: Option<Shrinking>,
@@ -159,6 +188,8 @@ impl Failure {
             input_number: None,
             is_mutation: false,
             was_replayed: false,
+            case: None,
+            unrepeated: None,
             agreeing: Vec::new(),
             shrinking: None,
             saved: None,
@@ -167,6 +198,18 @@ impl Failure {
             rerun: None,
         }
     }
+}
+
+/// What came of trying to repeat a wrong output.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Unrepeated {
+    /// How the solution was running when it gave that output.
+    pub mode: Mode,
+    /// What a fresh process printed instead.
+    pub fresh_output: String,
+    /// How many more fresh processes were tried, and how many of them did not print that.
+    pub reruns: u32,
+    pub repeats: u32,
 }
 
 /// The least and the most among the inputs that were compared.

@@ -24,7 +24,7 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use constraints::apply as constrain;
+pub use constraints::{apply as constrain, shorten as shorten_constraints};
 pub use generate::{Generator, Plan, Rung};
 pub use infer::infer;
 pub use read::{Strictness, Violation};

@@ -11,6 +11,7 @@ use super::lineup::{Lineup, Trial};
 use super::relay::Runs;
 use super::sample::{only, source_of};
 use super::source::Source;
+use super::stray::Stray;
 use super::stream::{Admission, Drawn, Extent, Policy, Stream};
 use super::{Options, for_each, guess};
 use crate::blob::Blob;
@@ -158,6 +159,9 @@ fn write_all(
         }
         Ok(())
     })?;
+    if let Some(stray) = Stray::find(session, lineup)? {
+        failure::report_stray(lineup, options, stray, report)?;
+    }
     if lineup.contradictions() > 0 {
         report.errors.push(format!(
             "a worker gave other outputs than a fresh process, so answers in {}/ may be wrong: remove them, and pass --mode fresh",

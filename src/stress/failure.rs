@@ -8,18 +8,21 @@ use std::time::{Duration, Instant};
 use super::Options;
 use super::lineup::{Lineup, Trial};
 use super::reduce::Reducer;
+use super::stray::Stray;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::explain::{self, Input, Suspect};
 use crate::judge::{compare, evidence};
-use crate::problem::{Case, Problem, Solution};
-use crate::results::{Failure, Fault, StressProblem, Verdict};
+use crate::problem::{Case, Problem, Recall, Solution};
+use crate::results::{Failure, Fault, StressProblem, Unrepeated, Verdict};
 use crate::save::save_found;
 use crate::session::Session;
-use crate::text::{lossless, show_path};
+use crate::text::{count, lossless, show_path};
 
 const UNSTABLE: &str = "gives different answers to one input";
+const SEVERAL_ANSWERS: &str = "if this solution is known to be right, the problem may allow \
+    several answers and need a checker: set `checker` in problem.toml";
 const LONGEST_INPUT: u64 = 16 << 20;
 const LONGEST_OUTPUT: u64 = 1 << 20;
 /// Each solution is run again up to this often, while that takes no longer than the time.
@@ -27,7 +30,12 @@ const REPEATS: (usize, Duration) = (20, Duration::from_millis(300));
 
 /// Where the failing input first came from.
 pub(super) enum Origin<'a> {
-    Numbered { number: u64, is_mutation: bool },
+    Numbered {
+        number: u64,
+        is_mutation: bool,
+    },
+    /// The search, at a number that was not kept.
+    Search,
     File(&'a Path),
 }
 
@@ -63,6 +71,76 @@ pub(super) fn report(
             .push(Solution::BRUTE_FORCE.to_owned());
     }
 
+    save(lineup, options, (trial, &unstable), origin, failure, report);
+    Ok(())
+}
+
+/// Shows both outputs, unless a failure that repeats has been found in the same solution.
+pub(super) fn report_stray(
+    lineup: &Lineup,
+    options: &Options,
+    stray: Stray,
+    report: &mut StressProblem,
+) -> Result<()> {
+    let (name, trial) = (lineup.name(stray.entrant), &stray.trial);
+    if (report.failures.iter().flat_map(|it| &it.faults)).any(|fault| fault.program == name) {
+        return Ok(());
+    }
+    let unstable = Vec::from_iter(trial.entrants().iter().position(|&it| it == stray.entrant));
+    let described = || -> io::Result<Failure> {
+        let mut failure = describe(lineup, trial, &unstable, Some(Verdict::Differ))?;
+        let mut difference = evidence(&trial.input, &stray.outcome, &stray.ruling)?.difference;
+        (difference.iter_mut()).for_each(|it| it.against = "the next run".to_owned());
+        let tries = format!(
+            "it printed this in {} mode, and a fresh process then printed the other output; \
+             {} of {} went wrong again",
+            stray.mode,
+            if stray.repeats == 0 {
+                "none".to_owned()
+            } else {
+                stray.repeats.to_string()
+            },
+            count(stray.reruns, "more fresh run"),
+        );
+        if let Some(fault) = failure.faults.iter_mut().find(|it| it.program == name) {
+            fault.evidence.difference = difference;
+            fault.evidence.notes.insert(0, tries);
+        }
+        let text = |blob: &Blob| {
+            blob.slice(0, LONGEST_OUTPUT as usize)
+                .map(|it| lossless(&it))
+        };
+        (failure.outputs).insert(name.to_owned(), text(&stray.outcome.stdout)?);
+        failure.agreeing.retain(|other| other != name);
+        failure.unrepeated = Some(Unrepeated {
+            mode: stray.mode,
+            fresh_output: text(&stray.fresh_output)?,
+            reruns: stray.reruns,
+            repeats: stray.repeats,
+        });
+        Ok(failure)
+    };
+    let failure = described().map_err(Error::machine)?;
+    save(
+        lineup,
+        options,
+        (trial, &unstable),
+        &Origin::Search,
+        failure,
+        report,
+    );
+    Ok(())
+}
+
+/// Saves the input, says how to repeat the failure, and adds it to the report.
+fn save(
+    lineup: &Lineup,
+    options: &Options,
+    (trial, unstable): (&Trial, &[usize]),
+    origin: &Origin,
+    mut failure: Failure,
+    report: &mut StressProblem,
+) {
     let vouchers = &trial.judgement.vouchers;
     let is_whole = lineup
         .others()
@@ -92,15 +170,22 @@ pub(super) fn report(
                 .collect();
         }
     }
+    // One run on the saved case would most likely pass, with the fault still there.
+    let saved = saved.filter(|_| !matches!(origin, Origin::Search));
     failure.rerun = Some(match &saved {
-        Some(saved) => rerun_case(lineup, trial, &failure, &saved.name, saved.has_our_answer),
+        Some(saved) => rerun_case(
+            lineup,
+            trial,
+            &failure,
+            lineup.problem.recall.found_case(&saved.name),
+            saved.has_our_answer,
+        ),
         None => rerun_search(lineup, options, origin),
     });
     report.failures.push(failure);
-    Ok(())
 }
 
-/// A counterexample of an earlier search, which is small and saved already.
+/// One of the problem's cases, or a counterexample of an earlier search.
 pub(super) fn report_saved(
     session: &Session,
     lineup: &Lineup,
@@ -110,6 +195,30 @@ pub(super) fn report_saved(
 ) -> Result<()> {
     let unstable = unstable_places(session, lineup, trial)?;
     let mut failure = describe(lineup, trial, &unstable, None).map_err(Error::machine)?;
+    if !case.was_found() {
+        failure.case = Some(case.name.clone());
+        let reference = lineup.reference.map(|entrant| lineup.name(entrant));
+        let may_be_right = |fault: &&mut Fault| {
+            fault.verdict == Verdict::Wa
+                && reference.is_none_or(|name| name == fault.program)
+                && !lineup.jury.has_checker()
+                && !lineup.jury.is_interactive()
+                && !failure.outputs[&fault.program].trim().is_empty()
+        };
+        for fault in failure.faults.iter_mut().filter(may_be_right) {
+            fault.evidence.notes.push(SEVERAL_ANSWERS.to_owned());
+        }
+        let flags = Recall::flag("-c", &case.name);
+        failure.rerun = Some(rerun_case(
+            lineup,
+            trial,
+            &failure,
+            flags,
+            case.has_answer(),
+        ));
+        report.failures.push(failure);
+        return Ok(());
+    }
     (failure.was_replayed, failure.saved) = (true, Some(show_path(case.input.path())));
     for fault in failure
         .faults
@@ -124,7 +233,7 @@ pub(super) fn report_saved(
         lineup,
         trial,
         &failure,
-        name,
+        lineup.problem.recall.found_case(name),
         case.answer.is_some() && failure.verdict != Verdict::Differ,
     ));
     report.failures.push(failure);
@@ -255,7 +364,11 @@ fn rerun_search(lineup: &Lineup, options: &Options, origin: &Origin) -> String {
     let names: Vec<&str> = (0..lineup.entrants.len())
         .map(|entrant| lineup.name(entrant))
         .collect();
-    let mut flags = options.source_flags.clone();
+    let mut flags = [
+        options.source_flags.clone(),
+        lineup.problem.constraints_flag(),
+    ]
+    .concat();
     let verb = match origin {
         Origin::Numbered { number, .. } => {
             flags.extend(
@@ -263,6 +376,10 @@ fn rerun_search(lineup: &Lineup, options: &Options, origin: &Origin) -> String {
                     .split(' ')
                     .map(str::to_owned),
             );
+            "stress"
+        }
+        Origin::Search => {
+            flags.extend(Recall::flag("--seed", &options.seed.to_string()));
             "stress"
         }
         Origin::File(file) => {
@@ -279,7 +396,7 @@ fn rerun_case(
     lineup: &Lineup,
     trial: &Trial,
     failure: &Failure,
-    name: &str,
+    case_flags: Vec<String>,
     has_answer: bool,
 ) -> String {
     let is_at_fault = |entrant: &usize| {
@@ -294,7 +411,7 @@ fn rerun_case(
     let mut flags = Vec::new();
     // Alone on a case with no answer, even a mended solution proves nothing; the rest will.
     if has_answer || entrants.len() > 1 {
-        flags = lineup.problem.recall.found_case(name);
+        flags = case_flags;
     }
     if has_answer {
         entrants.retain(is_at_fault);

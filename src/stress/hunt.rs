@@ -9,6 +9,7 @@ use super::reduce::Reducer;
 use super::replay::{Saved, replay};
 use super::search::{Searched, search};
 use super::source::{Source, generator_of};
+use super::stray::repeat_crashes;
 use super::stream::Extent;
 use super::variety::{ADVICE, has_several_answers};
 use super::{Options, for_each, guess};
@@ -112,6 +113,9 @@ fn hunt(
     report: &mut StressProblem,
 ) -> Result<()> {
     let saved = Saved::of(lineup.problem, options)?;
+    if let Some((case, trial)) = replay(session, lineup, &saved.samples)? {
+        return failure::report_saved(session, lineup, case, &trial, report);
+    }
     if let Some((case, trial)) = replay(session, lineup, &saved.legal)? {
         report.inputs = 1;
         return failure::report_saved(session, lineup, case, &trial, report);
@@ -145,36 +149,49 @@ fn hunt(
         .warnings
         .extend(slow_reference_warning(lineup, &searched));
 
-    match searched.failure.take() {
-        Some((first, trial)) => {
-            let rest = Extent {
-                first,
-                shard: None,
-                ..extent
-            };
-            reduce(
-                session,
-                lineup,
-                (source, generator),
-                (rest, trial),
-                options,
-                report,
-            )
-        }
-        None => {
-            (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
-            account_for_no_failure(lineup, searched, report);
-            // Another shard may have had inputs that the reference could do.
-            let lack = (report.lack_of_reference()).filter(|_| options.shard.is_none());
-            report.errors.extend(lack);
-            let Some((case, trial)) = replay(session, lineup, &saved.doubtful)? else {
-                return Ok(());
-            };
-            let file = show_path(case.input.path());
-            (report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
-            failure::report_saved(session, lineup, case, &trial, report)
-        }
+    let stray = searched.stray.take();
+    if let Some((first, trial)) = searched.failure.take() {
+        let rest = Extent {
+            first,
+            shard: None,
+            ..extent
+        };
+        let (inputs, failing) = ((source, generator), (rest, trial));
+        reduce(session, lineup, inputs, failing, options, report)?;
     }
+    if let Some(stray) = stray {
+        failure::report_stray(lineup, options, stray, report)?;
+    }
+    if !report.failures.is_empty() {
+        return Ok(());
+    }
+    if let Some((case, trial)) = replay(session, lineup, &saved.others)? {
+        return failure::report_saved(session, lineup, case, &trial, report);
+    }
+    if let Some(trial) = repeat_crashes(session, lineup, &mut report.warnings)?
+        && let Some(reducer) = Reducer::new(session, lineup, trial, Duration::ZERO)
+    {
+        return failure::report(session, lineup, options, reducer, &Origin::Search, report);
+    }
+    (report.warnings).extend(slow_checker_warning(session, lineup, &searched));
+    report.ran_out_of_time = searched.tally.ran_out_of_time
+        && !searched.tally.is_exhausted(source)
+        && options.count != Some(report.inputs);
+    // `--from` repeats one input, on which a blank output may well be right.
+    report.printed_nothing = !searched.counts.has_output
+        && report.inputs > 0
+        && options.first.is_none()
+        && !lineup.jury.is_interactive();
+    account_for_no_failure(lineup, searched, report);
+    // A shard has only a part of the inputs: `merge` decides on the sums.
+    let lack = (report.lack_of_proof()).filter(|_| options.shard.is_none());
+    let Some((case, trial)) = replay(session, lineup, &saved.doubtful)? else {
+        report.errors.extend(lack);
+        return Ok(());
+    };
+    let file = show_path(case.input.path());
+    (report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
+    failure::report_saved(session, lineup, case, &trial, report)
 }
 
 /// A search can end with no failing input and still prove nothing.

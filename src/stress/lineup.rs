@@ -5,8 +5,8 @@ use crate::blob::Blob;
 use crate::error::Result;
 use crate::exec::{Outcome, Reusable, Runner};
 use crate::explain;
-use crate::judge::{Attempt, Hearing, Judgement, Jury, conduct_of, judge};
-use crate::problem::{Answer, Problem, Solution};
+use crate::judge::{Attempt, Hearing, Judgement, Jury, Matter, conduct_of, judge};
+use crate::problem::{Answer, Case, Problem, Solution, Terms};
 use crate::results::{Entrant, Failure, Mode, StressProblem, Verdict};
 use crate::session::Session;
 use crate::text::list;
@@ -167,6 +167,12 @@ impl<'a> Lineup<'a> {
             .sum()
     }
 
+    pub fn mismatch_count(&self) -> u32 {
+        (self.entrants.iter())
+            .map(|(_, program)| program.mismatch_count())
+            .sum()
+    }
+
     pub fn name(&self, entrant: usize) -> &str {
         &self.entrants[entrant].0.name
     }
@@ -264,8 +270,42 @@ impl<'a> Lineup<'a> {
         &self,
         runner: &mut Runner,
         input: Blob,
+        runs: Runs,
+        answer: Option<&Answer>,
+    ) -> Result<Trial> {
+        self.judge_on_terms(runner, input, runs, answer, &self.problem.jurors.terms)
+    }
+
+    /// Every entrant on one of the problem's own cases. `None` if it was cancelled.
+    pub fn try_case(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Trial>> {
+        let (input, terms) = (case.read_input()?, self.problem.terms_of(case));
+        let answer = match case.has_answer() {
+            true => case.read_answer()?,
+            false => None,
+        };
+        let text = answer.as_ref().map(|answer| &answer.text);
+        let runs = self.entrants.iter().enumerate().map(|(entrant, (_, it))| {
+            let outcome =
+                (self.jury).run(runner, it.task(&(&input).into()), terms, text, cancelled)?;
+            Ok(outcome.map(|outcome| (entrant, outcome)))
+        });
+        let runs: Option<Runs> = runs.collect::<Result<_>>()?;
+        runs.map(|runs| self.judge_on_terms(runner, input, runs, answer.as_ref(), terms))
+            .transpose()
+    }
+
+    fn judge_on_terms(
+        &self,
+        runner: &mut Runner,
+        input: Blob,
         mut runs: Runs,
         answer: Option<&Answer>,
+        terms: &Terms,
     ) -> Result<Trial> {
         runs.retain(|(entrant, outcome)| {
             Some(*entrant) != self.reference || !self.is_timeout(*entrant, outcome)
@@ -280,7 +320,10 @@ impl<'a> Lineup<'a> {
         let mut hearing = Hearing {
             jury: &self.jury,
             runner,
-            matter: self.jury.matter(&input),
+            matter: Matter {
+                input: &input,
+                terms,
+            },
             is_hasty: self.is_hasty,
         };
         let judgement = judge(&mut hearing, &attempts, answer)?;

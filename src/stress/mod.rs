@@ -17,6 +17,7 @@ mod search;
 mod seen;
 mod shrink;
 mod source;
+mod stray;
 mod stream;
 mod symptom;
 mod variety;

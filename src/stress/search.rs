@@ -9,6 +9,7 @@ use super::lineup::{Lineup, Trial};
 use super::pace::{Costs, Pacer};
 use super::relay::{Lane, Runs};
 use super::source::Source;
+use super::stray::Stray;
 use super::stream::{Drawn, Extent, Stream, Tally};
 use crate::error::Result;
 use crate::exec::{Outcome, Runner};
@@ -21,6 +22,8 @@ use crate::sync::lock;
 const COURTESY: Duration = Duration::from_millis(300);
 /// A search that starts again gets at least one part in this many of its time.
 const LEAST_SHARE: u32 = 4;
+/// After a wrong output that did not repeat, how long to look for one that does.
+const AFTER_A_STRAY: Duration = Duration::from_secs(2);
 
 /// Inputs that were compared.
 #[derive(Default)]
@@ -31,12 +34,16 @@ pub(super) struct Counts {
     pub partial_inputs: u64,
     /// Those of them that were counted, before the reference did not finish.
     miscounted: u64,
+    /// Some output was not blank.
+    pub has_output: bool,
     pub bytes: Option<[u64; 2]>,
     pub sizes: SizeRanges,
 }
 
 impl Counts {
-    fn include(&mut self, drawn: &Drawn, is_whole: bool) {
+    fn include(&mut self, drawn: &Drawn, runs: &Runs, is_whole: bool) {
+        let has_printed = |(_, run): &(usize, Outcome)| !run.stdout.is_blank().unwrap_or(true);
+        self.has_output = self.has_output || runs.iter().any(has_printed);
         if is_whole {
             self.inputs += 1;
             self.bytes = SizeRanges::widened(self.bytes, Some([drawn.input.len(); 2]));
@@ -49,6 +56,7 @@ impl Counts {
 
     fn add(&mut self, more: Self) {
         self.inputs += more.inputs;
+        self.has_output |= more.has_output;
         self.partial_inputs += more.partial_inputs;
         self.miscounted += more.miscounted;
         self.bytes = SizeRanges::widened(self.bytes, more.bytes);
@@ -68,6 +76,8 @@ pub(super) struct Searched {
     pub time: Duration,
     /// With the input's number.
     pub failure: Option<(u64, Trial)>,
+    /// A wrong output that the next run did not repeat.
+    pub stray: Option<Stray>,
     found_at: Option<Instant>,
 }
 
@@ -88,7 +98,7 @@ pub(super) fn search(
     source: &Source,
     extent: Extent,
 ) -> Result<Searched> {
-    let started = Instant::now();
+    let (started, mut stray) = (Instant::now(), None);
     loop {
         (session.emit)(Event::Searching {
             problem: &lineup.problem.name,
@@ -96,6 +106,10 @@ pub(super) fn search(
         });
         let time =
             (extent.time).map(|all| all.saturating_sub(started.elapsed()).max(all / LEAST_SHARE));
+        let time = match stray {
+            Some(_) => Some(time.map_or(AFTER_A_STRAY, |time| time.min(AFTER_A_STRAY))),
+            None => time,
+        };
         let reference_limits =
             (lineup.reference).map_or(&lineup.problem.limits, |it| &lineup.entrants[it].0.limits);
         let search = Search {
@@ -104,10 +118,14 @@ pub(super) fn search(
             stream: Stream::new(session, source, &lineup.jury, Extent { time, ..extent }),
             pacer: Pacer::new(source, reference_limits.time),
             searched: Mutex::default(),
-            contradictions: lineup.contradictions(),
+            contradictions: lineup.contradictions() + lineup.mismatch_count(),
         };
         let mut searched = search.run()?;
+        if stray.is_none() {
+            stray = Stray::find(session, lineup)?;
+        }
         if searched.failure.is_some() || search.is_sound() {
+            searched.stray = stray;
             searched.time = started.elapsed();
             return Ok(searched);
         }
@@ -134,7 +152,7 @@ impl Search<'_> {
     }
 
     fn is_sound(&self) -> bool {
-        self.lineup.contradictions() == self.contradictions
+        self.lineup.contradictions() + self.lineup.mismatch_count() == self.contradictions
     }
 
     fn visit(&self, runner: &mut Runner, batch: &[Drawn]) -> Result<()> {
@@ -168,7 +186,7 @@ impl Search<'_> {
             if abandoned() {
                 break;
             } else if lineup.is_plain_pass(&runs) {
-                counts.include(drawn, is_whole);
+                counts.include(drawn, &runs, is_whole);
             } else {
                 self.add(std::mem::take(&mut counts));
                 self.look_closer(runner, drawn, std::mem::take(&mut runs), is_whole)?;
@@ -245,7 +263,7 @@ impl Search<'_> {
             }
             return Ok(());
         }
-        searched.counts.include(drawn, is_whole);
+        searched.counts.include(drawn, &trial.runs, is_whole);
         searched.has_unchecked |= trial
             .judgement
             .rulings

@@ -71,10 +71,19 @@ pub(super) struct Tally {
     /// By a validator, with its first complaint.
     pub refused: (u64, Option<String>),
     pub ran_dry: bool,
+    /// How many of the last inputs in a row had been made before.
+    pub repeats: u64,
+    pub ran_out_of_time: bool,
     pub fault: Option<Box<Fault>>,
 }
 
 impl Tally {
+    /// Whether the source has given every input that it has, as far as its repeats tell.
+    pub fn is_exhausted(&self, source: &Source) -> bool {
+        let ignores_seed = self.distinct == 1 && matches!(source, Source::Program(_));
+        !ignores_seed && self.repeats >= (self.distinct * 20).max(200)
+    }
+
     /// Says aloud what was left out, and why.
     pub fn account(&self, source: &Source, report: &mut StressProblem) {
         let (refused, complaint) = &self.refused;
@@ -278,8 +287,10 @@ impl<'a> Stream<'a> {
             let number = drawn.number;
             state.tally.generated += 1;
             if !state.seen.insert(print) {
+                state.tally.repeats += 1;
                 continue;
             }
+            state.tally.repeats = 0;
             state.tally.distinct += 1;
             if let Some(complaint) = complaint {
                 state.tally.refused.0 += 1;
@@ -355,7 +366,10 @@ impl<'a> Stream<'a> {
     }
 
     pub fn tally(&self) -> Tally {
-        std::mem::take(&mut self.state().tally)
+        Tally {
+            ran_out_of_time: self.is_past_time(Instant::now()),
+            ..std::mem::take(&mut self.state().tally)
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

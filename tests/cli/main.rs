@@ -45,6 +45,7 @@ mod silence;
 mod stress;
 mod support;
 mod toolchains;
+mod unproven;
 mod users;
 mod validate;
 mod verdicts;

@@ -39,9 +39,9 @@ fn modes_are_shown_and_can_be_turned_off() {
 }
 
 #[test]
-fn a_worker_cannot_convict() {
+fn a_worker_cannot_convict_of_a_crash_or_a_hang() {
     need!("cc");
-    for fault in ["sum++", "abort()", "return 1", "for (;;) pause()"] {
+    for fault in ["abort()", "return 1", "for (;;) pause()"] {
         let w = with(&format!("if (a > 900 && {IN_WORKER}) {fault}"));
         let said = w
             .json(&format!("stress {FLAGS} --count 120 --time-limit 300ms"))
@@ -63,14 +63,14 @@ fn calibration_refuses_a_worker_that_differs() {
 #[test]
 fn passes_are_void_once_an_audit_fails() {
     need!("cc");
-    let plain = with("if (a < 100) sum++");
+    let plain = with("if (a < 730 || a > 979) sum++");
     let first = plain
         .json(&format!("stress {FLAGS} --mode fresh"))
         .exits(1)
         .failure()["input_number"]
         .take();
     assert!(first.as_u64() > Some(2), "calibration would find it");
-    let w = with(&format!("if (a < 100 && !{IN_WORKER}) sum++"));
+    let w = with(&format!("if ((a < 730 || a > 979) && !{IN_WORKER}) sum++"));
     let said = w
         .json(&format!("stress {FLAGS} --time 60s --shrink-time 1ms -j 1"))
         .exits(1);

@@ -324,8 +324,8 @@ fn a_slow_reference_is_weighed_on_the_sums() {
 #[test]
 fn an_inferred_spec_is_doubted_on_the_sums() {
     let w = Workspace::empty();
-    w.case("cases/sample", "500\n", "1\n");
-    for (crashes, code) in [("-eq", 0), ("-ne", 2)] {
+    for (crashes, sample, code) in [("-eq", "500\n", 0), ("-ne", "501\n", 2)] {
+        w.case("cases/sample", sample, "1\n");
         for name in ["p", "q"] {
             let body = format!("read n; [ $((n % 3)) {crashes} 0 ] && exit 1; echo 1");
             w.script(format!("solutions/{name}.sh"), &body);

@@ -40,7 +40,7 @@ fn solutions_that_agree_pass_after_the_count_or_the_time() {
     assert_eq!(problem["failures"], json!([]));
     assert_eq!(texts(&problem["solutions"], "name"), ["a.sh", "b.sh"]);
     assert_eq!(texts(&problem["solutions"], "mode"), ["fresh", "fresh"]);
-    w.run("stress --time 200ms").exits(0).says("no failure");
+    w.run("stress --time 2s").exits(0).says("no failure");
     assert!(w.list("cases/found").is_empty());
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::ladder::Ladder;
+use super::ladder::{Ladder, Mismatch};
 use super::worker::{Close, Run, Worker};
 use super::{Item, Reusable};
 use crate::results::Mode;
@@ -86,12 +86,23 @@ impl Member {
             let runs;
             (runs, close) = worker.serve(&items[done..], of.limits.wall(), cancelled)?;
             for run in runs {
-                let same = run
-                    .stdout
-                    .map(|stdout| stdout.same_bytes(&order[done].stdout));
-                if same.transpose()? != Some(true) && !matches!(close, Close::Down(_)) {
-                    of.ladder.note_difference(mode);
-                    return Ok(Err(Close::Retired));
+                let witness = order[done];
+                match run.stdout {
+                    _ if matches!(close, Close::Down(_)) => {}
+                    Some(output) if output.same_bytes(&witness.stdout)? => {}
+                    Some(reused_output) => {
+                        of.ladder.note_mismatch(Mismatch {
+                            mode,
+                            input: witness.input.clone(),
+                            reused_output,
+                            fresh_output: witness.stdout.clone(),
+                        });
+                        return Ok(Err(Close::Retired));
+                    }
+                    None => {
+                        of.ladder.note_failure(mode, &witness.input);
+                        return Ok(Err(Close::Retired));
+                    }
                 }
                 done += 1;
             }

@@ -25,6 +25,9 @@ const MOST_FALSE_ALARMS: u32 = 3;
 const RUNS_FOR_A_START: u64 = 20;
 const MOST_SLOW_IN_A_ROW: u32 = 8;
 
+const ANOTHER_OUTPUT: &str = "a fresh process gave another output";
+const FAILED_ALONE: &str = "it failed where a fresh process does not";
+
 /// Why a worker's run was handed to a fresh process.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::exec) enum Doubt {
@@ -38,6 +41,15 @@ pub(in crate::exec) struct Witness {
     pub arguments: Vec<String>,
     pub input: Blob,
     pub stdout: Blob,
+}
+
+/// A run in a worker that a fresh process did not repeat.
+#[derive(Clone)]
+pub struct Mismatch {
+    pub mode: Mode,
+    pub input: Blob,
+    pub reused_output: Blob,
+    pub fresh_output: Blob,
 }
 
 #[derive(Default)]
@@ -63,12 +75,16 @@ struct State {
     trusted: Vec<Mode>,
     /// Of the present mode.
     record: Record,
+    mismatches: Vec<Mismatch>,
+    /// The first input on which a worker failed and a fresh process did not.
+    failed_once: Option<Blob>,
 }
 
 pub(in crate::exec) struct Ladder {
     limits: Limits,
     state: Mutex<State>,
     contradictions: AtomicU32,
+    mismatch_count: AtomicU32,
 }
 
 impl Ladder {
@@ -88,8 +104,11 @@ impl Ladder {
                 has_served: false,
                 trusted: Vec::new(),
                 record: Record::default(),
+                mismatches: Vec::new(),
+                failed_once: None,
             }),
             contradictions: AtomicU32::new(0),
+            mismatch_count: AtomicU32::new(0),
         }
     }
 
@@ -163,15 +182,43 @@ impl Ladder {
     }
 
     /// Holds a worker's output against a fresh process's.
-    pub fn audit(&self, mode: Mode, reused: &Blob, fresh: &Outcome) -> std::io::Result<()> {
-        if !(fresh.is_clean(&self.limits) && fresh.stdout.same_bytes(reused)?) {
-            self.note_difference(mode);
+    pub fn audit(&self, input: &Blob, reused: &Outcome, fresh: &Outcome) -> std::io::Result<()> {
+        if !fresh.is_clean(&self.limits) {
+            self.contradict(reused.mode, ANOTHER_OUTPUT);
+        } else if !fresh.stdout.same_bytes(&reused.stdout)? {
+            self.note_mismatch(Mismatch {
+                mode: reused.mode,
+                input: input.clone(),
+                reused_output: reused.stdout.clone(),
+                fresh_output: fresh.stdout.clone(),
+            });
         }
         Ok(())
     }
 
-    pub fn note_difference(&self, mode: Mode) {
-        self.contradict(mode, "a fresh process gave another output");
+    pub fn note_mismatch(&self, mismatch: Mismatch) {
+        let mode = mismatch.mode;
+        self.state().mismatches.push(mismatch);
+        self.mismatch_count.fetch_add(1, Relaxed);
+        self.contradict(mode, ANOTHER_OUTPUT);
+    }
+
+    /// A new worker failed on an input that a fresh process had passed.
+    pub fn note_failure(&self, mode: Mode, input: &Blob) {
+        (self.state().failed_once).get_or_insert_with(|| input.clone());
+        self.contradict(mode, FAILED_ALONE);
+    }
+
+    pub fn mismatch_count(&self) -> u32 {
+        self.mismatch_count.load(Relaxed)
+    }
+
+    pub fn take_mismatches(&self) -> Vec<Mismatch> {
+        std::mem::take(&mut self.state().mismatches)
+    }
+
+    pub fn failed_once(&self) -> Option<Blob> {
+        self.state().failed_once.clone()
     }
 
     /// Takes note of what a fresh process did with a run that no worker could vouch for.
@@ -182,6 +229,9 @@ impl Ladder {
         let is_ordinary = item.input.len().max(fresh.stdout.len()) <= LARGEST_INPUT
             && fresh.peak_memory < self.limits.memory / 2;
         let mut state = self.state();
+        if is_ordinary && matches!(doubt, Some((_, Doubt::Failed | Doubt::Died))) {
+            state.failed_once.get_or_insert_with(|| item.input.clone());
+        }
         match doubt {
             None if is_ordinary => state.take_witness(item, fresh, &self.limits),
             Some((mode, _)) if state.modes.first() != Some(&mode) => {}
@@ -189,7 +239,7 @@ impl Ladder {
                 state.record.false_alarms += 1;
                 if state.record.false_alarms >= MOST_FALSE_ALARMS {
                     drop(state);
-                    self.contradict(mode, "it failed where a fresh process does not");
+                    self.contradict(mode, FAILED_ALONE);
                 }
             }
             Some((mode, Doubt::Died)) => {

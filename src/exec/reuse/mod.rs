@@ -9,6 +9,7 @@ mod worker;
 
 pub(super) use crew::Crew;
 pub(super) use ladder::Doubt;
+pub use ladder::Mismatch;
 pub(super) use worker::{Close, LARGEST_INPUT};
 
 use std::sync::Arc;
@@ -60,6 +61,20 @@ impl Reusable {
     /// Grows when a fresh process shows that its earlier passes in a worker cannot be trusted.
     pub fn contradictions(&self) -> u32 {
         self.ladder.contradictions()
+    }
+
+    /// Grows whenever a worker and a fresh process give different outputs on one input.
+    pub fn mismatch_count(&self) -> u32 {
+        self.ladder.mismatch_count()
+    }
+
+    pub fn take_mismatches(&self) -> Vec<Mismatch> {
+        self.ladder.take_mismatches()
+    }
+
+    /// The first input on which a worker failed and a fresh process did not.
+    pub fn failed_once(&self) -> Option<Blob> {
+        self.ladder.failed_once()
     }
 
     pub fn task<'a>(&'a self, item: &Item<'a>) -> Task<'a> {

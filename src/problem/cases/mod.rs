@@ -102,6 +102,17 @@ impl Case {
         }))
     }
 
+    /// False too for an answer that a package has yet to make.
+    pub fn has_answer(&self) -> bool {
+        (self.answer.as_ref()).is_some_and(|answer| !matches!(answer, Content::Absent(_)))
+    }
+
+    /// Whether its name or its folder says that it is from the statement.
+    pub fn is_named_sample(&self) -> bool {
+        let name = self.name.to_lowercase();
+        name.contains("sample") || name.contains("example")
+    }
+
     /// Whether stress saved it, so that its answer is only the solutions' word.
     pub fn was_found(&self) -> bool {
         matches!(&self.input, Content::File(path)

@@ -19,11 +19,13 @@ use super::{Spec, syntax};
 use chains::Chain;
 use items::Items;
 use names::Names;
-use rewrite::{Change, Draft};
+use rewrite::{Change, Draft, comment_start};
 
 const LARGEST_PASTE: usize = 64 << 10;
 /// Each one costs a parse of the spec.
 const MOST_CHAINS: usize = 200;
+/// Each try at leaving a part out reads all the others again.
+const MOST_LEFT_OUT: usize = 30;
 const LONGEST_QUOTE: usize = 200;
 const HEADINGS: [&str; 8] = [
     "constraints",
@@ -94,6 +96,31 @@ pub fn apply(spec_text: &str, pasted: &str) -> Constrained {
         matched,
         unmatched,
     }
+}
+
+/// As little of the pasted text as gives the same spec, on one line if that can be done.
+pub fn shorten(spec_text: &str, pasted: &str) -> String {
+    let bare = |constraints: &str| {
+        let spec = apply(spec_text, constraints).text;
+        let code = |line: &str| line[..comment_start(line).unwrap_or(line.len())].to_owned();
+        Vec::from_iter(spec.lines().map(code))
+    };
+    let (wanted, chains) = (bare(pasted), read(pasted, &mut Vec::new()));
+    let quotes = Vec::from_iter(chains.iter().map(|chain| chain.quote.as_str()));
+    let lines = Vec::from_iter(pasted.lines().map(str::trim).take(MOST_CHAINS));
+    for (mut parts, separator) in [(quotes.clone(), "; "), (quotes, "\n"), (lines, "\n")] {
+        if bare(&parts.join(separator)) != wanted {
+            continue;
+        }
+        for index in (0..parts.len()).rev().take(MOST_LEFT_OUT) {
+            let part = parts.remove(index);
+            if bare(&parts.join(separator)) != wanted {
+                parts.insert(index, part);
+            }
+        }
+        return parts.join(separator);
+    }
+    pasted.to_owned()
 }
 
 fn read(pasted: &str, unmatched: &mut Vec<String>) -> Vec<Chain> {

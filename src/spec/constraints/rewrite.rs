@@ -162,7 +162,7 @@ fn without_clauses(line: &str, starts: &[String]) -> String {
 }
 
 /// A `#` in quotes is a grid's wall.
-fn comment_start(line: &str) -> Option<usize> {
+pub fn comment_start(line: &str) -> Option<usize> {
     let (mut in_text, mut is_escaped) = (false, false);
     line.bytes().position(|byte| {
         if !std::mem::take(&mut is_escaped) {
