@@ -68,8 +68,8 @@ fn each_solution_and_case_is_a_test_with_its_own_diff() {
     w.case("cases/tens", "10 20\n", "30\n");
     w.script("solutions/a.sh", SUM);
     w.script("solutions/b.sh", PRODUCT);
-    let passes = ["sum.a.sh sample ok", "sum.a.sh tens ok"];
-    let failures = ["sum.b.sh sample failure", "sum.b.sh tens failure"];
+    let passes = ["sum.a_sh sample ok", "sum.a_sh tens ok"];
+    let failures = ["sum.b_sh sample failure", "sum.b_sh tens failure"];
     (junit(&w, "run", 1).has(&[passes, failures].concat()))
         .says("input\n    10 20\n")
         .says("b.sh -c tens");
@@ -80,7 +80,7 @@ fn each_solution_and_case_is_a_test_with_its_own_diff() {
 fn a_failure_that_is_meant_passes_and_a_broken_promise_fails() {
     let w = Workspace::sum();
     w.script("solutions/wrong_answer/b.sh", PRODUCT);
-    let class = "sum.wrong_answer/b.sh";
+    let class = "sum.wrong_answer/b_sh";
     (junit(&w, "run", 0).has(&[&format!("{class} sample ok")])).says("as meant, WA");
     junit(&w, "run --must-pass", 1).has(&[&format!("{class} sample failure")]);
     let promise = format!("{class} promise 1 failure");
@@ -102,10 +102,10 @@ fn what_is_not_checked_is_skipped() {
     w.script("solutions/a.sh", SUM);
     w.write("solutions/b.none", "?");
     junit(&w, "run", 0).has(&[
-        "sum.a.sh sample ok",
-        "sum.a.sh unanswered skipped",
-        "sum.b.none sample skipped",
-        "sum.b.none unanswered skipped",
+        "sum.a_sh sample ok",
+        "sum.a_sh unanswered skipped",
+        "sum.b_none sample skipped",
+        "sum.b_none unanswered skipped",
     ]);
     junit(&w, "run --strict", 2).says("b.none was skipped");
     junit(&w, "run -c unanswered", 2).says("no output was compared");
@@ -119,10 +119,10 @@ fn what_cannot_be_judged_is_an_error() {
     w.write("crosscheck.toml", language);
     w.script("solutions/a.sh", SUM);
     w.write("solutions/b.none", "?");
-    junit(&w, "run", 1).has(&["sum.a.sh sample ok", "sum.b.none sample error"]);
+    junit(&w, "run", 1).has(&["sum.a_sh sample ok", "sum.b_none sample error"]);
     w.script("cases/check.sh", "kill -9 $$");
     w.write("cases/problem.toml", "checker = 'check.sh'");
-    junit(&w, "run -s a", 2).has(&["sum.a.sh sample error", "sum error 1 error"]);
+    junit(&w, "run -s a", 2).has(&["sum.a_sh sample error", "sum error 1 error"]);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn an_invalid_input_is_a_failure() {
     w.script("cases/valid.sh", "read a b; [ $a -gt 0 ]");
     w.write("cases/problem.toml", "validator = 'valid.sh'");
     let invalid = "sum.inputs cases/zero.in failure";
-    junit(&w, "run", 1).has(&["sum.a.sh sample ok", "sum.a.sh zero ok", invalid]);
+    junit(&w, "run", 1).has(&["sum.a_sh sample ok", "sum.a_sh zero ok", invalid]);
     junit(&w, "validate", 1).has(&[invalid, "sum.inputs valid ok"]);
     junit(&w, "validate -c sample", 0).has(&["sum.inputs valid ok"]);
 }
@@ -172,7 +172,7 @@ fn hostile_output_and_names_stay_visible_text() {
         "3\n",
     );
     w.script("solutions/\x1b[1m.sh", r"cat; printf '\377\r<!--' >&2");
-    (junit(&w, "run", 1).has(&[r#"sum.\x1b[1m.sh <a>"&\x01\u{202e} failure"#]))
+    (junit(&w, "run", 1).has(&[r#"sum.\x1b[1m_sh <a>"&\x01\u{202e} failure"#]))
         .says(r"]]></failure>\x1b[31m\x00\u{ffff}")
         .says(r"\r<!--");
 }
@@ -183,27 +183,27 @@ fn stress_and_bench_have_a_test_for_each_solution() {
     let w = Workspace::with_spec("int(5, 9) int(5, 9)\n", &solutions);
     let found = junit(&w, "stress --no-save", 1).says("input\n    5 5\n");
     found.has(&[
-        "sum.c.sh stress failure",
-        "sum.a.sh stress ok",
-        "sum.b.sh stress ok",
+        "sum.c_sh stress failure",
+        "sum.a_sh stress ok",
+        "sum.b_sh stress ok",
     ]);
     junit(&w, "stress -s a -s b --count 5", 0).says("no failure on 5 inputs");
     let bench = "bench --no-save --runs 1 --time 300ms";
     let timed = junit(&w, bench, 1).says("median_ms");
-    assert_eq!(timed.tests[0], "sum.c.sh bench failure");
-    junit(&w, &format!("{bench} -s a"), 0).has(&["sum.a.sh bench skipped"]);
+    assert_eq!(timed.tests[0], "sum.c_sh bench failure");
+    junit(&w, &format!("{bench} -s a"), 0).has(&["sum.a_sh bench skipped"]);
 }
 
 #[test]
 fn stress_and_bench_skip_what_they_did_not_check() {
     let w = Workspace::with_spec("int(5, 9) int(5, 9)\n", &[("a", SUM)]);
-    junit(&w, "stress --count 5", 2).has(&["sum.a.sh stress skipped", "sum error 1 error"]);
+    junit(&w, "stress --count 5", 2).has(&["sum.a_sh stress skipped", "sum error 1 error"]);
     let language = "[language.none]\nextensions = ['none']\nrun = 'no-such-runtime {source}'\n";
     w.write("crosscheck.toml", language);
     w.script("solutions/b.sh", SUM);
     w.write("solutions/c.none", "?");
     for command in ["stress --count 5", "bench --runs 1 --time 300ms"] {
         let tests = junit(&w, command, 0).tests;
-        assert!(tests[2].starts_with("sum.c.none") && tests[2].ends_with("skipped"));
+        assert!(tests[2].starts_with("sum.c_none") && tests[2].ends_with("skipped"));
     }
 }

@@ -2,7 +2,7 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, duration, suite, test, test_of_fault, test_of_skip};
+use super::{Tested, class_of, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::evidence;
 use crate::report::page::Page;
 use crate::report::tone::Tone;
@@ -38,7 +38,7 @@ fn test_of_failure(problem: &str, failure: &BenchFailure) -> TestCase {
 
 /// Of a solution that has no failure to answer for.
 fn test_of_timing(problem: &str, timing: &Timing) -> TestCase {
-    let (class, kind) = (format!("{problem}.{}", timing.solution), timing.verdict);
+    let (class, kind) = (class_of(problem, &timing.solution), timing.verdict);
     let tone = match Tone::of(timing.verdict, timing.is_excused) {
         Tone::Broken | Tone::Failed => Tone::Unchecked,
         Tone::Passed if timing.cpu.is_none() => Tone::Unchecked,

@@ -60,12 +60,28 @@ fn suite(name: &str, tests: Vec<TestCase>, warnings: &[String], errors: &[String
     suite.add_test_cases(tests);
     for (error, number) in errors.iter().zip(1..) {
         let title = format!("error {number}");
-        suite.add_test_case(test(name, &title, Tone::Broken, "error", error, ""));
+        suite.add_test_case(test(
+            &undotted(name),
+            &title,
+            Tone::Broken,
+            "error",
+            error,
+            "",
+        ));
     }
     if !warnings.is_empty() {
         suite.set_system_err(lines(&Page::plain(|page| page.notices(warnings, &[]))));
     }
     suite
+}
+
+fn class_of(problem: &str, solution: &str) -> String {
+    format!("{}.{}", undotted(problem), undotted(solution))
+}
+
+/// Jenkins takes what follows the last dot for the class, and the rest for its package.
+fn undotted(name: &str) -> String {
+    name.replace('.', "_")
 }
 
 fn test(class: &str, name: &str, tone: Tone, kind: &str, message: &str, body: &str) -> TestCase {
@@ -90,7 +106,7 @@ fn test(class: &str, name: &str, tone: Tone, kind: &str, message: &str, body: &s
 
 /// `more` is what to say after the evidence.
 fn test_of_fault(problem: &str, name: &str, fault: &Fault, more: &str) -> TestCase {
-    let (verdict, class) = (fault.verdict, format!("{problem}.{}", fault.program));
+    let (verdict, class) = (fault.verdict, class_of(problem, &fault.program));
     let body = account(&fault.program, verdict, &fault.message, &fault.evidence);
     let (kind, message) = (verdict.to_string(), format!("{verdict}: {}", fault.message));
     let body = format!("{body}\n{more}");
@@ -106,7 +122,7 @@ fn test_of_fault(problem: &str, name: &str, fault: &Fault, more: &str) -> TestCa
 
 fn test_of_skip(problem: &str, name: &str, solution: &str) -> TestCase {
     let (class, message) = (
-        format!("{problem}.{solution}"),
+        class_of(problem, solution),
         "SKIP: it could not be built here",
     );
     test(&class, name, Tone::Unchecked, "SKIP", message, "")
@@ -114,7 +130,7 @@ fn test_of_skip(problem: &str, name: &str, solution: &str) -> TestCase {
 
 fn test_of_invalid(problem: &str, invalid: &Invalid) -> TestCase {
     let body = Page::plain(|page| super::validate::fault(page, invalid, true));
-    let (class, message) = (format!("{problem}.inputs"), invalid.to_string());
+    let (class, message) = (class_of(problem, "inputs"), invalid.to_string());
     test(
         &class,
         &invalid.file,

@@ -2,7 +2,7 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, account, duration, suite, test, test_of_invalid};
+use super::{Tested, account, class_of, duration, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
 use crate::results::{CaseResult, CaseTexts, Evidence, RunProblem, Standing};
 
@@ -10,7 +10,7 @@ impl Tested for RunProblem {
     fn suite(&self) -> Option<TestSuite> {
         let mut tests = Vec::new();
         for (index, solution) in self.solutions.iter().enumerate() {
-            let class = format!("{}.{}", self.name, solution.name);
+            let class = class_of(&self.name, &solution.name);
             let rows = self.results.chunks(self.solutions.len());
             for (result, row) in self.results_of(index).zip(rows) {
                 tests.push(test_of_result(&class, solution, result, row));

@@ -2,7 +2,7 @@
 
 use quick_junit::TestSuite;
 
-use super::{Tested, duration, suite, test, test_of_fault, test_of_skip};
+use super::{Tested, class_of, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::page::Page;
 use crate::report::tone::Tone;
 use crate::report::{evidence, stress};
@@ -45,7 +45,7 @@ impl Tested for StressProblem {
                     format!("no failure on {}", count(inputs, "input")),
                 ),
             };
-            let class = format!("{}.{}", self.name, entrant.name);
+            let class = class_of(&self.name, &entrant.name);
             tests.push(test(&class, NAME, tone, "RAN", &message, ""));
         }
         tests.extend((self.skipped.iter()).map(|it| test_of_skip(&self.name, NAME, it)));

@@ -2,7 +2,7 @@
 
 use quick_junit::TestSuite;
 
-use super::{Tested, suite, test, test_of_invalid};
+use super::{Tested, class_of, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
 use crate::results::Validation;
 use crate::text::count;
@@ -12,7 +12,7 @@ impl Tested for Validation {
         let invalid = self.invalid.iter();
         let mut tests = Vec::from_iter(invalid.map(|it| test_of_invalid(&self.name, it)));
         if let valid @ 1.. = self.checked.saturating_sub(self.invalid.len()) {
-            let (class, message) = (format!("{}.inputs", self.name), count(valid, "valid input"));
+            let (class, message) = (class_of(&self.name, "inputs"), count(valid, "valid input"));
             tests.push(test(&class, "valid", Tone::Passed, "", &message, ""));
         }
         Some(suite(&self.name, tests, &self.warnings, &self.errors))
