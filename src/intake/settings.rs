@@ -25,17 +25,25 @@ const JUDGES: [(&str, &str, bool); 5] = [
     ("usaco.org", "usaco", true),
 ];
 
+/// For USACO the extension always sends the time that Java and Python get, in milliseconds.
+const USACO_DOUBLED: u64 = 4000;
+
 /// The comments at the top, by which the problem is known when it comes again.
 pub(super) fn heading(parcel: &Parcel) -> String {
     format!("# {}\n# {}\n", parcel.title(), parcel.url())
 }
 
 pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String {
-    let time = limit(&parcel.time_limit, MILLISECONDS, "time", warnings);
+    let mut time = limit(&parcel.time_limit, MILLISECONDS, "time", warnings);
     let memory = limit(&parcel.memory_limit, MEGABYTES, "memory", warnings);
     let input = file_name(parcel.input.as_ref(), "input_file", warnings);
     let output = file_name(parcel.output.as_ref(), "output_file", warnings);
-    let judge = judge_at(&parcel.url());
+    let mut judge = judge_at(&parcel.url());
+    let is_doubled = matches!(judge, Some(("usaco", _))) && time == Some(USACO_DOUBLED);
+    if is_doubled {
+        // The judge's allowance gives it back to those languages.
+        (time, judge) = (Some(USACO_DOUBLED / 2), Some(("usaco", false)));
+    }
     let is_certain = |&(_, allows_more): &(&str, bool)| !allows_more;
     let values = [
         (
@@ -57,6 +65,9 @@ pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String
     }
     if let Some((name, true)) = judge {
         text += &format!("# judge = \"{name}\"    # if slow languages get more time here\n");
+    }
+    if is_doubled {
+        text += "# These are USACO's usual limits; change them if the statement gives others.\n";
     }
     if parcel.is_interactive() {
         text += "# interactor = \"interactor.cpp\"    # write it before you add cases\n";

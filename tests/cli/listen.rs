@@ -312,6 +312,24 @@ fn what_cannot_be_judged_as_sent_never_passes_or_fails() {
 }
 
 #[test]
+fn usacos_four_seconds_are_for_python_and_not_for_every_language() {
+    crate::support::need!("python3");
+    let w = Workspace::empty();
+    let listener = Listener::start(&w, "--once");
+    let sent = json!({"url": "https://usaco.org/index.php?cpid=1", "timeLimit": 4000});
+    listener.deliver(&problem("Cows", sent));
+    listener.ended().exits(0);
+    w.write(
+        "solutions/cows/a.py",
+        "print(sum(map(int, input().split())))",
+    );
+    w.script("solutions/cows/b.sh", SUM);
+    let solutions = w.json("cows").exits(0).problem()["solutions"].take();
+    assert_eq!(solutions[0]["time_limit_ms"], 4000.0);
+    assert_eq!(solutions[1]["time_limit_ms"], 2000.0);
+}
+
+#[test]
 fn a_flat_workspace_keeps_its_own_cases_and_solutions() {
     let w = Workspace::sum();
     w.script("solutions/a.sh", SUM);
