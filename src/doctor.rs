@@ -58,6 +58,8 @@ pub fn examine(session: &Session, languages: &Languages) -> Checkup {
         sandbox_error,
         memory: sys::MEMORY_WATCH.to_owned(),
         cgroup: session.floor.has_cgroup(),
+        largest_stack: Some(sys::largest_stack()).filter(|&size| size < u64::MAX),
+        observer_obstacle: sys::observer_obstacle().map(str::to_owned),
         cache: CacheUsage {
             path: cache.root().display().to_string(),
             builds,

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, Entry, KeyHasher};
+use super::judges::Heap;
 use super::languages::Family;
 use super::program::{Layout, Program};
 use super::stage::Stage;
 use super::template::Template;
 use super::toolchain::{self, Driver, Tool};
-use super::{BuildFailure, Language, Source, include, is_cargo_project, scripts};
+use super::{BuildFailure, Language, Source, include, is_cargo_project, scripts, unlisted};
 use crate::error::{Error, IoContext};
 use crate::sync::lock;
 
@@ -55,6 +56,7 @@ impl<'a> Builder<'a> {
         let mut env: Vec<(String, String)> = (language.row.env.iter())
             .map(|&(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
+        env.extend(language.passed_env.iter().cloned());
         env.extend(online_judge.then(|| (DEFINE.to_owned(), "1".to_owned())));
         if language.row.family == Family::Rust && is_cargo_project(&source.path) {
             return self.build_with_cargo(source, env, online_judge, warnings);
@@ -74,6 +76,9 @@ impl<'a> Builder<'a> {
         if let Some(compiler) = &compiler {
             compiler.add_to(&mut key);
             self.add_native_shim(&mut key, compiler.tool.driver, language);
+            if language.row.family == Family::Rust && compiler.tool.driver != Driver::Rustc {
+                unlisted::add_rust_variables(&mut key, &stage);
+            }
         }
         let mut is_cold = false;
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
@@ -96,7 +101,10 @@ impl<'a> Builder<'a> {
             }
             Ok(inputs)
         })?;
-        Ok(self.program(source, &stage, entry, run, env, is_cold))
+        let unlisted = compiler.map(|compiler| compiler.unlisted.files);
+        let mut program = self.program(source, &stage, entry, run, env, is_cold);
+        program.inputs.extend(unlisted.into_iter().flatten());
+        Ok(program)
     }
 
     pub(super) fn program(
@@ -131,9 +139,9 @@ impl<'a> Builder<'a> {
             ordinary: None,
             unchecked_runs: 0.into(),
             out_of_memory: language.row.out_of_memory,
-            largest_heap: match language.run.is_users {
-                true => u64::MAX,
-                false => language.preset.largest_heap,
+            heap: match language.run.is_users {
+                true => Heap::Fitted,
+                false => language.preset.heap,
             },
             env,
         }

@@ -18,6 +18,8 @@ use crate::error::{Error, IoContext, Result};
 use crate::units::{GB, MB, parse_size};
 
 const RECORD: &str = "record.json";
+/// Part of every key, so that no entry is trusted that was recorded under other rules.
+const FORMAT: &str = "2";
 /// Larger products (precompiled headers) are checked by size, date and samples, to save time.
 const LARGEST_HASHED: u64 = 32 * MB;
 
@@ -38,12 +40,44 @@ pub(super) struct Entry {
     _lock: File,
 }
 
+/// Something outside an entry that its build depended on.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Input {
+    /// It may be absent, where a file that appeared would change the build.
+    File(PathBuf),
+    Variable(String),
+}
+
+impl From<PathBuf> for Input {
+    fn from(path: PathBuf) -> Self {
+        Self::File(path)
+    }
+}
+
+impl Input {
+    fn file(&self) -> Option<&PathBuf> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Variable(_) => None,
+        }
+    }
+
+    fn fingerprint(&self) -> String {
+        match self {
+            Self::File(path) => fingerprint(path),
+            // Hashed, since a value may be a secret.
+            Self::Variable(name) => {
+                blake3::hash(format!("{:?}", std::env::var_os(name)).as_bytes()).to_string()
+            }
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Record {
     /// The entry's own files, to notice damage.
     products: Vec<(PathBuf, String)>,
-    /// Files from elsewhere that went into it.
-    inputs: Vec<(PathBuf, String)>,
+    inputs: Vec<(Input, String)>,
 }
 
 /// What `clean` did.
@@ -77,12 +111,12 @@ impl Cache {
     }
 
     /// The entry for `key`, which `build` fills if it is missing or out of date.
-    /// `build` returns the files from outside the entry that it read.
-    pub(super) fn entry(
+    /// `build` returns what it read from outside the entry.
+    pub(super) fn entry<I: Into<Input>>(
         &self,
         mut key: Key,
         cancelled: &dyn Fn() -> bool,
-        mut build: impl FnMut(&Path) -> Result<Vec<PathBuf>, BuildFailure>,
+        mut build: impl FnMut(&Path) -> Result<Vec<I>, BuildFailure>,
     ) -> Result<Entry, BuildFailure> {
         while !cancelled() {
             let folder = self.folder_of(key)?;
@@ -97,7 +131,9 @@ impl Cache {
                 _ = lock.set_modified(SystemTime::now());
                 return Ok(Entry {
                     folder,
-                    inputs: record.inputs.into_iter().map(|(path, _)| path).collect(),
+                    inputs: (record.inputs.iter())
+                        .filter_map(|(input, _)| input.file().cloned())
+                        .collect(),
                     _lock: lock,
                 });
             }
@@ -191,19 +227,20 @@ impl Cache {
     }
 }
 
-fn fill(
+fn fill<I: Into<Input>>(
     folder: &Path,
-    build: &mut impl FnMut(&Path) -> Result<Vec<PathBuf>, BuildFailure>,
+    build: &mut impl FnMut(&Path) -> Result<Vec<I>, BuildFailure>,
 ) -> Result<(), BuildFailure> {
     for leftover in WalkDir::new(folder).min_depth(1).contents_first(true) {
         _ = leftover.map(|e| fs::remove_file(e.path()).or_else(|_| fs::remove_dir(e.path())));
     }
     let started = SystemTime::now();
-    let inputs = build(folder)?.into_iter().map(|path| {
+    let inputs = build(folder)?.into_iter().map(I::into).map(|input| {
         // The compiler may have read an earlier text, so this entry must never match.
-        let print = fingerprint(&path);
-        let edited = changed_at(&path).is_some_and(|at| (started..SystemTime::now()).contains(&at));
-        (path, if edited { String::new() } else { print })
+        let print = input.fingerprint();
+        let changed = input.file().and_then(|path| changed_at(path));
+        let edited = changed.is_some_and(|at| (started..SystemTime::now()).contains(&at));
+        (input, if edited { String::new() } else { print })
     });
     let products = files_under(folder).filter_map(|file| {
         let name = file.path().strip_prefix(folder).ok()?;
@@ -225,19 +262,25 @@ impl Record {
 
     /// The present fingerprints of all recorded files, if any differs from its record.
     fn changed_state(&self, folder: &Path) -> Option<String> {
-        let recorded = || self.products.iter().chain(&self.inputs);
-        let present: Vec<String> = recorded()
-            .map(|(path, _)| fingerprint(&folder.join(path)))
-            .collect();
-        let is_same = recorded().map(|(_, print)| print).eq(&present);
+        let products =
+            (self.products.iter()).map(|(name, was)| (fingerprint(&folder.join(name)), was));
+        let inputs = self
+            .inputs
+            .iter()
+            .map(|(input, was)| (input.fingerprint(), was));
+        let (present, recorded): (Vec<String>, Vec<&String>) = products.chain(inputs).unzip();
+        let is_same = present.iter().eq(recorded);
         (!is_same).then(|| present.join(" "))
     }
 }
 
-fn fingerprint(path: &Path) -> String {
+pub(super) fn fingerprint(path: &Path) -> String {
     let Ok(file) = path.metadata() else {
         return "absent".to_owned();
     };
+    if file.is_dir() {
+        return "folder".to_owned();
+    }
     let contents = match file.len() > LARGEST_HASHED || !file.is_file() {
         true => {
             let samples = (file.is_file()).then(|| hash_samples(path, file.len()));
@@ -260,6 +303,17 @@ fn hash_samples(path: &Path, len: u64) -> Option<Key> {
         hasher.update(&sample);
     }
     Some(hasher.finalize())
+}
+
+/// Changes whenever the file is written or replaced, and is had without reading it.
+pub(super) fn stamp(path: &Path) -> String {
+    format!(
+        "{:?}",
+        (
+            path.metadata().ok().map(|file| file.len()),
+            changed_at(path)
+        )
+    )
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {
@@ -310,7 +364,7 @@ pub(super) struct KeyHasher(blake3::Hasher);
 impl KeyHasher {
     pub fn new(kind: &str) -> Self {
         let mut hasher = Self(blake3::Hasher::new());
-        hasher.add(env!("CARGO_PKG_VERSION")).add(kind);
+        hasher.add(env!("CARGO_PKG_VERSION")).add(FORMAT).add(kind);
         hasher
     }
 

@@ -5,8 +5,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::arguments::{Arguments, HEADERS};
 use super::builder::Builder;
-use super::cache::{Entry, KeyHasher};
+use super::cache::{Entry, Input, KeyHasher};
 use super::command::run_tool;
 use super::compiler::{Compiler, is_static};
 use super::program::Layout;
@@ -14,12 +15,12 @@ use super::shims::Object;
 use super::stage::Stage;
 use super::template::Values;
 use super::toolchain::Driver;
-use super::{BuildFailure, Source, depfile, headers, include};
+use super::{BuildFailure, Source, depfile, headers, include, shadows};
 
 const DEPFILE: &str = "inputs.d";
 
 impl Builder<'_> {
-    /// Compiles the staged source, and returns the files from elsewhere that went into it.
+    /// Compiles the staged source, and returns what went into it from elsewhere.
     pub(super) fn compile(
         &self,
         compiler: &Compiler,
@@ -27,7 +28,7 @@ impl Builder<'_> {
         stage: &Stage,
         layout: &Layout,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<PathBuf>, BuildFailure> {
+    ) -> Result<Vec<Input>, BuildFailure> {
         let driver = compiler.tool.driver;
         let is_gnu = matches!(driver, Driver::Gcc | Driver::Clang);
         let searched = include::arguments(if is_gnu { &source.include } else { &[] });
@@ -81,7 +82,7 @@ impl Builder<'_> {
         stage: &Stage,
         layout: &Layout,
         flags: &[OsString],
-    ) -> Result<Vec<PathBuf>, BuildFailure> {
+    ) -> Result<Vec<Input>, BuildFailure> {
         let text = layout.products.join("preprocessed");
         let mut headers = Vec::new();
         for unit in &stage.units {
@@ -110,7 +111,7 @@ impl Builder<'_> {
         compiler: &Compiler,
         command: Vec<OsString>,
         products: &Path,
-    ) -> Result<Vec<PathBuf>, BuildFailure> {
+    ) -> Result<Vec<Input>, BuildFailure> {
         let driver = compiler.tool.driver;
         let is_static = (command.iter().map(|word| word.to_string_lossy()))
             .any(|word| word == "-static" || word.ends_with("+crt-static"));
@@ -159,7 +160,7 @@ impl Builder<'_> {
         compiler: &Compiler,
         mut command: Vec<OsString>,
         products: &Path,
-    ) -> Result<Vec<PathBuf>, BuildFailure> {
+    ) -> Result<Vec<Input>, BuildFailure> {
         let depfile = products.join(DEPFILE);
         match compiler.tool.driver {
             Driver::Gcc | Driver::Clang => {
@@ -178,14 +179,23 @@ impl Builder<'_> {
             false if tree.join("go.mod").is_file() => &tree,
             false => products,
         };
+        let words = command.iter().map(|word| word.to_string_lossy());
+        let searched = Arguments::of(words, folder).searched(&HEADERS);
         run_tool(command, folder, compiler.env, self.cancelled)?;
         let listed = fs::read(&depfile).unwrap_or_default();
         _ = fs::remove_file(&depfile);
-        let read = depfile::prerequisites(&String::from_utf8_lossy(&listed));
+        let listed = String::from_utf8_lossy(&listed);
+        let names = depfile::prerequisites(&listed);
+        let mut files: Vec<PathBuf> = names.iter().map(|name| folder.join(name)).collect();
         let builds = self.cache().root().join("builds");
-        Ok((read.iter().map(|name| folder.join(name)))
-            .filter(|path| !path.starts_with(&builds))
-            .collect())
+        let is_outside = |path: &PathBuf| !path.starts_with(&builds);
+        let searched = BTreeSet::from_iter(searched.into_iter().filter(is_outside));
+        if compiler.tool.driver != Driver::Rustc && !searched.is_empty() {
+            let places = shadows::of(&files, &searched);
+            files.extend(places.into_iter().filter(|path| path.to_str().is_some()));
+        }
+        let files = files.into_iter().filter(is_outside).map(Input::File);
+        Ok(files.chain(depfile::variables(&listed)).collect())
     }
 }
 

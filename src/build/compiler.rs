@@ -1,21 +1,20 @@
 //! Settles the command that compiles a language, and what of it goes into a key.
 
-use std::fs;
-use std::path::Path;
-
 use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
-use super::include::is_header;
 use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
+use super::unlisted::Unlisted;
 use super::{BuildFailure, Language};
 
 pub(super) const STATIC_RUST: &str = "-Ctarget-feature=+crt-static -Crelocation-model=static";
 
-/// Environment variables that change what a compiler makes.
-const COMPILER_VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH SDKROOT \
-    CLASSPATH JDK_JAVAC_OPTIONS GOFLAGS GOARCH GOAMD64 RUSTC_BOOTSTRAP";
+/// Inherited variables that change what a compiler finds.
+const COMPILER_VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH \
+    COMPILER_PATH GCC_EXEC_PREFIX SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET \
+    NIX_CFLAGS_COMPILE NIX_LDFLAGS CLASSPATH GOPATH GOROOT GO111MODULE GOWORK CGO_ENABLED \
+    CGO_CFLAGS CGO_LDFLAGS";
 
 /// A compile command whose tool has been found.
 pub(super) struct Compiler<'a> {
@@ -23,6 +22,7 @@ pub(super) struct Compiler<'a> {
     pub tool: Tool,
     pub language: &'a Language,
     pub env: &'a [(String, String)],
+    pub unlisted: Unlisted,
 }
 
 impl Builder<'_> {
@@ -56,7 +56,12 @@ impl Builder<'_> {
             Driver::Rustc if online_judge => template.words.insert(1, format!("--cfg={DEFINE}")),
             _ => {}
         }
+        if matches!(tool.driver, Driver::Gcc | Driver::Clang) {
+            // As on the judges, also where the processor's own `char` is unsigned, as on Arm.
+            template.words.insert(1, "-fsigned-char".to_owned());
+        }
         Ok(Compiler {
+            unlisted: Unlisted::of(&template, tool.driver, language, self.cache().root()),
             template,
             tool,
             language,
@@ -83,22 +88,13 @@ impl Compiler<'_> {
                 key.add(PROCESSOR.as_deref().unwrap_or_default());
             }
         }
-        if self.template.is_users {
-            // The command may name a script or a library of the user's, or a folder to search.
-            let root = &self.language.root;
-            key.add(root.as_os_str().as_encoded_bytes());
-            let named = self.template.expand(&vec![("root", vec![root.into()])]);
-            let words = named[1..].iter().map(|word| word.to_string_lossy());
-            for word in words.flat_map(|word| {
-                Vec::from_iter(
-                    std::iter::once(&*word)
-                        .chain(word.split(' '))
-                        .map(str::to_owned),
-                )
-            }) {
-                add_named(key, root, &word);
-            }
+        for (name, value) in self.env {
+            key.add(name).add(value);
         }
+        if self.template.is_users {
+            key.add(self.language.root.as_os_str().as_encoded_bytes());
+        }
+        self.unlisted.add_to(key);
     }
 
     /// Clang refuses a precompiled header unless it and the program agree on `-static`.
@@ -120,36 +116,6 @@ impl Compiler<'_> {
             _ => &[],
         };
         [attempts, &[""]].concat()
-    }
-}
-
-/// Adds the file that a word of the user's command names, or the headers and libraries in its
-/// folder: a wrapper, or a second source, keeps the compiler from listing what it read.
-fn add_named(key: &mut KeyHasher, root: &Path, word: &str) {
-    const MOST_ENTRIES: usize = 3000;
-
-    let name = ["-I", "-L", "-iquote", "-isystem"]
-        .iter()
-        .find_map(|flag| word.strip_prefix(flag));
-    let path = root.join(name.unwrap_or(word));
-    if word.is_empty() || name == Some("") || (path.is_dir() && !path.starts_with(root)) {
-        return;
-    }
-    let entries = walkdir::WalkDir::new(&path).sort_by_file_name().into_iter();
-    let visible = entries
-        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
-    for entry in visible
-        .take(MOST_ENTRIES)
-        .flatten()
-        .filter(|entry| entry.path().is_file())
-    {
-        if entry.depth() == 0
-            || is_header(entry.path())
-            || entry.path().extension().is_some_and(|e| e == "a")
-        {
-            key.add(entry.path().as_os_str().as_encoded_bytes())
-                .add(fs::read(entry.path()).unwrap_or_default());
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reads the Makefile rule in which a compiler lists the files that it read.
 
+use super::cache::Input;
+
 /// The prerequisites of the first rule.
 pub(super) fn prerequisites(makefile: &str) -> Vec<String> {
     let joined = makefile.replace("\\\n", " ");
@@ -8,6 +10,14 @@ pub(super) fn prerequisites(makefile: &str) -> Vec<String> {
     (list.replace("\\ ", "\0").split_ascii_whitespace())
         .map(|word| (word.replace('\0', " ").replace("\\#", "#")).replace("$$", "$"))
         .collect()
+}
+
+/// The variables that a Rust source read, which rustc lists in comments.
+pub(super) fn variables(makefile: &str) -> impl Iterator<Item = Input> {
+    let listed = makefile
+        .lines()
+        .filter_map(|line| line.strip_prefix("# env-dep:"));
+    listed.filter_map(|pair| Some(Input::Variable(pair.split('=').next()?.to_owned())))
 }
 
 #[cfg(test)]

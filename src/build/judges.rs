@@ -8,6 +8,9 @@ use crate::limits::Limits;
 use crate::text::suggest;
 use crate::units::MB;
 
+/// What a runtime may need beside its heap.
+const RUNTIME_MB: u64 = 64;
+
 #[derive(Debug)]
 pub struct Judge {
     pub name: &'static str,
@@ -27,12 +30,31 @@ pub(super) struct Preset {
     /// The judge's own tool, where the commands go on to name one that may stand in for it.
     pub prefers: Option<&'static str>,
     pub extras: &'static [Extra],
-    pub largest_heap: u64,
+    pub heap: Heap,
     stack: Option<u64>,
     /// A factor, and then seconds to add.
     time: (u32, u64),
     /// A factor, and then megabytes to add.
     memory: (u64, u64),
+}
+
+/// What `{heap_mb}` is, for a memory limit.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Heap {
+    /// A runtime needs room beside its heap, or garbage alone could pass the limit.
+    Fitted,
+    FittedUpTo(u64),
+    LimitLess(u64),
+}
+
+impl Heap {
+    pub fn size(self, limit: u64) -> u64 {
+        match self {
+            Self::Fitted => limit.saturating_sub(RUNTIME_MB * MB).max(limit / 2),
+            Self::FittedUpTo(most) => Self::Fitted.size(limit).min(most),
+            Self::LimitLess(room) => limit.saturating_sub(room),
+        }
+    }
 }
 
 /// Something that a judge has and this machine may lack, so that a good source is rejected here.
@@ -54,7 +76,7 @@ pub(super) const UNCHANGED: Preset = Preset {
     run: None,
     prefers: None,
     extras: &[],
-    largest_heap: u64::MAX,
+    heap: Heap::Fitted,
     stack: None,
     time: (1, 0),
     memory: (1, 0),
@@ -124,11 +146,11 @@ macro_rules! rust {
     };
 }
 
-/// The heap is always made to fit the memory limit. `{jvm_main}` is the class, or Kotlin's jar.
+/// `{jvm_main}` is the class, or Kotlin's jar.
 macro_rules! jvm {
     ($($flags:literal),+) => {
         Some(concat!(
-            "java -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mb}m -Dfile.encoding=UTF-8 ",
+            "java -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 ",
             $($flags, " ",)+
             "{jvm_main}"
         ))
@@ -181,8 +203,9 @@ const BAEKJOON: &[Preset] = &[
     },
     Preset {
         languages: &["java", "kotlin"],
-        run: jvm!("-Xms{heap_mb}m -Xss512m -DONLINE_JUDGE=1 -DBOJ=1"),
-        largest_heap: 1920 * MB,
+        // The heap starts within the memory limit, so that garbage is collected in time.
+        run: jvm!("-Xms{heap_mb}m -Xmx1920m -Xss512m -DONLINE_JUDGE=1 -DBOJ=1"),
+        heap: Heap::FittedUpTo(1024 * MB),
         time: (2, 1),
         memory: (2, 16),
         ..UNCHANGED
@@ -210,11 +233,18 @@ const CODEFORCES: &[Preset] = &[
         ..UNCHANGED
     },
     Preset {
-        languages: &["java", "kotlin"],
+        languages: &["java"],
         run: jvm!(
             "-XX:TieredStopAtLevel=1 -XX:NewRatio=5",
-            "-Xms8M -Xss64M -DONLINE_JUDGE=true"
+            "-Xms8M -Xmx{heap_mb}m -Xss64M -DONLINE_JUDGE=true"
         ),
+        heap: Heap::LimitLess(0),
+        ..UNCHANGED
+    },
+    Preset {
+        languages: &["kotlin"],
+        run: jvm!("-XX:NewRatio=5 -Xms8M -Xmx{heap_mb}m -Xss64M -DONLINE_JUDGE=true"),
+        heap: Heap::LimitLess(0),
         ..UNCHANGED
     },
 ];
@@ -227,7 +257,12 @@ const ATCODER: &[Preset] = &[
     },
     Preset {
         languages: &["cpp"],
-        compile: cpp!("-std=gnu++2b|-std=gnu++2a|-std=gnu++17 -march=native| -DATCODER"),
+        compile: cpp!(
+            "-std=gnu++2b|-std=gnu++2a|-std=gnu++17 -march=native| -DATCODER \
+             -ftrivial-auto-var-init=zero| -fconstexpr-depth=1024| -fconstexpr-loop-limit=524288| \
+             -fconstexpr-ops-limit=2097152| -fopenmp| -pthread",
+            "-lstdc++exp|"
+        ),
         extras: &[AC_LIBRARY, BOOST, CPP23],
         ..UNCHANGED
     },
@@ -240,7 +275,7 @@ const ATCODER: &[Preset] = &[
     python!("pypy", "pypy3 -X int_max_str_digits=0"),
     Preset {
         languages: &["kotlin"],
-        run: jvm!("-Xss{whole_stack_kb}k -DONLINE_JUDGE=true"),
+        run: jvm!("-Xmx{heap_mb}m -Xss{whole_stack_kb}k -DONLINE_JUDGE=true"),
         ..UNCHANGED
     },
     Preset {
@@ -273,7 +308,10 @@ const KATTIS: &[Preset] = &[
     Preset {
         languages: &["java", "kotlin"],
         // The property is dropped unless the user asks for `online_judge`.
-        run: jvm!("-Xms{heap_mb}m -Xss64m -DONLINE_JUDGE=true"),
+        run: jvm!("-Xms{heap_mb}m -Xmx{heap_mb}m -Xss64m -DONLINE_JUDGE=true"),
+        // The heap is the whole stated limit, and the JVM's own memory comes on top.
+        memory: (1, RUNTIME_MB),
+        heap: Heap::LimitLess(RUNTIME_MB * MB),
         ..UNCHANGED
     },
     Preset {

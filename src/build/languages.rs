@@ -115,8 +115,8 @@ const JAVA: Row = Row {
     name: "java",
     extensions: &["java"],
     compile: "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {dir} {sources}",
-    run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xss512m -Xmx{heap_mb}m \
-          -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true {jvm_main}",
+    run: "java -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisplayVMOutputToStderr \
+          -Xss512m -Xmx{heap_mb}m -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true {jvm_main}",
     jvm_main: "-Djava.io.tmpdir=. -cp {dir} {class}",
     family: Family::Java,
     main: Some(r"\bvoid\s+main\s*\("),
@@ -247,6 +247,8 @@ pub struct Language {
     pub(super) root: PathBuf,
     /// Set where it is built checked.
     pub(super) checks: Option<&'static Checks>,
+    /// The user's variables that `pass_env` names, with their values.
+    pub(super) passed_env: Vec<(String, String)>,
 }
 
 /// One `[language.NAME]` table.
@@ -269,6 +271,7 @@ impl Language {
             preset: &UNCHANGED,
             root: root.to_owned(),
             checks: None,
+            passed_env: Vec::new(),
         }
     }
 
@@ -416,6 +419,15 @@ impl Languages {
             _ => self.table.insert(0, language),
         }
         Ok(())
+    }
+
+    /// Gives these variables of the user's to every language's compiler and programs.
+    pub fn pass_env<'a>(&mut self, names: impl Iterator<Item = &'a String>) {
+        let passed = names.filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
+        let passed = Vec::from_iter(passed);
+        for language in self.table.iter_mut().chain([&mut self.executable]) {
+            Arc::make_mut(language).passed_env.clone_from(&passed);
+        }
     }
 
     /// Each language once, as its last settings have it.

@@ -4,8 +4,11 @@
 //! - A build sees only staged copies of the source and its imports, and its key hashes those
 //!   copies, the command and the compiler. So an edit made meanwhile cannot poison it.
 //! - What the compiler read from elsewhere is recorded with the entry, and checked on each use.
+//!   So are the places where it looked for a header, and the variables that the source read.
+//! - What it reads without saying so, such as libraries and classes, is hashed into the key.
 //! - Limits are no part of the key, and failures are not kept.
 
+mod arguments;
 mod builder;
 mod cache;
 mod cargo;
@@ -25,11 +28,13 @@ mod own_files;
 mod program;
 mod reach;
 mod scripts;
+mod shadows;
 mod shims;
 mod stage;
 mod stand_ins;
 mod template;
 mod toolchain;
+mod unlisted;
 
 pub use builder::Builder;
 pub use cache::Cache;
@@ -117,7 +122,10 @@ impl Source {
             .collect::<Result<BTreeSet<_>, Error>>()?;
         let language = &self.language;
         let commands = (&language.compile, &language.run, language.is_checked());
-        Ok(blake3::hash(format!("{files:?} {commands:?}").as_bytes()))
+        let passed = String::from_iter(language.passed_env.iter().map(|it| format!(" {it:?}")));
+        Ok(blake3::hash(
+            format!("{files:?} {commands:?}{passed}").as_bytes(),
+        ))
     }
 
     /// The folder as a program that its own `build` and `run` scripts make, if it has either.

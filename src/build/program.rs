@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::cache::Entry;
 use super::checks::Checks;
+use super::judges::Heap;
 use super::own_files::OwnFile;
 use super::stage::Stage;
 use super::template::{Template, Values};
@@ -116,13 +117,15 @@ pub struct FileHabits {
     pub opened: Option<Vec<String>>,
     /// The file in which it last left its answer.
     pub written: Option<String>,
+    /// Why its trial, in which it left stdin alone, could not be observed.
+    pub unobserved: Option<&'static str>,
 }
 
 #[derive(Debug)]
 pub struct Program {
     pub(super) run: Template,
     pub(super) layout: Layout,
-    pub(super) largest_heap: u64,
+    pub(super) heap: Heap,
     /// Its command starts a known interpreter, and not some wrapper.
     pub(super) is_interpreted: bool,
     /// Set once it is equipped for reuse. An error says why it cannot be.
@@ -179,9 +182,7 @@ impl Program {
     }
 
     fn values(&self, limits: &Limits) -> Values {
-        // A runtime needs room beside its heap, or garbage alone could pass the limit.
-        let heap = limits.memory.saturating_sub(64 * MB).max(limits.memory / 2);
-        let heap = heap.min(self.largest_heap);
+        let heap = self.heap.size(limits.memory);
         // Under the real stack, so that an overflow is an exception and not a crash.
         let stack = (limits.memory / 2).min(crate::sys::largest_stack() / 8 * 7);
         // The JVM refuses to start with more than 1 GB.
@@ -245,6 +246,17 @@ impl Program {
             output: files.written.clone(),
         };
         Some(used).filter(|used| *used != NamedFiles::default())
+    }
+
+    /// A warning, if it may have missed its input because the file's name could only be guessed.
+    pub fn unobserved_files(&self, name: &str) -> Option<String> {
+        let files = lock(self.files.as_ref()?);
+        let is_open = files.stated.input.is_none() && files.written.is_none();
+        let why = files.unobserved.filter(|_| is_open)?;
+        Some(format!(
+            "{name} does not read stdin, and the files that it opens cannot be observed here, since \
+             {why}; if it needs one, set `input_file` and `output_file`"
+        ))
     }
 
     /// Rewrites a stack trace to name the user's files, not their staged copies.

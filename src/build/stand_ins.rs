@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::BuildFailure;
-use super::cache::{Cache, KeyHasher};
+use super::cache::{Cache, Input, KeyHasher};
 use super::command::run_tool;
 use super::judges::Extra;
 use super::toolchain::Tool;
@@ -103,8 +103,8 @@ impl Prober<'_> {
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
             match self.try_flag(flag, folder) {
                 // A failure that does not name the flag may be a passing one, and is not kept.
-                Err(BuildFailure::Rejected(said)) if said.contains(&flag[2..]) => Ok(Vec::new()),
-                result => result.map(|()| Vec::new()),
+                Err(BuildFailure::Rejected(said)) if names_flag(&said, flag) => Ok(Vec::new()),
+                result => result.map(|()| Vec::<Input>::new()),
             }
         });
         match entry {
@@ -130,6 +130,15 @@ impl Prober<'_> {
         command.extend([flag, "-o", PRODUCT].map(OsString::from));
         run_tool(command, folder, &[], self.cancelled).map(drop)
     }
+}
+
+/// Where OpenMP's library is missing, the complaint names only that.
+fn names_flag(said: &str, flag: &str) -> bool {
+    said.contains(&flag[2..])
+        || (flag == "-fopenmp"
+            && ["-lomp", "libomp", "gomp"]
+                .iter()
+                .any(|name| said.contains(name)))
 }
 
 /// The first error without its place or quotes. What follows it may cite any line of the source.

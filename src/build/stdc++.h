@@ -3,6 +3,8 @@
 
 #if __has_include_next(<bits/stdc++.h>)
 #include_next <bits/stdc++.h>
+// The judges' copies have it, and that of GCC 16 does not.
+#include <cassert>
 #else
 
 #include <algorithm>

@@ -21,6 +21,9 @@ const MOST_GUESSES: usize = 20;
 
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"["']([\w./-]{1,60})["']"#).expect("a valid pattern"));
+/// The end of a string that is filled in: `f"{name}.in"`, `"%s.in"` or `` `${name}.in` ``.
+static FILLED_IN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:\}|%s)(\.[\w.]{1,20})["'`]"#).expect("a valid pattern"));
 
 /// What a program did on its trial, when it had nothing but its streams.
 pub(super) struct Probe {
@@ -58,7 +61,11 @@ fn guessed(source: &str) -> Vec<String> {
             .iter()
             .any(|mark| line.trim_start().starts_with(mark))
     };
-    let literals = (source.lines().filter(is_code)).flat_map(|line| LITERAL.captures_iter(line));
+    let literals = (source.lines().filter(is_code)).flat_map(|line| {
+        LITERAL
+            .captures_iter(line)
+            .chain(FILLED_IN.captures_iter(line))
+    });
     let literals: Vec<&str> = literals
         .filter_map(|found| Some(found.get(1)?.as_str()))
         .collect();
@@ -110,6 +117,7 @@ pub(super) fn answer_in(folder: &Path, program: &Program) -> io::Result<Option<B
         stated,
         opened,
         written,
+        ..
     } = &mut *lock(files);
     let Some(opened) = opened else {
         return Ok(None);

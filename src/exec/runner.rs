@@ -11,7 +11,7 @@ use super::{files, talk};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::sync::lock;
-use crate::sys::{Bounds, Confinement, Denial, Ending, Launch, Launcher, View};
+use crate::sys::{self, Bounds, Confinement, Denial, Ending, Launch, Launcher, View};
 
 /// Busy neighbours can slow a program by this much, through shared cores and caches.
 const OVERRUN_IN_COMPANY: f64 = 1.5;
@@ -134,6 +134,9 @@ impl Runner {
                 .probe(task, bounds, cancelled)
                 .map_err(broken)?,
         };
+        if probe.sought.is_none() && !probe.has_read_stdin && !source.contains("/dev/stdin") {
+            habits.unobserved = sys::observer_obstacle();
+        }
         habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
         Ok(())
     }

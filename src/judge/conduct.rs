@@ -4,7 +4,9 @@ use super::Ruling;
 use crate::exec::{Denial, Ending, Outcome};
 use crate::limits::Limits;
 use crate::results::Verdict;
-use crate::sys::{MOST_FILES, MOST_PROCESSES, MOST_THREADS, describe_signal};
+use crate::sys::{
+    MOST_FILES, MOST_PROCESSES, MOST_THREADS, describe_signal, is_memory_fault, largest_stack,
+};
 use crate::text::show_path;
 use crate::units::{show_limit, show_ms, show_size, to_ms};
 
@@ -85,11 +87,11 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
         ),
         Ending::Code(code) => (
             Verdict::Re,
-            format!("exit code {code}{}", likely_cause(outcome)),
+            format!("exit code {code}{}", likely_cause(outcome, limits)),
         ),
         Ending::Signal(signal) => (
             Verdict::Re,
-            describe_signal(signal) + &likely_cause(outcome),
+            describe_signal(signal) + &likely_cause(outcome, limits),
         ),
         Ending::TooManyProcesses => (
             Verdict::Re,
@@ -112,9 +114,23 @@ fn lacks_its_runtime(outcome: &Outcome) -> bool {
             || outcome.stderr.starts_with("/usr/bin/env: "))
 }
 
-fn likely_cause(outcome: &Outcome) -> String {
+/// Names the system's cap on the stack, where that may be what the program ran into.
+fn stack_cap(outcome: &Outcome, limits: &Limits) -> Option<String> {
+    const OVERFLOWS: [&str; 2] = [
+        "has overflowed its stack",
+        "Maximum call stack size exceeded",
+    ];
+    let may_be_full = matches!(outcome.ending, Ok(Ending::Signal(it)) if is_memory_fault(it))
+        || OVERFLOWS.iter().any(|words| outcome.stderr.contains(words));
+    (may_be_full && largest_stack() < limits.stack_size()).then(|| {
+        let (cap, limit) = (show_size(largest_stack()), show_size(limits.stack_size()));
+        format!("; this system caps the stack at {cap}, though the limit allows {limit}")
+    })
+}
+
+fn likely_cause(outcome: &Outcome, limits: &Limits) -> String {
     let deed = match &outcome.denial {
-        None => return String::new(),
+        None => return stack_cap(outcome, limits).unwrap_or_default(),
         Some(Denial::Memory(bytes)) => {
             return format!(
                 "; it asked for {} at once, which this machine refused",

@@ -62,6 +62,7 @@ pub struct Settings {
     #[serde(skip)]
     pub include: Vec<PathBuf>,
     pub readable: Vec<Spanned<PathBuf>>,
+    pub pass_env: Vec<Spanned<String>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
 }
 
@@ -75,6 +76,15 @@ impl Settings {
             (languages.configure(name.get_ref(), changes))
                 .map_err(|message| Error::new(message).at(&file, &text, name.span()))?;
         }
+        let is_name = |name: &str| !name.is_empty() && !name.contains(['=', '*', ' ', '\0']);
+        if let Some(name) = (settings.pass_env.iter()).find(|name| !is_name(name.get_ref())) {
+            return Err(Error::new("this is not the name of a variable")
+                .at(&file, &text, name.span())
+                .help(
+                    "list whole names, and set their values in your shell: pass_env = [\"GOGC\"]",
+                ));
+        }
+        languages.pass_env(settings.pass_env.iter().map(Spanned::get_ref));
         Ok((settings, languages))
     }
 
@@ -89,7 +99,8 @@ impl Settings {
             .readable
             .iter()
             .map(|path| ("`readable` is", path.span()));
-        match language.chain(readable).next() {
+        let passed = (settings.pass_env.iter()).map(|name| ("`pass_env` is", name.span()));
+        match language.chain(readable).chain(passed).next() {
             Some((what, span)) => Err(Error::new(format!("{what} set for a whole workspace"))
                 .at(file, &text, span)
                 .help(format!("move this to {WORKSPACE_FILE}"))),
@@ -150,6 +161,7 @@ impl Settings {
             written_include: Vec::new(),
             include: [self.include, below.include].concat(),
             readable: below.readable,
+            pass_env: below.pass_env,
             language: below.language,
         }
     }

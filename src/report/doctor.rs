@@ -30,6 +30,20 @@ pub fn checkup(page: &mut Page, checkup: &Checkup) {
             entry(&guard.name, guard.enforced).then(style, &guard.promise),
         );
     }
+    let observing = match &checkup.observer_obstacle {
+        None => Line::new(
+            PLAIN,
+            "sees which files a solution looks for, and what it is denied",
+        ),
+        Some(why) => Line::new(
+            DIM,
+            format!("{why}; file names are guessed from the source"),
+        ),
+    };
+    page.sentence(
+        2,
+        entry("observing", checkup.observer_obstacle.is_none()).join(observing),
+    );
     if let Some(error) = &checkup.sandbox_error {
         let advice = format!("{error}; for code that you trust, pass --no-sandbox");
         page.sentence(2, Line::new(BAD, "error: ").then(PLAIN, advice));
@@ -46,6 +60,17 @@ pub fn checkup(page: &mut Page, checkup: &Checkup) {
         ),
     };
     page.sentence(2, entry("cgroup", checkup.cgroup).join(cgroup));
+    let stack = match checkup.largest_stack.map(show_size) {
+        None => Line::new(PLAIN, "may grow as large as the memory limit"),
+        Some(cap) => Line::new(
+            DIM,
+            format!("this system caps it at {cap}, so deeper recursion is RE"),
+        ),
+    };
+    page.sentence(
+        2,
+        entry("full stack", checkup.largest_stack.is_none()).join(stack),
+    );
     page.blank();
 
     let cache = &checkup.cache;

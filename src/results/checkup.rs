@@ -13,6 +13,10 @@ pub struct Checkup {
     /// How the memory limit is watched.
     pub memory: String,
     pub cgroup: bool,
+    /// The system's cap on a program's stack, in bytes, if it has one.
+    pub largest_stack: Option<u64>,
+    /// Why a run cannot be observed, to learn its files' names or what it was denied.
+    pub observer_obstacle: Option<String>,
     pub cache: CacheUsage,
 }
 

@@ -92,6 +92,10 @@ fn judge_problem(
                 .iter()
                 .filter_map(|it| explain::unchecked_runs(solution, it));
             report.warnings.extend(unchecked);
+            let unobserved = built
+                .iter()
+                .filter_map(|it| it.unobserved_files(&solution.name));
+            report.warnings.extend(unobserved);
             standing.files = ledger.files_of(&solution.name).filter(|_| built.is_ok());
             report.warnings.extend(
                 problem

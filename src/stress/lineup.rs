@@ -140,6 +140,9 @@ impl<'a> Lineup<'a> {
             self.problem.file_warning(solution, entrant.files.as_ref())
         });
         report.warnings.extend(warnings);
+        let unobserved = (self.entrants.iter())
+            .filter_map(|(solution, it)| it.program.unobserved_files(&solution.name));
+        report.warnings.extend(unobserved);
         let unchecked = (self.entrants.iter())
             .filter_map(|(solution, it)| explain::unchecked_runs(solution, &it.program));
         report.warnings.extend(unchecked);

@@ -8,6 +8,7 @@
 
 #![allow(unsafe_code)]
 
+mod environment;
 mod files;
 mod launcher;
 mod pipes;
@@ -37,10 +38,12 @@ pub use files::{
 };
 pub use launcher::{Launcher, SandboxFault};
 pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
-pub use platform::{Delegation, MEMORY_WATCH, free_memory, memory_file, protections};
+pub use platform::{
+    Delegation, MEMORY_WATCH, free_memory, memory_file, observer_obstacle, protections,
+};
 pub use processor::processor;
 pub use scratch::MOST_FILES;
-pub use signals::{describe_signal, interrupt_flag};
+pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use terminal::Keyboard;
 pub use view::View;

@@ -45,6 +45,10 @@ pub fn protections() -> Protections {
     }
 }
 
+pub fn observer_obstacle() -> Option<&'static str> {
+    Some("that takes Linux")
+}
+
 pub(super) fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

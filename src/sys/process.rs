@@ -12,6 +12,7 @@ use rustix::process::{
     Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setpgid, setrlimit,
 };
 
+use super::environment::INHERITED_ENV;
 use super::platform::{self, Cage};
 use super::wire::{Bounds, Ending, Exit, Launch, Unstarted};
 
@@ -184,6 +185,8 @@ fn command_of(launch: &Launch, scratch: &Path, streams: &[File; 3]) -> io::Resul
     let mut command = Command::new(program);
     command
         .args(arguments)
+        .env_clear()
+        .envs(INHERITED_ENV.iter().map(|(name, value)| (name, value)))
         .env("TMPDIR", scratch)
         .envs(launch.env.iter().map(|(name, value)| (name, value)))
         .current_dir(launch.folder.as_ref().map_or(scratch, Path::new))

@@ -16,6 +16,11 @@ pub fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
     Ok(interrupted)
 }
 
+/// Whether a full stack can end a program with this signal.
+pub fn is_memory_fault(signal: i32) -> bool {
+    [libc::SIGSEGV, libc::SIGBUS].contains(&signal)
+}
+
 /// The signal's name, and what usually causes it in a solution.
 pub fn describe_signal(signal: i32) -> String {
     let cause = match signal {

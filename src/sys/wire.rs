@@ -27,7 +27,7 @@ pub enum Confinement {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Launch {
     pub command: Vec<OsString>,
-    /// Added to the launcher's own environment.
+    /// Added to the variables that every program inherits.
     pub env: Vec<(String, String)>,
     /// The working folder, if it is not the scratch folder.
     pub folder: Option<OsString>,

@@ -73,6 +73,128 @@ fn an_edited_header_is_never_stale() {
     }
 }
 
+/// The workspace gives AC, `change` makes that WA, and a run with no change starts no compiler.
+#[track_caller]
+fn assert_follows(w: &Workspace, change: &str) {
+    for (line, verdict) in [(":", "AC"), (change, "WA")] {
+        w.shell(line).exits(0);
+        w.json("--time-limit 20s").gives(verdict);
+        let builds = w.list("../cache/builds");
+        starts(w);
+        w.json("--time-limit 20s").gives(verdict);
+        assert_eq!((starts(w), w.list("../cache/builds")), (0, builds));
+    }
+}
+
+fn compile_with(w: &Workspace, language: &str, command: &str) {
+    let settings = format!("[language.{language}]\ncompile = {command:?}");
+    w.write("crosscheck.toml", settings);
+}
+
+#[test]
+fn an_edited_file_of_flags_is_never_stale() {
+    need!("cc");
+    let w = with_logged_compiler();
+    w.write("solutions/a.c", PRINTS_ANSWER);
+    w.write("flags", "@inner -O1\n");
+    for command in [
+        "gcc @flags {source} -o {binary}",
+        "sh -c 'gcc @flags {source} -o {binary}'",
+    ] {
+        w.write("inner", "-DANSWER=3");
+        compile_with(&w, "c", command);
+        assert_follows(&w, "echo -DANSWER=4 > inner");
+    }
+    w.write("inner", "@flags");
+    w.json("").gives("CE");
+}
+
+#[test]
+fn a_new_header_that_is_found_first_is_never_stale() {
+    need!("cc");
+    let mut w = with_logged_compiler();
+    w.write("../late/lib/answer.h", "#define ANSWER 3\n");
+    w.write("../late/wrap/outer.h", "#include \"lib/answer.h\"\n");
+    let optional = "#if __has_include(<four.h>)\n#undef ANSWER\n#define ANSWER 4\n#endif";
+    w.write(
+        "solutions/a.c",
+        format!("#include <wrap/outer.h>\n{optional}\n{PRINTS_ANSWER}"),
+    );
+    let add = |folder: &str| {
+        format!("mkdir -p {folder}/lib; echo '#define ANSWER 4' > {folder}/lib/answer.h")
+    };
+    w.set(
+        "CPATH",
+        std::env::join_paths(["early", "late"].map(|it| w.beside(it))).unwrap(),
+    );
+    assert_follows(&w, &add("../early"));
+    w.shell("rm -r ../early/lib");
+    assert_follows(&w, &add("../late/wrap"));
+    w.shell("rm -r ../late/wrap/lib");
+    assert_follows(&w, "touch ../early/four.h");
+    w.shell("rm ../early/four.h");
+    w.write("flags", format!("-I {:?}", w.beside("own")));
+    compile_with(&w, "c", "gcc @flags {source} -o {binary}");
+    assert_follows(&w, &add("../own"));
+}
+
+#[test]
+fn a_library_that_is_built_again_is_never_stale() {
+    need!("cc", "ar");
+    let w = with_logged_compiler();
+    w.write(
+        "solutions/a.c",
+        format!("extern int ANSWER;\n{PRINTS_ANSWER}"),
+    );
+    let make = |answer: u8| {
+        format!(
+            "cd ..; mkdir -p lib; echo 'int ANSWER = {answer};' | cc -xc -c - -o n.o && ar rc lib/libn.a n.o"
+        )
+    };
+    w.shell(&make(3)).exits(0);
+    let folder = w.beside("lib");
+    compile_with(
+        &w,
+        "c",
+        &format!(
+            "gcc {{source}} -o {{binary}} -Wl,-L,{} -ln",
+            folder.display()
+        ),
+    );
+    assert_follows(&w, &make(4));
+}
+
+#[test]
+fn a_changed_class_on_the_class_path_is_never_stale() {
+    need!("javac", "java");
+    let w = Workspace::sum().with_own_cache();
+    let main = "class A { public static void main(String[] a) { System.out.print(Far.N); } }";
+    w.write("solutions/A.java", main);
+    w.write("../Far.java", "class Far { static final int N = 3; }");
+    w.shell("javac -d ../lib ../Far.java").exits(0);
+    compile_with(&w, "java", "javac -cp absent:../lib -d {dir} {source}");
+    assert_follows(
+        &w,
+        "echo 'class Far { static final int N = 4; }' > ../Far.java; javac -d ../lib ../Far.java",
+    );
+}
+
+#[test]
+fn a_variable_that_rust_reads_is_never_stale() {
+    need!("rustc", "cargo");
+    let mut w = Workspace::sum();
+    let source = r#"fn main() { print!("{}", option_env!(concat!("ANS", "WER")).unwrap_or("3")) }"#;
+    w.write("solutions/a.rs", source);
+    w.write("solutions/b/src/main.rs", source);
+    w.write(
+        "solutions/b/Cargo.toml",
+        "[package]\nname = 'b'\nversion = '0.1.0'\nedition = '2021'",
+    );
+    w.json("").gives("AC AC");
+    w.set("ANSWER", "4");
+    w.json("").gives("WA WA");
+}
+
 /// `module` holds a 3. It is no solution of its own, and an edit to it shows.
 #[track_caller]
 fn assert_follows_module(main: (&str, &str), module: (&str, &str)) {

@@ -116,7 +116,7 @@ fn clang_links_statically_with_the_precompiled_header() {
 }
 
 #[test]
-fn the_jvm_gets_the_judges_properties_and_a_heap_that_fits() {
+fn the_jvm_gets_the_judges_properties_and_heap() {
     need!("javac", "java");
     let source = r#"public class Main { public static void main(String[] words) {
         var heap = java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()
@@ -124,18 +124,52 @@ fn the_jvm_gets_the_judges_properties_and_a_heap_that_fits() {
         System.out.println(System.getProperty("ONLINE_JUDGE") + " " + System.getProperty("BOJ") + " " + heap);
     } }"#;
     let w = with_solution("Main.java", source);
-    prints(&w, "--judge baekjoon --memory-limit 256M", "1 1 -Xmx464m");
-    prints(&w, "--judge baekjoon --memory-limit 1G", "1 1 -Xmx1920m");
+    prints(&w, "--judge baekjoon --memory-limit 256M", "1 1 -Xmx1920m");
+    prints(&w, "--memory-limit 256M", "true null -Xmx192m");
     prints(
         &w,
         "--judge codeforces --memory-limit 256M",
-        "true null -Xmx192m",
+        "true null -Xmx256m",
     );
     prints(
         &w,
         "--judge kattis --memory-limit 256M",
-        "null null -Xmx192m",
+        "null null -Xmx256m",
     );
+}
+
+#[test]
+fn only_java_loses_the_optimising_compiler_on_codeforces() {
+    let mut w = with_solution("a.kt", "");
+    w.write("solutions/B.java", "class B { void main() {} }");
+    for compiler in ["kotlinc", "javac"] {
+        w.script(w.beside("bin").join(compiler), "");
+    }
+    w.script(
+        "../bin/java",
+        "case \"$*\" in *TieredStop*) echo 1;; *NewRatio*) echo 3;; esac",
+    );
+    w.put_on_path(&w.beside("bin"));
+    w.json("--judge codeforces -s a.kt").gives("AC");
+    w.json("--judge codeforces -s B.java").gives("WA");
+}
+
+#[test]
+fn atcoder_zeroes_locals_and_allows_deep_constant_expressions() {
+    if !have(&["g++ -ftrivial-auto-var-init=zero -fopenmp -xc++ -E /dev/null"]) {
+        return;
+    }
+    let source = r#"#include <cstdio>
+        constexpr int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+        static_assert(depth(900) == 900 && _OPENMP > 0);
+        [[gnu::noinline]] int swap_in(int value) {
+            volatile int cells[64];
+            int old = cells[20];
+            cells[20] = value;
+            return old;
+        }
+        int main() { swap_in(5); std::printf("%d", swap_in(6)); }"#;
+    prints(&with_solution("a.cpp", source), "--judge atcoder", "0");
 }
 
 #[test]

@@ -285,6 +285,19 @@ fn without_landlock_the_network_and_signals_are_still_held() {
 }
 
 #[test]
+fn a_landlock_that_cannot_scope_signals_leaves_them_to_seccomp() {
+    need!("cc");
+    let w = trespasser();
+    w.write("../mock.c", include_str!("programs/no_signal_scope.c"));
+    w.shell("cc -shared -fPIC ../mock.c -o ../mock.so -ldl")
+        .exits(0);
+    forbid(&w, "read", w.path("cases/0-read.out"));
+    let _bystander = forbid_signals(User::Own, &w);
+    let said = w.shell("LD_PRELOAD=$PWD/../mock.so crosscheck --format json");
+    all_get("AC", said).exits(0).omits("not whole");
+}
+
+#[test]
 fn without_seccomp_files_are_still_held() {
     need!("cc");
     let w = trespasser();

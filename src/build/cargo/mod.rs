@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::builder::{Builder, DEFINE};
-use super::cache::KeyHasher;
+use super::cache::{Input, KeyHasher};
 use super::command::run_long_tool;
 use super::compile::is_link_failure;
 use super::compiler::STATIC_RUST;
@@ -22,7 +22,7 @@ use super::shims::Object;
 use super::stage::{Stage, write_staged};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
-use super::{BuildFailure, Source};
+use super::{BuildFailure, Source, depfile};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
 use project::{LOCK, Project};
@@ -36,14 +36,12 @@ const CONFIGURATION: [&str; 4] = [
     "rust-toolchain.toml",
     "rust-toolchain",
 ];
-/// Environment variables that change what Cargo makes, by how their names start.
-const VARIABLES: [&str; 7] = [
-    "RUSTFLAGS",
+/// Inherited variables that change what Cargo makes, by how their names start.
+const VARIABLES: [&str; 5] = [
     "RUSTC",
     "RUSTUP_TOOLCHAIN",
-    "CARGO_ENCODED_RUSTFLAGS",
-    "CARGO_PROFILE_",
     "CARGO_BUILD_",
+    "CARGO_TARGET_",
     "CARGO_HOME",
 ];
 
@@ -80,6 +78,9 @@ impl Builder<'_> {
         key.add(profile_of(source).join(" "));
         key.add(&cargo.identity).add(&rustc.identity);
         key.add_env(|name| VARIABLES.iter().any(|start| name.starts_with(start)));
+        for (name, value) in &env {
+            key.add(name).add(value);
+        }
         project.stage.add_to(&mut key);
         for above in project
             .folder
@@ -104,13 +105,14 @@ impl Builder<'_> {
             is_cold = true;
             let layout = Layout::new(folder, &project.stage, source);
             fs::create_dir(&layout.products).or_cannot("create", &layout.products)?;
-            self.make(&job, &layout).map(|()| Vec::new())
+            self.make(&job, &layout)
         })?;
         let run = Template::built_in("{binary}");
         Ok(self.program(source, &project.stage, entry, run, env, is_cold))
     }
 
-    fn make(&self, job: &Job, layout: &Layout) -> Result<(), BuildFailure> {
+    /// Returns the variables that the build read.
+    fn make(&self, job: &Job, layout: &Layout) -> Result<Vec<Input>, BuildFailure> {
         let mut key = KeyHasher::new("cargo target");
         key.add(job.project.folder.as_os_str().as_encoded_bytes());
         // A checked build has its own, or the two would rebuild each other's dependencies.
@@ -140,7 +142,8 @@ impl Builder<'_> {
                 .help("check `build.target` in its Cargo configuration")
             })?;
         fs::copy(&made, layout.binary()).or_cannot("copy", &made)?;
-        shim.map_or(Ok(()), |shim| shim.note_in(&layout.products))
+        shim.map_or(Ok(()), |shim| shim.note_in(&layout.products))?;
+        Ok(Vec::from_iter(variables_read(&target)))
     }
 
     /// Links statically and with the shim where it can, and gives the shim if that went in.
@@ -295,4 +298,21 @@ fn products(target: &Path, binary: &str) -> Vec<PathBuf> {
         .map(|folder| folder.join("release").join(binary))
         .filter(|file| file.is_file())
         .collect()
+}
+
+/// What rustc noted for each crate, and what each build script told Cargo.
+fn variables_read(target: &Path) -> BTreeSet<Input> {
+    let mut read = BTreeSet::new();
+    for file in WalkDir::new(target).into_iter().flatten() {
+        let path = file.path();
+        if path.ends_with("output") || path.extension().is_some_and(|ending| ending == "d") {
+            let text = fs::read_to_string(path).unwrap_or_default();
+            let asked = text
+                .lines()
+                .filter_map(|line| line.split_once(":rerun-if-env-changed="));
+            read.extend(asked.map(|(_, name)| Input::Variable(name.to_owned())));
+            read.extend(depfile::variables(&text));
+        }
+    }
+    read
 }

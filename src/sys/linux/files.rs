@@ -5,15 +5,14 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    Scope, path_beneath_rules,
 };
 
 use crate::sys::view::Paths;
 
 /// The newest set of rights that was tried; an older kernel enforces those that it knows.
 const KNOWN: ABI = ABI::V6;
-/// The version from which Landlock keeps signals inside the sandbox.
-pub(super) const SCOPES_SIGNALS: i64 = 6;
 
 const DEVICES: [&str; 5] = [
     "/dev/null",
@@ -39,6 +38,13 @@ pub(super) fn version() -> i64 {
     .max(0) as _
 }
 
+/// Whether Landlock keeps signals inside the sandbox. It is tried, since RHEL 9's kernel claims
+/// the version that has this and then refuses it.
+pub(super) fn scopes_signals() -> bool {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    (ruleset.scope(Scope::Signal).and_then(Ruleset::create)).is_ok()
+}
+
 pub(super) struct Rules {
     readable: Vec<PathBuf>,
     scratch: PathBuf,
@@ -50,10 +56,12 @@ impl Rules {
         let readable: Vec<PathBuf> = paths.readable.into_iter().map(Into::into).collect();
         let everything = AccessFs::from_all(KNOWN);
         let own = everything & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let mut scopes = Scope::from_all(KNOWN);
+        scopes.set(Scope::Signal, scopes_signals());
         let build = || {
             Ruleset::default()
                 .handle_access(everything)?
-                .scope(Scope::from_all(KNOWN))?
+                .scope(scopes)?
                 .create()?
                 .add_rules(path_beneath_rules(&readable, AccessFs::from_read(KNOWN)))?
                 .add_rules(path_beneath_rules(&paths.listed, AccessFs::ReadDir))?

@@ -8,6 +8,7 @@ mod sandbox;
 mod usage;
 
 pub use cgroup::Delegation;
+pub use observer::observer_obstacle;
 pub use sandbox::protections;
 pub use usage::free_memory;
 

@@ -27,6 +27,22 @@ pub(super) fn calls_to_see(has_landlock: bool) -> Vec<Call> {
     [calls::forbidden(has_landlock), calls::observed(all_memory)].concat()
 }
 
+/// Why no run can be observed here, if that is so.
+pub fn observer_obstacle() -> Option<&'static str> {
+    // A filter binds only the thread that installs it, and this thread ends at once.
+    let trial = std::thread::Builder::new().spawn(|| {
+        rustix::thread::set_no_new_privs(true)?;
+        calls::intercept(vec![(libc::SYS_acct, Vec::new())]).map(drop)
+    });
+    let refusal = trial.ok()?.join().ok()?.err()?;
+    Some(match refusal.raw_os_error() {
+        Some(libc::EBUSY) => {
+            "another program holds the only seccomp listener, as WSL does with mirrored networking"
+        }
+        _ => "this kernel gives no seccomp listener",
+    })
+}
+
 pub(in crate::sys) struct Observer {
     listener: OwnedFd,
     rules: Option<Arc<Rules>>,

@@ -28,7 +28,7 @@ pub fn protections() -> Protections {
     Protections {
         files: landlock > 0,
         network: seccomp,
-        signals: seccomp || landlock >= files::SCOPES_SIGNALS,
+        signals: seccomp || files::scopes_signals(),
         survivors: true,
         means: match (landlock, seccomp) {
             (0, false) => "this kernel has neither Landlock nor seccomp".to_owned(),
@@ -52,6 +52,7 @@ pub(in crate::sys) struct Sandbox {
 #[derive(Clone)]
 pub(in crate::sys) struct Cage {
     landlock: i64,
+    scopes_signals: bool,
     has_seccomp: bool,
     password: u32,
     rules: Option<Arc<Rules>>,
@@ -67,6 +68,7 @@ impl Sandbox {
         let (listeners, to_observer) = pair.unzip();
         let blank = Cage {
             landlock: files::version(),
+            scopes_signals: files::scopes_signals(),
             has_seccomp: calls::is_available(),
             password: u32::from_ne_bytes(password),
             rules: None,
@@ -136,7 +138,7 @@ impl Cage {
         if let Some(rules) = &self.rules {
             rules.enforce()?;
         }
-        if self.has_seccomp && self.landlock < files::SCOPES_SIGNALS {
+        if self.has_seccomp && !self.scopes_signals {
             let own = getpid().as_raw_nonzero().get();
             calls::refuse(calls::signals_to_others(own), libc::EPERM)?;
         }
