@@ -46,6 +46,17 @@ const OWN_BUGS: [&str; 7] = [
     "ReferenceError",
 ];
 
+/// testlib prints this for `_pc(n)` and exits with n, which may be any other verdict's code.
+const PARTIAL: &str = "partially correct (";
+/// How testlib starts its message for the other results that are not `ok`.
+const OBJECTIONS: [&str; 5] = [
+    "wrong answer",
+    "wrong output format",
+    "unexpected eof",
+    "FAIL ",
+    "points ",
+];
+
 /// What the jury is told of one case.
 #[derive(Clone, Copy)]
 pub struct Matter<'a> {
@@ -178,6 +189,15 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
         (true, 42) if file(4).is_some() => {
             Finding::Broken(blame("gives a score multiplier, which is not supported"))
         }
+        (true, 43) if file(3).or(file(4)).is_some() => Finding::Broken(blame(
+            "gives a score with a rejection, and only an accepted output may have one",
+        )),
+        (false, _) if code == 7 || outcome.stderr.contains(PARTIAL) => {
+            Finding::Broken(blame("gives partial points, which are not supported"))
+        }
+        (false, 0) if ends_in_objection(outcome) => Finding::Broken(blame(
+            "exited with 0, which accepts, but its message does not",
+        )),
         (true, 42) | (false, 0) => {
             match file(3).map(|score| score.parse::<f64>().ok().filter(|s| s.is_finite())) {
                 Some(None) => Finding::Broken(blame("wrote a score that is no number")),
@@ -192,7 +212,6 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
         (false, 3) => {
             Finding::BadAnswer(blame("finds fault with the input or the expected answer"))
         }
-        (false, 7) => Finding::Broken(blame("gives partial points, which are not supported")),
         (false, 42 | 43) => Finding::Broken(blame(&format!(
             "exited with {code}; set protocol = \"kattis\""
         ))),
@@ -247,6 +266,12 @@ fn exit_code(juror: &Juror, outcome: &Outcome) -> Result<i32, String> {
 /// Java and Python end well even if an exception has ended the thread that did the work.
 fn has_lost_a_thread(outcome: &Outcome) -> bool {
     outcome.ending == Ok(Ending::Code(0)) && outcome.stderr.contains("Exception in thread")
+}
+
+/// A checker that was written for another system may exit with 0 whatever it finds.
+fn ends_in_objection(outcome: &Outcome) -> bool {
+    let last = outcome.stderr.trim_end().lines().next_back();
+    last.is_some_and(|line| OBJECTIONS.iter().any(|start| line.starts_with(start)))
 }
 
 fn has_trace(outcome: &Outcome) -> bool {

@@ -100,6 +100,36 @@ fn a_failing_checker_is_never_the_solutions_fault() {
 }
 
 #[test]
+fn partial_credit_and_objections_are_no_acceptance_whatever_the_exit_code() {
+    let endings = [
+        ("partially correct (0) half\\nof it", 0, "partial points"),
+        ("partially correct (1) half", 1, "partial points"),
+        ("partially correct (50) half", 50, "partial points"),
+        ("points 0.5", 0, "but its message does not"),
+        ("wrong answer too small", 0, "but its message does not"),
+    ];
+    for (message, code, cause) in endings {
+        let script = format!("printf '{message}\\n' >&2; exit {code}");
+        let w = with(&script, &[("a", "echo 0 60")]);
+        for role in ["checker", "interactor"] {
+            w.write("cases/problem.toml", format!("{role} = 'check.sh'"));
+            w.json("").exits(2).gives("JE").says(cause);
+        }
+    }
+    let w = with("echo 'ok no wrong answer here' >&2", &[("a", LOW)]);
+    w.json("").exits(0).gives("AC");
+}
+
+#[test]
+fn a_score_beside_a_rejection_is_the_checkers_fault() {
+    for file in ["score.txt", "score_multiplier.txt"] {
+        let w = with(KATTIS, &[("a", LOW)]);
+        w.script("cases/check.sh", &format!("echo 1 > $3{file}; exit 43"));
+        (w.json("").exits(2).gives("JE")).says("a score with a rejection");
+    }
+}
+
+#[test]
 fn a_checker_may_flood_stderr() {
     let w = with(
         &format!("head -c 30000000 /dev/zero >&2; echo >&2\n{TESTLIB}"),
