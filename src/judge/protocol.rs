@@ -139,6 +139,11 @@ pub(super) fn call<'a>(
     match protocol {
         Protocol::Testlib => {
             given.extend(output.map(|output| (OUTPUT, output)));
+            // testlib's interactors would take `--testset` for the input's name.
+            let extra = match role {
+                Role::Checker => extra,
+                Role::Interactor => Vec::new(),
+            };
             Call {
                 arguments: [extra, names(&[INPUT, OUTPUT, ANSWER])].concat(),
                 stdin: &NOTHING,

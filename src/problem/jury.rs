@@ -121,7 +121,7 @@ impl Jurors {
 pub struct Terms {
     /// In place of the problem's.
     pub rule: Option<Rule>,
-    /// For the checkers and the interactor.
+    /// For the checkers, and for a Kattis interactor.
     pub checker_arguments: Vec<String>,
     pub validator_arguments: Vec<String>,
 }

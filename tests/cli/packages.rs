@@ -8,7 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::shards::split;
-use crate::support::{PRODUCT, SUM, Said, Workspace, texts};
+use crate::support::{PRODUCT, SUM, Said, Workspace, need, texts};
 use crate::watch::{Watching, save};
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
@@ -692,6 +692,38 @@ fn polygon_groups_score_and_reach_the_validator() {
     workspace.run("validate p").exits(0);
     edit("'hard' points=", "'easy' points=");
     workspace.run("validate p").exits(1).says("tests/02");
+}
+
+#[test]
+fn a_polygon_checker_gets_the_group_only_if_it_knows_of_groups() {
+    need!("cc");
+    let workspace = polygon(&[]);
+    let edit = |old, new| workspace.edit("p/problem.xml", old, new);
+    edit("'manual'", "'manual' group='easy'");
+    edit("'generated'", "'generated' group='hard'");
+    edit(
+        "<checker name='std::ncmp.cpp' type='testlib'/>",
+        "<checker><source path='files/check.c'/></checker>",
+    );
+    let checker = "#include <string.h>\n#include \"testlib.h\"\n\
+        int main(int n, char **v) { return n == 8 ? strcmp(v[4], \"easy\") != 0 : n != 4; }";
+    workspace.write("p/files/check.c", checker);
+    workspace.write("p/files/testlib.h", "// Only validators take --group.\n");
+    workspace.json("run p").gives("AC AC");
+    workspace.write("p/files/testlib.h", "// It has checker.group().\n");
+    workspace.json("run p").gives("AC WA");
+
+    edit(
+        "<checker><source path='files/check.c'/>",
+        "<interactor><source path='files/talk.sh'/></interactor>\
+        <checker><source path='files/check.sh'/>",
+    );
+    workspace.script("p/files/talk.sh", "cat $1; read got; echo $got > $2");
+    workspace.script(
+        "p/files/check.sh",
+        "[ \"$*\" = '--testset tests --group hard input output answer' ]",
+    );
+    workspace.json("run p").gives("WA AC");
 }
 
 #[test]

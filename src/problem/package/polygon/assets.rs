@@ -24,6 +24,8 @@ const TYPES: [(&str, &str); 12] = [
 
 pub(super) struct Assets<'a> {
     pub tree: &'a Tree,
+    /// The checker is to get `--testset` and `--group`.
+    pub checker_takes_group: bool,
     languages: &'a Languages,
     executables: Vec<Element<'a>>,
 }
@@ -43,6 +45,7 @@ impl<'a> Assets<'a> {
         }
         Ok(Self {
             tree,
+            checker_takes_group: false,
             languages,
             executables: root.all("files/executables/executable"),
         })

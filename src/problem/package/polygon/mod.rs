@@ -41,9 +41,14 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     };
     contents.package.format = "Polygon".to_owned();
     (contents.limits.time, contents.limits.memory) = limits(judging.child("testset")?)?;
-    let assets = Assets::new(root, tree, languages)?;
+    let mut assets = Assets::new(root, tree, languages)?;
     jurors(root, &assets, &mut contents)?;
+    assets.checker_takes_group = contents.jurors.checkers.iter().any(takes_group);
     testsets(judging, &assets, &mut contents)?;
+    // The last group is as a rule the one without further constraints.
+    if let Some(last) = (contents.package.cases.last()).and_then(|case| case.terms.as_deref()) {
+        contents.jurors.terms.checker_arguments = last.checker_arguments.clone();
+    }
     solutions::read(root, &assets, &mut contents)?;
     Ok(contents)
 }
@@ -109,6 +114,21 @@ fn jurors<'a>(root: Element<'a>, assets: &Assets<'a>, contents: &mut Contents) -
         contents.jurors.validators.push(juror(validator)?);
     }
     Ok(())
+}
+
+/// Whether its source knows of `--testset` and `--group`. Any other checker, such as one on a
+/// testlib from before 2022, would take them for the names of its files.
+fn takes_group(checker: &Juror) -> bool {
+    const SIGNS: [&str; 4] = ["checker.group", "checker.testset", "--group", "--testset"];
+    checker.source.files().iter().any(|file| {
+        // An old testlib names the flags too, for its validators.
+        let signs = match file.ends_with("testlib.h") {
+            true => &SIGNS[..2],
+            false => &SIGNS[..],
+        };
+        let text = std::fs::read(file).unwrap_or_default();
+        (signs.iter()).any(|sign| memchr::memmem::find(&text, sign.as_bytes()).is_some())
+    })
 }
 
 fn testsets<'a>(judging: Element<'a>, assets: &Assets<'a>, contents: &mut Contents) -> Result<()> {

@@ -111,9 +111,14 @@ fn read_case<'a>(
     let input = input.unwrap_or_else(|| Content::Absent(tree.root.join(&name)));
     let mut case = Case::new(&name, input, answer);
     case.is_exact = true;
+    let arguments: Vec<String> = arguments.into_iter().map(Into::into).collect();
     case.terms = Some(Arc::new(Terms {
-        validator_arguments: arguments.into_iter().map(Into::into).collect(),
-        ..Terms::default()
+        rule: None,
+        checker_arguments: match assets.checker_takes_group {
+            true => arguments.clone(),
+            false => Vec::new(),
+        },
+        validator_arguments: arguments,
     }));
     package.cases.push(case);
     Ok(name)
