@@ -361,6 +361,16 @@ impl Language {
         }
     }
 
+    /// The language with `flags` choosing its version. A command of the user's own stays as it is.
+    pub fn with_standard(&self, flags: &str) -> Self {
+        let mut language = self.clone();
+        if let Some(Template { words, .. }) = language.compile.as_mut().filter(|it| !it.is_users) {
+            words.retain(|word| !word.starts_with("-std=") && !word.starts_with("--edition="));
+            words.splice(1..1, flags.split(' ').map(str::to_owned));
+        }
+        language
+    }
+
     pub fn is_checked(&self) -> bool {
         self.checks.is_some()
     }

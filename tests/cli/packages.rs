@@ -727,6 +727,36 @@ fn a_polygon_checker_gets_the_group_only_if_it_knows_of_groups() {
 }
 
 #[test]
+fn a_polygon_source_is_built_in_the_version_that_its_type_names() {
+    need!("g++", "javac", "rustc");
+    let cpp = |year: u32| {
+        format!(
+            "static_assert(__cplusplus / 100 == {year}, \"\");\n\
+            extern \"C\" int puts(const char *);\nint main() {{ puts(\"4\"); }}"
+        )
+    };
+    let java = "class A { public static void main(String[] _) { System.out.println(4); } }";
+    let rust = "fn main() { let async = 4; println!(\"{}\", async); }";
+    let sources = [
+        ("a.cpp", "cpp.g++", cpp(2011)),
+        ("b.cpp", "cpp.g++17", cpp(2017)),
+        ("c.cpp", "cpp.gcc11-64-winlibs-g++20", cpp(2020)),
+        ("d.java", "java8", java.to_owned()),
+        ("e.rs", "rust.2015", rust.to_owned()),
+    ];
+    let workspace = polygon(&[]);
+    for (name, kind, text) in sources {
+        workspace.write(format!("p/solutions/{name}"), text);
+        let listed = format!(
+            "<solution tag='accepted'><source path='solutions/{name}' type='{kind}'/></solution>\
+            </solutions>"
+        );
+        workspace.edit("p/problem.xml", "</solutions>", &listed);
+    }
+    (workspace.json("run p -c 01 --time-limit 10s")).gives("AC AC AC AC AC AC");
+}
+
+#[test]
 fn polygon_answers_are_made_through_named_files_and_interactors() {
     let workspace = polygon(&[]);
     workspace.edit(

@@ -22,6 +22,26 @@ const TYPES: [(&str, &str); 12] = [
     ("go", "go"),
 ];
 
+/// A language, a part of a source's `type`, and the flags for the version that it names.
+/// `$` stands for the end of the type. The first that fits stands.
+const STANDARDS: [(&str, &str, &str); 14] = [
+    ("cpp", "++23", "-std=gnu++2b|-std=gnu++2a"),
+    ("cpp", "++20", "-std=gnu++2a"),
+    ("cpp", "++17", "-std=gnu++17"),
+    ("cpp", "++14", "-std=gnu++14"),
+    ("cpp", "++11", "-std=gnu++11"),
+    ("cpp", ".ms2017", "-std=gnu++17"),
+    // These are older still, but a `testlib.h` may need C++11.
+    ("cpp", "cpp.g++$", "-std=gnu++11"),
+    ("cpp", "cpp.ms$", "-std=gnu++11"),
+    ("java", "java8", "-source 8 -Xlint:-options"),
+    ("java", "java11", "-source 11 -Xlint:-options"),
+    ("rust", "2015", "--edition=2015"),
+    ("rust", "2018", "--edition=2018"),
+    ("rust", "2021", "--edition=2021"),
+    ("rust", "2024", "--edition=2024"),
+];
+
 pub(super) struct Assets<'a> {
     pub tree: &'a Tree,
     /// The checker is to get `--testset` and `--group`.
@@ -62,10 +82,8 @@ impl<'a> Assets<'a> {
             .iter()
             .find(|(start, _)| kind.is_some_and(|it| it.starts_with(start)));
         let path = self.tree.on_disk(name)?;
-        Ok((
-            name,
-            programs::source(&path, known.map(|it| it.1), self.languages)?,
-        ))
+        let source = programs::source(&path, known.map(|it| it.1), self.languages)?;
+        Ok((name, source.map(|it| in_standard(it, kind.unwrap_or("")))))
     }
 
     /// A program of the jury's, which may include `testlib.h` from wherever it lies.
@@ -88,4 +106,14 @@ impl<'a> Assets<'a> {
             path.is_some_and(|path| std::path::Path::new(path).file_stem() == Some(stem.as_ref()))
         })
     }
+}
+
+fn in_standard(mut source: Source, kind: &str) -> Source {
+    let kind = format!("{kind}$");
+    let named = (STANDARDS.iter())
+        .find(|(language, part, _)| source.language.name == *language && kind.contains(part));
+    if let Some((.., flags)) = named {
+        source.language = source.language.with_standard(flags).into();
+    }
+    source
 }
