@@ -170,6 +170,19 @@ impl Rule {
         })
     }
 
+    /// After `legacy`, Kattis's default validator may not be given either tolerance twice.
+    pub fn refuse_repeated_tolerance(flags: &[String]) -> Result<(), String> {
+        for own in ["float_absolute_tolerance", "float_relative_tolerance"] {
+            let mut setters = (flags.iter()).filter(|it| *it == own || *it == "float_tolerance");
+            if let (Some(first), Some(second)) = (setters.next(), setters.next()) {
+                return Err(format!(
+                    "`{second}` sets a tolerance that `{first}` has set already; keep one of them"
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Every byte counts, so no case is cleaned.
     pub fn is_exact(&self) -> bool {
         self.compare == Compare::Exact

@@ -234,6 +234,41 @@ fn the_time_limit_is_derived_from_every_accepted_submission() {
 }
 
 #[test]
+fn a_timelimit_file_gives_the_limit_unless_another_is_stated() {
+    let workspace = kattis("limits: {time_limit: 4}");
+    let limit = |path: &str| {
+        workspace.json(&format!("run {path} -c small")).problem()["time_limit_ms"].as_f64()
+    };
+    workspace.write("p/.timelimit", "3.5\n");
+    assert_eq!(limit("p"), Some(4000.0));
+    workspace.write("p/problem.yaml", "problem_format_version: 2023-07");
+    assert_eq!(limit("p"), Some(3500.0));
+    workspace.write("p/.timelimit", "soon");
+    workspace.run("run p").exits(2).says("p/.timelimit");
+    workspace.write("p/.timelimit", "3");
+    workspace.pack("p.zip", "p/");
+    assert_eq!(limit("p.zip"), Some(3000.0));
+}
+
+#[test]
+fn after_legacy_a_tolerance_is_set_once() {
+    let workspace = kattis(CURRENT);
+    for (first, second, code) in [
+        ("float_tolerance", "float_tolerance", 2),
+        ("float_relative_tolerance", "float_tolerance", 2),
+        ("float_absolute_tolerance", "float_absolute_tolerance", 2),
+        ("float_absolute_tolerance", "float_relative_tolerance", 0),
+    ] {
+        let arguments = format!("output_validator_args: [{first}, 0.1, {second}, 0.2]");
+        workspace.write("p/data/secret/test_group.yaml", arguments);
+        let said = workspace.run("run p").exits(code);
+        if code == 2 {
+            said.says("test_group.yaml:1:").says("has set already");
+        }
+    }
+}
+
+#[test]
 fn with_nothing_to_time_no_limit_is_guessed() {
     let workspace = kattis("");
     fs::remove_dir_all(workspace.path("p/submissions")).unwrap();

@@ -44,8 +44,8 @@ pub(super) fn around(path: &Path) -> Option<&Path> {
     path.ancestors().find(|path| is_zip(path) && path.is_file())
 }
 
-/// The files in the zip, but for hidden ones.
-pub(super) fn entries(zip: &Path) -> Result<Vec<Entry>> {
+/// The files in the zip, but for hidden ones whose names are not `kept`.
+pub(super) fn entries(zip: &Path, kept: &[&str]) -> Result<Vec<Entry>> {
     let refuse = |why: &dyn Display, fix| Error::new(format!("{} {why}", show_path(zip))).help(fix);
     let damaged = |cause| refuse(&format!("cannot be read as a zip: {cause}"), FETCH_AGAIN);
     let archive = ZipArchive::new(BufReader::new(open(zip)?)).map_err(damaged)?;
@@ -65,7 +65,7 @@ pub(super) fn entries(zip: &Path) -> Result<Vec<Entry>> {
         let Some(inner) = enclosed(&name) else {
             return refuse_it("a path that leads out of the zip", REPACK);
         };
-        if entry.is_dir() || inner.iter().any(is_hidden) {
+        if entry.is_dir() || (inner.iter()).any(|it| is_hidden(it) && !kept.iter().any(|k| it == *k)) {
             continue;
         }
         if entry.is_symlink() {

@@ -53,7 +53,7 @@ pub fn find(place: Place, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
         false => zips,
     };
     for zip in &zips {
-        contents.extend(unzipped(zip)?);
+        contents.extend(unzipped(zip, &[])?);
     }
     let cases = assemble(place.folder, &contents, place.is_shared, warnings)?;
     let is_unused = |zip: &&PathBuf| {
@@ -74,7 +74,7 @@ pub fn cases_in_folder(folder: &Path) -> Result<Vec<Case>> {
 
 /// The cases in a zip, named by their paths in it.
 pub fn find_in_zip(zip: &Path, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
-    assemble(zip, &unzipped(zip)?, false, warnings)
+    assemble(zip, &unzipped(zip, &[])?, false, warnings)
 }
 
 /// The inputs that the command line names: files, zips, and files in zips.
@@ -98,8 +98,9 @@ pub fn cases_in_files(files: &[PathBuf], is_exact: bool) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-pub fn unzipped(zip: &Path) -> Result<Vec<Content>> {
-    let entries = archive::entries(zip)?;
+/// Of its hidden files, only those with a name in `kept`.
+pub fn unzipped(zip: &Path, kept: &[&str]) -> Result<Vec<Content>> {
+    let entries = archive::entries(zip, kept)?;
     Ok(entries.into_iter().map(Content::Zipped).collect())
 }
 

@@ -19,6 +19,8 @@ use crate::units::{MB, show_size};
 pub(super) const KATTIS_MANIFEST: &str = "problem.yaml";
 pub(super) const POLYGON_MANIFEST: &str = "problem.xml";
 pub(super) const MANIFESTS: [&str; 2] = [KATTIS_MANIFEST, POLYGON_MANIFEST];
+/// The only hidden file that is read.
+pub(super) const TIME_LIMIT_FILE: &str = ".timelimit";
 
 const LARGEST_MANIFEST: u64 = 4 * MB;
 const LARGEST_PROGRAM: u64 = 64 * MB;
@@ -35,10 +37,11 @@ pub(super) struct Tree {
 impl Tree {
     pub fn open(path: &Path) -> Result<Self> {
         let (root, contents) = if path.is_dir() {
-            let files = files_under(path, &[])?.into_iter();
+            let hidden = Some(path.join(TIME_LIMIT_FILE)).filter(|file| file.is_file());
+            let files = files_under(path, &[])?.into_iter().chain(hidden);
             (path.to_owned(), files.map(Content::File).collect())
         } else {
-            let contents = unzipped(path)?;
+            let contents = unzipped(path, &[TIME_LIMIT_FILE])?;
             (root_in_zip(path, &contents)?, contents)
         };
         Self::of(root, contents)
@@ -53,7 +56,8 @@ impl Tree {
                 return Err(error.help(format!("a package may nest {DEEPEST} folders")));
             }
             let is_ignored = name.split('/').any(|part| part.starts_with('-'));
-            if content.path().starts_with(&root) && !is_ignored {
+            let is_misplaced = name.ends_with(&format!("/{TIME_LIMIT_FILE}"));
+            if content.path().starts_with(&root) && !is_ignored && !is_misplaced {
                 files.insert(name, content);
             }
         }

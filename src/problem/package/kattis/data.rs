@@ -193,6 +193,9 @@ impl Walk<'_> {
     fn terms(&self, for_output: Vec<String>, for_input: Vec<String>) -> Result<Terms, String> {
         let jurors = &self.contents.jurors;
         let is_default = jurors.checkers.is_empty() && jurors.interactor.is_none();
+        if is_default && !self.reader.manifest.is_legacy {
+            Rule::refuse_repeated_tolerance(&for_output)?;
+        }
         Ok(Terms {
             rule: is_default
                 .then(|| Rule::of_kattis_flags(&for_output))

@@ -13,7 +13,7 @@ mod yaml;
 use std::time::Duration;
 
 use super::programs::unsupported;
-use super::tree::Tree;
+use super::tree::{TIME_LIMIT_FILE, Tree};
 use super::{Contents, Package, Scoring};
 use crate::build::Languages;
 use crate::error::{Error, Result};
@@ -33,7 +33,10 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     if let Some((folder, what)) = UNSUPPORTED.iter().find(|(name, _)| tree.has_folder(name)) {
         return Err(unsupported(format!("{what}: {}/", tree.shown(folder))));
     }
-    let time_limit = manifest.time_limit.or(domjudge_time_limit(tree)?);
+    let time_limit = match manifest.time_limit {
+        None => time_limit_in_file(tree)?,
+        stated => stated,
+    };
     let mut contents = Contents {
         package: Package {
             format: format!("Kattis {}", manifest.version),
@@ -56,18 +59,21 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     Ok(contents)
 }
 
-/// The legacy format has no key for a fixed limit, so DOMjudge keeps one in a file of its own.
-fn domjudge_time_limit(tree: &Tree) -> Result<Option<Duration>> {
-    const FILE: &str = "domjudge-problem.ini";
-    if !tree.has(FILE) {
-        return Ok(None);
+/// The legacy format has no key for a fixed limit, so DOMjudge and BAPCtools keep one in a file.
+fn time_limit_in_file(tree: &Tree) -> Result<Option<Duration>> {
+    const INI: &str = "domjudge-problem.ini";
+    let parse = |file: &str, seconds: &str| {
+        parse_time_limit(&format!("{}s", seconds.trim().trim_matches(['"', '\''])))
+            .map_err(|why| Error::new(format!("{}: the time limit: {why}", tree.shown(file))))
+    };
+    if tree.has(INI) {
+        let text = tree.text(INI)?;
+        let mut settings = text.lines().filter_map(|line| line.split_once('='));
+        if let Some((_, seconds)) = settings.find(|(key, _)| key.trim() == "timelimit") {
+            return parse(INI, seconds).map(Some);
+        }
     }
-    let text = tree.text(FILE)?;
-    let mut settings = text.lines().filter_map(|line| line.split_once('='));
-    let limit = settings.find(|(key, _)| key.trim() == "timelimit");
-    (limit.map(|(_, value)| {
-        parse_time_limit(&format!("{}s", value.trim().trim_matches(['"', '\''])))
-    }))
-    .transpose()
-    .map_err(|why| Error::new(format!("{}: `timelimit`: {why}", tree.shown(FILE))))
+    (tree.has(TIME_LIMIT_FILE))
+        .then(|| parse(TIME_LIMIT_FILE, &tree.text(TIME_LIMIT_FILE)?))
+        .transpose()
 }
