@@ -13,6 +13,8 @@ pub struct Limits {
     /// Where a judge caps the stack. Otherwise it may grow as large as `memory`.
     pub stack: Option<u64>,
     pub output: u64,
+    /// `output` is for stdout, stderr and files together.
+    pub counts_stderr: bool,
 }
 
 impl Default for Limits {
@@ -22,6 +24,7 @@ impl Default for Limits {
             memory: GB,
             stack: None,
             output: 256 * MB,
+            counts_stderr: false,
         }
     }
 }
@@ -43,7 +46,16 @@ impl Limits {
                 .saturating_add(256 * MB)
                 .max(stack + stack / 4),
             stack: Some(stack),
-            output: self.output,
+            ..*self
+        }
+    }
+
+    /// The size at which a program's files are cut off. The system holds stderr to it too, so a
+    /// low limit that is not meant for stderr is applied only after the run.
+    pub fn file_size(&self) -> u64 {
+        match self.counts_stderr {
+            true => self.output,
+            false => self.output.max(Self::default().output),
         }
     }
 

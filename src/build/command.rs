@@ -20,6 +20,7 @@ const BOUNDS: Bounds = Bounds {
     memory: 2 * GB,
     stack: 64 * MB,
     file_size: GB,
+    counts_stderr: false,
 };
 const LONG_BOUNDS: Bounds = Bounds {
     cpu: Duration::from_secs(1200),

@@ -125,7 +125,8 @@ pub(super) fn bounds(limits: &Limits, overrun: f64) -> Bounds {
         wall: limits.wall(),
         memory: limits.memory,
         stack: limits.stack_size(),
-        file_size: limits.output + 1,
+        file_size: limits.file_size() + 1,
+        counts_stderr: limits.counts_stderr,
     }
 }
 

@@ -32,6 +32,13 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
     let (verdict, message) = match ending {
         // The time and memory that it took to get there are the checks' own.
         _ if outcome.has_finding => (Verdict::Re, "the checked build found a fault".to_owned()),
+        Ending::TooMuchOutput if limits.counts_stderr => (
+            Verdict::Ole,
+            format!(
+                "wrote more than {} to stdout, stderr and files together",
+                show_size(limits.output)
+            ),
+        ),
         Ending::TooMuchOutput
             if outcome.stdout.len() <= limits.output && outcome.talk.is_none() =>
         {
@@ -39,7 +46,7 @@ pub fn misconduct(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
                 Verdict::Ole,
                 format!(
                     "wrote more than {} to files, or at once to stderr",
-                    show_size(limits.output)
+                    show_size(limits.file_size())
                 ),
             )
         }

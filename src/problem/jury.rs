@@ -33,6 +33,7 @@ impl Juror {
                 stack: None,
                 // Its folder holds copies of the input, the output and the answer.
                 output: 2 * GB,
+                counts_stderr: false,
             },
         }
     }

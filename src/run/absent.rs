@@ -24,6 +24,7 @@ const GENERATOR_LIMITS: Limits = Limits {
     memory: 2 * GB,
     stack: None,
     output: GB,
+    counts_stderr: false,
 };
 
 pub(super) fn make_inputs(

@@ -45,11 +45,13 @@ impl<'a> Watch<'a> {
 
     pub fn passed_bound(&mut self, process: &mut Process) -> io::Result<Option<Ending>> {
         let [_, stdout, stderr] = self.streams;
-        keep_only_the_tail(stderr)?;
+        if !self.bounds.counts_stderr {
+            keep_only_the_tail(stderr)?;
+        }
         let usage = process.sample(self.streams);
         let is_crowd = usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS;
         // Java and Python outlive the kernel's own signal for a file that is too large.
-        Ok(if stdout.metadata()?.len() >= self.bounds.file_size {
+        Ok(if stdout.metadata()?.len().max(self.streamed()) >= self.bounds.file_size {
             Some(Ending::TooMuchOutput)
         } else if usage.memory > self.bounds.memory {
             Some(Ending::OutOfMemory)
@@ -76,18 +78,25 @@ impl<'a> Watch<'a> {
 
     /// Checks the files once more: a verdict must not depend on when the last look fell.
     pub fn close(self, mut exit: Exit) -> Exit {
+        let mut contents = Contents::default();
         if self.is_confined {
-            let contents = scratch::measure(self.scratch);
+            contents = scratch::measure(self.scratch);
             exit.left_files = contents.files > 0;
-            if exit.ending != Ending::Cancelled {
-                exit.ending = self.overflow(&contents).unwrap_or(exit.ending);
-            }
+        }
+        if exit.ending != Ending::Cancelled {
+            exit.ending = self.overflow(&contents).unwrap_or(exit.ending);
         }
         exit
     }
 
+    /// What it has written to stdout and stderr, where that counts together with its files.
+    fn streamed(&self) -> u64 {
+        let counted = (self.streams[1..].iter()).filter(|_| self.bounds.counts_stderr);
+        counted.flat_map(File::metadata).map(|it| it.len()).sum()
+    }
+
     fn overflow(&self, contents: &Contents) -> Option<Ending> {
-        if contents.bytes >= self.bounds.file_size {
+        if contents.bytes + self.streamed() >= self.bounds.file_size {
             Some(Ending::TooMuchOutput)
         } else {
             (contents.files > MOST_FILES).then_some(Ending::TooManyFiles)

@@ -46,6 +46,8 @@ pub struct Bounds {
     pub stack: u64,
     /// For stdout, and in the sandbox for all its other files together.
     pub file_size: u64,
+    /// `file_size` is for stdout, stderr and those files all together.
+    pub counts_stderr: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

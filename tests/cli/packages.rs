@@ -315,6 +315,20 @@ fn comparison_flags_are_inherited_and_cases_are_not_cleaned() {
 }
 
 #[test]
+fn after_legacy_stderr_counts_toward_the_output_limit() {
+    for (version, verdicts) in [(CURRENT, "OLE AC OLE AC OLE"), ("", "AC AC AC AC OLE")] {
+        let workspace = kattis(&format!("{version}limits: {{output: 1, time_limit: 10}}"));
+        let blanks = |bytes: u32| format!("head -c {bytes} /dev/zero | tr '\\0' ' '");
+        let (some, many) = (blanks(700_000), blanks(3_000_000));
+        workspace.submit("accepted/both", &format!("{SUM}; {some}; {some} >&2"));
+        workspace.submit("accepted/little", &format!("{SUM}; {some} >&2"));
+        workspace.submit("accepted/noisy", &format!("{SUM}; {many} >&2"));
+        workspace.submit("accepted/wordy", &format!("{SUM}; {many}"));
+        workspace.json("run p -c small").gives(verdicts);
+    }
+}
+
+#[test]
 fn legacy_groups_are_graded() {
     let workspace = kattis("type: scoring");
     workspace.write(

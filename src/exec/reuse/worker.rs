@@ -94,6 +94,7 @@ impl Worker {
                 memory: limits.memory,
                 stack: limits.stack_size(),
                 file_size: LARGEST_FILE,
+                counts_stderr: false,
             },
         };
         let files = [

@@ -104,6 +104,7 @@ impl Manifest {
             limits: Limits {
                 memory: size("memory", MB)?.unwrap_or(2 * GB),
                 output: size("output", MB)?.unwrap_or(usual.output),
+                counts_stderr: !is_legacy,
                 ..usual
             },
             margins: Margins {
