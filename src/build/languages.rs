@@ -386,7 +386,7 @@ impl Language {
         commands.any(|command| command.is_users && command.tool() == Some(tool))
     }
 
-    pub(super) fn has_own_commands(&self) -> bool {
+    pub fn has_own_commands(&self) -> bool {
         self.run.is_users
             || self
                 .compile

@@ -31,6 +31,8 @@ use protocol::Finding;
 /// Nothing tells a pasted no-break space from one that the problem wants, so the pass says so.
 const ONLY_WHEN_CLEANED: &str = "matches once the answer is cleaned of no-break spaces or \
     invisible characters; if they are meant, set compare = \"exact\"";
+const WITHOUT_PYPY: &str =
+    "; Kattis runs Python on PyPy, which is often faster: install it (apt install pypy3)";
 
 /// One solution's run on the case being judged.
 #[derive(Clone, Copy)]
@@ -163,14 +165,18 @@ pub fn judge(
 
 /// `None` if only its output can tell.
 pub fn conduct_of(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
-    match &attempt.outcome.talk {
-        Some(talk) => Some(referee::referee(
-            attempt,
-            talk,
-            jury.interactors_finding(&talk.peer)?,
-        )),
-        None => misconduct(attempt.outcome, &attempt.solution.limits),
+    let Attempt { solution, outcome } = attempt;
+    let mut ruling = match &outcome.talk {
+        Some(talk) => referee::referee(attempt, talk, jury.interactors_finding(&talk.peer)?),
+        None => misconduct(outcome, &solution.limits)?,
+    };
+    if ruling.verdict == Verdict::Tle
+        && outcome.cpu > solution.limits.time
+        && (jury.problem.package.as_ref()).is_some_and(|it| it.without_pypy.contains(&solution.name))
+    {
+        ruling.message += WITHOUT_PYPY;
     }
+    Some(ruling)
 }
 
 fn against_answer(hearing: &mut Hearing, attempt: Attempt, answer: &Answer) -> Result<Ruling> {

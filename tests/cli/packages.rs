@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 use zip::ZipWriter;
@@ -422,6 +423,35 @@ fn an_output_validator_gets_its_arguments_and_constants_and_gives_scores() {
         .run("run p --tolerance 0.1")
         .exits(2)
         .says("a program of its own");
+}
+
+#[test]
+fn python_submissions_run_on_pypy_unless_they_or_the_user_ask_otherwise() {
+    need!("pypy3", "python3");
+    let workspace = kattis(&format!("{CURRENT}limits: {{time_limit: 10}}"));
+    let only_on_pypy = "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)";
+    for name in ["p/submissions/accepted/a.py", "p/submissions/accepted/b.py", "mine.py"] {
+        workspace.write(name, only_on_pypy);
+    }
+    workspace.write(
+        "p/submissions/submissions.yaml",
+        "accepted/b.py: {language: python3numpy}",
+    );
+    workspace.json("run p mine.py -c small").gives("AC WA AC AC");
+    workspace.write("crosscheck.toml", "[language.python]\nrun = 'python3'");
+    workspace.json("run p mine.py -c small").gives("WA WA AC WA");
+}
+
+#[test]
+fn a_timeout_on_cpython_points_to_pypy() {
+    need!("python3");
+    let mut workspace = kattis("limits: {time_limit: 0.05}");
+    workspace.write("p/submissions/accepted/slow.py", "while True: pass");
+    let real = workspace.shell("python3 -c 'import sys; print(sys.executable)'");
+    fs::create_dir(workspace.beside("bin")).unwrap();
+    symlink(real.stdout.trim(), workspace.beside("bin/python3")).unwrap();
+    workspace.set("PATH", workspace.beside("bin"));
+    (workspace.json("run p -s slow -c small").gives("TLE")).says("apt install pypy3");
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::programs::is_installed;
 use super::tree::Tree;
 use super::{Contents, read};
+use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::problem::inputs::{Inputs, Named};
 use crate::problem::request::Request;
@@ -50,6 +52,20 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
             .source
             .include
             .extend_from_slice(&workspace.include);
+    }
+    if contents.prefers_pypy && flags.judge.is_none() {
+        let (kattis, has_pypy) = (Judge::named("kattis").map_err(Error::new)?, is_installed("pypy3"));
+        for solution in roster.all_mut().chain(&mut package.submissions) {
+            let language = &mut solution.source.language;
+            let is_usual = language.name == "python" && !language.has_own_commands();
+            if !is_usual || contents.need_cpython.contains(&solution.name) {
+                continue;
+            }
+            match has_pypy {
+                true => *language = language.on(kattis).into(),
+                false => _ = package.without_pypy.insert(solution.name.clone()),
+            }
+        }
     }
 
     let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;

@@ -10,7 +10,7 @@ mod programs;
 mod tests;
 mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,6 +48,8 @@ pub struct Package {
     pub main: Option<Solution>,
     /// Checks of its own data that it asks for, and that cannot be made. No verdict rests on them.
     pub unchecked: Vec<String>,
+    /// The solutions that its own judge would run on PyPy, which is not installed here.
+    pub without_pypy: BTreeSet<String>,
     /// Holds the programs that had to be copied out, for as long as the problem lives.
     _copies: Option<Arc<TempDir>>,
 }
@@ -80,6 +82,10 @@ struct Contents {
     jurors: Jurors,
     files: NamedFiles,
     online_judge: bool,
+    /// Its own judge runs Python solutions on PyPy.
+    prefers_pypy: bool,
+    /// The submissions that it runs on CPython all the same.
+    need_cpython: Vec<String>,
     /// The folder that the submissions' names start from.
     submissions_folder: &'static str,
     reference: Option<String>,

@@ -63,8 +63,12 @@ fn interpreter(file: &Path) -> Option<String> {
 
 /// A script whose interpreter is not installed would get RE, and prove nothing.
 fn can_start(file: &Path) -> bool {
+    shebang(file).is_none_or(|name| is_installed(&name))
+}
+
+pub(super) fn is_installed(program: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    shebang(file).is_none_or(|name| std::env::split_paths(&path).any(|it| it.join(&name).is_file()))
+    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
 
 /// For a program that no verdict can do without.

@@ -49,6 +49,7 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
             ..Package::default()
         },
         limits: manifest.limits,
+        prefers_pypy: true,
         submissions_folder: submissions::FOLDER,
         ..Contents::default()
     };

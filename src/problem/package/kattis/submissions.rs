@@ -51,6 +51,9 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
             contents.unrunnable.push(short(name).to_owned());
             continue;
         };
+        if setting("language").map(Node::text).transpose()? == Some("python3numpy") {
+            contents.need_cpython.push(short(name).to_owned());
+        }
         let is_model = setting("model_solution").map_or(Ok(false), Node::is_true)?;
         if is_model && expectation.is_meant_right() {
             contents
