@@ -127,6 +127,7 @@ impl<'a> Builder<'a> {
             entry,
             view: None,
             files: None,
+            working_files: None,
             shim: None,
             is_interpreted: (language.run.tool()).is_some_and(|names| {
                 self.tool(names, language)

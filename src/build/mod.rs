@@ -35,6 +35,7 @@ mod stand_ins;
 mod template;
 mod toolchain;
 mod unlisted;
+mod working_files;
 
 pub use builder::Builder;
 pub use cache::Cache;
@@ -60,6 +61,8 @@ pub struct Source {
     pub entry: Option<PathBuf>,
     /// Folders in which C and C++ look for headers.
     pub include: Vec<PathBuf>,
+    /// It is a folder, and each run finds that folder's files in its working folder.
+    pub has_working_files: bool,
 }
 
 impl Source {
@@ -69,6 +72,7 @@ impl Source {
             language,
             entry: None,
             include: Vec::new(),
+            has_working_files: false,
         }
     }
 
@@ -105,6 +109,9 @@ impl Source {
         };
         if family == languages::Family::C {
             files.extend(include::headers_in(&self.include));
+        }
+        if self.has_working_files {
+            files.extend(working_files::originals(self));
         }
         files
     }

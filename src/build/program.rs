@@ -15,6 +15,7 @@ use super::judges::Heap;
 use super::own_files::OwnFile;
 use super::stage::Stage;
 use super::template::{Template, Values};
+use super::working_files::WorkingFiles;
 use super::{Dialect, Source, reach};
 use crate::limits::Limits;
 use crate::named_files::NamedFiles;
@@ -140,6 +141,7 @@ pub struct Program {
     pub view: Option<View>,
     /// Only a solution that is not interactive has these.
     pub files: Option<Mutex<FileHabits>>,
+    pub working_files: Option<WorkingFiles>,
     /// It was just built and has not run yet, so its first run may be slow.
     pub is_cold: AtomicBool,
     /// How many of its crashes were looked into, with no denial found behind them.
@@ -202,6 +204,7 @@ impl Program {
         let mut wanted = reach::needed_by(&self.command(&Limits::default()));
         wanted.push(self.entry.folder.clone());
         wanted.extend(self.shim_folder().cloned());
+        wanted.extend(self.working_files.iter().map(|it| it.folder.clone()));
         wanted.extend_from_slice(more);
         self.view = Some(View::new(wanted, hidden));
     }

@@ -99,6 +99,9 @@ impl Fresh {
         for (name, contents) in task.given {
             files::give(self.launcher.furnish()?, name, contents)?;
         }
+        if let Some(own) = &task.program.working_files {
+            own.link_into(self.launcher.furnish()?)?;
+        }
         let mut command = task.program.command(task.limits);
         command.extend(task.arguments.iter().map(Into::into));
         let launch = Launch {

@@ -137,7 +137,11 @@ impl Runner {
         if probe.sought.is_none() && !probe.has_read_stdin && !source.contains("/dev/stdin") {
             habits.unobserved = sys::observer_obstacle();
         }
-        habits.opened = (!cancelled()).then(|| files::inputs_of(probe, &source));
+        let mut names = files::inputs_of(probe, &source);
+        if let Some(own) = &task.program.working_files {
+            names.retain(|name| !own.covers(name));
+        }
+        habits.opened = (!cancelled()).then_some(names);
         Ok(())
     }
 

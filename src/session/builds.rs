@@ -168,6 +168,7 @@ impl Session<'_> {
                 .into(),
             );
         }
+        program.take_working_files(source)?;
         if self.floor.is_sandboxed {
             if let Some(answer) = secrets.answer_among(&program.inputs) {
                 let answer = show_path(answer);

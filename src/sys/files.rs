@@ -13,6 +13,11 @@ pub fn open_without_blocking(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
+/// Makes `path` lead to `target`.
+pub fn link(path: &Path, target: &Path) -> io::Result<()> {
+    symlink(target, path)
+}
+
 /// Makes `path` lead to that descriptor of whichever process opens it.
 pub fn link_to_descriptor(path: &Path, descriptor: i32) -> io::Result<()> {
     symlink(format!("/dev/fd/{descriptor}"), path)

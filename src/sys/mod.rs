@@ -34,7 +34,7 @@ mod wire;
 mod platform;
 
 pub use files::{
-    has_executable_bit, is_executable_file, link_to_descriptor, open_without_blocking,
+    has_executable_bit, is_executable_file, link, link_to_descriptor, open_without_blocking,
 };
 pub use launcher::{Launcher, SandboxFault};
 pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
@@ -42,8 +42,8 @@ pub use platform::{
     Delegation, MEMORY_WATCH, free_memory, memory_file, observer_obstacle, protections,
 };
 pub use processor::processor;
-pub use scratch::MOST_FILES;
 pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
+pub use scratch::{MOST_FILES, private_folder};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use terminal::Keyboard;
 pub use view::View;

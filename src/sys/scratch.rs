@@ -13,7 +13,7 @@ pub const MOST_FILES: u64 = 1000;
 pub(super) const NAME: &str = "work";
 
 /// A new temporary folder, which the machine's other users cannot look into.
-pub(super) fn private_folder() -> io::Result<TempDir> {
+pub fn private_folder() -> io::Result<TempDir> {
     let mode = fs::Permissions::from_mode(0o700);
     (tempfile::Builder::new()
         .prefix("crosscheck-")

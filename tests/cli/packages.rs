@@ -455,6 +455,40 @@ fn a_timeout_on_cpython_points_to_pypy() {
 }
 
 #[test]
+fn a_program_finds_its_own_files_in_its_working_folder() {
+    need!("cc");
+    let workspace = kattis(&format!("{CURRENT}limits: {{output: 1, time_limit: 10}}"));
+    let validator = "#include <stdio.h>\nint main() { return fopen(\"lists/a.txt\", \"r\") ? 42 : 43; }";
+    workspace.write("p/input_validators/v/v.c", validator);
+    workspace.write("p/input_validators/v/lists/a.txt", "");
+    workspace.script("p/output_validator/build", "echo 42 > made");
+    workspace.script("p/output_validator/run", "cmp -s - $2 || exit 43; exit $(cat made)");
+    workspace.write("p/output_validator/answer", "not the case's");
+    let body = "read zero < table.in; read a b; echo $((a + b + zero))";
+    workspace.submit("accepted/table/main", body);
+    let table = format!("0\n{}", " ".repeat(2 << 20));
+    workspace.write("p/submissions/accepted/table/table.in", table);
+    workspace.write("p.cases/input.spec", "int(1, 100)  int(1, 100)\n");
+    workspace.run("stress p --count 3 --seed 1").exits(0);
+    workspace.json("run p -c small").exits(0).gives("AC AC");
+    workspace.pack("p.zip", "");
+    workspace.json("run p.zip -c small").exits(0).gives("AC AC");
+}
+
+#[test]
+fn a_submissions_own_files_stay_as_they_are_and_hold_no_answer() {
+    let workspace = kattis("");
+    let own = "p/submissions/accepted/table/table.txt";
+    workspace.submit("accepted/table/main", "cat table.txt; echo 0 > table.txt; true");
+    workspace.write(own, "3\n");
+    workspace.json("run p -s table -c small --time-limit 5s --no-sandbox").gives("AC");
+    assert_eq!(workspace.read(own), "3\n");
+    let answer = workspace.path("p/data/secret/a/small.ans");
+    symlink(answer, workspace.path("p/submissions/accepted/table/a.ans")).unwrap();
+    (workspace.json("run p -s table -c small").gives("CE")).says("an expected output");
+}
+
+#[test]
 fn a_kattis_interactor_judges() {
     let workspace = kattis("validation: custom interactive");
     let interactor = "cat $1; read got; [ \"$got\" = $(cat $2) ] && exit 42; exit 43";

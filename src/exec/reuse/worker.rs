@@ -81,6 +81,9 @@ impl Worker {
             files::link(launcher.furnish()?, &name, OUTPUT_FILE)?;
             env.push(("CROSSCHECK_OUTPUT_FILE".into(), name));
         }
+        if let Some(own) = &program.working_files {
+            own.link_into(launcher.furnish()?)?;
+        }
         // The harness times each run itself, and replaces a worker long before this.
         let lifetime = Duration::from_secs(24 * 3600);
         let launch = Launch {

@@ -58,16 +58,18 @@ impl<'a> Reader<'a> {
 
     /// `None` if it is in no known language.
     pub fn program(&self, name: &str, language: Option<&str>) -> Result<Option<Source>> {
-        programs::source(&self.on_disk(name)?, language, self.languages)
+        let source = programs::source(&self.on_disk(name)?, language, self.languages)?;
+        Ok(source.map(with_working_files))
     }
 
     /// Unlike a submission, it may be built and run by scripts of its own.
     pub fn validator(&self, name: &str) -> Result<Option<Source>> {
         let path = self.on_disk(name)?;
-        match Source::with_scripts(&path) {
-            None => programs::source(&path, None, self.languages),
-            scripted => Ok(scripted),
-        }
+        let source = match Source::with_scripts(&path) {
+            None => programs::source(&path, None, self.languages)?,
+            scripted => scripted,
+        };
+        Ok(source.map(with_working_files))
     }
 
     fn on_disk(&self, name: &str) -> Result<PathBuf> {
@@ -96,5 +98,12 @@ impl<'a> Reader<'a> {
         let mut names = Vec::from_iter(self.tree.children(folder));
         names.retain(|name| self.tree.parts(name).any(|(part, _)| !is_clutter(part)));
         names
+    }
+}
+
+fn with_working_files(source: Source) -> Source {
+    Source {
+        has_working_files: source.path.is_dir(),
+        ..source
     }
 }
