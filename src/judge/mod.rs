@@ -172,7 +172,8 @@ pub fn conduct_of(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
     };
     if ruling.verdict == Verdict::Tle
         && outcome.cpu > solution.limits.time
-        && (jury.problem.package.as_ref()).is_some_and(|it| it.without_pypy.contains(&solution.name))
+        && (jury.problem.package.as_ref())
+            .is_some_and(|it| it.without_pypy.contains(&solution.name))
     {
         ruling.message += WITHOUT_PYPY;
     }

@@ -51,23 +51,25 @@ impl<'a> Watch<'a> {
         let usage = process.sample(self.streams);
         let is_crowd = usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS;
         // Java and Python outlive the kernel's own signal for a file that is too large.
-        Ok(if stdout.metadata()?.len().max(self.streamed()) >= self.bounds.file_size {
-            Some(Ending::TooMuchOutput)
-        } else if usage.memory > self.bounds.memory {
-            Some(Ending::OutOfMemory)
-        } else if usage.cpu > self.bounds.cpu {
-            Some(Ending::OutOfCpu)
-        } else if self.is_overdue(process) {
-            Some(Ending::OutOfWall)
-        } else if !self.is_confined {
-            None
-        } else if is_crowd {
-            Some(Ending::TooManyProcesses)
-        } else {
-            let mut contents = scratch::measure(self.scratch);
-            contents.bytes += usage.nameless_bytes;
-            self.overflow(&contents)
-        })
+        Ok(
+            if stdout.metadata()?.len().max(self.streamed()) >= self.bounds.file_size {
+                Some(Ending::TooMuchOutput)
+            } else if usage.memory > self.bounds.memory {
+                Some(Ending::OutOfMemory)
+            } else if usage.cpu > self.bounds.cpu {
+                Some(Ending::OutOfCpu)
+            } else if self.is_overdue(process) {
+                Some(Ending::OutOfWall)
+            } else if !self.is_confined {
+                None
+            } else if is_crowd {
+                Some(Ending::TooManyProcesses)
+            } else {
+                let mut contents = scratch::measure(self.scratch);
+                contents.bytes += usage.nameless_bytes;
+                self.overflow(&contents)
+            },
+        )
     }
 
     /// The wall clock is for programs that sleep or block, not for one that waits for a core.

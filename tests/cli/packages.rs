@@ -430,16 +430,24 @@ fn python_submissions_run_on_pypy_unless_they_or_the_user_ask_otherwise() {
     need!("pypy3", "python3");
     let workspace = kattis(&format!("{CURRENT}limits: {{time_limit: 10}}"));
     let only_on_pypy = "import sys\nprint(3 if sys.implementation.name == 'pypy' else 0)";
-    for name in ["p/submissions/accepted/a.py", "p/submissions/accepted/b.py", "mine.py"] {
+    for name in [
+        "p/submissions/accepted/a.py",
+        "p/submissions/accepted/b.py",
+        "mine.py",
+    ] {
         workspace.write(name, only_on_pypy);
     }
     workspace.write(
         "p/submissions/submissions.yaml",
         "accepted/b.py: {language: python3numpy}",
     );
-    workspace.json("run p mine.py -c small").gives("AC WA AC AC");
+    workspace
+        .json("run p mine.py -c small")
+        .gives("AC WA AC AC");
     workspace.write("crosscheck.toml", "[language.python]\nrun = 'python3'");
-    workspace.json("run p mine.py -c small").gives("WA WA AC WA");
+    workspace
+        .json("run p mine.py -c small")
+        .gives("WA WA AC WA");
 }
 
 #[test]
@@ -458,11 +466,15 @@ fn a_timeout_on_cpython_points_to_pypy() {
 fn a_program_finds_its_own_files_in_its_working_folder() {
     need!("cc");
     let workspace = kattis(&format!("{CURRENT}limits: {{output: 1, time_limit: 10}}"));
-    let validator = "#include <stdio.h>\nint main() { return fopen(\"lists/a.txt\", \"r\") ? 42 : 43; }";
+    let validator =
+        "#include <stdio.h>\nint main() { return fopen(\"lists/a.txt\", \"r\") ? 42 : 43; }";
     workspace.write("p/input_validators/v/v.c", validator);
     workspace.write("p/input_validators/v/lists/a.txt", "");
     workspace.script("p/output_validator/build", "echo 42 > made");
-    workspace.script("p/output_validator/run", "cmp -s - $2 || exit 43; exit $(cat made)");
+    workspace.script(
+        "p/output_validator/run",
+        "cmp -s - $2 || exit 43; exit $(cat made)",
+    );
     workspace.write("p/output_validator/answer", "not the case's");
     let body = "read zero < table.in; read a b; echo $((a + b + zero))";
     workspace.submit("accepted/table/main", body);
@@ -479,9 +491,14 @@ fn a_program_finds_its_own_files_in_its_working_folder() {
 fn a_submissions_own_files_stay_as_they_are_and_hold_no_answer() {
     let workspace = kattis("");
     let own = "p/submissions/accepted/table/table.txt";
-    workspace.submit("accepted/table/main", "cat table.txt; echo 0 > table.txt; true");
+    workspace.submit(
+        "accepted/table/main",
+        "cat table.txt; echo 0 > table.txt; true",
+    );
     workspace.write(own, "3\n");
-    workspace.json("run p -s table -c small --time-limit 5s --no-sandbox").gives("AC");
+    workspace
+        .json("run p -s table -c small --time-limit 5s --no-sandbox")
+        .gives("AC");
     assert_eq!(workspace.read(own), "3\n");
     let answer = workspace.path("p/data/secret/a/small.ans");
     symlink(answer, workspace.path("p/submissions/accepted/table/a.ans")).unwrap();

@@ -65,7 +65,9 @@ pub(super) fn entries(zip: &Path, kept: &[&str]) -> Result<Vec<Entry>> {
         let Some(inner) = enclosed(&name) else {
             return refuse_it("a path that leads out of the zip", REPACK);
         };
-        if entry.is_dir() || (inner.iter()).any(|it| is_hidden(it) && !kept.iter().any(|k| it == *k)) {
+        if entry.is_dir()
+            || (inner.iter()).any(|it| is_hidden(it) && !kept.iter().any(|k| it == *k))
+        {
             continue;
         }
         if entry.is_symlink() {

@@ -54,7 +54,10 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
             .extend_from_slice(&workspace.include);
     }
     if contents.prefers_pypy && flags.judge.is_none() {
-        let (kattis, has_pypy) = (Judge::named("kattis").map_err(Error::new)?, is_installed("pypy3"));
+        let (kattis, has_pypy) = (
+            Judge::named("kattis").map_err(Error::new)?,
+            is_installed("pypy3"),
+        );
         for solution in roster.all_mut().chain(&mut package.submissions) {
             let language = &mut solution.source.language;
             let is_usual = language.name == "python" && !language.has_own_commands();

@@ -9,7 +9,13 @@ use crate::limits::Limits;
 use crate::problem::package::{Margins, Scoring};
 use crate::units::{GB, KB, MB};
 
-const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09"];
+const VERSIONS: [&str; 5] = [
+    "legacy",
+    "legacy-icpc",
+    "2023-07",
+    "2023-07-draft",
+    "2025-09",
+];
 const TYPES: [&str; 5] = [
     "pass-fail",
     "scoring",
