@@ -8,6 +8,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::builder::Builder;
 use super::cache::{Entry, KeyHasher};
 use super::command::run_tool;
@@ -33,6 +35,9 @@ const LINKED: [(&str, &[Mode]); 2] = [
     ("can-reside", &[Mode::Resident, Mode::Fork]),
     ("can-fork", &[Mode::Fork]),
 ];
+/// Rust shows uninitialised memory only through these. A resident run skips part of Rust's start,
+/// and so lacks the bytes that it leaves there.
+const UNINITIALISED_RUST: [&str; 3] = ["uninit", "set_len", "alloc("];
 
 /// The native shim, compiled for one way of linking.
 pub(super) struct Object {
@@ -45,7 +50,7 @@ impl Object {
     pub fn link_arguments(&self) -> Vec<OsString> {
         let mut words = vec![OsString::from(self.entry.folder.join(OBJECT))];
         if self.is_static {
-            words.extend(["--wrap=_exit", "--wrap=_Exit"].map(Into::into));
+            words.extend(["--wrap=_exit", "--wrap=_Exit", "--wrap=__brk"].map(Into::into));
         }
         if self.driver != Driver::Rustc {
             return (words.into_iter().flat_map(|word| ["-Xlinker".into(), word])).collect();
@@ -82,6 +87,15 @@ fn joined(start: &str, end: OsString) -> OsString {
     word
 }
 
+fn is_rust_with_uninitialised_memory(tree: &Path) -> bool {
+    (WalkDir::new(tree).into_iter().flatten())
+        .filter(|file| file.path().extension().is_some_and(|it| it == "rs"))
+        .filter_map(|file| fs::read_to_string(file.path()).ok())
+        .any(|text| {
+            text.contains("unsafe") && UNINITIALISED_RUST.iter().any(|sign| text.contains(sign))
+        })
+}
+
 impl Builder<'_> {
     /// Adds what decides the native shim that a build will get.
     pub(super) fn add_native_shim(&self, key: &mut KeyHasher, driver: Driver, language: &Language) {
@@ -103,6 +117,8 @@ impl Builder<'_> {
             "-O2",
             "-std=gnu11",
             "-U_FORTIFY_SOURCE",
+            // The loader binds its calls at the start, and not on a worker's stack alone.
+            "-fno-plt",
             "-c",
             "worker.c",
             "-o",
@@ -127,13 +143,21 @@ impl Builder<'_> {
     pub fn equip(&self, program: &mut Program, language: &Language) -> Result<(), BuildFailure> {
         let linked = (LINKED.iter()).find(|(mark, _)| program.layout.products.join(mark).exists());
         let shim = match (linked, language.row.family) {
-            (Some((_, modes)), _) if program.run.words[0] == "{binary}" => Ok(Some(Shim {
-                modes,
-                handicap: (language.checks.and_then(|checks| checks.needs_loader))
-                    .or((modes[0] != Mode::Resident).then_some("it is not linked statically")),
-                run: program.run.clone(),
-                entry: None,
-            })),
+            (Some((_, modes)), _) if program.run.words[0] == "{binary}" => {
+                let (modes, handicap) = if modes[0] != Mode::Resident {
+                    (*modes, Some("it is not linked statically"))
+                } else if is_rust_with_uninitialised_memory(&program.layout.tree) {
+                    (&modes[1..], Some("it may read uninitialised memory"))
+                } else {
+                    (*modes, None)
+                };
+                Ok(Some(Shim {
+                    modes,
+                    handicap: (language.checks.and_then(|checks| checks.needs_loader)).or(handicap),
+                    run: program.run.clone(),
+                    entry: None,
+                }))
+            }
             (None, Family::C | Family::Rust) if !language.has_own_commands() => {
                 Err(BuildFailure::Rejected(String::new()))
             }

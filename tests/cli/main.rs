@@ -15,6 +15,7 @@ mod explain;
 mod files;
 mod floods;
 mod folders;
+mod fresh_state;
 mod generate;
 mod greedy;
 mod habits;

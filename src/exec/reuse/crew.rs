@@ -17,6 +17,11 @@ const LEEWAY: Duration = Duration::from_millis(100);
 /// than `SHORTEST_LIFE`. Whatever builds up in it unseen is then gone.
 const LIFE_FOR_A_START: u32 = 300;
 const SHORTEST_LIFE: Duration = Duration::from_secs(1);
+/// A bug may show under only some addresses or hashes, and each worker tries one draw of them. So
+/// a worker whose program can see them adds only one part in this many to the runs so far: a short
+/// search still gets many draws, and a long one spends little on starting workers.
+const RUNS_SHARE: u64 = 4;
+const FEWEST_RUNS: u64 = 4;
 
 struct Member {
     /// Dead once the program is of no more use.
@@ -25,6 +30,7 @@ struct Member {
     worker: Worker,
     patience: Duration,
     life_left: Duration,
+    runs_left: usize,
 }
 
 #[derive(Default)]
@@ -54,10 +60,12 @@ impl Crew {
             },
         };
         let started = Instant::now();
+        let items = &items[..items.len().min(member.runs_left)];
         let (runs, close) = member.worker.serve(items, member.patience, cancelled)?;
         let time = started.elapsed();
         member.life_left = member.life_left.saturating_sub(time);
-        if close == Close::Done && !member.life_left.is_zero() {
+        member.runs_left -= runs.len();
+        if close == Close::Done && !member.life_left.is_zero() && member.runs_left > 0 {
             self.members.push(member);
         }
         Ok((runs, close, time))
@@ -111,6 +119,10 @@ impl Member {
             Close::Done => Ok(Self {
                 ladder: Arc::downgrade(&of.ladder),
                 mode,
+                runs_left: match worker.is_random {
+                    true => (of.ladder.runs() / RUNS_SHARE).max(FEWEST_RUNS) as usize,
+                    false => usize::MAX,
+                },
                 worker,
                 patience: of.ladder.quick() + LEEWAY + fresh_time,
                 life_left: (started.elapsed() * LIFE_FOR_A_START).max(SHORTEST_LIFE),

@@ -136,6 +136,11 @@ impl Ladder {
         (state.witnesses.clone(), state.fresh_time)
     }
 
+    /// How many runs have passed in the present mode.
+    pub fn runs(&self) -> u64 {
+        self.state().record.runs
+    }
+
     /// A warm worker can be many times as fast as a fresh process. So a run that takes longer
     /// than this is timed again in one.
     pub fn quick(&self) -> Duration {

@@ -43,6 +43,8 @@ pub(in crate::exec) enum Close {
 }
 
 pub(super) struct Worker {
+    /// The program can see something that is drawn once for each process, such as addresses.
+    pub is_random: bool,
     requests: File,
     messages: File,
     journal: File,
@@ -111,6 +113,7 @@ impl Worker {
         ];
         launcher.begin(launch, program.view.as_ref(), &files)?;
         Ok(Self {
+            is_random: false,
             requests,
             messages,
             journal,
@@ -170,6 +173,10 @@ impl Worker {
                 let line: Vec<u8> = self.heard.drain(..=end).collect();
                 return Ok(match String::from_utf8_lossy(&line[..end]).as_ref() {
                     "ready" | "done" => Close::Done,
+                    "ready random" => {
+                        self.is_random = true;
+                        Close::Done
+                    }
                     "retire" => Close::Retired,
                     other => (other.strip_prefix("down "))
                         .map_or(Close::Died, |why| Close::Down(why.into())),

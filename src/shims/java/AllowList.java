@@ -38,6 +38,14 @@ final class AllowList {
     private static final Set<String> REFUSED_MEMBERS =
             words("parallel parallelStream parallelPrefix parallelSetAll getStackTrace intern");
 
+    /** What these make is iterated in an order that each JVM draws at random when it starts. */
+    private static final Set<String> SHUFFLING =
+            words(
+                    "java/util/Set.of java/util/Set.copyOf java/util/Map.of java/util/Map.copyOf"
+                            + " java/util/Map.ofEntries"
+                            + " java/util/stream/Collectors.toUnmodifiableSet"
+                            + " java/util/stream/Collectors.toUnmodifiableMap");
+
     private static final Set<String> CLASSES = new HashSet<>();
     /** Classes of which only these members are allowed. */
     private static final Map<String, Set<String>> MEMBERS = new HashMap<>();
@@ -116,6 +124,10 @@ final class AllowList {
 
     private static void allowMembers(String owner, String names) {
         MEMBERS.put(owner, words(names));
+    }
+
+    static boolean shuffles(String owner, String member) {
+        return SHUFFLING.contains(String.join(".", owner, member));
     }
 
     static boolean allows(String owner, String member) {

@@ -26,6 +26,7 @@ final class Program {
     private final String mainName;
     private final boolean reloads;
     private final int mainNumber;
+    private boolean isRandom;
     private int reloadCount;
     private Method main;
     /** Null if {@code main} is static. */
@@ -40,7 +41,9 @@ final class Program {
         reloads = !classes.canResetInPlace();
         ClassLoader loader = new Loader();
         for (ClassFile file : classes.all()) {
-            rewritten.put(file.binaryName(), new Rewriter(classes, file).rewrite());
+            Rewriter rewriter = new Rewriter(classes, file);
+            rewritten.put(file.binaryName(), rewriter.rewrite());
+            isRandom |= rewriter.isRandom;
         }
         for (ClassFile file : classes.withStatics()) {
             int parent = classes.staticsNumber(file.superName);
@@ -48,6 +51,10 @@ final class Program {
         }
         mainNumber = classes.staticsNumber(mainName.replace('.', '/'));
         findMain(loader);
+    }
+
+    boolean isRandom() {
+        return isRandom;
     }
 
     void callMain(String[] arguments) throws Throwable {

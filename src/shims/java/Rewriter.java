@@ -31,6 +31,8 @@ final class Rewriter {
     private final ConstantPool pool;
     private final List<int[]> bootstraps;
     private final boolean isResetInPlace;
+    /** Whether the class uses an order that differs from JVM to JVM. Set by {@link #rewrite}. */
+    boolean isRandom;
 
     Rewriter(Classes classes, ClassFile file) {
         this.classes = classes;
@@ -188,6 +190,7 @@ final class Rewriter {
 
     private void checkAllowed(Code code, int offset, Reference member) {
         String owner = classes.declarer(member);
+        isRandom |= AllowList.shuffles(owner, member.name);
         if (!classes.contains(owner) && !AllowList.allows(owner, member.name)) {
             String type = owner.substring(owner.lastIndexOf('/') + 1);
             String used = member.name.equals("<init>") ? type : String.join(".", type, member.name);

@@ -22,7 +22,6 @@ import java.util.Properties;
  */
 final class Surroundings {
     private static final int LARGEST_OUTPUT = 4 << 20;
-    private static final int PRINT_BUFFER = 128;
     private static final int RUNS_BETWEEN_COUNTS = 32;
     /** Well under the 1,024 that a solution may have. */
     private static final int MANY_OPEN_FILES = 400;
@@ -34,6 +33,7 @@ final class Surroundings {
                     ? stdoutFile
                     : new RandomAccessFile("/dev/fd/196", "rw");
     private final Charset printCharset = charset("stdout.encoding", "sun.stdout.encoding");
+    private final int printBuffer = measurePrintBuffer();
     private final Locale locale = Locale.getDefault();
     private final Locale displayLocale = Locale.getDefault(Locale.Category.DISPLAY);
     private final Locale formatLocale = Locale.getDefault(Locale.Category.FORMAT);
@@ -49,6 +49,16 @@ final class Surroundings {
 
     Surroundings() throws IOException {
         givenFiles = List.of(folder.list());
+    }
+
+    /** How many bytes {@code System.out} holds back, which differs between versions of the JDK. */
+    private int measurePrintBuffer() throws IOException {
+        for (int count = 0; count < LARGEST_OUTPUT && stdoutFile.length() == 0; count++) {
+            System.out.write(' ');
+        }
+        int size = (int) stdoutFile.length();
+        System.out.flush();
+        return size;
     }
 
     /** The charset that the first of these properties to be set names. */
@@ -86,7 +96,7 @@ final class Surroundings {
     }
 
     private PrintStream printer(FileOutputStream file) {
-        return new PrintStream(new BufferedOutputStream(file, PRINT_BUFFER), true, printCharset);
+        return new PrintStream(new BufferedOutputStream(file, printBuffer), true, printCharset);
     }
 
     /** The reader that {@code java.lang.IO} would keep for the life of the process. */

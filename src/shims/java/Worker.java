@@ -72,7 +72,7 @@ public final class Worker {
     }
 
     private void serve(OutputStream messages) throws IOException {
-        say(messages, "ready");
+        say(messages, program.isRandom() ? "ready random" : "ready");
         while (!isSpent) {
             byte[] request;
             try {

@@ -14,6 +14,7 @@
 
 enum { OUTPUT_FILE = 196, REQUESTS = 197, MESSAGES = 198, JOURNAL = 199 };
 enum { LARGEST_REQUEST = 8 << 20, LARGEST_OUTPUT = 4 << 20, LONGEST_ARGUMENT = 63 };
+enum { MARGIN = 16 << 20 };
 
 struct batches {
     char **last_argument;
@@ -28,8 +29,16 @@ struct batches {
     char request[LARGEST_REQUEST];
 };
 
+// For variables that are set only in a worker. They would otherwise lie right after the solution's
+// arrays, where a read past the end would find them.
+#ifdef __ELF__
+#define APART __attribute__((section("crosscheck")))
+#else
+#define APART
+#endif
+
 // The state lies apart from the program's own memory, which resident runs put back.
-static struct batches *batches;
+APART static struct batches *batches;
 
 static void say(const char *first, const char *second) {
     struct iovec parts[] = {
@@ -61,6 +70,9 @@ static void *own_memory(size_t size) {
     }
     return memory;
 }
+
+// The solution's large blocks are mapped below the worker's. Running off their end must crash.
+static void leave_margin(void) { mprotect(own_memory(MARGIN), MARGIN, PROT_NONE); }
 
 static void prepare_batches(int argc, char **argv) {
     batches = own_memory(sizeof *batches);
@@ -98,7 +110,8 @@ static uint64_t now_ns(void) {
 // Puts the next input in the file behind `stdin_copy`, waiting for a batch if need be.
 static void begin_run(int stdin_copy) {
     if (batches->waiting == 0 || batches->journal_size > LARGEST_OUTPUT) {
-        say(batches->cursor ? "done" : "ready", "");
+        // Its addresses are random, and stay the same for as long as it lives.
+        say(batches->cursor ? "done" : "ready random", "");
         uint32_t size;
         receive(&size, sizeof size);
         if (size > LARGEST_REQUEST) {

@@ -1,25 +1,18 @@
-// Resident runs: constructors, `main` and `exit` are called again and again in one process, whose
-// memory is put back in between. Static linking makes the C library's state part of that memory.
+// Resident runs: the process goes from its constructors to `exit` again and again, and its memory
+// is put back in between. Static linking makes the C library's state part of that memory. So is
+// the stack, and the worker has another for itself.
 
 #pragma once
 
-#include <alloca.h>
 #include <setjmp.h>
 #include <sys/stat.h>
+#include <ucontext.h>
 
 #include "batch.h"
 #include "guard.h"
 #include "snapshot.h"
 
-typedef void constructor(int, char **, char **);
-extern constructor *const __init_array_start[], *const __init_array_end[];
-int main(int, char **, char **);
-
-// `std::locale::classic`: setting it up is most of C++'s start, and the same in every run.
-void classic_locale(void) __asm__("_ZNSt6locale7classicEv") __attribute__((weak));
-
-// Room for the worker's own calls, between its frames and the solution's.
-enum { STACK_GAP = 16 << 10 };
+enum { OWN_STACK = 64 << 10 };
 enum { OUTPUT_WINDOW = 16 << 20, REWOUND_PAST = 16 << 10, WAITS_FOR_THREADS = 200 };
 
 // Rounding modes and the like, which live in registers.
@@ -28,7 +21,9 @@ struct float_state {
 };
 
 struct resident {
-    jmp_buf after_run;
+    char stack[OWN_STACK];
+    ucontext_t on_own_stack;
+    jmp_buf before_run, after_run;
     int status;
     struct snapshot *snapshot;
     struct float_state floats;
@@ -38,7 +33,7 @@ struct resident {
     off_t output_start;
 };
 
-static struct resident *resident;
+APART static struct resident *resident;
 static __thread char this_thread;
 
 static void save_floats(struct float_state *state) {
@@ -67,13 +62,16 @@ static void end_resident_run(int status) {
     }
 }
 
-__attribute__((noinline)) static _Noreturn void run_solution(int argc, char **argv, char **envp) {
-    char *gap = alloca(STACK_GAP + resident->snapshot->page);
-    __asm__ volatile("" : : "r"(gap) : "memory");
-    for (constructor *const *next = __init_array_start; next < __init_array_end; next++) {
-        (*next)(argc, argv, envp);
+// `malloc` moves the end of the heap with this. The link wraps it.
+int __real___brk(void *end);
+
+int __wrap___brk(void *end) {
+    struct snapshot *s = resident ? resident->snapshot : NULL;
+    if (s && !s->grows_before_reading) {
+        unlock_slack(s);
+        s->grows_before_reading = end && lseek(STDIN_COPY, 0, SEEK_CUR) == 0;
     }
-    exit(main(argc, argv, envp));
+    return __real___brk(end);
 }
 
 // Seeks in a standard stream, and opens it again if the last run closed it.
@@ -125,21 +123,32 @@ static void prepare_resident(void) {
         step_down("its streams cannot be kept");
     }
     save_floats(&state->floats);
-    if (classic_locale) {
-        classic_locale();
-    }
+    leave_margin();
     raise_guard();
     resident = state;
 }
 
-static _Noreturn void serve_resident(int argc, char **argv, char **envp) {
-    prepare_resident();
-    take_snapshot(resident->snapshot, (uintptr_t)__builtin_frame_address(0) - STACK_GAP);
+static void run_again_and_again(void) {
+    take_snapshot(resident->snapshot);
     restore_snapshot(resident->snapshot, 0);
     if (_setjmp(resident->after_run)) {
         finish_run();
     }
     begin_run(STDIN_COPY);
     seek_in(STDIN_FILENO, STDIN_COPY, SEEK_SET);
-    run_solution(argc, argv, envp);
+    _longjmp(resident->before_run, 1);
+}
+
+// Returns at the start of each run, which goes on as any process does.
+static void serve_resident(void) {
+    prepare_resident();
+    if (_setjmp(resident->before_run)) {
+        return;
+    }
+    ucontext_t *context = &resident->on_own_stack;
+    getcontext(context);
+    context->uc_stack = (stack_t){.ss_sp = resident->stack, .ss_size = OWN_STACK};
+    makecontext(context, run_again_and_again, 0);
+    setcontext(context);
+    step_down("its stack cannot be kept");
 }

@@ -14,7 +14,8 @@
 
 enum { MOST_MAPPINGS = 256, MOST_SAVED = 1024, MOST_HOT = 1 << 14, SCANNED_AT_ONCE = 1 << 14 };
 enum { LARGEST_PAGE = 1 << 16, LONGEST_LISTING = 1 << 16 };
-// The heap stays grown by up to this much: growing it anew would cost most of a run.
+// The heap stays grown by up to this much: growing it anew would cost most of a run. That part is
+// locked until a run asks for more heap, so that a read past the heap's end still crashes.
 enum { HEAP_SLACK = 1 << 20 };
 // Looking at this many clean pages costs about as much as one page fault.
 enum { LOOKS_PER_FAULT = 30 };
@@ -29,9 +30,10 @@ struct mapping {
 struct snapshot {
     size_t page;
     int listing_file;
-    // The stack is put back below this address; the worker's own frames lie above.
-    uintptr_t stack_top;
     uintptr_t heap_start, heap_end;
+    size_t locked_size;
+    // Then every run moves the heap's end before its input can matter, and needs no costly lock.
+    int grows_before_reading;
     long faults;
     size_t mapping_count, saved_count, hot_count, wasted_looks;
     struct mapping mappings[MOST_MAPPINGS], present[MOST_MAPPINGS];
@@ -78,6 +80,25 @@ static size_t list_mappings(struct snapshot *s, struct mapping *mappings) {
 
 static uintptr_t kernels_heap_end(void) { return (uintptr_t)syscall(SYS_brk, 0L); }
 
+static uintptr_t page_after(const struct snapshot *s, uintptr_t address) {
+    return (address + s->page - 1) & ~(s->page - 1);
+}
+
+static void lock_slack(struct snapshot *s, uintptr_t heap_end) {
+    uintptr_t start = page_after(s, s->heap_end);
+    if (!s->locked_size && !s->grows_before_reading && heap_end > start) {
+        s->locked_size = heap_end - start;
+        mprotect((void *)start, s->locked_size, PROT_NONE);
+    }
+}
+
+static void unlock_slack(struct snapshot *s) {
+    if (s->locked_size) {
+        mprotect((void *)page_after(s, s->heap_end), s->locked_size, PROT_READ | PROT_WRITE);
+        s->locked_size = 0;
+    }
+}
+
 static int is_zero(const struct snapshot *s, uintptr_t page) {
     return memcmp((void *)page, s->zeroes, s->page) == 0;
 }
@@ -120,7 +141,7 @@ static void find_hot_pages(struct snapshot *s, uintptr_t start, uintptr_t end) {
 // Unmaps what the run added to a mapping; the parts that were there before are searched.
 static void sort_out(struct snapshot *s, struct mapping present) {
     if (present.kind == HEAP || present.kind == STACK) {
-        find_hot_pages(s, present.start, present.kind == STACK ? s->stack_top : present.end);
+        find_hot_pages(s, present.start, present.end);
         return;
     }
     uintptr_t at = present.start;
@@ -143,6 +164,7 @@ static void sort_out(struct snapshot *s, struct mapping present) {
 }
 
 static void survey(struct snapshot *s) {
+    unlock_slack(s);
     s->hot_count = 0;
     size_t count = list_mappings(s, s->present);
     for (size_t index = 0; index < count; index++) {
@@ -176,13 +198,12 @@ static struct snapshot *prepare_snapshot(void) {
     return s;
 }
 
-static void take_snapshot(struct snapshot *s, uintptr_t stack_top) {
-    s->stack_top = stack_top & ~(s->page - 1);
+static void take_snapshot(struct snapshot *s) {
     s->heap_end = kernels_heap_end();
     s->mapping_count = list_mappings(s, s->mappings);
     for (struct mapping *m = s->mappings; m < s->mappings + s->mapping_count; m++) {
         s->hot_count = 0;
-        if (m->kind == ZEROED || m->kind == HEAP) {
+        if (m->kind == ZEROED || m->kind == HEAP || m->kind == STACK) {
             find_hot_pages(s, m->start, m->end);
         }
         for (size_t index = 0; index < s->hot_count; index++) {
@@ -212,11 +233,12 @@ static void restore_snapshot(struct snapshot *s, long faults) {
         s->faults = faults;
         survey(s);
     }
+    uintptr_t usable_end = heap_end - s->locked_size;
     size_t dirty = 0;
     for (size_t index = 0; index < s->hot_count; index++) {
         uintptr_t page = s->hot[index];
         // The run may have given the top of the heap back.
-        int is_gone = page >= heap_end && page < s->heap_end + HEAP_SLACK;
+        int is_gone = page >= usable_end && page < s->heap_end + HEAP_SLACK;
         if (!is_gone && !is_zero(s, page)) {
             memset((void *)page, 0, s->page);
             dirty++;
@@ -230,4 +252,5 @@ static void restore_snapshot(struct snapshot *s, long faults) {
     for (size_t index = 0; index < s->saved_count; index++) {
         memcpy((void *)s->saved[index], s->copies + index * s->page, s->page);
     }
+    lock_slack(s, heap_end);
 }

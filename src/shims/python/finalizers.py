@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 class Collector:
     """CPython finalizes everything. With the worker's heap frozen, a collection is quick."""
 
-    def __init__(self) -> None:
-        typing = sys.modules.get("typing")
-        self.cache_clearers: list[Callable[[], None]] = getattr(typing, "_cleanups", [])
-
     def begin(self) -> None:
         gc.freeze()
 
@@ -31,8 +27,6 @@ class Collector:
         order_files()
 
     def collect(self) -> None:
-        for clear in self.cache_clearers:
-            clear()
         gc.collect()
 
     def finish(self, standard: list[Any]) -> bool:

@@ -33,8 +33,8 @@ class StepDown(Exception):
     """The program cannot safely use this rung. The message is shown to the user."""
 
 
-def serve(rung: Rung) -> NoReturn:
-    os.write(MESSAGES, b"ready\n")
+def serve(rung: Rung, is_random: bool) -> NoReturn:
+    os.write(MESSAGES, b"ready random\n" if is_random else b"ready\n")
     while True:
         journaled = 0
         for argument, text in read_batch():

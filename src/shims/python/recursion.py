@@ -1,4 +1,4 @@
-"""Makes `RecursionError` strike at the same depth as in a fresh process."""
+"""Makes `RecursionError` strike at the same depth as in a fresh process, or on PyPy no later."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 LARGEST_LIMIT = 2**31 - 1
+# PyPy treats any higher limit as this one.
+LARGEST_PYPY_LIMIT = 10**6
 
 # The frames under a program: `worker.py`, its `main`, `serve`, the rung's `run`, `Launch.execute`.
 SHIM_DEPTH = 5
@@ -21,8 +23,11 @@ SHIM_DEPTH = 5
 
 def hide_shim_frames(program: Program) -> None:
     """Raises the limit by the shim's depth, unless that could leave the program more room."""
-    # PyPy limits bytes of stack, not frames. Another library may start threads that are not padded.
-    if not (IS_CPYTHON and all_known(program.installed_imports)):
+    if not IS_CPYTHON:
+        lower_limit()
+        return
+    # Another library may start threads that are not padded.
+    if not all_known(program.installed_imports):
         return
 
     def get_limit() -> int:
@@ -36,6 +41,23 @@ def hide_shim_frames(program: Program) -> None:
     vars(sys).update(getrecursionlimit=get_limit, setrecursionlimit=set_limit)
     if "threading" in sys.modules:
         pad_threads(sys.modules["threading"].Thread)
+
+
+def lower_limit() -> None:
+    """PyPy limits bytes of stack, not frames, and a warm worker needs up to 0.5% fewer."""
+    asked = getrecursionlimit()
+
+    def get_limit() -> int:
+        return asked
+
+    def set_limit(limit: int, /) -> None:
+        nonlocal asked
+        setrecursionlimit(limit)
+        asked = getrecursionlimit()
+        setrecursionlimit(max(1, min(asked, LARGEST_PYPY_LIMIT) * 98 // 100))
+
+    set_limit(asked)
+    vars(sys).update(getrecursionlimit=get_limit, setrecursionlimit=set_limit)
 
 
 def pad_threads(thread_class: Any) -> None:  # noqa: ANN401

@@ -9,6 +9,7 @@ from time import perf_counter
 from types import CodeType
 
 import memory
+from caches import cache_clearers
 from ending import shut_down
 from finalizers import Collector, FileTracker
 from imports import OwnModules
@@ -52,6 +53,7 @@ class Resident:
         hide_shim_frames(program)
         self.replace_library_functions()
         self.resets = list(resets(program))
+        self.cache_clearers = list(cache_clearers(program))
         # The shim renews the streams itself.
         originals = [stream.original for stream in self.streams.streams]
         self.watch = Watch(program, [item for item in reached if not is_among(item, originals)])
@@ -91,6 +93,8 @@ class Resident:
         del sys.modules["__main__"]
         for name in self.program.own_modules:
             sys.modules.pop(name, None)
+        for clear in self.cache_clearers:
+            clear()
         self.finalizers.collect()
         self.streams.drop()
         if self.watch.restore():

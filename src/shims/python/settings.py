@@ -7,7 +7,6 @@ import os
 import resource
 import sys
 from abc import get_cache_token
-from sys import getrecursionlimit, setrecursionlimit
 
 from protocol import StepDown
 from sources import Program
@@ -25,7 +24,7 @@ def resets(program: Program) -> Iterator[Reset]:
     """Only those that this program needs, as each costs time in every run."""
     modules = sys.modules
     if program.mentions("setrecursionlimit"):
-        yield keep(getrecursionlimit, setrecursionlimit)
+        yield keep(sys.getrecursionlimit, sys.setrecursionlimit)
     if program.mentions("set_int_max_str_digits") and hasattr(sys, "set_int_max_str_digits"):
         yield keep(sys.get_int_max_str_digits, sys.set_int_max_str_digits)
     if "gc" in program.imports:

@@ -21,6 +21,7 @@ class Program:
     def __init__(self, entry: str) -> None:
         self.folder = os.path.dirname(os.path.realpath(entry))
         self.code: dict[str, CodeType] = {}  # By path.
+        self.trees: list[ast.Module] = []
         self.own_modules: dict[str, str] = {}  # The path of each; "" for a bare folder.
         self.imports: list[str] = []  # Of other modules, wherever the statement stands.
         self.installed_imports: list[str] = []  # Those of them that can be found.
@@ -46,6 +47,7 @@ class Program:
         except (OSError, SyntaxError, ValueError, RecursionError):
             raise StepDown(f"{os.path.basename(path)} could not be compiled") from None
         assert isinstance(tree, ast.Module)
+        self.trees.append(tree)
         self.survey(tree, self.code[path])
         return tree
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from _io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
+from _io import FileIO, TextIOWrapper
+from _io import open as open_file
 
 from sources import Program
 
@@ -31,13 +32,13 @@ class Stream:
             self.original.line_buffering,
             self.original.write_through,
         )
-        self.is_buffered = not isinstance(self.original.buffer, FileIO)
+        self.binary_mode = self.mode + "b"
+        self.buffering = 0 if isinstance(self.original.buffer, FileIO) else -1
 
     def renew(self) -> TextIOWrapper[Any]:
-        raw = FileIO(self.descriptor, self.mode, False)
-        raw.name = self.label
-        buffered = BufferedWriter if self.descriptor else BufferedReader
-        buffer: Any = buffered(raw) if self.is_buffered else raw
+        # The interpreter opens it this way, which decides the size of the buffer.
+        buffer: Any = open_file(self.descriptor, self.binary_mode, self.buffering, closefd=False)
+        (buffer.raw if self.buffering else buffer).name = self.label
         stream = TextIOWrapper(buffer, *self.options)
         stream.__dict__["mode"] = self.mode
         sys.__dict__[self.name] = sys.__dict__[self.backup_name] = stream

@@ -16,6 +16,7 @@ SEARCH_PATH = list(sys.path)
 def main() -> None:
     sys.path.insert(0, os.path.dirname(__file__))
     from launch import Launch
+    from ordering import can_see_hashes
     from protocol import StepDown, serve, step_down
 
     if os.environ["CROSSCHECK_WORKER"] == "resident":
@@ -28,7 +29,9 @@ def main() -> None:
         del sys.modules[name]
     sys.path[:] = SEARCH_PATH
     try:
-        serve(Rung(Launch(MAIN_GLOBALS)))
+        launch = Launch(MAIN_GLOBALS)
+        is_random = can_see_hashes(launch.program)
+        serve(Rung(launch), is_random)
     except StepDown as reason:
         step_down(str(reason))
 
