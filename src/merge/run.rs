@@ -115,13 +115,12 @@ fn settle(whole: &mut RunProblem, requirements: &[Requirement]) {
                 .iter()
                 .filter(|it| it.solution == standing.name)
         };
-        let is_met =
-            |wanted: &Requirement| own().any(|it| it.complaint == wanted.complaint && it.is_met);
-        let broken = Vec::from_iter(
-            own()
-                .filter(|it| !is_met(it))
-                .map(|it| it.complaint.clone()),
-        );
+        let unmet = |wanted: &Requirement| {
+            let alike = || own().filter(|it| it.complaint == wanted.complaint);
+            let advice = alike().filter_map(|it| it.advice.as_ref()).min();
+            (!alike().any(|it| it.is_met)).then(|| advice.unwrap_or(&wanted.complaint).clone())
+        };
+        let broken = Vec::from_iter(own().filter_map(unmet));
         if !broken.is_empty() {
             standing.as_expected = false;
             whole.status = whole.status.max(Status::Failed);

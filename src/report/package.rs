@@ -1,7 +1,7 @@
 //! What `run` adds for a package: its groups, what catches each wrong solution, and its timing.
 
 use super::page::{BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use crate::results::{GroupResults, LimitOrigin, PackageReview, RunProblem};
+use crate::results::{Catch, GroupResults, LimitOrigin, PackageReview, RunProblem};
 use crate::text::{count, list};
 use crate::units::{show_ms, show_points};
 
@@ -17,6 +17,7 @@ pub fn review(page: &mut Page, problem: &RunProblem, review: &PackageReview, ver
 pub fn findings(page: &mut Page, problem: &RunProblem, review: &PackageReview, verbose: bool) {
     catches(
         page,
+        problem,
         review,
         if verbose { usize::MAX } else { MOST_CATCHES },
     );
@@ -105,8 +106,14 @@ fn column(group: &GroupResults, has_best: bool) -> Vec<Line> {
     cells
 }
 
-fn catches(page: &mut Page, review: &PackageReview, most: usize) {
-    for catch in &review.catches {
+fn catches(page: &mut Page, problem: &RunProblem, review: &PackageReview, most: usize) {
+    // A broken promise has a sentence of its own, which this one could seem to contradict.
+    let keeps_promise = |catch: &&Catch| {
+        (problem.solutions.iter())
+            .any(|it| it.name == catch.solution && it.broken_promises.is_empty())
+    };
+    let catches = Vec::from_iter(review.catches.iter().filter(keeps_promise));
+    for catch in &catches {
         let cases = match &catch.cases[..] {
             [] => "no case".to_owned(),
             [only] => format!("{only} alone"),
@@ -115,7 +122,7 @@ fn catches(page: &mut Page, review: &PackageReview, most: usize) {
         let line = Line::new(PLAIN, &catch.solution).then(DIM, " is caught by ");
         page.sentence(2, line.then(PLAIN, cases));
     }
-    if !review.catches.is_empty() {
+    if !catches.is_empty() {
         page.blank();
     }
 }

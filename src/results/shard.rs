@@ -69,5 +69,8 @@ pub struct Requirement {
     pub solution: String,
     /// The broken promise, if no shard meets it.
     pub complaint: String,
+    /// Said in place of the complaint, where a case outside the package gives that failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     pub is_met: bool,
 }

@@ -2,7 +2,7 @@
 
 use crate::problem::{Case, Demand, Problem, Solution};
 use crate::results::{CaseResult, Requirement, Verdict};
-use crate::text::{either, list};
+use crate::text::{either, list, show_path};
 
 /// Each completes a sentence that starts with the solution's name. `results` has one for each case.
 pub(super) fn broken(
@@ -18,7 +18,7 @@ pub(super) fn broken(
     }
     if problem.has_all_cases {
         let unmet = requirements(problem, solution, results).filter(|it| !it.is_met);
-        broken.extend(unmet.map(|it| it.complaint));
+        broken.extend(unmet.map(|it| it.advice.unwrap_or(it.complaint)));
     }
     broken
 }
@@ -32,13 +32,34 @@ pub(super) fn requirements(
     solution.expectation.demands.iter().filter_map(|demand| {
         let covered = covered(problem, demand, results);
         let (wanted, place) = (spelled(&demand.required), place_of(demand));
+        let advice = caught_outside(problem, demand, results).map(|case| {
+            let (name, file) = (&case.name, show_path(case.input.path()));
+            format!(
+                "is caught by {name}, but by no case of the package: copy {file} and its answer into the package"
+            )
+        });
         // Where it was not judged, it might have failed as promised.
-        (!covered.is_empty() && !demand.required.is_empty()).then(|| Requirement {
+        let is_judged = !covered.is_empty() || advice.is_some();
+        (is_judged && !demand.required.is_empty()).then(|| Requirement {
+            advice,
             solution: solution.name.clone(),
             complaint: format!("is meant to get {wanted}{place}, but no case gives it that"),
             is_met: (covered.iter()).any(|it| demand.required.contains(&it.verdict)),
         })
     })
+}
+
+/// One of the user's cases that would meet the demand, if it were the package's.
+fn caught_outside<'a>(
+    problem: &'a Problem,
+    demand: &Demand,
+    results: &[&CaseResult],
+) -> Option<&'a Case> {
+    (problem.cases.iter().zip(results))
+        .filter(|(case, _)| !is_promised(problem, case) && demand.covers(&case.name))
+        .filter(|(_, result)| demand.required.contains(&result.verdict))
+        .map(|(case, _)| case)
+        .min_by_key(|case| &case.name)
 }
 
 /// Whether one that is meant to fail may not get this verdict on this case.
@@ -49,9 +70,12 @@ pub(super) fn forbids(problem: &Problem, solution: &Solution, case: &Case, got: 
 }
 
 fn is_about(problem: &Problem, demand: &Demand, case: &Case, got: Verdict) -> bool {
-    // A package's promises are about its own cases, which alone have terms.
-    let is_promised = problem.package.is_none() || case.terms.is_some();
-    is_promised && demand.covers(&case.name) && (got.is_pass() || got.is_failure())
+    is_promised(problem, case) && demand.covers(&case.name) && (got.is_pass() || got.is_failure())
+}
+
+/// A package's promises are about its own cases, which alone have terms.
+fn is_promised(problem: &Problem, case: &Case) -> bool {
+    problem.package.is_none() || case.terms.is_some()
 }
 
 /// The judged results that a demand is about.
