@@ -1,9 +1,8 @@
 //! An input or an output of any size: small ones live in memory, large ones stay in a file.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{FileExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use tempfile::{SpooledData, SpooledTempFile};
@@ -126,20 +125,6 @@ impl Blob {
             Self::File { .. } => Ok(blake3::Hasher::new()
                 .update_reader(self.reader())?
                 .finalize()),
-        }
-    }
-
-    /// Writes the file whole, unless it exists, and says whether it now holds these bytes.
-    pub fn put(&self, path: &Path) -> io::Result<bool> {
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(path.parent().unwrap_or(path))?;
-        self.write_over(draft.as_file())?;
-        match draft.persist_noclobber(path) {
-            Ok(_) => Ok(true),
-            Err(fault) if fault.error.kind() == io::ErrorKind::AlreadyExists => Ok(path.is_file()
-                && Self::from_file(&Arc::new(File::open(path)?))?.same_bytes(self)?),
-            Err(fault) => Err(fault.error),
         }
     }
 

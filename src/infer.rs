@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
+use crate::save::save_file;
 use crate::spec::{self, Spec, Strictness};
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
@@ -131,10 +132,7 @@ pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
 pub fn save(inference: &mut Inference, folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).or_cannot("create", folder)?;
     let path = folder.join(SPEC_FILE);
-    if !crate::blob::Blob::from(inference.spec.clone().into_bytes())
-        .put(&path)
-        .or_cannot("write", &path)?
-    {
+    if !save_file(&path, &inference.spec.as_str().into())? {
         let error = Error::new(format!(
             "{} exists already, and was left as it is",
             show_path(&path)

@@ -38,6 +38,7 @@ fn main() -> ExitCode {
     if sys::is_launcher() {
         return sys::serve_as_launcher();
     }
+    sys::survive_file_size_limit();
     cli::main()
 }
 

@@ -1,42 +1,187 @@
-//! Saves an input as a case. No file is ever overwritten, or seen half written.
+//! The one way to write among the user's files. A file is written whole before it gets its name,
+//! and the files of a case are all written before any of them does.
 
-use std::fs;
+use std::fs::{self, File, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::NamedTempFile;
 
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{FOUND, found_name};
+use crate::sys;
 use crate::text::show_path;
+
+/// A file that is written, and has no name yet. Dropping it leaves nothing behind.
+pub enum Unnamed {
+    /// Nothing is left even if the process is killed.
+    Anonymous(File),
+    /// Where the file system cannot do that.
+    Hidden(NamedTempFile),
+}
+
+impl Unnamed {
+    /// It can get a name anywhere on the file system of `folder`.
+    pub fn write(folder: &Path, contents: &Blob) -> io::Result<Self> {
+        let folder = Path::new(".").join(folder);
+        if let Ok(file) = sys::anonymous_file(&folder) {
+            return contents.write_over(&file).map(|()| Self::Anonymous(file));
+        }
+        let hidden = hidden_in(&folder, |path| File::create_new(path))?;
+        contents.write_over(hidden.as_file())?;
+        // A network drive may tell only now that it is full.
+        hidden.as_file().sync_data()?;
+        Ok(Self::Hidden(hidden))
+    }
+
+    /// Fails if the name is taken.
+    pub fn name(self, path: &Path) -> io::Result<()> {
+        match self {
+            Self::Anonymous(file) => sys::give_name(&file, path),
+            Self::Hidden(file) => Ok(file.persist_noclobber(path).map(drop)?),
+        }
+    }
+
+    /// Only for a file that crosscheck itself wrote.
+    pub fn replace(self, path: &Path) -> io::Result<()> {
+        let hidden = match self {
+            Self::Anonymous(file) => {
+                hidden_in(parent(path), |name| sys::give_name(&file, name))?.into_temp_path()
+            }
+            Self::Hidden(file) => file.into_temp_path(),
+        };
+        Ok(hidden.persist(path)?)
+    }
+
+    pub fn set_permissions(&self, permissions: Permissions) -> io::Result<()> {
+        match self {
+            Self::Anonymous(file) => file.set_permissions(permissions),
+            Self::Hidden(file) => file.as_file().set_permissions(permissions),
+        }
+    }
+}
+
+fn hidden_in<F>(
+    folder: &Path,
+    make: impl FnMut(&Path) -> io::Result<F>,
+) -> io::Result<NamedTempFile<F>> {
+    (tempfile::Builder::new().prefix(".crosscheck-")).make_in(folder, make)
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Whether `path` is a file with these bytes.
+fn holds(path: &Path, contents: &Blob) -> Result<bool> {
+    let compare = || Blob::from_file(&Arc::new(File::open(path)?))?.same_bytes(contents);
+    Ok(path.is_file() && compare().or_cannot("read", path)?)
+}
+
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Writes the file, unless there is one, and says whether it holds these bytes.
+pub fn save_file(path: &Path, contents: &Blob) -> Result<bool> {
+    if is_taken(path) {
+        return holds(path, contents);
+    }
+    match Unnamed::write(parent(path), contents).and_then(|file| file.name(path)) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => holds(path, contents),
+        saved => saved.map(|()| true).or_cannot("write", path),
+    }
+}
+
+/// A folder in which no other crosscheck saves, for as long as this lives.
+pub struct LockedFolder {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl LockedFolder {
+    /// Creates the folder if need be, and waits for its turn.
+    pub fn open(path: &Path) -> Result<Self> {
+        fs::create_dir_all(path).or_cannot("create", path)?;
+        // Some network drives lock no folder. Even there, no file is overwritten.
+        let lock = File::open(path).ok().filter(|it| it.lock().is_ok());
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: lock,
+        })
+    }
+
+    pub fn file(&self, name: &str, extension: &str) -> PathBuf {
+        self.path.join(format!("{name}.{extension}"))
+    }
+
+    /// Saves both files of a new case, or neither.
+    pub fn save_case(&self, name: &str, input: &Blob, answer: Option<&Blob>) -> Result<()> {
+        let (path, out) = (self.file(name, "in"), self.file(name, "out"));
+        let input = Unnamed::write(&self.path, input).or_cannot("write", &path)?;
+        // The input makes it a case, so it comes last.
+        if let Some(answer) = answer {
+            (Unnamed::write(&self.path, answer).and_then(|file| file.name(&out)))
+                .or_cannot("write", &out)?;
+        }
+        let named = input.name(&path).or_cannot("write", &path);
+        if named.is_err() && answer.is_some() {
+            _ = fs::remove_file(&out);
+        }
+        named
+    }
+}
 
 pub struct Saved {
     pub name: String,
     pub input: PathBuf,
     /// The `.out` beside it holds the answer that was given.
     pub has_our_answer: bool,
-    /// Says so if an older answer, which differs from ours, was left as it is.
+    /// Says why not, if an answer was given.
     pub conflict: Option<String>,
 }
 
 pub fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
-    save_as(&cases.join(FOUND), &found_name(input)?, input, answer)
+    let (folder, name) = (cases.join(FOUND), found_name(input)?);
+    save_as(&folder, &name, input, answer).or_else(|error| {
+        // If an earlier search saved the input, only its answer is lost.
+        let path = folder.join(format!("{name}.in"));
+        match holds(&path, input) {
+            Ok(true) => Ok(Saved {
+                name,
+                input: path,
+                has_our_answer: false,
+                conflict: Some(format!("the answer was not saved: {error}")),
+            }),
+            _ => Err(error),
+        }
+    })
 }
 
 /// If another input has the name, this one gets a number after it.
 pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
-    fs::create_dir_all(folder).or_cannot("create", folder)?;
+    let locked = LockedFolder::open(folder)?;
     for name in
         std::iter::once(wanted.to_owned()).chain((2..10_000).map(|n| format!("{wanted}-{n}")))
     {
-        let [path, out, ans] = ["in", "out", "ans"].map(|e| folder.join(&name).with_extension(e));
-        let has_strange_answer = !path.exists() && (out.exists() || ans.exists());
-        if has_strange_answer || !input.put(&path).or_cannot("write", &path)? {
+        let [path, out, ans] = ["in", "out", "ans"].map(|it| locked.file(&name, it));
+        let out = if is_taken(&ans) { ans } else { out };
+        let has_our_answer = if is_taken(&path) {
+            if !holds(&path, input)? {
+                continue;
+            }
+            answer.map_or(Ok(false), |answer| save_file(&out, answer))?
+        } else if !is_taken(&out) {
+            locked.save_case(&name, input, answer)?;
+            answer.is_some()
+        } else if answer.map_or(Ok(false), |answer| holds(&out, answer))? {
+            // A save that was killed between its two names left this answer.
+            locked.save_case(&name, input, None)?;
+            true
+        } else {
             continue;
-        }
-        let out = if ans.exists() { ans } else { out };
-        let has_our_answer = match answer {
-            Some(answer) => answer.put(&out).or_cannot("write", &out)?,
-            _ => false,
         };
         return Ok(Saved {
             name,

@@ -25,6 +25,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::report::{has_stdout_failed, print_styled};
+use crate::results::Status;
+
 const AFTER_HELP: &str = "\
 With no command, crosscheck runs: `crosscheck a.cpp b.py` is `crosscheck run a.cpp b.py`.
 
@@ -78,13 +81,25 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let words = with_command_first(std::env::args_os().collect());
-    let cli = Cli::try_parse_from(&words).unwrap_or_else(|fault| {
-        if fault.use_stderr() {
+    let status = match Cli::try_parse_from(&words) {
+        Ok(cli) => execute(cli.command),
+        Err(fault) if fault.use_stderr() => {
             reports::on_bad_usage(&words, &fault);
+            fault.exit()
         }
-        fault.exit()
-    });
-    let status = match cli.command {
+        Err(help) => {
+            print_styled(&help.render().ansi().to_string());
+            Status::Passed
+        }
+    };
+    ExitCode::from(match has_stdout_failed() {
+        true => Status::Unproven.exit_code(),
+        false => status.exit_code(),
+    })
+}
+
+fn execute(command: Command) -> Status {
+    match command {
         Command::Run(arguments) => run::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
         Command::Watch(arguments) => watch::execute(&arguments),
@@ -100,8 +115,7 @@ pub fn main() -> ExitCode {
         Command::Doctor(arguments) => doctor::execute(&arguments),
         Command::Clean(arguments) => clean::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments, Cli::command()),
-    };
-    ExitCode::from(status.exit_code())
+    }
 }
 
 /// Makes `run` the default, and lets shared flags stand before a command's name.

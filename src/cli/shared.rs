@@ -270,6 +270,7 @@ pub fn until_interrupted(
 ) -> Result<Status> {
     sys::allow_many_files();
     let flag = sys::interrupt_flag().map_err(Error::machine)?;
-    let interrupted = || flag.load(Ordering::Relaxed);
+    // With nowhere to print, `watch` and `listen` would otherwise go on for ever.
+    let interrupted = || flag.load(Ordering::Relaxed) || crate::report::has_stdout_failed();
     job(&|event| reporter.on_event(event), &interrupted)
 }

@@ -1,8 +1,8 @@
 //! Runs a solution against a peer, carrying what each says to the other.
 //!
 //! The harness stands between the two. So it can keep the dialogue; neither dies of a closed pipe;
-//! and neither sees the end of its input before the other is known to have ended, which makes
-//! the order of their endings certain.
+//! and neither sees the end of its input before the other is known to have ended, or to be waiting
+//! with its stdout closed. That makes the order of their endings certain.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -28,6 +28,8 @@ struct Side<'a> {
     from: Option<File>,
     to: Option<File>,
     held: Vec<u8>,
+    /// When it was last seen at work with its stdout closed.
+    closed_at: Option<Instant>,
     said: u64,
     exit: Option<Result<Exit, String>>,
 }
@@ -40,6 +42,7 @@ impl<'a> Side<'a> {
             from: Some(from),
             to: Some(to),
             held: Vec::new(),
+            closed_at: None,
             said: 0,
             exit: None,
         }
@@ -71,6 +74,19 @@ impl<'a> Side<'a> {
             self.to = None;
         }
         read > 0
+    }
+
+    /// Ends the other's input if this one has closed its stdout and waits. A program that is
+    /// ending closes it too, but does not wait.
+    fn pass_on_close(&mut self) -> io::Result<()> {
+        let is_due = self.from.is_none() && self.held.is_empty() && self.to.is_some();
+        if is_due && self.closed_at.get_or_insert_with(Instant::now).elapsed() >= POLL {
+            match self.is_astir()? {
+                true => self.closed_at = None,
+                false => self.to = None,
+            }
+        }
+        Ok(())
     }
 
     /// They may have come after the other had ended.
@@ -166,6 +182,7 @@ pub(super) fn converse(
             if side.carry(&mut dialogue, &mut buffer, ready[0]) || ready[2] {
                 last_word = Instant::now();
             }
+            side.pass_on_close()?;
         }
         let [own, other] = &mut sides;
         let patience = if own.has_ended() {

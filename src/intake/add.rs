@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::draft::{Draft, INPUT_LABEL, case_with};
 use super::recipient::Recipient;
 use crate::blob::Blob;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::exec::Task;
 use crate::judge::{Validity, compare, evidence, misconduct, read_input};
 use crate::problem::{Case, Content, Problem, Solution};
 use crate::results::{Addition, Fault, Invalid, Status};
+use crate::save::{LockedFolder, save_file};
 use crate::session::Session;
 use crate::spec::Strictness;
 use crate::text::{near_miss, show_path};
@@ -117,13 +118,23 @@ fn save(
     answer: Option<&Blob>,
     added: &mut Addition,
 ) -> Result<String> {
-    let Some(twin) = case_with(&recipient.problem.cases, input) else {
-        let (name, path) = recipient.save_input(input)?;
-        added.written.push(show_path(&path));
-        if let Some(answer) = answer {
-            save_answer(answer, &path.with_extension("out"), added)?;
-        }
-        return Ok(name);
+    let folder = &recipient.problem.folder;
+    let mut as_new = |name: String| {
+        let extensions = std::iter::once("in").chain(answer.map(|_| "out"));
+        let files = extensions.map(|extension| folder.join(format!("{name}.{extension}")));
+        added.written.extend(files.map(|file| show_path(&file)));
+        added.has_answer = answer.is_some();
+        name
+    };
+    if let Some(name) = recipient.establish(input, answer)? {
+        return Ok(as_new(name));
+    }
+    let locked = LockedFolder::open(folder)?;
+    let cases = recipient.current_cases();
+    let Some(twin) = case_with(&cases, input) else {
+        let name = recipient.free_name()?;
+        locked.save_case(&name, input, answer)?;
+        return Ok(as_new(name));
     };
     (added.is_duplicate, added.has_answer) = (true, twin.answer.is_some());
     match (answer, twin.read_answer()?.zip(twin.answer.as_ref())) {
@@ -142,7 +153,7 @@ fn save(
 
 fn save_answer(answer: &Blob, path: &Path, added: &mut Addition) -> Result<()> {
     added.has_answer = true;
-    match answer.put(path).or_cannot("write", path)? {
+    match save_file(path, answer)? {
         true => added.written.push(show_path(path)),
         false => added.errors.push(differing(path)),
     }

@@ -8,9 +8,10 @@ use super::establish::{NewFile, establish};
 use super::settings::{disagreement, heading, saved_text, settings_of};
 use super::slug::slug;
 use crate::blob::Blob;
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::problem::{Case, Home, PROBLEM_FILE, cases_in_folder};
 use crate::results::Arrival;
+use crate::save::save_file;
 use crate::text::{shell_line, show_path};
 
 const INTERACTIVE: &str = "it is interactive, so its samples are saved as dialogue-N.txt and are \
@@ -28,8 +29,8 @@ pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<
     if known.is_some() {
         let file = folder.join(PROBLEM_FILE);
         // One that was begun by hand would be judged under the default limits.
-        gained_settings = file.symlink_metadata().is_err()
-            && (Blob::from(&*settings).put(&file)).or_cannot("write", &file)?;
+        gained_settings =
+            file.symlink_metadata().is_err() && save_file(&file, &Blob::from(&*settings))?;
         if !gained_settings {
             warnings = Vec::from_iter(disagreement(&settings, &file));
         }

@@ -8,6 +8,7 @@ use crate::blob::Blob;
 use crate::error::{IoContext, Result};
 use crate::problem::{Home, WORKSPACE_FILE};
 use crate::results::Founding;
+use crate::save::save_file;
 use crate::text::{shell_line, show_path};
 
 const SETTINGS: &str = r#"# Defaults for every problem. cases/PROBLEM/problem.toml overrides them.
@@ -71,9 +72,7 @@ pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
     let settings = home.root.join(WORKSPACE_FILE);
     let is_new = settings.symlink_metadata().is_err();
     if is_new {
-        Blob::from(SETTINGS)
-            .put(&settings)
-            .or_cannot("write", &settings)?;
+        save_file(&settings, &SETTINGS.into())?;
     }
     note(&mut founded, show_path(&settings), is_new);
     for example in EXAMPLES.iter().filter(|_| with_examples) {

@@ -1,12 +1,13 @@
 //! The problem that `add` writes to, and the name that the new case gets in it.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 
 use super::establish::establish;
 use crate::blob::Blob;
-use crate::error::{Error, IoContext, Result};
-use crate::problem::{Home, Problem, Solution, is_name_free, is_plain_name};
+use crate::error::{Error, Result};
+use crate::problem::{Case, Content, Home, Problem, Solution, is_name_free, is_plain_name};
 use crate::text::show_path;
 
 pub struct Recipient {
@@ -71,27 +72,53 @@ impl Recipient {
         }
     }
 
-    /// Saves the input under a name that nothing else pairs with. Gives that name, and the file.
-    pub(super) fn save_input(&self, input: &Blob) -> Result<(String, PathBuf)> {
-        self.check_name()?;
+    /// Makes the folders of a new problem, with the case in them, and gives the case's name.
+    /// `None` if they are there already, perhaps from another `add` just now.
+    pub(super) fn establish(&self, input: &Blob, answer: Option<&Blob>) -> Result<Option<String>> {
         let folder = &self.problem.folder;
-        match &self.home {
-            Some(home) if !folder.is_dir() => establish(home, &self.problem.name, &[], &[])?,
-            _ => fs::create_dir_all(folder).or_cannot("create", folder)?,
+        let Some(home) = self.home.as_ref().filter(|_| !folder.is_dir()) else {
+            return Ok(None);
+        };
+        let name = self.free_name()?;
+        let mut files = vec![(format!("{name}.in"), input.clone())];
+        files.extend(answer.map(|answer| (format!("{name}.out"), answer.clone())));
+        match establish(home, &self.problem.name, &files, &[]) {
+            Err(_) if folder.is_dir() => Ok(None),
+            made => made.map(|()| Some(name)),
         }
-        let numbered = (1_u64..).map(|number| format!("added-{number}"));
-        let mut numbered = numbered.filter(|name| self.is_free(name));
-        loop {
-            let name = self.wanted_name.clone().or_else(|| numbered.next());
-            let name = name.unwrap_or_default();
-            let path = folder.join(format!("{name}.in"));
-            // Another `add` may have taken the name just now.
-            if input.put(&path).or_cannot("write", &path)? {
-                return Ok((name, path));
-            } else if self.wanted_name.is_some() {
-                return Err(self.taken(&name));
+    }
+
+    /// A name that nothing else pairs with.
+    pub(super) fn free_name(&self) -> Result<String> {
+        self.check_name()?;
+        let mut numbered = (1_u64..).map(|number| format!("added-{number}"));
+        let name = self.wanted_name.clone();
+        Ok((name.or_else(|| numbered.find(|name| self.is_free(name)))).unwrap_or_default())
+    }
+
+    /// The problem's cases, with what another `add` has saved since it was loaded.
+    pub(super) fn current_cases(&self) -> Vec<Case> {
+        let mut cases = self.problem.cases.clone();
+        let known = BTreeSet::from_iter(self.problem.cases.iter().map(|it| it.input.path()));
+        let is_input =
+            |file: &Path| file.extension().is_some_and(|it| it == "in") && file.is_file();
+        let files = fs::read_dir(&self.problem.folder)
+            .into_iter()
+            .flatten()
+            .flatten();
+        for file in files.map(|entry| entry.path()) {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            if is_input(&file) && is_plain_name(&name) && !known.contains(&*file) {
+                let mut case = Case::new(&*name, Content::File(file.clone()), None);
+                case.is_exact = self.problem.rule.is_exact();
+                cases.push(case);
             }
         }
+        for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
+            let (input, out) = (case.input.path(), case.input.path().with_extension("out"));
+            case.answer = (is_input(input) && out.is_file()).then_some(Content::File(out));
+        }
+        cases
     }
 
     fn is_free(&self, name: &str) -> bool {

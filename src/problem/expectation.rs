@@ -8,6 +8,7 @@ use crate::results::Verdict;
 
 /// With no answer, `DIFFER` is how a wrong one shows.
 pub const WRONG: &[Verdict] = &[Verdict::Wa, Verdict::Differ];
+pub const NOT_WRONG: &[Verdict] = &[Verdict::Tle, Verdict::Re, Verdict::Mle, Verdict::Ole];
 pub const ANY_FAILURE: &[Verdict] = &[
     Verdict::Wa,
     Verdict::Differ,
@@ -59,14 +60,6 @@ impl Expectation {
         Self {
             demands: vec![demand],
             points: Vec::new(),
-        }
-    }
-
-    /// It must get one of `failures` on some case, and may get anything on the others.
-    pub fn failing_with(failures: &[Verdict]) -> Self {
-        match failures {
-            [] => Self::default(),
-            _ => Self::of(Demand::new(ANY_FAILURE, failures)),
         }
     }
 

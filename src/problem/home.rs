@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::{FOUND, is_layout_name, is_zip};
 use super::package;
-use super::solutions::promised_by;
+use super::solutions::is_verdict_folder;
 use super::walk::is_hidden;
 use super::workspace::{Site, Workspace, sites};
 use crate::error::{Error, IoContext, Result};
@@ -131,7 +131,5 @@ pub fn is_plain_name(name: &str) -> bool {
 
 /// Whether a folder of this name would be read as something other than a problem.
 pub fn is_reserved(name: &str) -> bool {
-    [FOUND, "cases", "solutions"].contains(&name)
-        || promised_by(name).is_some()
-        || is_layout_name(name)
+    [FOUND, "cases", "solutions"].contains(&name) || is_verdict_folder(name) || is_layout_name(name)
 }

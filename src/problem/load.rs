@@ -1,5 +1,6 @@
 //! Puts each picked problem together from its settings, cases and solutions.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
@@ -12,7 +13,7 @@ use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::{SPEC_FILE, Site, Workspace};
-use super::{Content, FOUND, Jurors, NamedFiles, Problem, Recall};
+use super::{Content, FOUND, Jurors, NamedFiles, Problem, Recall, unjudged};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
@@ -30,6 +31,7 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let mut solution_filter = Filter::new(&request.solutions);
     let mut case_filter = Filter::new(&request.cases);
     let (mut problems, mut left_out) = (Vec::new(), Vec::new());
+    let strays = stray_archives(&picks);
     for pick in picks {
         let mut problem = match &pick.package {
             Some(path) => super::package::assemble(path, &pick, request)?,
@@ -57,12 +59,24 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
         let error = Error::new("no problem has both a chosen solution and a chosen case");
         return Err(error.help("check -s and -c"));
     }
+    problems[0].unrunnable.extend(strays);
     if !left_out.is_empty() {
         problems[0]
             .warnings
             .push(format!("-s and -c leave nothing of {}", list(&left_out, 5)));
     }
     Ok(problems)
+}
+
+/// Those that lie beside the problems' folders, and so belong to none of them.
+fn stray_archives(picks: &[Pick]) -> Vec<String> {
+    let has_flat =
+        |root: &Path| (picks.iter()).any(|it| it.site.root == root && it.site.home.is_some());
+    let whole = picks.iter().filter(|pick| !pick.is_named);
+    let roots = BTreeSet::from_iter(whole.map(|pick| &pick.site.root));
+    (roots.into_iter().filter(|root| !has_flat(root)))
+        .flat_map(|root| unjudged::stray_archives(&root.join("solutions")))
+        .collect()
 }
 
 /// The problem that a new case is for. One that has no folders yet comes with its workspace.

@@ -18,6 +18,7 @@ mod settings;
 mod solutions;
 mod supply;
 mod targets;
+mod unjudged;
 mod walk;
 mod workspace;
 
@@ -63,8 +64,8 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The problem's other solutions, which the command line left out.
     pub unselected: Vec<Solution>,
-    /// Says which files among the solutions are in no known language.
-    pub unrunnable: Option<String>,
+    /// Says what looks like a solution, and is not judged as its owner meant.
+    pub unrunnable: Vec<String>,
     /// As the statement gives them. Each solution has its own.
     pub limits: Limits,
     pub judge: Option<&'static Judge>,

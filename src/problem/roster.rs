@@ -6,7 +6,7 @@ use super::filter::{Candidate, matching};
 use super::targets::Pick;
 use super::walk::{files_in, files_under, name_under};
 use super::workspace::Site;
-use super::{Expectation, Solution, solutions};
+use super::{Expectation, Solution, solutions, unjudged};
 use crate::build::{Judge, Languages, Source};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -15,7 +15,7 @@ use crate::text::{list, show_path, suggest};
 pub(super) struct Roster {
     pub selected: Vec<Solution>,
     pub unselected: Vec<Solution>,
-    pub unrunnable: Option<String>,
+    pub unrunnable: Vec<String>,
     /// The targets that would select them all.
     pub targets: Vec<String>,
 }
@@ -36,27 +36,28 @@ impl Roster {
         let is_no_tool = |file: &PathBuf| {
             !(file.canonicalize()).is_ok_and(|f| tools.iter().any(|tool| f.starts_with(tool)))
         };
-        let (mut own, mut unrunnable) = (Vec::new(), None);
+        let (mut own, mut unrunnable) = (Vec::new(), Vec::new());
+        let is_chosen =
+            |path: &Path| pick.is_whole || pick.paths.iter().any(|it| path.starts_with(it));
         if let Some(folder) = &site.solutions {
             let mut files = files_under(folder, &site.foreign)?;
             files.retain(is_no_tool);
             let files = solutions::with_folders(files, folder, languages);
-            unrunnable = solutions::unrunnable(&files, languages);
+            unrunnable = unjudged::among_solutions(&files, folder, languages, is_chosen);
             own = solutions::among(files, folder, languages, warnings);
         }
-        let (selected, unselected) = own.into_iter().partition(|solution| {
-            pick.is_whole
-                || pick
-                    .paths
-                    .iter()
-                    .any(|p| solution.source.path.starts_with(p))
-        });
+        let (selected, unselected): (Vec<_>, _) =
+            own.into_iter().partition(|it| is_chosen(&it.source.path));
+        if let Some(folder) = &site.solutions {
+            unrunnable.extend(unjudged::misspelt_folders(&selected, folder));
+        }
         let mut roster = Self {
             selected,
             unselected,
             unrunnable,
             targets: Vec::from_iter(pick.address.clone()),
         };
+        let mut plain_folders = Vec::new();
         for path in &pick.paths {
             let is_home = site.home.as_ref() == Some(path);
             let is_one = match site.holds_solution(path) {
@@ -78,7 +79,16 @@ impl Roster {
                     roster.add(solution);
                 }
                 roster.targets.push(show_path(path));
+                plain_folders.push((path, is_home && site.has_cases()));
             }
+        }
+        for (folder, has_cases) in plain_folders {
+            let is_known = |path: &Path| {
+                let mut sources = roster.selected.iter().map(|it| &it.source.path);
+                !is_no_tool(&path.to_owned()) || sources.any(|source| source == path)
+            };
+            let unjudged = unjudged::in_plain_folder(folder, has_cases, languages, is_known);
+            roster.unrunnable.extend(unjudged);
         }
         Ok(roster)
     }
@@ -194,6 +204,16 @@ impl Roster {
         }
         match fits[..] {
             [one] if one.is_meant_right() => Ok(one.name.clone()),
+            // A reference may time out, which is all that this folder is for.
+            [one]
+                if site.solutions.is_some()
+                    && one.name.rsplit('/').nth(1) == Some(solutions::BRUTE_FORCE) =>
+            {
+                let name = one.name.clone();
+                let trusted = self.all_mut().filter(|it| it.name == name);
+                trusted.for_each(|it| it.expectation = Expectation::default());
+                Ok(name)
+            }
             [_] => Err(refusal("is meant to fail").help("choose one that is meant to be right")),
             _ => Err(refusal("is ambiguous").help(format!("it fits {}", list(&names(&fits), 8)))),
         }

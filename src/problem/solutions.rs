@@ -4,43 +4,117 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::{is_answer, is_input, looks_like_input};
+use super::expectation::{ANY_FAILURE, NOT_WRONG, WRONG};
 use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
 use super::walk::{files_in, name_under, subfolders};
-use super::{Expectation, Solution};
+use super::{Demand, Expectation, Solution};
 use crate::build::{
     Languages, Source, imported_sources, is_bare_workspace, is_cargo_library, is_cargo_project,
     is_one_program, language_of_folder,
 };
 use crate::error::{Error, Result};
-use crate::results::Verdict;
-use crate::text::{list, show_path};
+use crate::results::Verdict::{self, Mle, Re, Tle};
+use crate::text::show_path;
 
-/// Folders that say what to expect. With no answer, `DIFFER` is how a wrong one shows.
-const PROMISES: [(&str, &[Verdict]); 4] = [
-    ("accepted", &[]),
-    ("wrong_answer", &[Verdict::Wa, Verdict::Differ]),
-    ("time_limit_exceeded", &[Verdict::Tle]),
-    ("run_time_error", &[Verdict::Re, Verdict::Mle]),
+/// A folder that says what to expect.
+struct VerdictFolder {
+    name: &'static str,
+    /// Some case must get one of these.
+    required: &'static [Verdict],
+    tolerated: &'static [Verdict],
+    /// What people write for it, in lower case and without punctuation.
+    also_called: &'static [&'static str],
+}
+
+const fn row(
+    name: &'static str,
+    required: &'static [Verdict],
+    tolerated: &'static [Verdict],
+    also_called: &'static [&'static str],
+) -> VerdictFolder {
+    VerdictFolder {
+        name,
+        required,
+        tolerated,
+        also_called,
+    }
+}
+
+pub(super) const BRUTE_FORCE: &str = "brute_force";
+/// These are also names that a problem may have.
+pub(super) const ALSO_PROBLEMS: [&str; 3] = [BRUTE_FORCE, "rejected", "partially_accepted"];
+
+#[rustfmt::skip]
+const VERDICT_FOLDERS: [VerdictFolder; 7] = [
+    row("accepted", &[], &[], &[]),
+    row("wrong_answer", WRONG, ANY_FAILURE, &["wa"]),
+    row("time_limit_exceeded", &[Tle], ANY_FAILURE, &["tle", "timelimit"]),
+    row("run_time_error", &[Re, Mle], ANY_FAILURE, &["rte", "runerror", "memorylimitexceeded"]),
+    row("partially_accepted", ANY_FAILURE, ANY_FAILURE, &["partialaccepted"]),
+    row("rejected", ANY_FAILURE, ANY_FAILURE, &[]),
+    row(BRUTE_FORCE, NOT_WRONG, NOT_WRONG, &[]),
 ];
 
-/// Headers, notes, build products and backups: never solutions, and not worth a warning.
-const CLUTTER: &str = "h hh hpp hxx inc ipp tcc gch pch md txt rst pdf tex html png jpg svg json \
-    toml yaml yml xml lock mod sum log spec o a so d class jar pyc pyi exe zip iml bak orig old rej swp tmp";
+/// Headers, settings and the like, which go with a program.
+const PARTS: &str = "h hh hpp hxx inc ipp tcc gch pch md rst json toml yaml yml xml lock mod sum \
+    log spec o a so d pyi iml swp tmp";
+/// Documents, build products and backups. Like parts, they are never solutions.
+const CLUTTER: &str = "txt pdf tex html png jpg svg class jar pyc exe zip bak orig old rej";
 
-pub(super) fn promised_by(folder: &str) -> Option<&'static [Verdict]> {
-    (PROMISES.iter().find(|(name, _)| *name == folder)).map(|(_, verdicts)| *verdicts)
+fn verdict_folder(name: &str) -> Option<&'static VerdictFolder> {
+    VERDICT_FOLDERS.iter().find(|folder| folder.name == name)
+}
+
+pub(super) fn is_verdict_folder(name: &str) -> bool {
+    verdict_folder(name).is_some()
+}
+
+/// The verdict folder that `name` is a misspelling of.
+pub(super) fn intended_verdict_folder(name: &str) -> Option<&'static str> {
+    let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    let typed = letters(name);
+    let is_meant = |folder: &&VerdictFolder| {
+        let right = letters(folder.name);
+        let slips = if right.len() > 10 { 2 } else { 1 };
+        // Many keep the solution that they trust in `bruteforce/`.
+        ![name, BRUTE_FORCE].contains(&folder.name)
+            && (strsim::damerau_levenshtein(&typed, &right) <= slips
+                || folder.also_called.contains(&&*typed))
+    };
+    VERDICT_FOLDERS.iter().find(is_meant).map(|it| it.name)
+}
+
+/// What the innermost verdict folder in a solution's name says.
+fn expectation_of(name: &str) -> Expectation {
+    match name.rsplit('/').skip(1).find_map(verdict_folder) {
+        Some(folder) if !folder.required.is_empty() => {
+            Expectation::of(Demand::new(folder.tolerated, folder.required))
+        }
+        _ => Expectation::default(),
+    }
+}
+
+fn has_extension(file: &Path, among: &str) -> bool {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    among.split(' ').any(|known| extension == known)
+}
+
+/// Whether it only goes with a program, so that nobody would hand it in as one.
+pub(super) fn is_part(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(":Zone.Identifier")
+        || ["Makefile", "README", "LICENSE", "__init__.py"].contains(&&*name)
+        || has_extension(file, PARTS)
+        || is_input(file)
+        || is_answer(file)
 }
 
 pub(super) fn is_clutter(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || name.ends_with(":Zone.Identifier")
-        || ["Makefile", "README", "LICENSE", "__init__.py"].contains(&&*name)
-        || CLUTTER.split(' ').any(|clutter| extension == clutter)
-        || is_input(file)
-        || is_answer(file)
+        || has_extension(file, CLUTTER)
+        || is_part(file)
 }
 
 /// The `files` under `folder`, with each subfolder that is one program in place of its own.
@@ -62,11 +136,8 @@ pub(super) fn with_folders(
             *is_program.entry(above).or_insert_with(|| {
                 // A folder that says what to expect is neither a program nor a part of one.
                 let parent = above.parent().unwrap_or(above);
-                let promises = |file: &PathBuf| {
-                    name_under(parent, file)
-                        .split('/')
-                        .any(|name| promised_by(name).is_some())
-                };
+                let promises =
+                    |file: &PathBuf| name_under(parent, file).split('/').any(is_verdict_folder);
                 !files
                     .iter()
                     .filter(|file| file.starts_with(above))
@@ -95,7 +166,7 @@ pub(super) fn with_folders(
 pub(super) fn is_one_solution(folder: &Path, is_home: bool, languages: &Languages) -> bool {
     let is_source = |file: &PathBuf| languages.of(file).is_some_and(|l| !l.is_executable());
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    promised_by(&name).is_none()
+    !is_verdict_folder(&name)
         && (!is_home || is_cargo_project(folder) || files_in(folder).filter(is_source).count() > 1)
         && !is_bare_workspace(folder)
         && is_one_program(folder, languages)
@@ -130,12 +201,7 @@ pub(super) fn among(
             Some(language) if language.is_executable() && !is_built && is_clutter(&path) => {}
             Some(_) if path.ends_with("__init__.py") => {}
             Some(language) => solutions.push(Solution {
-                expectation: Expectation::failing_with(
-                    name.rsplit('/')
-                        .skip(1)
-                        .find_map(promised_by)
-                        .unwrap_or(&[]),
-                ),
+                expectation: expectation_of(&name),
                 name,
                 source: Source::new(path, language),
                 limits: Default::default(),
@@ -150,19 +216,6 @@ pub(super) fn among(
         b.is_meant_right().cmp(&a.is_meant_right()).then(by_name)
     });
     without_modules(solutions, warnings)
-}
-
-/// Names the `files` that may be solutions but cannot be run, if there are any.
-pub(super) fn unrunnable(files: &[PathBuf], languages: &Languages) -> Option<String> {
-    let is_unknown =
-        |file: &&PathBuf| !file.is_dir() && languages.of(file).is_none() && !is_clutter(file);
-    let mut names: Vec<String> = files
-        .iter()
-        .filter(is_unknown)
-        .map(|file| show_path(file))
-        .collect();
-    names.sort();
-    (!names.is_empty()).then(|| format!("not run: {}; {}", list(&names, 5), how_to_add()))
 }
 
 fn without_modules(mut solutions: Vec<Solution>, warnings: &mut Vec<String>) -> Vec<Solution> {
@@ -222,6 +275,6 @@ pub(super) fn own_source(path: &Path, languages: &Languages) -> Result<Source> {
     }
 }
 
-fn how_to_add() -> String {
+pub(super) fn how_to_add() -> String {
     format!("add its language to {WORKSPACE_FILE}, or give it a #! line and `chmod +x` it")
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::{FOUND, Place, holds_cases, is_part_of_layout};
 use super::settings::WORKSPACE_FILE;
-use super::solutions::{is_clutter, promised_by};
+use super::solutions::{ALSO_PROBLEMS, is_clutter, is_verdict_folder};
 use super::walk::{files_in, subfolders};
 use crate::text::show_path;
 
@@ -90,10 +90,11 @@ pub(super) fn sites(root: &Path) -> Vec<Site> {
                 .filter(is_own)
                 .any(|name| holds_inputs(&cases.join(name)))
     };
+    let declares_verdict = |name: &String| {
+        is_verdict_folder(name) && !(ALSO_PROBLEMS.contains(&&**name) && with_cases.contains(name))
+    };
     let is_flat = files_in(&solutions).any(|file| !is_clutter(&file))
-        || with_solutions
-            .iter()
-            .any(|name| promised_by(name).is_some())
+        || with_solutions.iter().any(declares_verdict)
         || has_own_cases
         || files_in(&cases).any(|file| file.ends_with(SPEC_FILE));
     // Beside a flat problem, a folder is another problem only if both halves have it.
@@ -102,7 +103,7 @@ pub(super) fn sites(root: &Path) -> Vec<Site> {
             true => with_cases.intersection(&with_solutions).collect(),
             false => with_cases.union(&with_solutions).collect(),
         };
-    names.retain(|name| promised_by(name).is_none());
+    names.retain(|name| !declares_verdict(name));
     alphanumeric_sort::sort_str_slice(&mut names);
     let mut sites: Vec<Site> = (names.into_iter())
         .map(|name| Site::named(root, name))

@@ -1,10 +1,9 @@
 //! What `init`, `add`, `listen` and `completions` print.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
 use super::page::{BAD, BOLD, COMMAND, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::{Format, Reporter, evidence, validate};
-use crate::error::{Error, Result};
 use crate::results::{Addition, Arrival, Founding, Heard, Report, Status};
 use crate::text::{count, list};
 
@@ -51,13 +50,8 @@ impl Reporter {
     }
 
     /// crosscheck's own text, for a shell to read.
-    pub fn print_script(&self, script: &[u8]) -> Result<Status> {
-        match std::io::stdout().write_all(script) {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write the script: {cause}")))
-            }
-            _ => Ok(Status::Passed),
-        }
+    pub fn print_script(&self, script: &[u8]) {
+        super::stdout::print(|stdout| stdout.write_all(script));
     }
 }
 

@@ -19,13 +19,16 @@ mod plot;
 mod progress;
 mod replay;
 mod run;
+mod stdout;
 mod stress;
 mod table;
 mod tone;
 mod validate;
 mod watch;
 
-use std::io::{self, IsTerminal, Write};
+pub use stdout::{has_stdout_failed, print_styled};
+
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -163,12 +166,8 @@ impl Reporter {
             });
             return Ok(Status::Passed);
         }
-        match std::io::stdout().write_all(&bytes) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write the input: {cause}")))
-            }
-            _ => Ok(Status::Passed),
-        }
+        stdout::print(|stdout| stdout.write_all(&bytes));
+        Ok(Status::Passed)
     }
 
     pub fn finish_run(&self, report: &RunReport) -> Status {
@@ -240,22 +239,22 @@ impl Reporter {
         conclude: impl FnOnce(&mut Page),
     ) -> Status {
         let status = self.finish(report, conclude);
-        match self.format {
-            Format::Junit => print_document(status, |stdout| junit::write(report, stdout)),
-            _ => status,
+        if self.format == Format::Junit {
+            stdout::print(|stdout| junit::write(report, stdout));
         }
+        status
     }
 
     fn finish<P: Serialize>(&self, report: &Report<P>, conclude: impl FnOnce(&mut Page)) -> Status {
         self.progress.clear();
         self.show(conclude);
-        if self.format != Format::Json {
-            return report.status;
+        if self.format == Format::Json {
+            stdout::print(|stdout| {
+                serde_json::to_writer(&mut *stdout, report)?;
+                writeln!(stdout)
+            });
         }
-        print_document(report.status, |stdout| {
-            serde_json::to_writer(&mut *stdout, report)?;
-            writeln!(stdout)
-        })
+        report.status
     }
 
     fn aside(&self, write: impl FnOnce(&mut Page)) {
@@ -270,24 +269,8 @@ impl Reporter {
         if self.format == Format::Human {
             let mut page = Page::for_stdout();
             write(&mut page);
-            // A reader that has gone, as `head` does, changes no verdict.
-            _ = anstream::stdout().write_all(page.text().as_bytes());
+            print_styled(page.text());
         }
-    }
-}
-
-/// Gives `status`, unless the document is lost.
-fn print_document(status: Status, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Status {
-    let mut stdout = io::BufWriter::new(io::stdout().lock());
-    match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            _ = writeln!(
-                anstream::stderr(),
-                "error: cannot write the report: {cause}"
-            );
-            status.max(Status::Unproven)
-        }
-        _ => status,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::Path;
 
@@ -21,6 +22,17 @@ pub fn link(path: &Path, target: &Path) -> io::Result<()> {
 /// Makes `path` lead to that descriptor of whichever process opens it.
 pub fn link_to_descriptor(path: &Path, descriptor: i32) -> io::Result<()> {
     symlink(format!("/dev/fd/{descriptor}"), path)
+}
+
+/// Unlike `io::stdout()`, it reports every error, and keeps nothing back.
+pub fn stdout_file() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk, where it would kill the process.
+/// Unlike an ignored signal, a handled one is not inherited by programs.
+pub fn survive_file_size_limit() {
+    _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default());
 }
 
 pub fn has_executable_bit(path: &Path) -> bool {

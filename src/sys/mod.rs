@@ -35,15 +35,17 @@ mod platform;
 
 pub use files::{
     has_executable_bit, is_executable_file, link, link_to_descriptor, open_without_blocking,
+    stdout_file, survive_file_size_limit,
 };
 pub use launcher::{Launcher, SandboxFault};
 pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
 pub use platform::{
-    Delegation, MEMORY_WATCH, free_memory, memory_file, observer_obstacle, protections,
+    Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, memory_file,
+    observer_obstacle, protections,
 };
 pub use processor::processor;
-pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
 pub use scratch::{MOST_FILES, private_folder};
+pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use terminal::Keyboard;
 pub use view::View;

@@ -49,6 +49,15 @@ pub fn observer_obstacle() -> Option<&'static str> {
     Some("that takes Linux")
 }
 
+/// Only Linux can give a name to a file that has none.
+pub fn anonymous_file(_: &Path) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn give_name(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub(super) fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

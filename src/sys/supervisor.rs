@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -94,10 +95,10 @@ impl<'a> Supervisor<'a> {
             }
             (Request::Start(launch, slot), mut descriptors) => {
                 let channels = descriptors.split_off(descriptors.len().min(3));
-                let streams = <[OwnedFd; 3]>::try_from(descriptors)
+                let mut streams = <[OwnedFd; 3]>::try_from(descriptors)
                     .map_err(|_| io::Error::other("expected three streams"))?
                     .map(File::from);
-                let reply = self.run(&launch, slot, &streams, channels);
+                let reply = self.run(&launch, slot, &mut streams, channels);
                 socket::send(self.harness, &News::Ended(reply), &[])
             }
         }
@@ -107,7 +108,7 @@ impl<'a> Supervisor<'a> {
         &mut self,
         launch: &Launch,
         slot: Option<usize>,
-        streams: &[File; 3],
+        streams: &mut [File; 3],
         channels: Vec<OwnedFd>,
     ) -> Result<Exit, Unstarted> {
         let own_fault = |cause: io::Error| Unstarted::Sandbox(cause.to_string());
@@ -119,6 +120,13 @@ impl<'a> Supervisor<'a> {
         }
         let in_cgroup = self.cgroup.is_some();
         let process = Process::start(launch, &self.scratch, streams, channels, cage, in_cgroup)?;
+        // With a copy kept here, nobody would see the program close the pipe. Stdin's fills the place.
+        if streams[1]
+            .metadata()
+            .is_ok_and(|it| it.file_type().is_fifo())
+        {
+            streams[1] = streams[0].try_clone().map_err(own_fault)?;
+        }
         let mut observer = sandbox.and_then(|sandbox| sandbox.observer(slot, process.leader()));
         let watch = Watch::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
         let tick = if launch.channels.is_empty() {

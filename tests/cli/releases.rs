@@ -145,7 +145,9 @@ fn every_released_command_flag_and_value_is_offered() {
         for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
             let help = w.run(&format!("{} -h", rows[0][0])).exits(0).stdout;
             let words = |line| Vec::from_iter(str::split(line, [' ', ',', ']']));
-            let entries = help.lines().filter(|it| it.trim_start().starts_with(['-', '<']));
+            let entries = help
+                .lines()
+                .filter(|it| it.trim_start().starts_with(['-', '<']));
             let entries = Vec::from_iter(entries.map(words));
             for row in rows.iter().filter(|row| row.len() > 1) {
                 let offers = |entry: &Vec<&str>| {

@@ -10,15 +10,23 @@ use zip::read::ZipArchiveMetadata;
 use zip::{CompressionMethod, ZipArchive, ZipReadOptions};
 
 use super::file::open;
+use super::naming::name_of;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::walk::is_hidden;
-use crate::text::{grouped, show_path};
+use crate::text::{grouped, shorten, show_path};
 use crate::units::{GB, MB, show_size};
 
 const MOST_ENTRIES: usize = 100_000;
 const LARGEST_ENTRY: u64 = 512 * MB;
 const LARGEST_TOTAL: u64 = 4 * GB;
+/// Pairing a file takes time for each folder above it, and for the length of each one's path.
+const MOST_FOLDERS: usize = 64;
+const LONGEST_PATH: usize = 4096;
+
+const ARCHIVES: [&str; 8] = [
+    ".zip", ".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2",
+];
 
 const UNPACK: &str = "if you trust it, unpack it and use the folder";
 const REPACK: &str = "make the zip again from the tests' own files";
@@ -37,6 +45,12 @@ pub struct Entry {
 
 pub fn is_zip(path: &Path) -> bool {
     (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// Of any kind, whether or not it can be read.
+pub fn is_archive(path: &Path) -> bool {
+    let name = name_of(path).to_ascii_lowercase();
+    ARCHIVES.iter().any(|ending| name.ends_with(ending))
 }
 
 /// The zip that `path` is, or leads into.
@@ -61,7 +75,12 @@ pub(super) fn entries(zip: &Path, kept: &[&str]) -> Result<Vec<Entry>> {
     for index in 0..directory.len() {
         let entry = directory.entry(index).map_err(damaged)?;
         let name = entry.name().map_err(damaged)?;
-        let refuse_it = |why: &str, fix| Err(refuse(&format!("holds `{name}`, {why}"), fix));
+        let refuse_it = |why: &str, fix| {
+            Err(refuse(
+                &format!("holds `{}`, {why}", shorten(&name, 120)),
+                fix,
+            ))
+        };
         let Some(inner) = enclosed(&name) else {
             return refuse_it("a path that leads out of the zip", REPACK);
         };
@@ -69,6 +88,16 @@ pub(super) fn entries(zip: &Path, kept: &[&str]) -> Result<Vec<Entry>> {
             || (inner.iter()).any(|it| is_hidden(it) && !kept.iter().any(|k| it == *k))
         {
             continue;
+        }
+        if inner.iter().count() > MOST_FOLDERS + 1 {
+            return refuse_it(
+                &format!("which lies over {MOST_FOLDERS} folders deep"),
+                REPACK,
+            );
+        }
+        if name.len() > LONGEST_PATH {
+            let most = grouped(LONGEST_PATH as u64);
+            return refuse_it(&format!("a path of over {most} bytes"), REPACK);
         }
         if entry.is_symlink() {
             return refuse_it("which is a symbolic link", REPACK);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, is_zip};
+use super::archive::{self, is_archive, is_zip};
 use super::naming::{is_input, name_of};
 use super::pairing::pair;
 use super::{Case, Content};
@@ -10,10 +10,6 @@ use crate::error::{Error, Result};
 use crate::problem::walk::{files_under, walk};
 use crate::sys::has_executable_bit;
 use crate::text::{list, show_path};
-
-const OTHER_ARCHIVES: [&str; 8] = [
-    ".zip", ".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2",
-];
 
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -159,13 +155,12 @@ fn assemble(
     warn(warnings, pairing.orphans.iter().map(path), |files| {
         format!("no input goes with {files}")
     });
-    let is_archive = |path: &&Path| {
-        let name = name_of(path).to_ascii_lowercase();
-        !is_shared && OTHER_ARCHIVES.iter().any(|ending| name.ends_with(ending))
-    };
     warn(
         warnings,
-        paths.iter().copied().filter(is_archive),
+        paths
+            .iter()
+            .copied()
+            .filter(|path| !is_shared && is_archive(path)),
         |files| format!("not read: {files}; unpack it, or repack its cases as one zip"),
     );
     let is_buried = |content: &&Content| {

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-pub(super) use archive::is_zip;
+pub(super) use archive::{is_archive, is_zip};
 pub(super) use clean::clean;
 pub use content::{Content, read_file, read_once};
 pub(super) use cph::beside as cph_beside;

@@ -14,9 +14,9 @@ use crate::problem::roster::Roster;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::supply::Supply;
 use crate::problem::targets::Pick;
-use crate::problem::{Case, Problem, Recall};
+use crate::problem::{Case, Problem, Recall, unjudged};
 use crate::results::LimitOrigin;
-use crate::text::{list, show_path};
+use crate::text::show_path;
 
 pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) -> Result<Problem> {
     let (site, flags) = (&pick.site, &request.overrides);
@@ -35,7 +35,16 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
             .iter()
             .any(|path| home.join(name).starts_with(path))
     };
-    (contents.unrunnable).retain(|name| pick.is_whole || is_asked_for(name));
+    let unknown = |name| {
+        (
+            name,
+            format!("add the language of each to {WORKSPACE_FILE}"),
+        )
+    };
+    let unjudged = (contents.unrunnable.into_iter().map(unknown))
+        .chain(contents.unjudged)
+        .filter(|(name, _)| pick.is_whole || is_asked_for(name));
+    let unrunnable = unjudged::sentences(unjudged);
     let (mut package, mut warnings) = (contents.package, contents.warnings);
 
     package.submissions.sort_by_key(|s| !s.is_meant_right());
@@ -101,10 +110,7 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
         },
         solutions: roster.selected,
         unselected: roster.unselected,
-        unrunnable: (!contents.unrunnable.is_empty()).then(|| {
-            let names = list(&contents.unrunnable, 12);
-            format!("not run: {names}; add the language of each to {WORKSPACE_FILE}")
-        }),
+        unrunnable: [unrunnable, roster.unrunnable].concat(),
         limits: contents.limits,
         judge: flags.judge,
         rule: contents.rule,

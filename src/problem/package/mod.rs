@@ -22,6 +22,7 @@ pub use groups::{Acceptance, Group, Member, Scoring, Tally, Worth};
 pub use locate::is_package;
 pub(super) use locate::{around, site_of};
 
+use super::unjudged::Unjudged;
 use super::{Case, Jurors, NamedFiles, Rule, Solution};
 use crate::build::{Languages, Source};
 use crate::error::Result;
@@ -91,6 +92,8 @@ struct Contents {
     reference: Option<String>,
     /// The submissions that are in no known language.
     unrunnable: Vec<String>,
+    /// What else looks like a submission, and is not run.
+    unjudged: Vec<Unjudged>,
     warnings: Vec<String>,
 }
 

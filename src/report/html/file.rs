@@ -1,12 +1,12 @@
 //! The file that `--html` names. Only an earlier page is ever replaced.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, IoContext, Result};
+use crate::save::Unnamed;
 use crate::text::show_path;
 
 /// How `page.html` starts, in every version.
@@ -26,18 +26,28 @@ impl HtmlFile {
         // A link to a page stays a link.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let file = Self { path };
-        file.write(first).map(|()| file)
+        let earlier = file.earlier_page()?;
+        // First, since there may be no room for the new page.
+        file.withdraw();
+        (file.put(first, earlier, false)).or_cannot("write", &file.path)?;
+        Ok(file)
     }
 
     pub fn write(&self, page: &str) -> Result<()> {
         let earlier = self.earlier_page()?;
-        self.put(page, earlier).or_cannot("write", &self.path)
+        let replaces = earlier.is_some();
+        self.put(page, earlier, replaces)
+            .or_cannot("write", &self.path)
     }
 
     /// For when it cannot be rewritten: no page is better than a stale one.
     pub fn withdraw(&self) {
-        if let Ok(Some(_)) = self.earlier_page() {
-            _ = fs::remove_file(&self.path);
+        if let Ok(Some(_)) = self.earlier_page()
+            && fs::remove_file(&self.path).is_err()
+        {
+            // Its folder is read-only, so it is emptied.
+            let file = File::options().write(true).open(&self.path);
+            _ = file.and_then(|file| file.set_len(SIGNATURE.len() as u64));
         }
     }
 
@@ -66,18 +76,15 @@ impl HtmlFile {
         Ok(Some(found.permissions()))
     }
 
-    fn put(&self, page: &str, earlier: Option<Permissions>) -> io::Result<()> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        // The draft's name is no help to the user, so only the kind of its error is told.
-        let mut draft = tempfile::Builder::new()
-            .permissions(earlier.clone().unwrap_or(Permissions::from_mode(0o666)))
-            .tempfile_in(folder)
-            .map_err(|cause| cause.kind())?;
-        draft.as_file_mut().write_all(page.as_bytes())?;
-        let renamed = match earlier {
-            Some(_) => draft.persist(&self.path),
-            None => draft.persist_noclobber(&self.path),
-        };
-        renamed.map(drop).map_err(|fault| fault.error)
+    fn put(&self, page: &str, permissions: Option<Permissions>, replaces: bool) -> io::Result<()> {
+        let file = Unnamed::write(self.path.parent().unwrap_or(&self.path), &page.into())?;
+        if let Some(permissions) = permissions {
+            // A FAT drive has none to set.
+            _ = file.set_permissions(permissions);
+        }
+        match replaces {
+            true => file.replace(&self.path),
+            false => file.name(&self.path),
+        }
     }
 }

@@ -19,10 +19,11 @@ pub(super) use usage::{is_runnable, live_usage, own_children};
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{AtFlags, CWD, MemfdFlags, Mode, OFlags, linkat, memfd_create, open};
 use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
 pub(super) const MAX_RSS_UNIT: u64 = 1024;
@@ -36,6 +37,18 @@ pub const MEMORY_WATCH: &str =
 /// A nameless file that never touches the disk, or else what `on_disk` gives.
 pub fn memory_file(on_disk: impl FnOnce() -> io::Result<File>) -> io::Result<File> {
     memfd_create("crosscheck", MemfdFlags::CLOEXEC).map_or_else(|_| on_disk(), |fd| Ok(fd.into()))
+}
+
+/// A file on the file system of `folder`, which vanishes unless `give_name` is called.
+pub fn anonymous_file(folder: &Path) -> io::Result<File> {
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    Ok(open(folder, flags, Mode::from_raw_mode(0o666))?.into())
+}
+
+/// Fails if the name is taken.
+pub fn give_name(file: &File, path: &Path) -> io::Result<()> {
+    let own = format!("/proc/self/fd/{}", file.as_raw_fd());
+    Ok(linkat(CWD, own, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 /// Stays this very program even if its file is replaced during a run.

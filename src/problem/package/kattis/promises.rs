@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::grading::POINTS;
 use super::yaml::Node;
 use crate::error::{Error, Result};
-use crate::problem::expectation::{ANY_FAILURE, Scope, WRONG};
+use crate::problem::expectation::{ANY_FAILURE, NOT_WRONG, Scope, WRONG};
 use crate::problem::package::Package;
 use crate::problem::{Demand, Expectation, Points};
 use crate::results::Verdict::{self, Ac, Agree, Differ, Mle, Ole, Re, Tle, Wa};
@@ -15,7 +15,6 @@ use crate::text::suggest;
 
 /// The format has one verdict for all that ends a program early.
 const CRASH: &[Verdict] = &[Re, Mle, Ole];
-const NOT_WRONG: &[Verdict] = &[Tle, Re, Mle, Ole];
 
 /// A folder; what it requires; what it tolerates in the legacy format; and in 2025-09.
 type Promise = (&'static str, Verdicts, Verdicts, Verdicts);

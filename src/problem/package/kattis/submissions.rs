@@ -1,13 +1,17 @@
 //! The programs under `submissions/`.
 
+use std::path::Path;
+
 use super::promises::{Pattern, expectation};
 use super::reader::Reader;
 use super::yaml::Node;
 use crate::build::Source;
 use crate::error::{Error, Result};
+use crate::problem::cases::is_archive;
 use crate::problem::package::Contents;
+use crate::problem::solutions::{intended_verdict_folder, is_clutter, is_part};
+use crate::problem::unjudged::{NO_SOURCE, RENAME, UNPACK, Unjudged, is_misnamed};
 use crate::problem::{Points, Solution};
-use crate::text::list;
 use crate::units::show_size;
 
 pub(super) const FOLDER: &str = "submissions";
@@ -23,13 +27,18 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
         .iter()
         .map(|&it| Pattern::of(it))
         .collect::<Result<_>>()?;
-    let (mut names, mut unpromised) = (Vec::new(), Vec::new());
-    for child in reader.programs_in(FOLDER) {
-        match tree.has_folder(child) {
-            true => names.extend(reader.programs_in(child)),
-            false => unpromised.push(short(child)),
+    let mut names = Vec::new();
+    for child in tree.children(FOLDER) {
+        names.extend(reader.programs_in(child));
+        contents.unjudged.extend(without_source(reader, child));
+    }
+    for file in reader.programs_in(FOLDER) {
+        if !tree.has_folder(file) && !is_archive(file.as_ref()) {
+            let advice = "move it into the folder of its verdict, such as accepted/";
+            (contents.unjudged).push((short(file).to_owned(), advice.to_owned()));
         }
     }
+    names.retain(|name| !is_archive(name.as_ref()));
     for &name in &names {
         let own = entries.iter().zip(&patterns);
         let own: Vec<Node> = (own
@@ -39,7 +48,12 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
         let folder = short(name).split('/').next().unwrap_or_default();
         let Some(expectation) = expectation(folder, &own, manifest.is_legacy, &contents.package)?
         else {
-            unpromised.push(short(name));
+            let advice = intended_verdict_folder(folder).map_or_else(
+                || format!("move it to a verdict's folder, or declare one in {FILE}"),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            let advice = format!("no verdict is declared for it; {advice}");
+            contents.unjudged.push((short(name).to_owned(), advice));
             continue;
         };
         if manifest.scoring.is_none() && matches!(expectation.points[..], [Points::Partial, ..]) {
@@ -68,10 +82,6 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
             is_named: false,
         });
     }
-    if !unpromised.is_empty() {
-        let names = list(&unpromised, 5);
-        (contents.warnings).push(format!("not run: {names}; no verdict is declared for it"));
-    }
     for (entry, pattern) in entries.iter().zip(&patterns) {
         if !names.iter().any(|name| pattern.holds(short(name))) {
             let key = entry.key();
@@ -79,6 +89,24 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The archives, misnamed sources and folders of mere documents that `child` is or holds.
+fn without_source(reader: &Reader, child: &str) -> Vec<Unjudged> {
+    let tree = reader.tree;
+    let advice_for = |name: &str| {
+        let files = || tree.under(name).map(|(file, _)| Path::new(file));
+        if is_archive(name.as_ref()) {
+            Some(UNPACK)
+        } else if is_misnamed(name.as_ref(), reader.languages) {
+            Some(RENAME)
+        } else {
+            (name != child && files().all(is_clutter) && !files().all(is_part)).then_some(NO_SOURCE)
+        }
+    };
+    (tree.children(child).into_iter().chain([child]))
+        .filter_map(|name| Some((short(name).to_owned(), advice_for(name)?.to_owned())))
+        .collect()
 }
 
 fn short(name: &str) -> &str {

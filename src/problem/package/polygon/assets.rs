@@ -46,7 +46,7 @@ pub(super) struct Assets<'a> {
     pub tree: &'a Tree,
     /// The checker is to get `--testset` and `--group`.
     pub checker_takes_group: bool,
-    languages: &'a Languages,
+    pub languages: &'a Languages,
     executables: Vec<Element<'a>>,
 }
 

@@ -3,8 +3,10 @@
 use super::assets::Assets;
 use super::xml::Element;
 use crate::error::Result;
+use crate::problem::cases::is_archive;
 use crate::problem::expectation::{ANY_FAILURE, WRONG};
 use crate::problem::package::Contents;
+use crate::problem::unjudged::Unjudged;
 use crate::problem::{Demand, Expectation, Solution};
 use crate::results::Verdict::{self, Mle, Re, Tle};
 
@@ -63,7 +65,31 @@ pub(super) fn read<'a>(
         }
         contents.package.submissions.push(solution);
     }
+    contents.unjudged.extend(unlisted(root, assets));
     Ok(())
+}
+
+/// The sources in the solutions' folder that `problem.xml` does not name.
+fn unlisted<'a>(root: Element<'a>, assets: &Assets<'a>) -> Vec<Unjudged> {
+    let sources = root.all("assets/solutions/solution/source");
+    let listed = Vec::from_iter(sources.iter().filter_map(|it| it.attribute("path")));
+    let is_source = |name: &str| {
+        let path = assets.tree.root.join(name);
+        is_archive(&path)
+            || assets
+                .languages
+                .of(&path)
+                .is_some_and(|it| !it.is_executable())
+    };
+    (assets.tree.children(FOLDER).into_iter())
+        .filter(|name| !listed.contains(name) && is_source(name))
+        .map(|name| {
+            (
+                name[FOLDER.len() + 1..].to_owned(),
+                "list it in problem.xml".to_owned(),
+            )
+        })
+        .collect()
 }
 
 fn demand(tagged: Element) -> Result<Demand> {
