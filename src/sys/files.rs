@@ -5,6 +5,8 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// Opens it for reading. A named pipe would otherwise wait for a writer.
 pub fn open_without_blocking(path: &Path) -> io::Result<File> {
@@ -32,7 +34,7 @@ pub fn stdout_file() -> io::Result<File> {
 /// Makes a write past `ulimit -f` fail as on a full disk, where it would kill the process.
 /// Unlike an ignored signal, a handled one is not inherited by programs.
 pub fn survive_file_size_limit() {
-    _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default());
+    _ = signal_hook::flag::register(libc::SIGXFSZ, Arc::<AtomicBool>::default());
 }
 
 pub fn has_executable_bit(path: &Path) -> bool {

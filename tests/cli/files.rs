@@ -572,3 +572,14 @@ fn a_file_that_cannot_be_read_is_an_error_that_names_it() {
             .says(&format!("cannot read cases/{file}"));
     }
 }
+
+#[test]
+fn a_zip_with_a_very_deep_or_long_path_is_refused() {
+    let (deep, long) = ("a/".repeat(30_000), "a".repeat(5000));
+    for (start, reason) in [(deep, "64 folders deep"), (long, "4,096 bytes")] {
+        let w = solved_by(SUM);
+        w.write("cases/t.zip", zipped(&[(&format!("{start}1.in"), "1 2\n")]));
+        let said = w.run("").exits(2).says("t.zip").says(reason);
+        assert!(said.stderr.len() < 1000, "{}", said.stderr);
+    }
+}

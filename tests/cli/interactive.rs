@@ -193,3 +193,13 @@ fn a_log_that_needs_an_answer_is_not_passed_without_one() {
         w.json("").exits(1).gives("DIFFER DIFFER");
     }
 }
+
+#[test]
+fn a_solution_sees_the_end_of_its_input_when_the_interactor_closes_stdout() {
+    for (solution, verdict) in [("wc -l", "AC"), ("cat >/dev/null; echo 3", "WA")] {
+        let w = guessing("kattis", solution);
+        let ask = "echo a; echo b; exec >&-; read lines; [ $lines = 2 ] && exit 42; exit 43";
+        w.script("cases/ask.sh", ask);
+        w.json("--time-limit 5s").gives(verdict);
+    }
+}

@@ -40,6 +40,7 @@ mod releases;
 mod reuse;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod sandbox;
+mod saving;
 mod settings;
 mod shards;
 mod shipped;
@@ -48,6 +49,7 @@ mod silence;
 mod stress;
 mod support;
 mod toolchains;
+mod unjudged;
 mod unproven;
 mod users;
 mod validate;
