@@ -1,35 +1,25 @@
 //! crosscheck runs every solution on every case, compares the outputs, and hunts for
 //! the input that breaks one. `docs/architecture.md` is the map of these modules.
 
-mod bench;
 mod blob;
 mod build;
 mod cli;
-mod doctor;
 mod error;
 mod exec;
 mod explain;
 mod infer;
-mod intake;
+mod jobs;
 mod judge;
 mod limits;
-mod merge;
-mod named_files;
 mod problem;
 mod report;
 mod results;
-mod run;
-mod save;
 mod session;
-mod sourcing;
 mod spec;
-mod stress;
 mod sync;
 mod sys;
 mod text;
 mod units;
-mod validate;
-mod watch;
 
 use std::process::ExitCode;
 

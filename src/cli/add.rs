@@ -10,11 +10,11 @@ use super::prompt::Prompt;
 use super::shared::{Output, with_session};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::intake::{self, Draft, Recipient};
+use crate::jobs::intake::{self, Draft, Recipient};
 use crate::problem::{self, Request, Settings, parse_time_limit, read_once};
 use crate::report::Reporter;
 use crate::results::Status;
-use crate::session::Manner;
+use crate::session;
 use crate::units::parse_size;
 
 const EXAMPLES: &str = "\
@@ -113,12 +113,12 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
     let Some(draft) = arguments.draft(&recipient, reporter)? else {
         return Ok(reporter.finish_addition(None));
     };
-    let manner = Manner {
+    let session_settings = session::Settings {
         jobs: Some(1),
         no_sandbox: arguments.no_sandbox,
         ..Default::default()
     };
-    with_session(manner, reporter, |session| {
+    with_session(session_settings, reporter, |session| {
         let added = intake::add(session, &recipient, draft, arguments.force)?;
         Ok(reporter.finish_addition(added))
     })

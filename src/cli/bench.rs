@@ -8,11 +8,11 @@ use clap::{Args, value_parser};
 use super::inputs::{Constraints, parse_maximum, random_seed};
 use super::reports::{Html, offer_junit};
 use super::shared::Shared;
-use crate::bench::{self, Options};
 use crate::error::Result;
-use crate::problem::Recall;
+use crate::jobs::bench::{self, Options};
+use crate::jobs::run::Needs;
+use crate::problem::Rerun;
 use crate::results::Status;
-use crate::run::Needs;
 use crate::units::{parse_time, show_limit};
 
 const EXAMPLES: &str = "\
@@ -88,7 +88,7 @@ impl Arguments {
             ("--seed", Some(seed.to_string())),
         ];
         let given =
-            (maxima.chain(flags)).filter_map(|(name, value)| Some(Recall::flag(name, &value?)));
+            (maxima.chain(flags)).filter_map(|(name, value)| Some(Rerun::flag(name, &value?)));
         Ok(Options {
             runs: self.runs,
             time: self.time,

@@ -3,9 +3,10 @@
 use clap::Args;
 
 use super::shared::{Output, with_session};
+use crate::jobs::doctor;
+use crate::problem;
 use crate::results::Status;
-use crate::session::Manner;
-use crate::{doctor, problem};
+use crate::session;
 
 const EXAMPLES: &str = "\
 It exits with 2 only if the sandbox cannot be set up.
@@ -24,7 +25,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let reporter = arguments.output.reporter(false);
     let status = problem::languages_here().and_then(|languages| {
-        with_session(Manner::default(), &reporter, |session| {
+        with_session(session::Settings::default(), &reporter, |session| {
             Ok(reporter.finish_checkup(doctor::examine(session, &languages)))
         })
     });

@@ -7,9 +7,9 @@ use clap::Args;
 use super::inputs::Inputs;
 use super::shared::Shared;
 use crate::error::Error;
+use crate::jobs::run::Needs;
+use crate::jobs::stress;
 use crate::results::Status;
-use crate::run::Needs;
-use crate::stress;
 
 const EXAMPLES: &str = "\
 Examples:

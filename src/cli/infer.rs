@@ -75,7 +75,7 @@ fn infer(arguments: &Arguments) -> Result<Inference> {
         )
     };
     if arguments.save && inference.unexplained.is_none() {
-        infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
+        crate::jobs::infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
     }
     Ok(inference)
 }

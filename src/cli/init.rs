@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::Output;
-use crate::intake;
+use crate::jobs::intake;
 use crate::results::Status;
 
 const EXAMPLES: &str = "\

@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 
 use super::shared::Reuse;
 use crate::error::{Error, Result};
-use crate::problem::{Recall, Request, read_file};
-use crate::stress::Options;
+use crate::jobs::stress::Options;
+use crate::problem::{Request, Rerun, read_file};
 use crate::text::decode;
 use crate::units::parse_time;
 
@@ -74,7 +74,7 @@ impl Constraints {
 }
 
 #[derive(Args)]
-pub struct Aftermath {
+pub struct OnFailure {
     /// Stop shrinking after this long, and keep the best so far
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "10s")]
     shrink_time: Duration,
@@ -93,11 +93,11 @@ impl Inputs {
         let files = [("--spec", &self.spec), ("--gen", &self.generator)];
         let files = files
             .into_iter()
-            .filter_map(|(flag, file)| Some(Recall::flag(flag, &file.as_ref()?.to_string_lossy())));
+            .filter_map(|(flag, file)| Some(Rerun::flag(flag, &file.as_ref()?.to_string_lossy())));
         let maxima = self
             .maxima
             .iter()
-            .map(|(name, most)| Recall::flag("--max", &format!("{name}={most}")));
+            .map(|(name, most)| Rerun::flag("--max", &format!("{name}={most}")));
         let uniform = self.uniform.then(|| "--uniform".to_owned());
         Ok(Options {
             seed: self.seed.unwrap_or_else(random_seed),
@@ -113,7 +113,7 @@ impl Inputs {
     }
 }
 
-impl Aftermath {
+impl OnFailure {
     pub fn apply(&self, options: Options) -> Options {
         Options {
             shrink_time: self.shrink_time,

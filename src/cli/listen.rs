@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::shared::{Output, until_interrupted};
-use crate::intake::{self, Listening};
+use crate::jobs::intake::{self, Listening};
 use crate::results::Status;
 
 const EXAMPLES: &str = "\

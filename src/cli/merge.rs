@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::reports::{Html, offer_junit};
 use super::shared::Output;
-use crate::merge::{Merged, merge};
+use crate::jobs::merge::{Merged, merge};
 use crate::results::Status;
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::intake::{Ended, Typing};
+use crate::jobs::intake::{Ended, Typing};
 use crate::report::Reporter;
 use crate::sys::Keyboard;
 

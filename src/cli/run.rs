@@ -5,8 +5,8 @@ use clap::Args;
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
 
+use crate::jobs::run::{self, Needs};
 use crate::results::{Shard, Status};
-use crate::run::{self, Needs};
 
 const EXAMPLES: &str = "\
 Examples:

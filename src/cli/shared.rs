@@ -11,13 +11,13 @@ use super::reports::Html;
 use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::explain;
+use crate::jobs::run::{Needs, prepare};
 use crate::problem::{
-    self, Compare, Problem, Recall, Request, Settings, parse_time_limit, parse_tolerance,
+    self, Compare, Problem, Request, Rerun, Settings, parse_time_limit, parse_tolerance,
 };
 use crate::report::{Color, Format, Reporter};
 use crate::results::{Event, Report, Status};
-use crate::run::{Needs, prepare};
-use crate::session::{Manner, Session};
+use crate::session::{self, Session};
 use crate::sys;
 use crate::units::{KB, parse_size, show_limit};
 
@@ -176,7 +176,7 @@ impl Shared {
         ];
         let given = flags
             .into_iter()
-            .filter_map(|(name, value)| Some(Recall::flag(name, &value?)));
+            .filter_map(|(name, value)| Some(Rerun::flag(name, &value?)));
         Request {
             targets: self.targets.clone(),
             solutions: self.solutions.clone(),
@@ -198,8 +198,8 @@ impl Shared {
         }
     }
 
-    pub fn manner(&self, request: &Request, verbose: bool) -> Manner {
-        Manner {
+    pub fn session_settings(&self, request: &Request, verbose: bool) -> session::Settings {
+        session::Settings {
             jobs: self.jobs.map(usize::from),
             strict: self.strict,
             no_sandbox: self.no_sandbox,
@@ -233,19 +233,23 @@ impl Shared {
         let mut reporter = self.output.reporter(verbose);
         let problems = (html.attach(&mut reporter)).and_then(|()| problem::load(request));
         let status = problems.and_then(|mut problems| {
-            with_session(self.manner(request, verbose), &reporter, |session| {
-                for problem in &mut problems {
-                    prepare(session, problem, needs)?;
-                    if (session.cancelled)() {
-                        return Ok(reporter.finish_run(&Report::new(
-                            Vec::new(),
-                            Status::Interrupted,
-                            None,
-                        )));
+            with_session(
+                self.session_settings(request, verbose),
+                &reporter,
+                |session| {
+                    for problem in &mut problems {
+                        prepare(session, problem, needs)?;
+                        if (session.cancelled)() {
+                            return Ok(reporter.finish_run(&Report::new(
+                                Vec::new(),
+                                Status::Interrupted,
+                                None,
+                            )));
+                        }
                     }
-                }
-                job(session, problems, &reporter)
-            })
+                    job(session, problems, &reporter)
+                },
+            )
         });
         status.unwrap_or_else(|error| reporter.fail(&error))
     }
@@ -253,13 +257,13 @@ impl Shared {
 
 /// Does `job` with workers that obey Ctrl-C.
 pub fn with_session(
-    mut manner: Manner,
+    mut session_settings: session::Settings,
     reporter: &Reporter,
     job: impl FnOnce(&Session) -> Result<Status>,
 ) -> Result<Status> {
-    manner.keeps_details |= reporter.wants_details();
+    session_settings.keeps_details |= reporter.wants_details();
     until_interrupted(reporter, |emit, interrupted| {
-        job(&Session::new(manner, emit, interrupted)?)
+        job(&Session::new(session_settings, emit, interrupted)?)
     })
 }
 

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::inputs::Aftermath;
+use super::inputs::OnFailure;
 use super::reports::{Html, offer_junit};
 use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
-use crate::problem::Recall;
+use crate::jobs::run::Needs;
+use crate::jobs::stress::{self, Options};
+use crate::problem::Rerun;
 use crate::results::Status;
-use crate::run::Needs;
-use crate::stress::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +42,7 @@ pub struct Arguments {
     may_pass: bool,
 
     #[command(flatten)]
-    aftermath: Aftermath,
+    on_failure: OnFailure,
     #[command(flatten)]
     reuse: Reuse,
 }
@@ -62,14 +62,14 @@ pub fn execute(arguments: &Arguments) -> Status {
     let spec = arguments
         .spec
         .iter()
-        .flat_map(|spec| Recall::flag("--spec", &spec.to_string_lossy()));
+        .flat_map(|spec| Rerun::flag("--spec", &spec.to_string_lossy()));
     let options = Options {
         seed: arguments.seed,
         may_pass: arguments.may_pass,
         source_flags: spec.collect(),
         ..Options::default()
     };
-    let options = arguments.aftermath.apply(options);
+    let options = arguments.on_failure.apply(options);
     arguments.shared.perform_with_page(
         &arguments.html,
         &request,

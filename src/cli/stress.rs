@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use super::inputs::{Aftermath, Inputs};
+use super::inputs::{Inputs, OnFailure};
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
+use crate::jobs::run::Needs;
+use crate::jobs::stress::{self, Options};
 use crate::results::{Shard, Status};
-use crate::run::Needs;
-use crate::stress::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,7 @@ pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    aftermath: Aftermath,
+    on_failure: OnFailure,
 
     /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N", requires = "seed")]
@@ -42,7 +42,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let options = arguments
         .inputs
         .apply(&mut request)
-        .map(|options| arguments.aftermath.apply(options));
+        .map(|options| arguments.on_failure.apply(options));
     arguments.shared.perform_with_page(
         &arguments.html,
         &request,

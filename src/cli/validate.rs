@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::reports::offer_junit;
 use super::shared::{Shared, names_an_input};
+use crate::jobs::run::Needs;
+use crate::jobs::validate::validate;
 use crate::results::Status;
-use crate::run::Needs;
 use crate::spec::Strictness;
-use crate::validate::validate;
 
 const EXAMPLES: &str = "\
 Examples:

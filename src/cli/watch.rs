@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use super::inputs::{Aftermath, Inputs};
+use super::inputs::{Inputs, OnFailure};
 use super::reports::Html;
 use super::shared::{Sanitize, Shared, until_interrupted};
+use crate::jobs::watch::Watch;
 use crate::results::Status;
-use crate::session::Manner;
-use crate::watch::Watch;
+use crate::session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ pub struct Arguments {
     #[command(flatten, next_help_heading = "With --stress")]
     inputs: Inputs,
     #[command(flatten)]
-    aftermath: Aftermath,
+    on_failure: OnFailure,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -53,12 +53,16 @@ pub fn execute(arguments: &Arguments) -> Status {
         until_interrupted(&reporter, |emit, interrupted| {
             let watch = Watch {
                 request: &request,
-                manner: Manner {
+                session_settings: session::Settings {
                     keeps_details: reporter.wants_details(),
-                    ..arguments.shared.manner(&request, arguments.verbose)
+                    ..arguments
+                        .shared
+                        .session_settings(&request, arguments.verbose)
                 },
                 sanitize: arguments.sanitize.sanitize,
-                hunt: arguments.stress.then(|| arguments.aftermath.apply(options)),
+                hunt: arguments
+                    .stress
+                    .then(|| arguments.on_failure.apply(options)),
                 emit,
                 interrupted,
             };

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 
 use crate::blob::Blob;
 use crate::build::{FileHabits, Program};
-use crate::named_files::{answers, could_be_input, is_private, within_folder};
+use crate::results::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
 use crate::sys;
 

@@ -3,17 +3,17 @@
 mod checked;
 mod dialogue;
 mod files;
-mod floor;
 mod fresh;
+mod machine;
+mod queue;
 mod reuse;
 mod runner;
-mod series;
 mod talk;
 mod task;
 
 pub use crate::sys::{Denial, Ending};
-pub use floor::Floor;
+pub use machine::Machine;
+pub use queue::Queue;
 pub use reuse::{Item, Mismatch, Reusable};
 pub use runner::Runner;
-pub use series::Series;
 pub use task::{Outcome, Peer, Talk, Task};

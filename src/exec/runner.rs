@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::floor::Floor;
 use super::fresh::Fresh;
-use super::reuse::Crew;
+use super::machine::Machine;
+use super::reuse::Workers;
 use super::task::{OVERRUN, Outcome, Task, bounds, broken};
 use super::{files, talk};
 use crate::error::Result;
@@ -31,21 +31,21 @@ const REFUSALS: [&str; 7] = [
 
 /// Belongs to one worker, and keeps its processes and files from one task to the next.
 pub struct Runner {
-    pub(super) floor: Arc<Floor>,
+    pub(super) machine: Arc<Machine>,
     fresh: Option<Fresh>,
     observed: Option<Fresh>,
     peer: Option<Fresh>,
-    pub(super) crew: Crew,
+    pub(super) workers: Workers,
 }
 
 impl Runner {
-    pub fn new(floor: Arc<Floor>) -> Self {
+    pub fn new(machine: Arc<Machine>) -> Self {
         Self {
-            floor,
+            machine,
             fresh: None,
             observed: None,
             peer: None,
-            crew: Crew::default(),
+            workers: Workers::default(),
         }
     }
 
@@ -63,29 +63,29 @@ impl Runner {
         task: &Task,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Outcome>> {
-        let floor = Arc::clone(&self.floor);
+        let machine = Arc::clone(&self.machine);
         let was_cold = task.program.is_cold.load(Relaxed);
         let alone = bounds(task.limits, OVERRUN);
-        let shared = match floor.workers {
+        let shared = match machine.workers {
             1 => alone,
             _ => Bounds {
-                memory: alone.memory.min(floor.memory_share),
+                memory: alone.memory.min(machine.memory_share),
                 ..bounds(task.limits, OVERRUN_IN_COMPANY)
             },
         };
         let mut outcome = {
-            let _turn = floor.share();
+            let _turn = machine.share();
             self.learn_files(task, shared, cancelled)?;
             self.attempt(Confinement::Sandbox, task, shared, cancelled)?
         };
         if (outcome.as_ref()).is_some_and(|o| self.is_in_doubt(o, task.limits, &shared, was_cold)) {
-            let _turn = floor.take_alone();
+            let _turn = machine.take_alone();
             outcome = self.attempt(Confinement::Sandbox, task, alone, cancelled)?;
         }
         if let Some(outcome) = &mut outcome {
             task.program.is_cold.store(false, Relaxed);
-            if floor.is_sandboxed && outcome.is_crash() {
-                let _turn = floor.share();
+            if machine.is_sandboxed && outcome.is_crash() {
+                let _turn = machine.share();
                 outcome.denial = self.denial_behind(outcome, task, shared, cancelled);
             }
         }
@@ -95,7 +95,7 @@ impl Runner {
     /// Checks that a program can be put in the sandbox, with one that does nothing.
     pub fn try_sandbox(&self) -> Result<()> {
         let start = || {
-            let mut launcher = Launcher::start(&self.floor.setup(Confinement::Sandbox))?;
+            let mut launcher = Launcher::start(&self.machine.setup(Confinement::Sandbox))?;
             let launch = Launch {
                 command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
                 env: Vec::new(),
@@ -126,11 +126,11 @@ impl Runner {
             habits.opened = Some(Vec::new());
             return Ok(());
         }
-        let observed = started(&mut self.observed, &self.floor, Confinement::Observed);
+        let observed = started(&mut self.observed, &self.machine, Confinement::Observed);
         let probe = match observed.map(|fresh| fresh.probe(task, bounds, cancelled)) {
             Ok(Ok(probe)) => probe,
             // Where nothing can be observed, what it does with stdin still tells something.
-            _ => (started(&mut self.fresh, &self.floor, Confinement::Sandbox)?)
+            _ => (started(&mut self.fresh, &self.machine, Confinement::Sandbox)?)
                 .probe(task, bounds, cancelled)
                 .map_err(broken)?,
         };
@@ -159,12 +159,12 @@ impl Runner {
             Confinement::Observed => &mut self.observed,
             _ => &mut self.fresh,
         };
-        let own = started(own, &self.floor, confinement)?;
+        let own = started(own, &self.machine, confinement)?;
         let Some(peer) = task.peer else {
             let outcome = own.run(task, bounds, cancelled).map_err(broken)?;
             return Ok((outcome.ending != Ok(Ending::Cancelled)).then_some(outcome));
         };
-        let other = started(&mut self.peer, &self.floor, Confinement::Sandbox)?;
+        let other = started(&mut self.peer, &self.machine, Confinement::Sandbox)?;
         talk::converse([own, other], task, peer, bounds, cancelled).map_err(broken)
     }
 
@@ -176,7 +176,7 @@ impl Runner {
         given: &Bounds,
         was_cold: bool,
     ) -> bool {
-        let workers = self.floor.workers;
+        let workers = self.machine.workers;
         match outcome.ending {
             Ok(Ending::OutOfCpu | Ending::OutOfWall) if was_cold => true,
             // Even a starved program gets about its share of a core; a sleeper uses far less.
@@ -197,8 +197,8 @@ impl Runner {
         bounds: Bounds,
         cancelled: &dyn Fn() -> bool,
     ) -> Option<Denial> {
-        let guards_files = self.floor.protections.files;
-        if !guards_files && !self.floor.protections.network {
+        let guards_files = self.machine.protections.files;
+        if !guards_files && !self.machine.protections.network {
             return None;
         }
         let says_so = REFUSALS.iter().any(|words| crash.stderr.contains(words));
@@ -219,11 +219,11 @@ impl Runner {
 
 fn started<'a>(
     kept: &'a mut Option<Fresh>,
-    floor: &Floor,
+    machine: &Machine,
     confinement: Confinement,
 ) -> Result<&'a mut Fresh> {
     Ok(match kept {
         Some(fresh) => fresh,
-        None => kept.insert(Fresh::start(&floor.setup(confinement)).map_err(broken)?),
+        None => kept.insert(Fresh::start(&machine.setup(confinement)).map_err(broken)?),
     })
 }

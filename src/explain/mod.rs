@@ -22,7 +22,7 @@ use crate::session::Session;
 use trace::Trace;
 
 /// A failure that is shown to the user.
-pub struct Suspect<'a> {
+pub struct Unexplained<'a> {
     pub solution: &'a Solution,
     pub verdict: Verdict,
     pub input: Input<'a>,
@@ -45,8 +45,8 @@ pub fn from_trace(program: &Program, stderr: &str) -> Option<Explanation> {
 }
 
 /// Emits an explanation for each suspect that has one, in order, after a rerun where that helps.
-pub fn explain(session: &Session, problem: &Problem, mut suspects: Vec<Suspect>) {
-    let wants_rerun = |suspect: &Suspect| !session.no_explain && suspect.wants_rerun();
+pub fn explain(session: &Session, problem: &Problem, mut suspects: Vec<Unexplained>) {
+    let wants_rerun = |suspect: &Unexplained| !session.no_explain && suspect.wants_rerun();
     for batch in suspects.chunks_mut(session.workers()) {
         let waiting = batch.iter().filter(|suspect| wants_rerun(suspect));
         let mut solutions = Vec::from_iter(waiting.map(|suspect| suspect.solution.name.as_str()));
@@ -63,13 +63,13 @@ pub fn explain(session: &Session, problem: &Problem, mut suspects: Vec<Suspect>)
                 });
             });
         }
-        for explained in batch.iter().filter_map(Suspect::explained) {
+        for explained in batch.iter().filter_map(Unexplained::explained) {
             (session.emit)(Event::Explained(explained));
         }
     }
 }
 
-impl Suspect<'_> {
+impl Unexplained<'_> {
     fn wants_rerun(&self) -> bool {
         let source = &self.solution.source;
         let is_placed = (self.explanation.as_ref()).is_some_and(|it| it.place.is_some());

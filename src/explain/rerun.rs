@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::{Input, Suspect, locate, read};
+use super::{Input, Unexplained, locate, read};
 use crate::blob::Blob;
 use crate::build::{Program, Source};
 use crate::exec::{Outcome, Task};
@@ -22,7 +22,7 @@ const LONGEST_RUN_AFTER_TIMEOUT: Duration = Duration::from_millis(1500);
 pub(super) fn rerun(
     session: &Session,
     problem: &Problem,
-    suspect: &Suspect,
+    suspect: &Unexplained,
 ) -> Option<Explanation> {
     let started = Instant::now();
     let (is_stopped, source) = (session.cancelled, &suspect.solution.source);
@@ -32,16 +32,16 @@ pub(super) fn rerun(
     let build = |way: &Source, source: &Source| {
         let built = builder.build(way, problem.online_judge, &mut Vec::new());
         let program = session
-            .readied(built.ok()?, source, problem, &secrets)
+            .make_runnable(built.ok()?, source, problem, &secrets)
             .ok()?;
         // A timeout here proves nothing, so it is not worth a second try.
         program.is_cold.store(false, Relaxed);
         Some(program)
     };
     let program = build(&source.checked()?, source)?;
-    let jury = match problem.jurors.interactor {
+    let jury = match problem.jury.interactor {
         Some(_) => {
-            let programs = (problem.jurors.all()).map(|juror| build(&juror.source, &juror.source));
+            let programs = (problem.jury.all()).map(|member| build(&member.source, &member.source));
             Some(Jury::new(
                 problem,
                 programs.collect::<Option<_>>()?,
@@ -61,7 +61,7 @@ pub(super) fn rerun(
 
 fn run(
     session: &Session,
-    suspect: &Suspect,
+    suspect: &Unexplained,
     program: &Program,
     jury: Option<&Jury>,
     cancelled: &dyn Fn() -> bool,
@@ -77,13 +77,13 @@ fn run(
         return runner.run(&task, cancelled).ok()?;
     };
     let problem = jury.problem;
-    let terms = case.map_or(&problem.jurors.terms, |case| problem.terms_of(case));
+    let options = case.map_or(&problem.jury.options, |case| problem.options_of(case));
     let answer = case.and_then(|case| case.read_answer().ok()?);
     let answer = answer.as_ref().map(|answer| &answer.text);
-    jury.run(runner, task, terms, answer, cancelled).ok()?
+    jury.run(runner, task, options, answer, cancelled).ok()?
 }
 
-fn limits_of(suspect: &Suspect) -> Limits {
+fn limits_of(suspect: &Unexplained) -> Limits {
     let judged = suspect.solution.limits;
     let mut limits = judged.for_checks();
     limits.time = match suspect.verdict {

@@ -9,7 +9,7 @@ use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::Result;
 use crate::exec::{Item, Outcome, Peer, Reusable, Runner, Task};
-use crate::problem::{Juror, Problem, Terms};
+use crate::problem::{CaseOptions, JuryProgram, Problem};
 use crate::sync::lock;
 
 pub struct Jury<'a> {
@@ -22,26 +22,26 @@ pub struct Jury<'a> {
 }
 
 struct Member<'a> {
-    juror: &'a Juror,
+    juror: &'a JuryProgram,
     program: Reusable,
 }
 
 impl<'a> Jury<'a> {
-    /// `programs` are those of `Jurors::all`, in its order.
+    /// `programs` are those of `JuryPrograms::all`, in its order.
     pub fn new(
         problem: &'a Problem,
         programs: Vec<Program>,
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
-        let jurors = &problem.jurors;
-        let mut members = jurors.all().zip(programs).map(|(juror, program)| Member {
+        let jury = &problem.jury;
+        let mut members = jury.all().zip(programs).map(|(juror, program)| Member {
             program: Reusable::new(program, juror.limits),
             juror,
         });
         Self {
             problem,
-            checkers: members.by_ref().take(jurors.checkers.len()).collect(),
-            interactor: jurors.interactor.as_ref().and_then(|_| members.next()),
+            checkers: members.by_ref().take(jury.checkers.len()).collect(),
+            interactor: jury.interactor.as_ref().and_then(|_| members.next()),
             validators: members.collect(),
             cancelled,
             checking_time: Mutex::default(),
@@ -54,7 +54,7 @@ impl<'a> Jury<'a> {
     }
 
     /// The files that went into its programs.
-    pub fn ingredients(&self) -> Vec<PathBuf> {
+    pub fn files_read(&self) -> Vec<PathBuf> {
         let members = self
             .checkers
             .iter()
@@ -77,10 +77,10 @@ impl<'a> Jury<'a> {
         !self.validators.is_empty()
     }
 
-    /// An input with the problem's own terms.
+    /// An input with the problem's own options.
     pub fn matter<'m>(&'m self, input: &'m Blob) -> Matter<'m> {
-        let terms = &self.problem.jurors.terms;
-        Matter { input, terms }
+        let options = &self.problem.jury.options;
+        Matter { input, options }
     }
 
     /// Runs a solution in a fresh process: against the interactor, if there is one.
@@ -89,7 +89,7 @@ impl<'a> Jury<'a> {
         &self,
         runner: &mut Runner,
         task: Task,
-        terms: &Terms,
+        options: &CaseOptions,
         answer: Option<&Blob>,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Outcome>> {
@@ -98,7 +98,7 @@ impl<'a> Jury<'a> {
         };
         let matter = Matter {
             input: task.input,
-            terms,
+            options,
         };
         let call = protocol::call(Role::Interactor, juror.protocol, matter, answer, None);
         let interactor = call.task(program);
@@ -146,7 +146,7 @@ impl<'a> Jury<'a> {
 
     /// One that was cancelled counts as valid: nothing more is run on it.
     pub fn validity(&self, runner: &mut Runner, matter: Matter) -> Result<Validity> {
-        let mut found = self.validate(runner, &[matter.input], matter.terms)?;
+        let mut found = self.validate(runner, &[matter.input], matter.options)?;
         Ok(found.pop().unwrap_or(Validity::Valid))
     }
 
@@ -155,15 +155,15 @@ impl<'a> Jury<'a> {
         &self,
         runner: &mut Runner,
         inputs: &[&Blob],
-        terms: &Terms,
+        options: &CaseOptions,
     ) -> Result<Vec<Validity>> {
         let mut found: Vec<Validity> = inputs.iter().map(|_| Validity::Valid).collect();
         for Member { juror, program } in &self.validators {
-            let arguments = &terms.validator_arguments;
+            let arguments = &options.validator_arguments;
             let items = inputs.iter().map(|input| Item { arguments, input });
-            let mut series = program.series(items.take(found.len()).collect());
+            let mut queue = program.queue(items.take(found.len()).collect());
             for index in 0..found.len() {
-                let outcome = series.take(runner, self.cancelled)?;
+                let outcome = queue.take(runner, self.cancelled)?;
                 let validity = outcome.map(|outcome| protocol::validity(juror, &outcome));
                 let is_last = matches!(validity, None | Some(Validity::Unknown(_)));
                 let kept = index + usize::from(validity.is_some());

@@ -2,19 +2,19 @@
 //! other solutions.
 
 mod compare;
-mod conduct;
-mod cross;
+mod comparer;
+mod ending;
 mod evidence;
-mod hearing;
+mod interaction;
 mod jury;
 mod protocol;
-mod referee;
 mod validity;
+mod vote;
 
 pub use compare::compare;
-pub use conduct::misconduct;
+pub use comparer::Comparer;
+pub use ending::bad_ending;
 pub use evidence::{case_texts, details, evidence, stderr_tail};
-pub use hearing::Hearing;
 pub use jury::Jury;
 pub use protocol::{Matter, Validity};
 pub use validity::read_input;
@@ -25,8 +25,8 @@ use crate::exec::Outcome;
 use crate::problem::{Answer, Solution, Standard};
 use crate::results::Verdict;
 use compare::Position;
-use cross::Poll;
 use protocol::Finding;
+use vote::Vote;
 
 /// Nothing tells a pasted no-break space from one that the problem wants, so the pass says so.
 const ONLY_WHEN_CLEANED: &str = "matches once the answer is cleaned of no-break spaces or \
@@ -67,7 +67,7 @@ pub struct Judgement {
     /// One for each attempt.
     pub rulings: Vec<Ruling>,
     /// With no answer: the attempts that vouch for one, the trusted one first.
-    pub vouchers: Vec<usize>,
+    pub supporters: Vec<usize>,
     /// The solutions agree with each other, and none with the answer.
     pub answer_is_suspect: bool,
 }
@@ -106,14 +106,14 @@ impl Ruling {
 
 /// Judges every attempt at one case.
 pub fn judge(
-    hearing: &mut Hearing,
+    comparer: &mut Comparer,
     attempts: &[Attempt],
     answer: Option<&Answer>,
 ) -> Result<Judgement> {
-    let jury = hearing.jury;
+    let jury = comparer.jury;
     let mut rulings: Vec<Option<Ruling>> = attempts
         .iter()
-        .map(|&attempt| conduct_of(jury, attempt))
+        .map(|&attempt| judge_ending(jury, attempt))
         .collect();
     // What an interactor has accepted is judged further only by a checker, on its log.
     let is_standard = matches!(jury.problem.rule.standard, Some(Standard::Testlib(_)));
@@ -126,49 +126,54 @@ pub fn judge(
     let finished: Vec<usize> = (0..attempts.len())
         .filter(|&i| is_open(&rulings[i]))
         .collect();
-    let (mut vouchers, mut answer_is_suspect) = (Vec::new(), false);
+    let (mut supporters, mut answer_is_suspect) = (Vec::new(), false);
     if let Some(answer) = answer {
         for &index in &finished {
-            rulings[index] = Some(against_answer(hearing, attempts[index], answer)?);
+            rulings[index] = Some(against_answer(comparer, attempts[index], answer)?);
         }
         let is_wrong = |&i: &usize| {
             rulings[i]
                 .as_ref()
                 .is_some_and(|r| r.verdict == Verdict::Wa)
         };
-        let voters = cross::voters(attempts, &finished);
+        let voters = vote::voters(attempts, &finished);
         answer_is_suspect = voters.len() > 1
             && voters.iter().all(is_wrong)
-            && Poll::take(hearing, attempts, &voters)?.is_unanimous();
+            && Vote::take(comparer, attempts, &voters)?.is_unanimous();
     } else {
-        let mut poll = Poll::take(hearing, attempts, &finished)?;
+        let mut vote = Vote::take(comparer, attempts, &finished)?;
         for &index in &finished {
-            let ruling = poll.ruling(hearing, index)?;
+            let ruling = vote.ruling(comparer, index)?;
             // The interactor's word stands if the checker accepts the log with no answer at all.
             let log = &attempts[index].outcome.stdout;
             let is_complete = rulings[index].is_some()
                 && jury.has_checker()
                 && ruling.verdict == Verdict::Ran
-                && matches!(hearing.hold(&Blob::empty(), log)?, Finding::Accepted { .. });
+                && matches!(
+                    comparer.compare(&Blob::empty(), log)?,
+                    Finding::Accepted { .. }
+                );
             if !is_complete {
                 rulings[index] = Some(ruling);
             }
         }
-        vouchers = poll.vouchers(hearing);
+        supporters = vote.supporters(comparer);
     }
     Ok(Judgement {
         rulings: rulings.into_iter().flatten().collect(),
-        vouchers,
+        supporters,
         answer_is_suspect,
     })
 }
 
 /// `None` if only its output can tell.
-pub fn conduct_of(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
+pub fn judge_ending(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
     let Attempt { solution, outcome } = attempt;
     let mut ruling = match &outcome.talk {
-        Some(talk) => referee::referee(attempt, talk, jury.interactors_finding(&talk.peer)?),
-        None => misconduct(outcome, &solution.limits)?,
+        Some(talk) => {
+            interaction::interaction(attempt, talk, jury.interactors_finding(&talk.peer)?)
+        }
+        None => bad_ending(outcome, &solution.limits)?,
     };
     if ruling.verdict == Verdict::Tle
         && outcome.cpu > solution.limits.time
@@ -180,14 +185,14 @@ pub fn conduct_of(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
     Some(ruling)
 }
 
-fn against_answer(hearing: &mut Hearing, attempt: Attempt, answer: &Answer) -> Result<Ruling> {
-    let (output, has_checker) = (&attempt.outcome.stdout, hearing.jury.has_checker());
+fn against_answer(comparer: &mut Comparer, attempt: Attempt, answer: &Answer) -> Result<Ruling> {
+    let (output, has_checker) = (&attempt.outcome.stdout, comparer.jury.has_checker());
     if let Some(literal) = answer.literal.as_ref().filter(|_| !has_checker)
-        && let Finding::Accepted { message, .. } = hearing.hold(literal, output)?
+        && let Finding::Accepted { message, .. } = comparer.compare(literal, output)?
     {
         return Ok(Ruling::new(Verdict::Ac, message));
     }
-    Ok(match hearing.hold(&answer.text, output)? {
+    Ok(match comparer.compare(&answer.text, output)? {
         Finding::Accepted { message, score } if has_checker => {
             Ruling::by_jury(Verdict::Ac, message, score)
         }

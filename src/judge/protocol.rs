@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::compare::Position;
-use super::conduct::misconduct;
+use super::ending::bad_ending;
 use crate::blob::Blob;
 use crate::exec::{Ending, Item, Outcome, Reusable, Task};
-use crate::problem::{Juror, Protocol, Terms};
+use crate::problem::{CaseOptions, JuryProgram, Protocol};
 use crate::text::lossless;
 
 const INPUT: &str = "input";
@@ -61,7 +61,7 @@ const OBJECTIONS: [&str; 5] = [
 #[derive(Clone, Copy)]
 pub struct Matter<'a> {
     pub input: &'a Blob,
-    pub terms: &'a Terms,
+    pub options: &'a CaseOptions,
 }
 
 /// What the validators say of an input.
@@ -134,7 +134,7 @@ pub(super) fn call<'a>(
     output: Option<&'a Blob>,
 ) -> Call<'a> {
     let names = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.to_owned()));
-    let extra = matter.terms.checker_arguments.clone();
+    let extra = matter.options.checker_arguments.clone();
     let mut given = vec![(INPUT, matter.input), (ANSWER, answer.unwrap_or(&NOTHING))];
     match protocol {
         Protocol::Testlib => {
@@ -167,9 +167,9 @@ pub(super) fn call<'a>(
     }
 }
 
-pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
+pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> Finding {
     let file = |index: usize| Some(text_of(outcome.files.get(index)?.as_ref()?));
-    let is_kattis = juror.protocol == Protocol::Kattis;
+    let is_kattis = program.protocol == Protocol::Kattis;
     let message = (file(1).or(file(2)).filter(|message| !message.is_empty()))
         .unwrap_or_else(|| words_of(outcome));
     let title = if role == Role::Checker {
@@ -177,8 +177,8 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
     } else {
         "interactor"
     };
-    let blame = |deed: &str| with_words(format!("the {title} {} {deed}", juror.name), &message);
-    let code = match exit_code(juror, outcome) {
+    let blame = |deed: &str| with_words(format!("the {title} {} {deed}", program.name), &message);
+    let code = match exit_code(program, outcome) {
         Ok(code) => code,
         Err(cause) => return Finding::Broken(blame(&format!("failed: {cause}"))),
     };
@@ -228,18 +228,19 @@ pub(super) fn finding(role: Role, juror: &Juror, outcome: &Outcome) -> Finding {
 }
 
 /// Validators are often written as a row of assertions, so those count as refusals.
-pub(super) fn validity(juror: &Juror, outcome: &Outcome) -> Validity {
+pub(super) fn validity(program: &JuryProgram, outcome: &Outcome) -> Validity {
     let message = words_of(outcome);
     let unknown = |cause: &str| {
         Validity::Unknown(with_words(
-            format!("the validator {} failed: {cause}", juror.name),
+            format!("the validator {} failed: {cause}", program.name),
             &message,
         ))
     };
-    let invalid = || Validity::Invalid(with_words(format!("{} refuses it", juror.name), &message));
+    let invalid =
+        || Validity::Invalid(with_words(format!("{} refuses it", program.name), &message));
     let is_own_bug =
         has_trace(outcome) && OWN_BUGS.iter().any(|name| outcome.stderr.contains(name));
-    match (exit_code(juror, outcome), juror.protocol) {
+    match (exit_code(program, outcome), program.protocol) {
         (Ok(code), protocol) if code == accepting_code(protocol) && !has_lost_a_thread(outcome) => {
             Validity::Valid
         }
@@ -261,10 +262,12 @@ pub(super) fn validity(juror: &Juror, outcome: &Outcome) -> Validity {
 }
 
 /// An error says how it ended instead.
-fn exit_code(juror: &Juror, outcome: &Outcome) -> Result<i32, String> {
+fn exit_code(program: &JuryProgram, outcome: &Outcome) -> Result<i32, String> {
     match outcome.ending {
         Ok(Ending::Code(code)) if !outcome.heap_exhausted => Ok(code),
-        _ => Err(misconduct(outcome, &juror.limits).map_or(String::new(), |ruling| ruling.message)),
+        _ => {
+            Err(bad_ending(outcome, &program.limits).map_or(String::new(), |ruling| ruling.message))
+        }
     }
 }
 

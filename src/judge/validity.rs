@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::results::Invalid;
-use crate::spec::{Input, Spec, Strictness, Violation};
+use crate::spec::{Spec, Strictness, Values, Violation};
 use crate::text::{lossless, show_path};
 
 /// Reading takes up to 16 times an input's size in memory.
@@ -19,7 +19,7 @@ pub fn read_input(
     input: &Blob,
     path: &Path,
     strictness: Strictness,
-) -> Result<Result<Input, Invalid>> {
+) -> Result<Result<Values, Invalid>> {
     if input.len() > LARGEST_READ {
         let error = Error::new(format!(
             "{} is too large to check against a spec",

@@ -58,14 +58,14 @@ impl Fingerprint {
                 self.add(it.source.identity()?);
             }
         }
-        for juror in problem.jurors.all() {
-            self.add((juror.protocol, juror.source.identity()?));
+        for member in problem.jury.all() {
+            self.add((member.protocol, member.source.identity()?));
         }
         for case in cases {
             let answer = case.read_answer()?.map(|answer| answer.text.digest());
             let input = case.read_input()?.digest().map_err(Error::machine)?;
             let answer = answer.transpose().map_err(Error::machine)?;
-            self.add((&case.name, problem.terms_of(case), input, answer));
+            self.add((&case.name, problem.options_of(case), input, answer));
         }
         Ok(())
     }

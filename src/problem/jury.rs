@@ -12,7 +12,7 @@ use crate::text::{show_path, suggest};
 use crate::units::GB;
 
 #[derive(Clone, Debug)]
-pub struct Juror {
+pub struct JuryProgram {
     /// For messages.
     pub name: String,
     pub source: Source,
@@ -20,7 +20,7 @@ pub struct Juror {
     pub limits: Limits,
 }
 
-impl Juror {
+impl JuryProgram {
     /// `time_limit` is the problem's.
     pub fn new(name: String, source: Source, protocol: Protocol, time_limit: Duration) -> Self {
         Self {
@@ -40,17 +40,17 @@ impl Juror {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Jurors {
+pub struct JuryPrograms {
     /// All must accept an output. With none, the problem's rule compares it.
-    pub checkers: Vec<Juror>,
-    pub interactor: Option<Juror>,
+    pub checkers: Vec<JuryProgram>,
+    pub interactor: Option<JuryProgram>,
     /// All must accept an input.
-    pub validators: Vec<Juror>,
-    /// For the inputs that have no terms of their own, such as generated ones.
-    pub terms: Terms,
+    pub validators: Vec<JuryProgram>,
+    /// For the inputs that have no options of their own, such as generated ones.
+    pub options: CaseOptions,
 }
 
-impl Jurors {
+impl JuryPrograms {
     /// Those that the settings name. A built-in checker is no program, so it replaces `rule`.
     pub(super) fn from_settings(
         settings: &Settings,
@@ -61,11 +61,11 @@ impl Jurors {
             settings.protocol.unwrap_or_default(),
             settings.limits().time,
         );
-        let juror = |role: &str, name: &Path| {
+        let member = |role: &str, name: &Path| {
             find(role, name)
-                .map(|source| Juror::new(show_path(&source.path), source, protocol, time))
+                .map(|source| JuryProgram::new(show_path(&source.path), source, protocol, time))
         };
-        let mut jurors = Self::default();
+        let mut jury = Self::default();
         if let Some(name) = &settings.checker {
             if settings.compare.is_some()
                 || settings.tolerance.is_some()
@@ -77,8 +77,8 @@ impl Jurors {
                 return Err(error
                     .help("leave out `compare`, `tolerance` and `ignore_case`, or the checker"));
             }
-            match (juror("checker", name.as_ref()), Rule::of_checker(name)) {
-                (Ok(own), _) => jurors.checkers.push(own),
+            match (member("checker", name.as_ref()), Rule::of_checker(name)) {
+                (Ok(own), _) => jury.checkers.push(own),
                 (Err(_), Some(built_in)) => *rule = built_in,
                 (Err(error), None) if name.contains(['.', '/']) => return Err(error),
                 (Err(error), None) => {
@@ -89,27 +89,26 @@ impl Jurors {
                 }
             }
         }
-        jurors.interactor = (settings
+        jury.interactor = (settings
             .interactor
             .as_ref()
-            .map(|name| juror("interactor", name)))
+            .map(|name| member("interactor", name)))
         .transpose()?;
-        jurors.validators.extend(
+        jury.validators.extend(
             (settings
                 .validator
                 .as_ref()
-                .map(|name| juror("validator", name)))
+                .map(|name| member("validator", name)))
             .transpose()?,
         );
-        if jurors.interactor.is_some() && protocol == Protocol::Kattis && settings.checker.is_some()
-        {
+        if jury.interactor.is_some() && protocol == Protocol::Kattis && settings.checker.is_some() {
             let error = Error::new("in the Kattis protocol, the interactor gives the verdict");
             return Err(error.help("leave out `checker`"));
         }
-        Ok(jurors)
+        Ok(jury)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Juror> {
+    pub fn all(&self) -> impl Iterator<Item = &JuryProgram> {
         self.checkers
             .iter()
             .chain(&self.interactor)
@@ -119,7 +118,7 @@ impl Jurors {
 
 /// What a package may change from one case to the next.
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct CaseOptions {
     /// In place of the problem's.
     pub rule: Option<Rule>,
     /// For the checkers, and for a Kattis interactor.

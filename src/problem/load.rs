@@ -13,7 +13,7 @@ use super::supply::Supply;
 use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::{SPEC_FILE, Site, Workspace};
-use super::{Content, FOUND, Jurors, NamedFiles, Problem, Recall, unjudged};
+use super::{Content, FOUND, JuryPrograms, NamedFiles, Problem, Rerun, unjudged};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
@@ -40,7 +40,7 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
         if request.overrides.reference.is_some() {
-            problem.enlist(Problem::is_reference);
+            problem.bring_in(Problem::is_reference);
             let reference = problem.reference.as_ref();
             problem
                 .solutions
@@ -105,7 +105,7 @@ pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
                 .solutions
                 .iter()
                 .map(|it| show_path(&it.source.path));
-            problem.recall.targets = match problem.solutions.is_empty() {
+            problem.rerun.targets = match problem.solutions.is_empty() {
                 true => vec!["SOLUTION".to_owned()],
                 false => sources.collect(),
             };
@@ -144,8 +144,8 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
     };
     let inputs = Inputs::find(&named, site, &homes, &languages)?;
     let find = |role: &str, name: &Path| set_program(role, name, site, &homes, &languages);
-    let jurors = Jurors::from_settings(&settings, &mut rule, find)?;
-    let tools = (inputs.programs.iter()).chain(jurors.all().map(|juror| &juror.source));
+    let jury = JuryPrograms::from_settings(&settings, &mut rule, find)?;
+    let tools = (inputs.programs.iter()).chain(jury.all().map(|member| &member.source));
     let tools: Vec<_> = tools.cloned().collect();
     let mut roster = Roster::gather(pick, &languages, &tools, &mut warnings)?;
     let reference = (settings.reference.as_deref().filter(|_| !pick.is_bare))
@@ -155,13 +155,13 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
 
     let found_folder =
         (!supply.is_given && is_astray(site)).then(|| show_path(&folder.join(FOUND)));
-    let recall = recall(pick, request, &mut roster, found_folder);
+    let rerun = rerun(pick, request, &mut roster, found_folder);
     if !cases.is_empty() {
         warnings.extend(nested_problems_warning(site));
     }
     // Such as a template that lies beside the problems' folders.
     let is_stray = site.home.is_some() && !site.foreign.is_empty() && cases.is_empty();
-    let is_dormant = !pick.is_named && (is_stray || recall.solution_count == 0);
+    let is_dormant = !pick.is_named && (is_stray || rerun.solution_count == 0);
     let searched = site.solutions.iter().chain(&pick.paths);
     Ok(Problem {
         name: site.name.clone(),
@@ -175,7 +175,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         unrunnable: roster.unrunnable,
         limits: settings.limits(),
         rule,
-        jurors,
+        jury,
         files: NamedFiles {
             input: settings.input_file.clone(),
             output: settings.output_file.clone(),
@@ -188,7 +188,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         spec: inputs.spec,
         is_dormant,
         warnings,
-        recall,
+        rerun,
         package: None,
     }
     .with_include(&settings.include))
@@ -220,15 +220,15 @@ fn is_astray(site: &Site) -> bool {
 }
 
 /// Takes the roster's targets.
-fn recall(
+fn rerun(
     pick: &Pick,
     request: &Request,
     roster: &mut Roster,
     found_folder: Option<String>,
-) -> Recall {
+) -> Rerun {
     let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
     let has_folder = pick.site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
-    Recall {
+    Rerun {
         found_folder,
         solution_count: roster.all_mut().count(),
         must_name_solutions: has_one_meant_to_fail

@@ -9,8 +9,8 @@ mod inputs;
 mod jury;
 mod load;
 mod package;
-mod recall;
 mod request;
+mod rerun;
 mod roster;
 mod rule;
 mod secrets;
@@ -27,18 +27,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use cases::{
-    Answer, Case, Content, FOUND, cases_in_files, cases_in_folder, folder_of, found_name,
-    is_name_free, looks_like_input, read_file, read_once, remarks_on,
+    Answer, Case, Content, FOUND, LockedFolder, Saved, cases_in_files, cases_in_folder, folder_of,
+    is_name_free, looks_like_input, read_file, read_once, remarks_on, save_as, save_found,
 };
 pub use expectation::{Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;
 pub use home::{Home, is_plain_name, is_reserved};
 pub use inputs::SpecFile;
-pub use jury::{Juror, Jurors, Terms};
+pub use jury::{CaseOptions, JuryProgram, JuryPrograms};
 pub use load::{languages_here, load, load_recipient};
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
-pub use recall::Recall;
 pub use request::Request;
+pub use rerun::Rerun;
 pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
 pub use secrets::Secrets;
 pub use settings::{
@@ -48,9 +48,9 @@ pub use workspace::SPEC_FILE;
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;
-pub use crate::named_files::NamedFiles;
-use crate::named_files::is_private;
 use crate::results::OwnLimits;
+pub use crate::results::named_files::NamedFiles;
+use crate::results::named_files::is_private;
 use crate::text::show_path;
 
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ pub struct Problem {
     pub limits: Limits,
     pub judge: Option<&'static Judge>,
     pub rule: Rule,
-    pub jurors: Jurors,
+    pub jury: JuryPrograms,
     pub files: NamedFiles,
     pub online_judge: bool,
     /// What programs may read in the sandbox, beside the system and their toolchains.
@@ -86,23 +86,23 @@ pub struct Problem {
     pub searched_for_cases: String,
     pub searched_for_solutions: String,
     pub warnings: Vec<String>,
-    pub recall: Recall,
+    pub rerun: Rerun,
     pub package: Option<Arc<Package>>,
 }
 
 impl Problem {
     /// Lets every one of its programs find headers in these folders too.
     fn with_include(mut self, folders: &[PathBuf]) -> Self {
-        let Jurors {
+        let JuryPrograms {
             checkers,
             interactor,
             validators,
             ..
-        } = &mut self.jurors;
-        let jurors = checkers.iter_mut().chain(interactor).chain(validators);
+        } = &mut self.jury;
+        let jury = checkers.iter_mut().chain(interactor).chain(validators);
         let solutions = self.solutions.iter_mut().chain(&mut self.unselected);
         let sources = (solutions.map(|solution| &mut solution.source))
-            .chain(jurors.map(|juror| &mut juror.source))
+            .chain(jury.map(|member| &mut member.source))
             .chain(&mut self.generator);
         sources.for_each(|source| source.include.extend_from_slice(folders));
         self
@@ -113,7 +113,7 @@ impl Problem {
     }
 
     /// Brings in the unselected solutions that are `wanted`, and names them.
-    pub fn enlist(&mut self, wanted: fn(&Self, &Solution) -> bool) -> Vec<String> {
+    pub fn bring_in(&mut self, wanted: fn(&Self, &Solution) -> bool) -> Vec<String> {
         let all = std::mem::take(&mut self.unselected).into_iter();
         let (joining, rest): (Vec<_>, _) = all.partition(|solution| wanted(self, solution));
         let names = joining
@@ -163,8 +163,8 @@ impl Problem {
         }
     }
 
-    pub fn terms_of<'a>(&'a self, case: &'a Case) -> &'a Terms {
-        case.terms.as_deref().unwrap_or(&self.jurors.terms)
+    pub fn options_of<'a>(&'a self, case: &'a Case) -> &'a CaseOptions {
+        case.options.as_deref().unwrap_or(&self.jury.options)
     }
 
     /// The cases that did not come from a search.
@@ -179,7 +179,7 @@ impl Problem {
     /// The flag that infers its spec again, if bounds were pasted.
     pub fn constraints_flag(&self) -> Vec<String> {
         let pasted = self.spec.iter().flat_map(|file| &file.constraints);
-        (pasted.flat_map(|text| Recall::flag("--constraints", text))).collect()
+        (pasted.flat_map(|text| Rerun::flag("--constraints", text))).collect()
     }
 
     pub fn no_case_found(&self) -> String {

@@ -14,7 +14,7 @@ use super::{Compare, Rule};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
-use crate::named_files::within_folder;
+use crate::results::named_files::within_folder;
 use crate::text::{decode, show_path, suggest};
 use crate::units::{MB, parse_size, parse_time};
 

@@ -1,7 +1,7 @@
 //! Says which solutions use files in place of their streams.
 
 use super::page::{DIM, Line, Page};
-use crate::named_files::NamedFiles;
+use crate::results::named_files::NamedFiles;
 use crate::text::list;
 
 /// One line for each pair of files, naming those that use it.

@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::{allowances, evidence, explanation, files, table};
-use crate::results::{CaseResult, RunProblem, RunReport, Standing, Status, Verdict};
+use crate::results::{CaseResult, RunProblem, RunReport, SolutionSummary, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::show_kb;
 
@@ -62,7 +62,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows_all: bool) {
+fn failures(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResult], shows_all: bool) {
     for broken in &solution.broken_promises {
         page.sentence(
             0,
@@ -111,7 +111,7 @@ fn failures(page: &mut Page, solution: &Standing, results: &[&CaseResult], shows
     }
 }
 
-fn layout_note(page: &mut Page, solution: &Standing, results: &[&CaseResult]) {
+fn layout_note(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResult]) {
     let noted: Vec<_> = (results.iter()).filter(|result| result.has_note).collect();
     if let Some(first) = noted.first() {
         let cases: Vec<&str> = noted.iter().map(|result| result.case.as_str()).collect();

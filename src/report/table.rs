@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY, style_of};
-use crate::results::{CaseResult, RunProblem, Standing, Verdict};
+use crate::results::{CaseResult, RunProblem, SolutionSummary, Verdict};
 use crate::text::{count, grouped};
 use crate::units::{show_kb, show_ms};
 
@@ -31,8 +31,9 @@ const LAYOUTS: [(Heading, bool); 4] = [
 ];
 
 impl Heading {
-    fn of(self, solutions: &[Standing], index: usize) -> String {
-        let file_name = |solution: &Standing| solution.name.rsplit('/').next().map(str::to_owned);
+    fn of(self, solutions: &[SolutionSummary], index: usize) -> String {
+        let file_name =
+            |solution: &SolutionSummary| solution.name.rsplit('/').next().map(str::to_owned);
         let own = file_name(&solutions[index]);
         let is_unique = || solutions.iter().filter(|s| file_name(s) == own).count() == 1;
         match self {
@@ -58,7 +59,7 @@ pub fn matrix(page: &mut Page, problem: &RunProblem, verbose: bool) {
     let room = page.width - widest(&names) - GAP;
 
     let columns = |(heading, with_verdicts): (Heading, bool)| -> Vec<Vec<Line>> {
-        let column = |(index, solution): (usize, &Standing)| {
+        let column = |(index, solution): (usize, &SolutionSummary)| {
             let mut cells = vec![Line::new(BOLD, heading.of(&problem.solutions, index))];
             cells.extend(
                 rows.iter()
@@ -113,7 +114,7 @@ fn draw(page: &mut Page, names: &[Line], columns: &[Vec<Line>]) {
 }
 
 /// The rows with surprises, taking each solution's in turn, and else the slowest few.
-fn notable<'a>(all: &[Row<'a>], solutions: &[Standing]) -> Vec<Row<'a>> {
+fn notable<'a>(all: &[Row<'a>], solutions: &[SolutionSummary]) -> Vec<Row<'a>> {
     let mut met = vec![0; solutions.len()];
     let mut ranked: Vec<(usize, f64, usize)> = Vec::new();
     for (index, row) in all.iter().enumerate() {
@@ -146,7 +147,7 @@ fn notable<'a>(all: &[Row<'a>], solutions: &[Standing]) -> Vec<Row<'a>> {
 }
 
 /// Where room is short, a bare time means `AC`.
-fn cell(result: &CaseResult, solution: &Standing, with_verdict: bool) -> Line {
+fn cell(result: &CaseResult, solution: &SolutionSummary, with_verdict: bool) -> Line {
     let (verdict, time) = (result.verdict, show_ms(result.cpu_ms));
     let is_excused =
         solution.meant_to_fail.is_some() && solution.as_expected && verdict.is_failure();
@@ -208,7 +209,7 @@ fn summaries(page: &mut Page, problem: &RunProblem, numbered: bool) {
     page.blank();
 }
 
-fn tally(results: &[&CaseResult], solution: &Standing) -> Line {
+fn tally(results: &[&CaseResult], solution: &SolutionSummary) -> Line {
     let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
     for result in results {
         *counts.entry(result.verdict).or_default() += 1;

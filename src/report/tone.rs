@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::results::{CaseResult, Standing, Verdict};
+use crate::results::{CaseResult, SolutionSummary, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
@@ -26,14 +26,14 @@ impl Tone {
         }
     }
 
-    pub fn of_result(result: &CaseResult, solution: &Standing) -> Self {
+    pub fn of_result(result: &CaseResult, solution: &SolutionSummary) -> Self {
         match result.breaks_promise {
             true => Self::of(result.verdict, false),
             false => Self::in_run(result.verdict, solution),
         }
     }
 
-    pub fn in_run(verdict: Verdict, solution: &Standing) -> Self {
+    pub fn in_run(verdict: Verdict, solution: &SolutionSummary) -> Self {
         let stands_for = match verdict {
             Verdict::Differ => Verdict::Wa,
             other => other,

@@ -32,16 +32,16 @@ impl Reporter {
                 self.finish_run(report);
                 self.show(|page| elsewhere(page, failing_elsewhere));
             }
-            Round::Hunting => remark("hunting for a counterexample; a save starts again"),
-            Round::Hunted(report) => self.on_hunted(report),
+            Round::Stressing => remark("hunting for a counterexample; a save starts again"),
+            Round::Stressed(report) => self.on_stressed(report),
             Round::Refused(error) => _ = self.fail(error),
             Round::Waiting => remark("watching for a save; Ctrl-C ends"),
         }
     }
 
-    fn on_hunted(&self, report: &StressReport) {
-        let is_hunted = |name: &String| report.problems.iter().any(|it| it.name == *name);
-        lock(&self.not_passing).retain(|name| !is_hunted(name));
+    fn on_stressed(&self, report: &StressReport) {
+        let is_stressed = |name: &String| report.problems.iter().any(|it| it.name == *name);
+        lock(&self.not_passing).retain(|name| !is_stressed(name));
         let failing = report
             .problems
             .iter()

@@ -5,6 +5,7 @@ mod checkup;
 mod details;
 mod evidence;
 mod intake;
+pub mod named_files;
 mod package;
 mod run;
 mod shard;
@@ -22,9 +23,11 @@ pub use evidence::{
 };
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
-pub use run::{CaseResult, RunProblem, Standing, keep_smallest_exhibits};
+pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
-pub use stress::{Entrant, Failure, Mode, Shrinking, Sizes, StressProblem, Unrepeated, Written};
+pub use stress::{
+    Failure, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
+};
 pub use watch::Round;
 
 use std::fmt;

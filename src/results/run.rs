@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Details, Evidence, Invalid, OwnLimits, PackageReview, RunReport, Share, Status, Verdict,
 };
-use crate::named_files::NamedFiles;
+use crate::results::named_files::NamedFiles;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct RunProblem {
@@ -20,7 +20,7 @@ pub struct RunProblem {
     /// Only in a shard's report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
-    pub solutions: Vec<Standing>,
+    pub solutions: Vec<SolutionSummary>,
     /// The solutions that were built checked, under `--sanitize`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sanitized: Vec<String>,
@@ -35,7 +35,7 @@ pub struct RunProblem {
 
 /// How one solution did on a whole problem.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Standing {
+pub struct SolutionSummary {
     pub name: String,
     /// The failure that its folder promises.
     pub meant_to_fail: Option<Verdict>,
@@ -107,7 +107,7 @@ impl RunReport {
 }
 
 /// Results that come from several runs may have evidence for one kind of failure twice.
-pub fn keep_smallest_exhibits<'a>(results: impl Iterator<Item = &'a mut CaseResult>) {
+pub fn keep_smallest_evidence<'a>(results: impl Iterator<Item = &'a mut CaseResult>) {
     let mut exhibits: Vec<&mut CaseResult> = results.filter(|it| it.evidence.is_some()).collect();
     exhibits.sort_by_key(|it| it.evidence.as_ref().map(|evidence| evidence.input_bytes));
     let mut shown = HashSet::new();

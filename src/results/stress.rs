@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Inference, OwnLimits, Status, StressReport, Verdict};
-use crate::named_files::NamedFiles;
+use crate::results::named_files::NamedFiles;
 use crate::text::count;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct StressProblem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inferred: Option<Inference>,
     pub sizes: Sizes,
-    pub solutions: Vec<Entrant>,
+    pub solutions: Vec<ProgramMode>,
     /// The solutions whose toolchain is missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<String>,
@@ -45,7 +45,7 @@ pub struct StressProblem {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sanitized: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub generator: Option<Entrant>,
+    pub generator: Option<ProgramMode>,
     pub failures: Vec<Failure>,
     /// What `gen` wrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -91,7 +91,7 @@ impl StressProblem {
 }
 
 impl StressReport {
-    pub fn of_hunts(problems: Vec<StressProblem>) -> Self {
+    pub fn of_searches(problems: Vec<StressProblem>) -> Self {
         let idle = |problems: &[StressProblem], status| {
             (status == Status::Passed && problems.iter().all(|it| it.inputs == 0))
                 .then_some("no input was tried")
@@ -101,7 +101,7 @@ impl StressReport {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct ProgramMode {
     pub name: String,
     pub mode: Mode,
     /// Why it is not in a faster mode.

@@ -14,8 +14,8 @@ pub enum Round<'a> {
         /// Problems that were not run again, and did not pass when they were.
         failing_elsewhere: &'a [String],
     },
-    Hunting,
-    Hunted(&'a StressReport),
+    Stressing,
+    Stressed(&'a StressReport),
     /// Nothing could be run as the files are now.
     Refused(&'a Error),
     Waiting,

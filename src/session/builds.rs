@@ -81,7 +81,7 @@ impl Session<'_> {
     ) -> Result<Program, BuildFailure> {
         let mut build = |way: &Source| {
             let program = self.builder.build(way, problem.online_judge, warnings)?;
-            self.readied(program, source, problem, secrets)
+            self.make_runnable(program, source, problem, secrets)
         };
         if !source.language.is_checked() {
             return build(source);
@@ -103,27 +103,27 @@ impl Session<'_> {
     }
 
     /// Builds the sources, and with them the problem's checkers, interactor and validators.
-    pub fn convene<'p>(
+    pub fn build_with_jury<'p>(
         &'p self,
         problem: &'p Problem,
         sources: &[&Source],
         warnings: &mut Vec<String>,
     ) -> Result<Option<(Convened<'p>, Builds)>> {
-        let jurors = problem.jurors.all().map(|juror| &juror.source);
-        let all: Vec<&Source> = sources.iter().copied().chain(jurors).collect();
+        let jury = problem.jury.all().map(|member| &member.source);
+        let all: Vec<&Source> = sources.iter().copied().chain(jury).collect();
         let Some(mut builds) = self.build(problem, &all, warnings)? else {
             return Ok(None);
         };
         let members = builds
             .split_off(sources.len())
             .into_iter()
-            .zip(problem.jurors.all());
-        let programs = members.map(|(built, juror)| {
+            .zip(problem.jury.all());
+        let programs = members.map(|(built, member)| {
             // Its limits are wide, so a cold start is no reason to wait for a hang twice.
             let warm = |program: &Program| program.is_cold.store(false, Relaxed);
             built
                 .inspect(warm)
-                .map_err(|unbuilt| Box::new(unbuilt.into_judge_error(&juror.name)))
+                .map_err(|unbuilt| Box::new(unbuilt.into_judge_error(&member.name)))
         });
         let jury = (programs.collect::<Result<_, _>>())
             .map(|programs| Jury::new(problem, programs, self.cancelled));
@@ -132,10 +132,10 @@ impl Session<'_> {
 
     /// The jury, for a job that needs only its validators. `None` if it has none, or if cancelled.
     pub fn validators<'p>(&'p self, problem: &'p Problem) -> Result<Option<Jury<'p>>> {
-        if problem.jurors.validators.is_empty() {
+        if problem.jury.validators.is_empty() {
             return Ok(None);
         }
-        let Some((jury, _)) = self.convene(problem, &[], &mut Vec::new())? else {
+        let Some((jury, _)) = self.build_with_jury(problem, &[], &mut Vec::new())? else {
             return Ok(None);
         };
         (jury.map(Some))
@@ -143,7 +143,7 @@ impl Session<'_> {
     }
 
     /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.
-    pub fn readied(
+    pub fn make_runnable(
         &self,
         mut program: Program,
         source: &Source,
@@ -152,7 +152,7 @@ impl Session<'_> {
     ) -> Result<Program, BuildFailure> {
         let mut solutions = problem.solutions.iter().chain(&problem.unselected);
         let is_solution = solutions.any(|solution| std::ptr::eq(&solution.source, source));
-        let is_interactive = is_solution && problem.jurors.interactor.is_some();
+        let is_interactive = is_solution && problem.jury.interactor.is_some();
         if self.reuse && is_interactive {
             program.shim = Some(Err("the problem is interactive"));
         } else if self.reuse {
@@ -169,7 +169,7 @@ impl Session<'_> {
             );
         }
         program.take_working_files(source)?;
-        if self.floor.is_sandboxed {
+        if self.machine.is_sandboxed {
             if let Some(answer) = secrets.answer_among(&program.inputs) {
                 let answer = show_path(answer);
                 let message = format!("error: it includes {answer}, which is an expected output");

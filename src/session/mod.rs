@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::build::{Builder, Cache};
 use crate::error::{Error, Result};
-use crate::exec::{Floor, Runner};
+use crate::exec::{Machine, Runner};
 use crate::results::Event;
 use crate::sync::{into_inner, lock};
 
 /// How a command works, whatever its problems.
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
+pub struct Settings {
     /// One for each core, unless it is given.
     pub jobs: Option<usize>,
     pub strict: bool,
@@ -34,7 +34,7 @@ pub struct Session<'a> {
     pool: rayon::ThreadPool,
     /// One for each worker.
     runners: Vec<Mutex<Runner>>,
-    pub floor: Arc<Floor>,
+    pub machine: Arc<Machine>,
     pub builder: Builder<'a>,
     /// What the sandbox lacks here, until that has been said.
     shortfall: Mutex<Option<String>>,
@@ -52,33 +52,33 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(
-        manner: Manner,
+        settings: Settings,
         emit: &'a (dyn Fn(Event) + Sync),
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Self> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = manner.jobs.unwrap_or_else(cores);
+        let jobs = settings.jobs.unwrap_or_else(cores);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|cause| {
             Error::new(format!("cannot start {jobs} workers: {cause}")).help("lower --jobs")
         })?;
-        let floor = Arc::new(Floor::new(jobs, !manner.no_sandbox));
+        let machine = Arc::new(Machine::new(jobs, !settings.no_sandbox));
         Ok(Self {
             pool,
             runners: (0..jobs)
-                .map(|_| Runner::new(Arc::clone(&floor)).into())
+                .map(|_| Runner::new(Arc::clone(&machine)).into())
                 .collect(),
             builder: Builder::new(Cache::locate()?, cancelled),
             emit,
             cancelled,
-            strict: manner.strict,
-            reuse: manner.reuse,
-            no_explain: manner.no_explain || is_switched_on("CROSSCHECK_NO_EXPLAIN"),
-            verbose: manner.verbose,
-            keeps_details: manner.keeps_details,
+            strict: settings.strict,
+            reuse: settings.reuse,
+            no_explain: settings.no_explain || is_switched_on("CROSSCHECK_NO_EXPLAIN"),
+            verbose: settings.verbose,
+            keeps_details: settings.keeps_details,
             detail_bytes: AtomicUsize::new(0),
-            shortfall: floor.shortfall().into(),
-            floor,
+            shortfall: machine.shortfall().into(),
+            machine,
         })
     }
 

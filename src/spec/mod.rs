@@ -28,10 +28,10 @@ pub use constraints::{apply as constrain, shorten as shorten_constraints};
 pub use generate::{Generator, Plan, Rung};
 pub use infer::infer;
 pub use read::{Strictness, Violation};
-pub use shrink::{Oracle, Specimen, shrink};
+pub use shrink::{Candidate, Tester, shrink};
 pub use sizes::SizeRanges;
 pub use tree::Spec;
-pub use value::Input;
+pub use value::Values;
 
 /// A part of the spec's text, in bytes.
 pub type Span = std::ops::Range<usize>;

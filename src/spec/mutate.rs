@@ -3,13 +3,13 @@
 use super::random::Random;
 use super::repair::{Cut, CutKind, Edit};
 use super::tree::{Kind, Spec};
-use super::value::{Input, Site, Value};
+use super::value::{Site, Value, Values};
 
 const STREAM: u64 = 1;
 
 impl Spec {
     /// Mutation `number` of `seed`: a valid input near one of the `originals`, with its text.
-    pub fn mutate(&self, originals: &[Input], seed: u64, number: u64) -> Option<(Input, String)> {
+    pub fn mutate(&self, originals: &[Values], seed: u64, number: u64) -> Option<(Values, String)> {
         let mut random = Random::new([STREAM, seed, number]);
         let mut input = originals.get(random.below(originals.len().max(1)))?.clone();
         for _ in 0..random.weighted(&[(1, 4), (2, 3), (4, 2), (8, 1)]) {
@@ -19,7 +19,7 @@ impl Spec {
         Some((input, text))
     }
 
-    pub(super) fn change(&self, input: &Input, random: &mut Random) -> Option<Input> {
+    pub(super) fn change(&self, input: &Values, random: &mut Random) -> Option<Values> {
         let sites = self.sites(input);
         // By node and then by site, so that a count weighs as much as all its rows.
         let id = random.below(self.nodes);

@@ -1,7 +1,7 @@
 //! Says in a few words what an input is like, for one that is too large to show.
 
 use super::tree::{Domain, Kind, Node, Order, Spec};
-use super::value::{Cells, Edges, Input, Site, Value};
+use super::value::{Cells, Edges, Site, Value, Values};
 
 /// Up to this many different values are worth a mention.
 const FEW: usize = 9;
@@ -10,7 +10,7 @@ const FILLED: &str = "filled cells";
 
 impl Spec {
     /// One phrase for each item that has something to say, such as "a: ascending".
-    pub fn portray(&self, input: &Input) -> Vec<String> {
+    pub fn portray(&self, input: &Values) -> Vec<String> {
         let by_node = self.sites_by_node(input);
         (by_node.iter())
             .filter_map(|sites| self.phrase(sites))
@@ -18,7 +18,7 @@ impl Spec {
     }
 
     /// What could stand for the input's size, each by its name. Bytes are the last resort.
-    pub fn measures(&self, input: &Input) -> Vec<(String, u64)> {
+    pub fn measures(&self, input: &Values) -> Vec<(String, u64)> {
         if !self.is_fixed_in_size() {
             let named = self.sizes(input).named(self).into_iter();
             return named.map(|(name, [_, most])| (name, most)).collect();
@@ -36,7 +36,7 @@ impl Spec {
         self.sites(input).into_iter().filter_map(measure).collect()
     }
 
-    fn sites_by_node<'a>(&'a self, input: &'a Input) -> Vec<Vec<Site<'a>>> {
+    fn sites_by_node<'a>(&'a self, input: &'a Values) -> Vec<Vec<Site<'a>>> {
         let mut by_node = vec![Vec::new(); self.nodes];
         for site in self.sites(input) {
             by_node[site.node.id].push(site);

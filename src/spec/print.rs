@@ -4,17 +4,17 @@ use super::LARGEST_INPUT;
 use super::expr::Decimal;
 use super::read::Strictness;
 use super::tree::{Block, Domain, Kind, Node, Repeat, Spec};
-use super::value::{Input, Value};
+use super::value::{Value, Values};
 
 impl Spec {
-    pub fn print(&self, input: &Input) -> String {
+    pub fn print(&self, input: &Values) -> String {
         let mut text = String::new();
         print_nodes(&self.body.nodes, &input.0, &mut text);
         text
     }
 
     /// The text of new values, unless it is too large or could not be read back.
-    pub(super) fn publish(&self, input: &Input) -> Option<String> {
+    pub(super) fn publish(&self, input: &Values) -> Option<String> {
         let text = self.print(input);
         let is_readable =
             || !self.is_ambiguous || self.read(text.as_bytes(), Strictness::Exact).is_ok();

@@ -11,7 +11,7 @@ use super::graph::{Components, complete};
 use super::tree::{
     Block, Bounds, Count, Domain, Env, Graph, Kind, Node, Order, Repeat, Spec, Table,
 };
-use super::value::{Cells, Edges, Input, Value, Vertex};
+use super::value::{Cells, Edges, Value, Values, Vertex};
 
 /// Changes to values of one input, which are known by their addresses.
 #[derive(Default)]
@@ -117,7 +117,7 @@ struct Mender<'a> {
 
 impl Spec {
     /// The edited input, valid; or `None` if a condition fails or it would be too large.
-    pub(super) fn repair(&self, input: &Input, edit: &Edit) -> Option<Input> {
+    pub(super) fn repair(&self, input: &Values, edit: &Edit) -> Option<Values> {
         let replaced = edit
             .replace
             .iter()
@@ -142,14 +142,14 @@ impl Spec {
 }
 
 impl Mender<'_> {
-    fn input(&mut self, old: &Input) -> Option<Input> {
+    fn input(&mut self, old: &Values) -> Option<Values> {
         (self.env, self.atoms_left) = (Env::new(self.spec), LARGEST_INPUT / 2);
         let mut values = Vec::new();
         self.block(&self.spec.body, &old.0, &mut values)?;
         self.env
             .exceeded(self.spec)
             .is_none()
-            .then_some(Input(values))
+            .then_some(Values(values))
     }
 
     /// Where `old` has no value for a node, the simplest is made.

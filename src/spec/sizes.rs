@@ -1,7 +1,7 @@
 //! The least and the most that inputs give each name that counts something.
 
 use super::tree::{Block, Spec};
-use super::value::{Input, Value};
+use super::value::{Value, Values};
 
 type Ends = Option<[u64; 2]>;
 
@@ -30,7 +30,7 @@ impl SizeRanges {
 }
 
 impl Spec {
-    pub fn sizes(&self, input: &Input) -> SizeRanges {
+    pub fn sizes(&self, input: &Values) -> SizeRanges {
         let mut sizes = SizeRanges(vec![None; self.names.len()]);
         self.gather_sizes(&self.body, &input.0, &mut sizes);
         sizes

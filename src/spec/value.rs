@@ -3,7 +3,7 @@
 use super::tree::{Block, Kind, Node, Spec};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Input(pub(super) Vec<Value>);
+pub struct Values(pub(super) Vec<Value>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
@@ -95,7 +95,7 @@ impl Cells {
 
 impl Spec {
     /// Every value of the input, in the order in which they are printed.
-    pub(super) fn sites<'a>(&'a self, input: &'a Input) -> Vec<Site<'a>> {
+    pub(super) fn sites<'a>(&'a self, input: &'a Values) -> Vec<Site<'a>> {
         fn gather<'a>(block: &'a Block, values: &'a [Value], sites: &mut Vec<Site<'a>>) {
             for (node, value) in block.nodes.iter().cycle().zip(values) {
                 sites.push(Site { node, value });

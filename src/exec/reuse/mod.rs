@@ -3,14 +3,14 @@
 //! A worker can only say that a run ended well and quickly, and what it printed. Every other run
 //! goes to a fresh process. Outputs that decide a verdict must be put to `confirm`.
 
-mod crew;
-mod ladder;
+mod modes;
 mod worker;
+mod workers;
 
-pub(super) use crew::Crew;
-pub(super) use ladder::Doubt;
-pub use ladder::Mismatch;
+pub(super) use modes::Doubt;
+pub use modes::Mismatch;
 pub(super) use worker::{Close, LARGEST_INPUT};
+pub(super) use workers::Workers;
 
 use std::sync::Arc;
 
@@ -19,13 +19,13 @@ use crate::blob::Blob;
 use crate::build::Program;
 use crate::limits::Limits;
 use crate::results::Mode;
-use ladder::Ladder;
+use modes::Modes;
 
 /// A program with its limits, and the mode that all threads run it in.
 pub struct Reusable {
     pub program: Program,
     pub limits: Limits,
-    pub(super) ladder: Arc<Ladder>,
+    pub(super) modes: Arc<Modes>,
 }
 
 /// What one run is given. Only the last argument may differ from run to run.
@@ -47,34 +47,34 @@ impl<'a> From<&'a Blob> for Item<'a> {
 impl Reusable {
     pub fn new(program: Program, limits: Limits) -> Self {
         Self {
-            ladder: Arc::new(Ladder::new(&program, limits)),
+            modes: Arc::new(Modes::new(&program, limits)),
             program,
             limits,
         }
     }
 
     /// Its mode, and why that is not a faster one.
-    pub fn standing(&self) -> (Mode, Option<String>) {
-        self.ladder.standing()
+    pub fn mode(&self) -> (Mode, Option<String>) {
+        self.modes.mode()
     }
 
     /// Grows when a fresh process shows that its earlier passes in a worker cannot be trusted.
     pub fn contradictions(&self) -> u32 {
-        self.ladder.contradictions()
+        self.modes.contradictions()
     }
 
     /// Grows whenever a worker and a fresh process give different outputs on one input.
     pub fn mismatch_count(&self) -> u32 {
-        self.ladder.mismatch_count()
+        self.modes.mismatch_count()
     }
 
     pub fn take_mismatches(&self) -> Vec<Mismatch> {
-        self.ladder.take_mismatches()
+        self.modes.take_mismatches()
     }
 
     /// The first input on which a worker failed and a fresh process did not.
     pub fn failed_once(&self) -> Option<Blob> {
-        self.ladder.failed_once()
+        self.modes.failed_once()
     }
 
     pub fn task<'a>(&'a self, item: &Item<'a>) -> Task<'a> {

@@ -10,6 +10,7 @@ mod find;
 mod naming;
 mod pairing;
 mod remarks;
+mod save;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -24,8 +25,9 @@ pub use find::{cases_in_files, cases_in_folder};
 pub(super) use naming::{is_answer, is_input, is_layout_name, is_part_of_layout};
 pub use naming::{is_name_free, looks_like_input};
 pub use remarks::remarks_on;
+pub use save::{LockedFolder, Saved, save_as, save_found};
 
-use super::Terms;
+use super::CaseOptions;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::sync::lock;
@@ -42,7 +44,7 @@ pub struct Case {
     /// Every byte counts, so nothing is cleaned.
     pub is_exact: bool,
     /// In place of the problem's.
-    pub terms: Option<Arc<Terms>>,
+    pub options: Option<Arc<CaseOptions>>,
     /// What reading has shown so far, and in which file. Files are not read just to find out.
     remarks: Arc<Mutex<BTreeSet<(Remark, PathBuf)>>>,
 }
@@ -63,7 +65,7 @@ impl Case {
             input,
             answer,
             is_exact: false,
-            terms: None,
+            options: None,
             remarks: Arc::default(),
         }
     }

@@ -14,7 +14,7 @@ use crate::problem::roster::Roster;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::supply::Supply;
 use crate::problem::targets::Pick;
-use crate::problem::{Case, Problem, Recall, unjudged};
+use crate::problem::{Case, Problem, Rerun, unjudged};
 use crate::results::LimitOrigin;
 use crate::text::show_path;
 
@@ -101,7 +101,7 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
         folder,
         cases,
         has_all_cases: !supply.is_given,
-        recall: Recall {
+        rerun: Rerun {
             solution_count: roster.all_mut().count(),
             targets: roster.targets,
             flags: request.flags.clone(),
@@ -114,7 +114,7 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
         limits: contents.limits,
         judge: flags.judge,
         rule: contents.rule,
-        jurors: contents.jurors,
+        jury: contents.jury,
         files: contents.files,
         online_judge: (flags.judge).map_or(contents.online_judge, |it| it.defines_online_judge),
         readable: workspace.readable(&site.root)?,
@@ -142,14 +142,14 @@ fn obey_flags(contents: &mut Contents, flags: &Settings, name: &str) -> Result<(
     if flags.compare.is_none() && flags.tolerance.is_none() {
         return Ok(());
     }
-    if !contents.jurors.checkers.is_empty() || contents.jurors.interactor.is_some() {
+    if !contents.jury.checkers.is_empty() || contents.jury.interactor.is_some() {
         let error = Error::new(format!("{name} is judged by a program of its own"));
         return Err(error.help("leave out --compare and --tolerance"));
     }
     contents.rule = flags.rule(name)?;
-    contents.jurors.terms.rule = None;
-    for terms in (contents.package.cases.iter_mut()).filter_map(|case| case.terms.as_mut()) {
-        Arc::make_mut(terms).rule = None;
+    contents.jury.options.rule = None;
+    for options in (contents.package.cases.iter_mut()).filter_map(|case| case.options.as_mut()) {
+        Arc::make_mut(options).rule = None;
     }
     Ok(())
 }

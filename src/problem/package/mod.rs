@@ -23,7 +23,7 @@ pub use locate::is_package;
 pub(super) use locate::{around, site_of};
 
 use super::unjudged::Unjudged;
-use super::{Case, Jurors, NamedFiles, Rule, Solution};
+use super::{Case, JuryPrograms, NamedFiles, Rule, Solution};
 use crate::build::{Languages, Source};
 use crate::error::Result;
 use crate::limits::Limits;
@@ -80,7 +80,7 @@ struct Contents {
     package: Package,
     limits: Limits,
     rule: Rule,
-    jurors: Jurors,
+    jury: JuryPrograms,
     files: NamedFiles,
     online_judge: bool,
     /// Its own judge runs Python solutions on PyPy.

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::blob::Unnamed;
 use crate::error::{Error, IoContext, Result};
-use crate::save::Unnamed;
 use crate::text::show_path;
 
 /// How `page.html` starts, in every version.

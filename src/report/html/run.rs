@@ -11,7 +11,7 @@ use super::{Illustrated, Section, sentences};
 use crate::report::tone::Tone;
 use crate::report::{allowances, explanation, files, package};
 use crate::results::{
-    CaseResult, CaseTexts, Clip, Evidence, GroupResults, RunProblem, Standing, Verdict,
+    CaseResult, CaseTexts, Clip, Evidence, GroupResults, RunProblem, SolutionSummary, Verdict,
 };
 use crate::text::{count, grouped};
 use crate::units::{show_kb, show_ms, show_points};
@@ -33,7 +33,7 @@ struct Matrix<'a> {
 }
 
 struct Column<'a> {
-    solution: &'a Standing,
+    solution: &'a SolutionSummary,
     tally: Vec<(Tone, String)>,
     usage: String,
 }
@@ -158,7 +158,12 @@ impl<'a> Row<'a> {
         row
     }
 
-    fn panel(&self, result: &'a CaseResult, solution: &Standing, all: &[CaseResult]) -> Panel<'a> {
+    fn panel(
+        &self,
+        result: &'a CaseResult,
+        solution: &SolutionSummary,
+        all: &[CaseResult],
+    ) -> Panel<'a> {
         let details = result.details.as_deref();
         let evidence = (result.evidence.as_deref()).or(details.map(|it| &it.evidence));
         let mut facts = Vec::new();

@@ -4,7 +4,7 @@ use quick_junit::{TestCase, TestSuite};
 
 use super::{Tested, account, class_of, duration, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
-use crate::results::{CaseResult, CaseTexts, Evidence, RunProblem, Standing};
+use crate::results::{CaseResult, CaseTexts, Evidence, RunProblem, SolutionSummary};
 
 impl Tested for RunProblem {
     fn suite(&self) -> Option<TestSuite> {
@@ -29,7 +29,7 @@ impl Tested for RunProblem {
 
 fn test_of_result(
     class: &str,
-    solution: &Standing,
+    solution: &SolutionSummary,
     result: &CaseResult,
     row: &[CaseResult],
 ) -> TestCase {

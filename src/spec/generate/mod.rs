@@ -1,6 +1,6 @@
 //! Generates inputs to find bugs, not uniformly.
 //!
-//! Input number `i` of seed `s` is a pure function of the spec, `s` and `i`. Its `plan` says
+//! Values number `i` of seed `s` is a pure function of the spec, `s` and `i`. Its `plan` says
 //! how large it may be; it then draws a style for each node, as swarm testing does.
 
 mod boards;
@@ -19,7 +19,7 @@ pub use strain::Rung;
 
 use super::random::Random;
 use super::tree::Spec;
-use super::value::Input;
+use super::value::Values;
 use super::{Span, SpecError};
 use draft::{Caution, Draft};
 use strain::Strain;
@@ -87,7 +87,7 @@ impl Generator {
     }
 
     /// The input and its text. `None` if this number had no luck with the spec's conditions.
-    pub fn generate(&self, seed: u64, number: u64) -> Option<(Input, String)> {
+    pub fn generate(&self, seed: u64, number: u64) -> Option<(Values, String)> {
         self.attempts(
             self.plan(number),
             None,
@@ -103,7 +103,7 @@ impl Generator {
         strain: Option<Strain>,
         random: &mut Random,
         work: &mut u64,
-    ) -> Result<(Input, String), Setback> {
+    ) -> Result<(Values, String), Setback> {
         let (mut wasted, mut attempt) = (0, 0);
         loop {
             let caution = match attempt {

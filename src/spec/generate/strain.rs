@@ -2,7 +2,7 @@
 
 use super::super::random::Random;
 use super::super::tree::{Bounds, Count, Spec};
-use super::super::value::Input;
+use super::super::value::Values;
 use super::Generator;
 use super::lists::{Pattern, Style};
 use super::numbers::Flavor;
@@ -86,9 +86,9 @@ impl Generator {
         1 + u64::from(self.spec.names.iter().any(|name| name.counts_tests))
     }
 
-    /// Input `number`, from 0, of a stream of the largest. After the fixed styles, each draws
+    /// Values `number`, from 0, of a stream of the largest. After the fixed styles, each draws
     /// its own.
-    pub fn heavy(&self, seed: u64, number: u64) -> Option<(Input, String)> {
+    pub fn heavy(&self, seed: u64, number: u64) -> Option<(Values, String)> {
         let style = styles()
             .get((number / self.test_counts()) as usize)
             .copied();
@@ -99,7 +99,7 @@ impl Generator {
 
     /// A random input of a given size. If only values can grow, they are primes, since the time
     /// for one random number says little.
-    pub fn at_rung(&self, seed: u64, rung: Rung) -> Option<(Input, String)> {
+    pub fn at_rung(&self, seed: u64, rung: Rung) -> Option<(Values, String)> {
         let [random, _, _, (_, primes), ..] = styles();
         let style = match self.spec.is_fixed_in_size() {
             true => (Extreme::Scattered, primes),
@@ -123,7 +123,7 @@ impl Generator {
         }
     }
 
-    fn strained(&self, strain: Option<Strain>, seed: u64, number: u64) -> Option<(Input, String)> {
+    fn strained(&self, strain: Option<Strain>, seed: u64, number: u64) -> Option<(Values, String)> {
         let plan = Plan {
             temper: strain.map_or(Temper::Swarm, |it| Temper::Extreme(it.extreme)),
             ..Plan::uniform()

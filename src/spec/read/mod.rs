@@ -9,7 +9,7 @@ mod lines;
 
 use super::Span;
 use super::tree::{Block, Bounds, Count, Domain, Env, Kind, Node, Order, Repeat, Spec};
-use super::value::{Input, Value};
+use super::value::{Value, Values};
 use cursor::{Cursor, Read, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ struct Reader<'a> {
 }
 
 impl Spec {
-    pub fn read(&self, bytes: &[u8], strictness: Strictness) -> Result<Input, Violation> {
+    pub fn read(&self, bytes: &[u8], strictness: Strictness) -> Result<Values, Violation> {
         let text = str::from_utf8(bytes).map_err(|fault| {
             Violation::new(
                 "expected UTF-8 text",
@@ -98,13 +98,13 @@ impl Spec {
 }
 
 impl<'a> Reader<'a> {
-    fn input(&mut self) -> Read<Input> {
+    fn input(&mut self) -> Read<Values> {
         let mut values = Vec::new();
         self.block(&self.spec.body, &mut values)?;
         self.cursor.end_input()?;
         match self.env.exceeded(self.spec).filter(|_| self.checks_values) {
             Some(sum) => Err(self.over_sum(sum, 0..0)),
-            None => Ok(Input(values)),
+            None => Ok(Values(values)),
         }
     }
 

@@ -1,14 +1,14 @@
 //! Shrinks a failing input. Every candidate is valid, because it is an edit of the value tree.
 //!
 //! Passes only propose edits. The `Shrinker` owns the order of simplicity, the memory of what
-//! was tried, and the best input so far; the `Oracle` runs the solutions.
+//! was tried, and the best input so far; the `Tester` runs the solutions.
 
 mod boards;
 mod cuts;
 mod order;
 mod values;
 
-pub use order::Specimen;
+pub use order::Candidate;
 
 use rustc_hash::FxHashSet;
 
@@ -40,12 +40,12 @@ const MOST_REPEATS: usize = 3;
 /// An input longer than this is dear to work on, so a smaller start is sought first.
 const LONG: usize = 2000;
 
-pub trait Oracle {
+pub trait Tester {
     /// How many candidates it can try at once.
     fn width(&self) -> usize;
 
     /// The first candidate that still fails in the same way. It becomes the best.
-    fn first_failing(&mut self, candidates: &[Specimen]) -> Option<usize>;
+    fn first_failing(&mut self, candidates: &[Candidate]) -> Option<usize>;
 
     /// True when the time is up.
     fn should_stop(&self) -> bool;
@@ -86,21 +86,21 @@ const PASSES: [Pass; 14] = [
 
 struct Shrinker<'a> {
     spec: &'a Spec,
-    oracle: &'a mut dyn Oracle,
-    best: Specimen,
+    tester: &'a mut dyn Tester,
+    best: Candidate,
     tried: FxHashSet<[u8; 32]>,
 }
 
 /// The simplest input found that fails as `start` does.
 pub fn shrink(
     generator: &Generator,
-    start: Specimen,
+    start: Candidate,
     seed: u64,
-    oracle: &mut dyn Oracle,
-) -> Specimen {
+    tester: &mut dyn Tester,
+) -> Candidate {
     let mut shrinker = Shrinker {
         spec: generator.spec(),
-        oracle,
+        tester,
         best: start,
         tried: FxHashSet::default(),
     };
@@ -109,7 +109,7 @@ pub fn shrink(
         shrinker.explore(generator, &mut random, 300);
     }
     let (mut round, mut laps, mut is_simpler) = (0, 0, false);
-    while !shrinker.oracle.should_stop() {
+    while !shrinker.tester.should_stop() {
         let size = shrinker.best.size();
         is_simpler |= match ROUNDS[round] {
             Round::Sweep(fineness) => shrinker.sweep(fineness),
@@ -119,7 +119,7 @@ pub fn shrink(
         if shrinker.best.size() < size {
             (round, laps, is_simpler) = (0, 0, false);
         } else if round == ROUNDS.len() {
-            if !is_simpler || laps == MOST_REPEATS || shrinker.oracle.is_stalled() {
+            if !is_simpler || laps == MOST_REPEATS || shrinker.tester.is_stalled() {
                 break;
             }
             (round, laps, is_simpler) = (0, laps + 1, false);
@@ -149,12 +149,12 @@ impl Shrinker<'_> {
         pass: Pass,
         fineness: usize,
         resume: usize,
-    ) -> Option<(usize, Specimen)> {
+    ) -> Option<(usize, Candidate)> {
         let (spec, best) = (self.spec, &self.best);
-        let is_over = |oracle: &dyn Oracle| {
-            oracle.should_stop() || (oracle.is_stalled() && fineness > COARSE)
+        let is_over = |tester: &dyn Tester| {
+            tester.should_stop() || (tester.is_stalled() && fineness > COARSE)
         };
-        if is_over(self.oracle) {
+        if is_over(self.tester) {
             return None;
         }
         let mut proposals = Vec::new();
@@ -168,10 +168,10 @@ impl Shrinker<'_> {
         );
         let candidates = (resume..proposals.len()).map(|index| {
             let input = spec.repair(&best.input, &proposals[index]())?;
-            Some((index, Specimen::of(spec, input)?))
+            Some((index, Candidate::of(spec, input)?))
                 .filter(|(_, candidate)| candidate.is_simpler_than(best))
         });
-        first_failing(self.oracle, &mut self.tried, candidates, is_over)
+        first_failing(self.tester, &mut self.tried, candidates, is_over)
     }
 
     /// Leaves a local minimum: tries smaller inputs, both new ones and mutations of the best.
@@ -190,13 +190,13 @@ impl Shrinker<'_> {
                 }),
             };
             let candidate = input
-                .and_then(|input| Specimen::of(spec, input))
+                .and_then(|input| Candidate::of(spec, input))
                 .filter(|c| c.size() < best.size());
             left = left.checked_sub(usize::from(candidate.is_some()))?;
             Some(candidate.map(|candidate| (0, candidate)))
         });
-        let found = first_failing(self.oracle, &mut self.tried, candidates, |oracle| {
-            oracle.should_stop() || oracle.is_stalled()
+        let found = first_failing(self.tester, &mut self.tried, candidates, |tester| {
+            tester.should_stop() || tester.is_stalled()
         });
         found.map(|(_, better)| self.best = better).is_some()
     }
@@ -204,16 +204,16 @@ impl Shrinker<'_> {
 
 /// Tries the candidates in order, a batch at a time. The result does not depend on the width.
 fn first_failing(
-    oracle: &mut dyn Oracle,
+    tester: &mut dyn Tester,
     tried: &mut FxHashSet<[u8; 32]>,
-    mut candidates: impl Iterator<Item = Option<(usize, Specimen)>>,
-    is_over: impl Fn(&dyn Oracle) -> bool,
-) -> Option<(usize, Specimen)> {
-    let digest = |candidate: &Specimen| *blake3::hash(candidate.text.as_bytes()).as_bytes();
+    mut candidates: impl Iterator<Item = Option<(usize, Candidate)>>,
+    is_over: impl Fn(&dyn Tester) -> bool,
+) -> Option<(usize, Candidate)> {
+    let digest = |candidate: &Candidate| *blake3::hash(candidate.text.as_bytes()).as_bytes();
     loop {
         let (mut indices, mut batch) = (Vec::new(), Vec::new());
-        while batch.len() < oracle.width()
-            && !is_over(oracle)
+        while batch.len() < tester.width()
+            && !is_over(tester)
             && let Some(next) = candidates.next()
         {
             if let Some((index, candidate)) =
@@ -226,7 +226,7 @@ fn first_failing(
         if batch.is_empty() {
             return None;
         }
-        if let Some(first) = oracle.first_failing(&batch) {
+        if let Some(first) = tester.first_failing(&batch) {
             batch[first + 1..]
                 .iter()
                 .for_each(|unjudged| _ = tried.remove(&digest(unjudged)));

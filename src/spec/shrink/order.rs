@@ -1,12 +1,12 @@
 //! The one total order of simplicity.
 
 use crate::spec::tree::{Domain, Kind, Spec};
-use crate::spec::value::{Input, Value};
+use crate::spec::value::{Value, Values};
 
 /// A valid input, with its text and its place in the order.
 #[derive(Clone, Debug)]
-pub struct Specimen {
-    pub(super) input: Input,
+pub struct Candidate {
+    pub(super) input: Values,
     pub text: String,
     /// Numbers, characters and cells.
     atoms: usize,
@@ -16,9 +16,9 @@ pub struct Specimen {
     weight: u128,
 }
 
-impl Specimen {
+impl Candidate {
     /// `None` if the input is too large, or could not be read back.
-    pub fn of(spec: &Spec, input: Input) -> Option<Self> {
+    pub fn of(spec: &Spec, input: Values) -> Option<Self> {
         let text = spec.publish(&input)?;
         let (mut atoms, mut filled_cells, mut weight) = (0, None, 0u128);
         for site in spec.sites(&input) {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{SPECS, assert_valid, generator, parse, text_of};
-use crate::spec::{Generator, Oracle, Plan, Spec, Specimen, Strictness, shrink};
+use crate::spec::{Candidate, Generator, Plan, Spec, Strictness, Tester, shrink};
 
 /// Checks every candidate, and lets an arbitrary share of them go on failing.
 struct Witness<'a> {
@@ -15,17 +15,17 @@ struct Witness<'a> {
     best: String,
 }
 
-impl Oracle for Witness<'_> {
+impl Tester for Witness<'_> {
     fn width(&self) -> usize {
         2
     }
 
-    fn first_failing(&mut self, candidates: &[Specimen]) -> Option<usize> {
+    fn first_failing(&mut self, candidates: &[Candidate]) -> Option<usize> {
         for candidate in candidates {
             assert_valid(self.spec, &candidate.text);
         }
         self.seen += candidates.len();
-        let hash = |candidate: &Specimen| blake3::hash(candidate.text.as_bytes()).as_bytes()[0];
+        let hash = |candidate: &Candidate| blake3::hash(candidate.text.as_bytes()).as_bytes()[0];
         let first = candidates.iter().position(|c| hash(c) % self.one_in == 0)?;
         self.best.clone_from(&candidates[first].text);
         Some(first)
@@ -101,7 +101,7 @@ proptest! {
             let generator = generator(text);
             let spec = generator.spec();
             for (number, one_in) in [(9, 3), (Plan::SAMPLE, 40), (24, 8)] {
-                let start = Specimen::of(spec, generator.generate(seed, number).unwrap().0).unwrap();
+                let start = Candidate::of(spec, generator.generate(seed, number).unwrap().0).unwrap();
                 let (size, best) = (start.size(), start.text.clone());
                 let mut witness = Witness { spec, one_in, seen: 0, best };
                 let end = shrink(&generator, start, seed, &mut witness);

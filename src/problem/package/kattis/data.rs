@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::problem::package::programs::unsupported;
 use crate::problem::package::tree::KATTIS_MANIFEST;
 use crate::problem::package::{Contents, Group, Member, Worth};
-use crate::problem::{Case, Juror, Rule, Terms};
+use crate::problem::{Case, CaseOptions, JuryProgram, Rule};
 use crate::text::list;
 
 const ARGUMENT_KEYS: &str = "args input_validator_args output_validator_args \
@@ -32,12 +32,12 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
         contents,
         passed_over: Vec::new(),
     };
-    let terms = walk.terms(reader.manifest.validator_flags.clone(), Vec::new());
-    let terms = terms.map_err(|why| {
+    let options = walk.options(reader.manifest.validator_flags.clone(), Vec::new());
+    let options = options.map_err(|why| {
         let file = reader.tree.shown(KATTIS_MANIFEST);
         Error::new(format!("{file}: `validator_flags`: {why}"))
     })?;
-    let root = walk.group("data", &Arc::new(terms), &Grader::default())?;
+    let root = walk.group("data", &Arc::new(options), &Grader::default())?;
     if !walk.passed_over.is_empty() {
         let files = list(&walk.passed_over, 5);
         let advice = "a case is NAME.in with NAME.ans, under data/sample or data/secret";
@@ -59,15 +59,20 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
         .package
         .cases
         .last()
-        .and_then(|it| it.terms.as_deref());
-    contents.jurors.terms = last.cloned().unwrap_or_default();
-    contents.rule = contents.jurors.terms.rule.unwrap_or_default();
+        .and_then(|it| it.options.as_deref());
+    contents.jury.options = last.cloned().unwrap_or_default();
+    contents.rule = contents.jury.options.rule.unwrap_or_default();
     contents.package.groups = root;
     Ok(())
 }
 
 impl Walk<'_> {
-    fn group(&mut self, folder: &str, terms: &Arc<Terms>, grader: &Grader) -> Result<Group> {
+    fn group(
+        &mut self,
+        folder: &str,
+        options: &Arc<CaseOptions>,
+        grader: &Grader,
+    ) -> Result<Group> {
         let reader = self.reader;
         let (file, keys) = match reader.has_graders {
             true => (LEGACY_GROUP_FILE, grading::LEGACY_KEYS),
@@ -77,10 +82,10 @@ impl Walk<'_> {
         let settings = document.as_ref().map(Document::root);
         let settings =
             (settings.map(|it| it.allow_only(&[keys, ARGUMENT_KEYS, OTHER_KEYS]))).transpose()?;
-        let (terms, grader) = (self.inherit(terms, settings)?, grader.inherit(settings)?);
+        let (options, grader) = (self.inherit(options, settings)?, grader.inherit(settings)?);
         let mut group = Group {
             name: folder.strip_prefix("data/").unwrap_or_default().to_owned(),
-            members: self.members(folder, &terms, &grader)?,
+            members: self.members(folder, &options, &grader)?,
             ..Group::default()
         };
         match reader.has_graders {
@@ -93,7 +98,7 @@ impl Walk<'_> {
     fn members(
         &mut self,
         folder: &str,
-        terms: &Arc<Terms>,
+        options: &Arc<CaseOptions>,
         grader: &Grader,
     ) -> Result<Vec<Member>> {
         let tree = self.reader.tree;
@@ -108,9 +113,9 @@ impl Walk<'_> {
                 let stray = inputs.next().filter(|_| !is_for_validators);
                 self.passed_over.extend(stray.map(|_| name.to_owned()));
             } else if tree.has_folder(name) {
-                members.extend(self.subfolder(name, terms, grader)?);
+                members.extend(self.subfolder(name, options, grader)?);
             } else if let Some(stem) = name.strip_suffix(".in") {
-                members.push(self.case(stem, terms)?);
+                members.push(self.case(stem, options)?);
             } else if (name.strip_suffix(".ans")).is_some_and(|it| !tree.has(&format!("{it}.in"))) {
                 self.passed_over.push(name.to_owned());
             }
@@ -121,7 +126,7 @@ impl Walk<'_> {
     fn subfolder(
         &mut self,
         name: &str,
-        terms: &Arc<Terms>,
+        options: &Arc<CaseOptions>,
         grader: &Grader,
     ) -> Result<Vec<Member>> {
         let tree = self.reader.tree;
@@ -133,15 +138,15 @@ impl Walk<'_> {
         }
         let has_file = tree.has(&format!("{name}/{GROUP_FILE}"));
         if !(self.reader.has_graders || has_file || PARTS.contains(&name)) {
-            return self.members(name, terms, grader);
+            return self.members(name, options, grader);
         }
-        let group = self.group(name, terms, grader)?;
+        let group = self.group(name, options, grader)?;
         Ok(Vec::from_iter(
             (!group.members.is_empty()).then_some(Member::Group(group)),
         ))
     }
 
-    fn case(&mut self, stem: &str, terms: &Arc<Terms>) -> Result<Member> {
+    fn case(&mut self, stem: &str, options: &Arc<CaseOptions>) -> Result<Member> {
         let tree = self.reader.tree;
         let [input, answer] = ["in", "ans"].map(|extension| {
             let name = format!("{stem}.{extension}");
@@ -153,12 +158,16 @@ impl Walk<'_> {
             (settings.map(|it| it.allow_only(&[ARGUMENT_KEYS, OTHER_KEYS]))).transpose()?;
         let name = stem.trim_start_matches("data/");
         let mut case = Case::new(name, input?, Some(answer?));
-        (case.is_exact, case.terms) = (true, Some(self.inherit(terms, settings)?));
+        (case.is_exact, case.options) = (true, Some(self.inherit(options, settings)?));
         self.contents.package.cases.push(case);
         Ok(Member::Case(name.to_owned(), Worth::default()))
     }
 
-    fn inherit(&self, above: &Arc<Terms>, settings: Option<Node>) -> Result<Arc<Terms>> {
+    fn inherit(
+        &self,
+        above: &Arc<CaseOptions>,
+        settings: Option<Node>,
+    ) -> Result<Arc<CaseOptions>> {
         let Some(settings) = settings else {
             return Ok(Arc::clone(above));
         };
@@ -171,32 +180,36 @@ impl Walk<'_> {
             (settings.get(&format!("{stem}_args"))).or(settings.get(&format!("{stem}_flags")))
         };
         let for_input = match own("input_validator") {
-            Some(node) => shared_arguments(node, &self.contents.jurors.validators)?,
+            Some(node) => shared_arguments(node, &self.contents.jury.validators)?,
             None => above.validator_arguments.clone(),
         };
         let Some(node) = own("output_validator") else {
-            return Ok(Arc::new(Terms {
+            return Ok(Arc::new(CaseOptions {
                 validator_arguments: for_input,
-                ..Terms::clone(above)
+                ..CaseOptions::clone(above)
             }));
         };
         if node.is_map() {
             return Err(node.unsupported("choosing an output validator for a group"));
         }
         let for_output = [self.reader.manifest.validator_flags.clone(), node.words()?].concat();
-        let terms = self.terms(for_output, for_input);
-        terms
+        let options = self.options(for_output, for_input);
+        options
             .map(Arc::new)
             .map_err(|why| node.blame(Error::new(why)))
     }
 
-    fn terms(&self, for_output: Vec<String>, for_input: Vec<String>) -> Result<Terms, String> {
-        let jurors = &self.contents.jurors;
-        let is_default = jurors.checkers.is_empty() && jurors.interactor.is_none();
+    fn options(
+        &self,
+        for_output: Vec<String>,
+        for_input: Vec<String>,
+    ) -> Result<CaseOptions, String> {
+        let jury = &self.contents.jury;
+        let is_default = jury.checkers.is_empty() && jury.interactor.is_none();
         if is_default && !self.reader.manifest.is_legacy {
             Rule::refuse_repeated_tolerance(&for_output)?;
         }
-        Ok(Terms {
+        Ok(CaseOptions {
             rule: is_default
                 .then(|| Rule::of_kattis_flags(&for_output))
                 .transpose()?,
@@ -207,7 +220,7 @@ impl Walk<'_> {
 }
 
 /// A map gives each validator its own arguments, which will do if they are all the same.
-fn shared_arguments(node: Node, validators: &[Juror]) -> Result<Vec<String>> {
+fn shared_arguments(node: Node, validators: &[JuryProgram]) -> Result<Vec<String>> {
     if !node.is_map() {
         return node.words();
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::problem::package::Contents;
 use crate::problem::package::programs::{unknown_language, unsupported};
 use crate::problem::package::tree::KATTIS_MANIFEST;
-use crate::problem::{Juror, Protocol};
+use crate::problem::{JuryProgram, Protocol};
 
 /// Data that tests the validators, and no submission.
 const SELF_TESTS: [&str; 3] = [
@@ -17,22 +17,22 @@ const SELF_TESTS: [&str; 3] = [
 
 pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
     let (tree, manifest) = (reader.tree, &reader.manifest);
-    let juror = |name: &str, source: Source| {
-        let mut juror = Juror::new(
+    let member = |name: &str, source: Source| {
+        let mut member = JuryProgram::new(
             name.to_owned(),
             source,
             Protocol::Kattis,
             contents.limits.time,
         );
-        juror.limits.time = manifest.validation_time;
-        juror.limits.memory = manifest.validation_memory.unwrap_or(juror.limits.memory);
-        juror
+        member.limits.time = manifest.validation_time;
+        member.limits.memory = manifest.validation_memory.unwrap_or(member.limits.memory);
+        member
     };
     let unchecked = &mut contents.package.unchecked;
     let folders = ["input_validators", "input_format_validators"];
     for name in folders.iter().flat_map(|folder| reader.programs_in(folder)) {
         match reader.validator(name)? {
-            Some(source) => contents.jurors.validators.push(juror(name, source)),
+            Some(source) => contents.jury.validators.push(member(name, source)),
             None => unchecked.push(format!(
                 "the validator {name} was not run: it is in no known language"
             )),
@@ -54,15 +54,15 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
             )));
         }
         let source = reader.validator(name)?;
-        checkers.push(juror(
+        checkers.push(member(
             name,
             source.ok_or_else(|| unknown_language(&tree.shown(name)))?,
         ));
     }
     if !manifest.is_interactive {
-        contents.jurors.checkers = checkers;
+        contents.jury.checkers = checkers;
     } else if checkers.len() == 1 {
-        contents.jurors.interactor = checkers.pop();
+        contents.jury.interactor = checkers.pop();
     } else {
         let folder = tree.shown("output_validators");
         return Err(unsupported(format!(

@@ -11,7 +11,7 @@ use super::tree::{POLYGON_MANIFEST, Tree};
 use super::{Contents, Group, Member, Scoring};
 use crate::build::Languages;
 use crate::error::{Error, Result};
-use crate::problem::{Juror, NamedFiles, Protocol, Rule};
+use crate::problem::{JuryProgram, NamedFiles, Protocol, Rule};
 use crate::units::{GB, MB};
 use assets::Assets;
 use xml::Element;
@@ -42,12 +42,12 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     contents.package.format = "Polygon".to_owned();
     (contents.limits.time, contents.limits.memory) = limits(judging.child("testset")?)?;
     let mut assets = Assets::new(root, tree, languages)?;
-    jurors(root, &assets, &mut contents)?;
-    assets.checker_takes_group = contents.jurors.checkers.iter().any(takes_group);
+    jury(root, &assets, &mut contents)?;
+    assets.checker_takes_group = contents.jury.checkers.iter().any(takes_group);
     testsets(judging, &assets, &mut contents)?;
     // The last group is as a rule the one without further constraints.
-    if let Some(last) = (contents.package.cases.last()).and_then(|case| case.terms.as_deref()) {
-        contents.jurors.terms.checker_arguments = last.checker_arguments.clone();
+    if let Some(last) = (contents.package.cases.last()).and_then(|case| case.options.as_deref()) {
+        contents.jury.options.checker_arguments = last.checker_arguments.clone();
     }
     solutions::read(root, &assets, &mut contents)?;
     Ok(contents)
@@ -68,10 +68,10 @@ fn limits(testset: Element) -> Result<(Duration, u64)> {
     Ok((Duration::from_millis(time), memory))
 }
 
-fn jurors<'a>(root: Element<'a>, assets: &Assets<'a>, contents: &mut Contents) -> Result<()> {
-    let juror = |element: Element<'a>| -> Result<Juror> {
+fn jury<'a>(root: Element<'a>, assets: &Assets<'a>, contents: &mut Contents) -> Result<()> {
+    let member = |element: Element<'a>| -> Result<JuryProgram> {
         let (name, source) = assets.tool(element)?;
-        Ok(Juror::new(
+        Ok(JuryProgram::new(
             name.to_owned(),
             source,
             Protocol::Testlib,
@@ -102,23 +102,23 @@ fn jurors<'a>(root: Element<'a>, assets: &Assets<'a>, contents: &mut Contents) -
         .and_then(Rule::of_checker)
     {
         Some(rule) => contents.rule = rule,
-        None => contents.jurors.checkers.push(juror(checker)?),
+        None => contents.jury.checkers.push(member(checker)?),
     }
-    contents.jurors.interactor = interactor.map(juror).transpose()?;
+    contents.jury.interactor = interactor.map(member).transpose()?;
     for validator in [
         root.all("assets/validators/validator"),
         root.all("assets/validator"),
     ]
     .concat()
     {
-        contents.jurors.validators.push(juror(validator)?);
+        contents.jury.validators.push(member(validator)?);
     }
     Ok(())
 }
 
 /// Whether its source knows of `--testset` and `--group`. Any other checker, such as one on a
 /// testlib from before 2022, would take them for the names of its files.
-fn takes_group(checker: &Juror) -> bool {
+fn takes_group(checker: &JuryProgram) -> bool {
     const SIGNS: [&str; 4] = ["checker.group", "checker.testset", "--group", "--testset"];
     checker.source.files().iter().any(|file| {
         // An old testlib names the flags too, for its validators.

@@ -7,7 +7,7 @@ use super::xml::Element;
 use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::problem::package::{Group, Member, Package, Recipe, Tally, Worth};
-use crate::problem::{Case, Content, Terms};
+use crate::problem::{Case, CaseOptions, Content};
 
 const MOST_TESTS: usize = 10_000;
 
@@ -112,7 +112,7 @@ fn read_case<'a>(
     let mut case = Case::new(&name, input, answer);
     case.is_exact = true;
     let arguments: Vec<String> = arguments.into_iter().map(Into::into).collect();
-    case.terms = Some(Arc::new(Terms {
+    case.options = Some(Arc::new(CaseOptions {
         rule: None,
         checker_arguments: match assets.checker_takes_group {
             true => arguments.clone(),

@@ -12,7 +12,7 @@ use super::{Setback, TOO_LARGE};
 use crate::spec::expr::Decimal;
 use crate::spec::random::Random;
 use crate::spec::tree::{Block, Bounds, Domain, Env, Kind, Node, Repeat, Spec};
-use crate::spec::value::{Input, Value};
+use crate::spec::value::{Value, Values};
 use crate::spec::{LARGEST_INPUT, Span};
 
 /// How often a round is drawn again before the whole attempt is given up.
@@ -130,7 +130,7 @@ impl<'a> Draft<'a> {
         strain.map(|strain| strain.rung)
     }
 
-    pub(super) fn input(&mut self) -> Drawn<Input> {
+    pub(super) fn input(&mut self) -> Drawn<Values> {
         let mut values = Vec::new();
         let mut ceiling = Cost([i128::MAX; _]);
         ceiling.0[0] = self.plan.allowance();
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
                 "no input was found that keeps this sum",
                 &self.spec.sums[sum].span,
             )),
-            None => Ok(Input(values)),
+            None => Ok(Values(values)),
         }
     }
 

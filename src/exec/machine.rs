@@ -1,0 +1,73 @@
+//! The machine, as all runners share it.
+
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::sys::{self, Confinement, Delegation, Protections, Setup};
+use crate::text::list;
+
+pub struct Machine {
+    pub(super) workers: u32,
+    pub is_sandboxed: bool,
+    /// What each worker may use while the others run, so that the machine never swaps.
+    pub(super) memory_share: u64,
+    pub(super) protections: Protections,
+    cgroup: Option<Delegation>,
+    turn: RwLock<()>,
+}
+
+impl Machine {
+    pub fn new(workers: usize, is_sandboxed: bool) -> Self {
+        let free = sys::free_memory().filter(|_| workers > 1);
+        Self {
+            workers: workers as u32,
+            is_sandboxed,
+            memory_share: free.map_or(u64::MAX, |free| free / workers as u64),
+            protections: sys::protections(),
+            cgroup: Delegation::claim(),
+            turn: RwLock::new(()),
+        }
+    }
+
+    pub fn has_cgroup(&self) -> bool {
+        self.cgroup.is_some()
+    }
+
+    /// Says what the sandbox should guard here and cannot.
+    pub fn shortfall(&self) -> Option<String> {
+        let has = &self.protections;
+        let guards = [
+            (has.files, "read and write your files"),
+            (has.network, "use the network"),
+            (has.signals, "signal other processes"),
+            (has.survivors, "leave a process behind"),
+        ];
+        let open = guards.iter().filter(|(is_held, _)| !is_held);
+        let open: Vec<&str> = open.map(|(_, deed)| *deed).collect();
+        (self.is_sandboxed && !open.is_empty()).then(|| {
+            format!(
+                "the sandbox is not whole here ({}): a solution can {}. --no-sandbox hides this",
+                has.means,
+                list(&open, open.len())
+            )
+        })
+    }
+
+    pub(super) fn setup(&self, confinement: Confinement) -> Setup {
+        Setup {
+            confinement: match confinement {
+                Confinement::Sandbox if !self.is_sandboxed => Confinement::None,
+                other => other,
+            },
+            cgroup: self.cgroup.as_ref().map(|cgroup| cgroup.path().into()),
+        }
+    }
+
+    pub(super) fn share(&self) -> RwLockReadGuard<'_, ()> {
+        self.turn.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until no other runner has a program running, and keeps it so.
+    pub(super) fn take_alone(&self) -> RwLockWriteGuard<'_, ()> {
+        self.turn.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,175 @@
+//! Infers a spec from sample inputs, and from the statement's constraints.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, IoContext, Result};
+use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
+use crate::results::Inference;
+use crate::spec::{self, Generator, Spec, Strictness};
+use crate::text::{count, decode, show_path};
+use crate::units::{MB, show_size};
+
+/// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
+const LARGEST: u64 = 4 * MB;
+
+pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inference> {
+    from_cases(&cases_in_files(files, false)?, constraints)
+}
+
+fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
+    let (mut texts, mut total) = (Vec::new(), 0);
+    for case in cases {
+        let (input, file) = (case.read_input()?, case.input.path());
+        total += input.len();
+        if total > LARGEST {
+            let error = Error::new(format!(
+                "with {}, the samples are over {}",
+                show_path(file),
+                show_size(LARGEST)
+            ));
+            return Err(error.help("infer from the small inputs alone"));
+        }
+        let text = decode(&input.slice(0, LARGEST as usize).or_cannot("read", file)?).into_owned();
+        if text.trim().is_empty() || text.contains('\0') {
+            let error = Error::new(format!("{} holds no text to infer from", show_path(file)));
+            return Err(error.help("paste a sample input into it, or leave it out"));
+        }
+        texts.push(text);
+    }
+    let found = spec::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
+    let mut inference = Inference {
+        name: show_path(cases[0].input.path()),
+        spec: found.text,
+        samples: cases
+            .iter()
+            .map(|case| show_path(case.input.path()))
+            .collect(),
+        warnings: remarks_on(cases, |_| found.unexplained.is_some()),
+        ..Inference::default()
+    };
+    inference.unexplained = found.unexplained.map(|(sample, line)| {
+        let quoted: String = texts[sample]
+            .lines()
+            .nth(line)
+            .unwrap_or_default()
+            .chars()
+            .take(60)
+            .collect();
+        format!(
+            "no spec was found that explains {}:{}: \"{quoted}\"",
+            inference.samples[sample],
+            line + 1
+        )
+    });
+    if let (Some(pasted), None) = (constraints, &inference.unexplained) {
+        inference.constraints = Some(spec::shorten_constraints(&inference.spec, pasted));
+        let applied = spec::constrain(&inference.spec, pasted);
+        (inference.spec, inference.matched, inference.unmatched) =
+            (applied.text, applied.matched, applied.unmatched);
+        let spec = Spec::parse(&inference.spec).ok();
+        for (text, name) in texts.iter().zip(&inference.samples) {
+            if let Some(Err(violation)) = spec
+                .as_ref()
+                .map(|spec| spec.read(text.as_bytes(), Strictness::AnySpacing))
+            {
+                let advice = "a name may have been matched wrongly";
+                inference.warnings.push(format!(
+                    "{name} breaks the constraints ({}); {advice}",
+                    violation.message
+                ));
+            }
+        }
+    }
+    Ok(inference)
+}
+
+/// Infers from the problem's cases, as many as fit, the smallest first.
+/// Saved counterexamples are left out: they came from an earlier guess.
+pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
+    let mut cases: Vec<Case> = problem.samples().cloned().collect();
+    let all = cases.len();
+    cases.retain(|case| !matches!(case.input, Content::Absent(_)));
+    cases.sort_by_cached_key(|case| case.input.size());
+    let mut total = 0;
+    let fitting = cases.iter().take_while(|case| {
+        total += case.input.size();
+        total <= LARGEST
+    });
+    cases.truncate(fitting.count().max(1));
+    if cases.is_empty() {
+        return Err(
+            Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
+        );
+    }
+    let mut inference = from_cases(&cases, constraints)?;
+    inference.name.clone_from(&problem.name);
+    if cases.len() < all {
+        let unread = count(all - cases.len(), "large case");
+        inference.warnings.push(format!(
+            "{unread} took no part: inference reads {}",
+            show_size(LARGEST)
+        ));
+    }
+    Ok(inference)
+}
+
+/// The spec, ready for use; or an error, with the part that could be inferred as a start.
+pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
+    match &inference.unexplained {
+        None => Ok(SpecFile {
+            constraints: inference.constraints.clone(),
+            ..SpecFile::inferred(&inference.spec)?
+        }),
+        Some(unexplained) => Err(Error::new(unexplained).help(format!(
+            "`crosscheck infer` prints a start to finish in {}; or use --gen FILE",
+            show_path(&problem.folder.join(SPEC_FILE))
+        ))),
+    }
+}
+
+/// Gives the problem an inferred spec, if it has samples and no other source of inputs.
+pub fn infer_if_needed(
+    problem: &mut Problem,
+    constraints: Option<&str>,
+) -> Result<Option<Inference>> {
+    if problem.spec.is_some() || problem.generator.is_some() {
+        return match constraints {
+            None => Ok(None),
+            Some(_) => Err(Error::new(format!(
+                "--constraints is for an inferred spec, but {} has a spec or a generator",
+                problem.name
+            ))
+            .help("write the bounds there")),
+        };
+    }
+    if problem.samples().next().is_none() {
+        return Ok(None);
+    }
+    let inference = from_problem(problem, constraints)?;
+    problem.spec = Some(usable(&inference, problem)?);
+    Ok(Some(inference))
+}
+
+/// The problem's spec as narrowed by `--max`, once it is known to allow some input.
+pub fn narrowed(file: &SpecFile, maxima: &[(String, i128)], is_uniform: bool) -> Result<Generator> {
+    let mut spec = file.spec.clone();
+    for (name, most) in maxima {
+        spec.narrow(name, *most).map_err(|fault| {
+            let help = file
+                .error(&fault)
+                .help
+                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
+            Error::new(format!(
+                "--max {name}={most}: {} in the spec",
+                fault.message
+            ))
+            .help(help)
+        })?;
+    }
+    Generator::new(spec, is_uniform).map_err(|fault| match maxima.is_empty() {
+        true => file.error(&fault),
+        false => file
+            .error(&fault)
+            .help("--max may have narrowed it too far"),
+    })
+}

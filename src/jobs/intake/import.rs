@@ -1,0 +1,154 @@
+//! Saves a received problem in folders of its own, unless the workspace has it already.
+
+use std::path::Path;
+
+use super::companion::{Parcel, Sample};
+use super::draft::{Draft, case_with};
+use super::establish::{NewFile, establish};
+use super::settings::{disagreement, heading, saved_text, settings_of};
+use super::slug::slug;
+use crate::blob::Blob;
+use crate::blob::save_file;
+use crate::error::Result;
+use crate::problem::{Case, Home, PROBLEM_FILE, cases_in_folder};
+use crate::results::Arrival;
+use crate::text::{shell_line, show_path};
+
+const INTERACTIVE: &str = "it is interactive, so its samples are saved as dialogue-N.txt and are \
+    no cases; to judge it, write an interactor and name it in problem.toml";
+
+pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<Arrival> {
+    let mut warnings = Vec::new();
+    let settings = settings_of(parcel, &mut warnings);
+    let samples = samples_of(parcel, &mut warnings);
+    let wanted = slug(&parcel.name, commands);
+    let known = known_as(home, parcel, &wanted, &samples);
+    let name = known.clone().unwrap_or_else(|| free_name(home, &wanted));
+    let folder = home.cases().join(&name);
+    let mut gained_settings = false;
+    if known.is_some() {
+        let file = folder.join(PROBLEM_FILE);
+        // One that was begun by hand would be judged under the default limits.
+        gained_settings =
+            file.symlink_metadata().is_err() && save_file(&file, &Blob::from(&*settings))?;
+        if !gained_settings {
+            warnings = Vec::from_iter(disagreement(&settings, &file));
+        }
+        warnings.extend(changes(&samples, &cases_in_folder(&folder)?));
+    } else {
+        let mut files = vec![(PROBLEM_FILE.to_owned(), Blob::from(&*settings))];
+        files.extend(samples.iter().flat_map(case_files));
+        if parcel.is_interactive() {
+            files.extend(parcel.tests.iter().zip(1..).map(dialogue));
+        }
+        establish(home, &name, &files, &[])?;
+    }
+    Ok(Arrival {
+        title: parcel.title(),
+        url: parcel.url(),
+        is_new: known.is_none(),
+        gained_settings,
+        cases: samples.len(),
+        cases_folder: show_path(&folder),
+        solutions_folder: show_path(&home.solutions().join(&name)),
+        command: shell_line(&["crosscheck", "run", &name]),
+        name,
+        warnings,
+    })
+}
+
+/// Those that can be cases, each with its number on the page.
+fn samples_of(parcel: &Parcel, warnings: &mut Vec<String>) -> Vec<(usize, Draft)> {
+    if parcel.is_interactive() {
+        warnings.push(INTERACTIVE.to_owned());
+        return Vec::new();
+    }
+    let mut samples = Vec::new();
+    for (sample, number) in parcel.tests.iter().zip(1..) {
+        // The extension sends an empty output where it found none, too.
+        let answer = (sample.output.as_deref()).filter(|text| !text.trim().is_empty());
+        let mut note = |what: &str| warnings.push(format!("sample {number}: {what}"));
+        match Draft::cleaned(Blob::from(&*sample.input), answer.map(Blob::from), false) {
+            Ok(draft) if answer.is_none() && draft.input.len() == 0 => note("empty, so left out"),
+            Ok(draft) => {
+                if answer.is_none() {
+                    note(&format!(
+                        "no answer came; if none is due, create an empty sample-{number}.out"
+                    ));
+                }
+                draft.warnings.iter().for_each(|warning| note(warning));
+                samples.push((number, draft));
+            }
+            Err(error) => note(&format!("left out: {error}")),
+        }
+    }
+    if parcel.tests.is_empty() {
+        warnings.push("no sample came; paste one with `crosscheck add`".to_owned());
+    }
+    samples
+}
+
+/// Its name, if it is here: known by its heading, or else by its name and samples together.
+fn known_as(
+    home: &Home,
+    parcel: &Parcel,
+    wanted: &str,
+    samples: &[(usize, Draft)],
+) -> Option<String> {
+    let (heading, has_url) = (heading(parcel), !parcel.url().is_empty());
+    let has_samples = |folder: &Path| {
+        cases_in_folder(folder).is_ok_and(|cases| changes(samples, &cases).is_empty())
+    };
+    let mut problems = home.problems().into_iter();
+    let found = problems.find(|(name, folder)| {
+        let top = saved_text(&folder.join(PROBLEM_FILE));
+        let is_anothers = top.lines().any(|line| line.starts_with("# http"));
+        match top.contains(&heading) {
+            _ if *folder != home.cases().join(name) => false,
+            true => has_url || has_samples(folder),
+            false => name == wanted && !is_anothers && !samples.is_empty() && has_samples(folder),
+        }
+    });
+    found.map(|(name, _)| name)
+}
+
+/// Where the page and the saved cases part.
+fn changes(samples: &[(usize, Draft)], cases: &[Case]) -> Vec<String> {
+    let is_saved = |draft: &Draft| {
+        let agrees = |case: &Case| match (&draft.answer, case.read_answer()) {
+            (Some(sent), Ok(Some(saved))) => sent.same_bytes(&saved.text).unwrap_or(false),
+            (sent, _) => sent.is_none(),
+        };
+        let twin = |case| case_with(std::slice::from_ref(case), &draft.input);
+        cases.iter().filter_map(twin).any(agrees)
+    };
+    let differs = |(number, _): &(usize, Draft)| {
+        format!("sample {number} differs from the saved cases; to have it, use `crosscheck add`")
+    };
+    (samples
+        .iter()
+        .filter(|(_, draft)| !is_saved(draft))
+        .map(differs))
+    .collect()
+}
+
+fn free_name(home: &Home, wanted: &str) -> String {
+    let (mut name, mut number) = (wanted.to_owned(), 1);
+    while home.is_taken(&name) {
+        number += 1;
+        name = format!("{wanted}-{number}");
+    }
+    name
+}
+
+fn case_files((number, draft): &(usize, Draft)) -> Vec<NewFile> {
+    let texts = [("in", Some(&draft.input)), ("out", draft.answer.as_ref())].into_iter();
+    (texts.filter_map(|(end, text)| Some((format!("sample-{number}.{end}"), text?.clone()))))
+        .collect()
+}
+
+fn dialogue((sample, number): (&Sample, usize)) -> NewFile {
+    let (heard, said) = (&sample.input, sample.output.as_deref().unwrap_or_default());
+    let text = format!("The judge says:\n{heard}\nThe solution says:\n{said}");
+    (format!("dialogue-{number}.txt"), Blob::from(&*text))
+}

@@ -1,0 +1,123 @@
+//! The `listen` job: takes problems from Competitive Companion until it is told to stop.
+
+use std::time::{Duration, Instant};
+
+use super::companion::{Batch, Parcel};
+use super::import::import;
+use super::request::Refusal;
+use super::server::Server;
+use crate::error::{Error, Result};
+use crate::problem::Home;
+use crate::results::{Arrival, Heard, Report, Status};
+use crate::text::{count, show_path};
+
+/// The extension posts to all of these, so one is enough. Those of popular editors come last.
+const PORTS: [u16; 8] = [10043, 10045, 10042, 6174, 4244, 1327, 4243, 27121];
+/// The extension never sends a problem again, so the rest of a contest may never come.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Listening<'a> {
+    pub port: Option<u16>,
+    /// Stop after one problem, or one whole contest.
+    pub once: bool,
+    /// Names that a problem had better not have.
+    pub commands: Vec<&'a str>,
+    pub emit: &'a dyn Fn(Heard),
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+struct Inbox<'a> {
+    listening: &'a Listening<'a>,
+    home: Home,
+    arrivals: Vec<Arrival>,
+    lost: usize,
+    /// So that a page that keeps trying does not fill the terminal.
+    last_refusal: String,
+    first: Option<Delivery>,
+}
+
+/// How far one problem, or one contest, has come.
+struct Delivery {
+    batch: Option<String>,
+    missing: u64,
+    last_heard: Instant,
+}
+
+pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
+    let home = Home::here()?;
+    let mut server = Server::open(listening.port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
+    (listening.emit)(Heard::Listening {
+        port: server.port,
+        root: &(show_path(&home.cases()) + "/"),
+    });
+    let mut inbox = Inbox {
+        listening,
+        home,
+        arrivals: Vec::new(),
+        lost: 0,
+        last_refusal: String::new(),
+        first: None,
+    };
+    let is_over = |it: &Delivery| it.missing == 0 || it.last_heard.elapsed() > PATIENCE;
+    while !(listening.once && inbox.first.as_ref().is_some_and(is_over)) {
+        if (listening.cancelled)() {
+            return Ok(Report::new(inbox.arrivals, Status::Interrupted, None));
+        }
+        (server.turn(&mut |request| inbox.take(request)))
+            .map_err(|cause| Error::new(format!("cannot go on listening: {cause}")))?;
+    }
+    let missing = (inbox.first.map_or(0, |it| it.missing)).saturating_add(inbox.lost as u64);
+    let error = (missing > 0).then(|| {
+        let missing = count(missing, "problem");
+        format!("{missing} did not arrive or could not be saved; listen again, and click again")
+    });
+    Ok(Report::new(inbox.arrivals, Status::Passed, error))
+}
+
+impl Inbox<'_> {
+    fn take(&mut self, request: Result<&[u8], Refusal>) -> (u16, String) {
+        let parcel = match request.map(Parcel::read) {
+            Ok(Ok(parcel)) => parcel,
+            Ok(Err(why)) => return self.refuse(400, why),
+            Err(Refusal(status, why)) => return self.refuse(status, why.to_owned()),
+        };
+        self.last_refusal.clear();
+        let imported = import(&self.home, &parcel, &self.listening.commands);
+        self.tally(parcel.batch.as_ref());
+        match imported {
+            Ok(arrival) => {
+                (self.listening.emit)(Heard::Arrived(&arrival));
+                self.arrivals.push(arrival);
+                (200, "saved".to_owned())
+            }
+            Err(error) => {
+                let help = error.help.as_ref().map(|help| format!("; {help}"));
+                let (title, help) = (parcel.title(), help.unwrap_or_default());
+                (self.listening.emit)(Heard::Lost(&format!("{title} is not saved: {error}{help}")));
+                self.lost += 1;
+                (500, "not saved".to_owned())
+            }
+        }
+    }
+
+    fn refuse(&mut self, status: u16, why: String) -> (u16, String) {
+        if self.last_refusal != why {
+            (self.listening.emit)(Heard::Refused(&why));
+            self.last_refusal.clone_from(&why);
+        }
+        (status, why)
+    }
+
+    fn tally(&mut self, batch: Option<&Batch>) {
+        let id = batch.map(|batch| batch.id.clone());
+        let first = self.first.get_or_insert_with(|| Delivery {
+            batch: id.clone(),
+            missing: batch.map_or(1, |batch| batch.size),
+            last_heard: Instant::now(),
+        });
+        if first.batch == id {
+            first.missing = first.missing.saturating_sub(1);
+            first.last_heard = Instant::now();
+        }
+    }
+}

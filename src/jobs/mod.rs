@@ -1,0 +1,11 @@
+//! One module for each command. A job emits events and gives a report, and never prints.
+
+pub mod bench;
+pub mod doctor;
+pub mod infer;
+pub mod intake;
+pub mod merge;
+pub mod run;
+pub mod stress;
+pub mod validate;
+pub mod watch;

@@ -1,0 +1,135 @@
+//! The `validate` job: inputs against their spec and their validators.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::judge::{Matter, Validity, read_input};
+use crate::problem::{Case, Problem, cases_in_files, remarks_on};
+use crate::results::{Event, Invalid, Report, Status, Validation};
+use crate::session::Session;
+use crate::spec::Strictness;
+use crate::text::show_path;
+
+/// Checks `files`, or each problem's own cases if there are none.
+pub fn validate(
+    session: &Session,
+    problems: &[Problem],
+    files: &[PathBuf],
+    strictness: Strictness,
+) -> Result<Report<Validation>> {
+    if problems.len() > 1 && !files.is_empty() {
+        let error = Error::new("cannot tell which problem the files belong to");
+        return Err(
+            error.help("name it first, as in `crosscheck validate PROBLEM FILE`, or use --spec")
+        );
+    }
+    let mut reports = Vec::new();
+    for problem in problems {
+        let report = validate_problem(session, problem, files, strictness, problems.len() > 1)?;
+        if (session.cancelled)() {
+            return Ok(Report::new(reports, Status::Interrupted, None));
+        }
+        (session.emit)(Event::Validated(&report));
+        reports.push(report);
+    }
+    Ok(Report::gravest(
+        reports,
+        |it| it.status,
+        |reports, status| {
+            (status == Status::Passed && reports.iter().all(|it| it.checked == 0))
+                .then_some("no input was checked")
+        },
+    ))
+}
+
+fn validate_problem(
+    session: &Session,
+    problem: &Problem,
+    files: &[PathBuf],
+    strictness: Strictness,
+    has_company: bool,
+) -> Result<Validation> {
+    let named = cases_in_files(files, problem.rule.is_exact())?;
+    let cases = if files.is_empty() {
+        &problem.cases
+    } else {
+        &named
+    };
+    let mut report = Validation {
+        name: problem.name.clone(),
+        // A file that was passed over was not checked.
+        warnings: Vec::from_iter(
+            problem
+                .warnings
+                .iter()
+                .filter(|_| files.is_empty())
+                .cloned(),
+        ),
+        ..Validation::default()
+    };
+    if let Some(package) = &problem.package {
+        report.errors.extend_from_slice(&package.unchecked);
+    }
+    let has_validator = !problem.jury.validators.is_empty();
+    match problem.spec.is_some() || has_validator {
+        true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,
+        can_check => {
+            let notices = report.unproven(!has_company || session.strict);
+            notices.push(if !can_check {
+                problem.no_spec_found()
+            } else {
+                problem.no_case_found()
+            });
+        }
+    }
+    report.status = Status::of(!report.invalid.is_empty(), !report.errors.is_empty());
+    Ok(report)
+}
+
+fn check(
+    session: &Session,
+    problem: &Problem,
+    cases: &[Case],
+    strictness: Strictness,
+    report: &mut Validation,
+) -> Result<()> {
+    let jury = session.validators(problem)?;
+    // The inner error is a validator's own failure.
+    let check = |case: &Case| -> Result<Result<Option<Invalid>, String>> {
+        if (session.cancelled)() {
+            return Ok(Ok(None));
+        }
+        let (input, path) = (case.read_input()?, case.input.path());
+        if let Some(file) = &problem.spec
+            && let Err(invalid) = read_input(&file.spec, &input, path, strictness)?
+        {
+            return Ok(Ok(Some(invalid)));
+        }
+        let matter = Matter {
+            input: &input,
+            options: problem.options_of(case),
+        };
+        let said = (jury.as_ref()).map(|jury| jury.validity(&mut session.runner(), matter));
+        Ok(match said.transpose()? {
+            None | Some(Validity::Valid) => Ok(None),
+            Some(Validity::Invalid(message)) => Ok(Some(Invalid::whole(show_path(path), message))),
+            Some(Validity::Unknown(message)) => {
+                Err(format!("JE on {}: {message}", show_path(path)))
+            }
+        })
+    };
+    let found: Vec<_> = session.in_pool(|| cases.par_iter().map(check).collect::<Result<_>>())?;
+    report
+        .warnings
+        .extend(remarks_on(cases, |case| matches!(found[case], Ok(Some(_)))));
+    report.errors.extend(
+        found
+            .iter()
+            .find_map(|result| result.as_ref().err().cloned()),
+    );
+    report.checked = found.iter().flatten().count();
+    report.invalid = found.into_iter().flatten().flatten().collect();
+    Ok(())
+}

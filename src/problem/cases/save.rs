@@ -1,0 +1,117 @@
+//! Saves an input as a case. Both of its files are written before either gets its name.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{FOUND, found_name};
+use crate::blob::{Blob, Unnamed, holds, is_taken, save_file};
+use crate::error::{Error, IoContext, Result};
+use crate::text::show_path;
+
+/// A folder in which no other crosscheck saves, for as long as this lives.
+pub struct LockedFolder {
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl LockedFolder {
+    /// Creates the folder if need be, and waits for its turn.
+    pub fn open(path: &Path) -> Result<Self> {
+        fs::create_dir_all(path).or_cannot("create", path)?;
+        // Some network drives lock no folder. Even there, no file is overwritten.
+        let lock = File::open(path).ok().filter(|it| it.lock().is_ok());
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: lock,
+        })
+    }
+
+    pub fn file(&self, name: &str, extension: &str) -> PathBuf {
+        self.path.join(format!("{name}.{extension}"))
+    }
+
+    /// Saves both files of a new case, or neither.
+    pub fn save_case(&self, name: &str, input: &Blob, answer: Option<&Blob>) -> Result<()> {
+        let (path, out) = (self.file(name, "in"), self.file(name, "out"));
+        let input = Unnamed::write(&self.path, input).or_cannot("write", &path)?;
+        // The input makes it a case, so it comes last.
+        if let Some(answer) = answer {
+            (Unnamed::write(&self.path, answer).and_then(|file| file.name(&out)))
+                .or_cannot("write", &out)?;
+        }
+        let named = input.name(&path).or_cannot("write", &path);
+        if named.is_err() && answer.is_some() {
+            _ = fs::remove_file(&out);
+        }
+        named
+    }
+}
+
+pub struct Saved {
+    pub name: String,
+    pub input: PathBuf,
+    /// The `.out` beside it holds the answer that was given.
+    pub has_our_answer: bool,
+    /// Says why not, if an answer was given.
+    pub conflict: Option<String>,
+}
+
+pub fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
+    let (folder, name) = (cases.join(FOUND), found_name(input)?);
+    save_as(&folder, &name, input, answer).or_else(|error| {
+        // If an earlier search saved the input, only its answer is lost.
+        let path = folder.join(format!("{name}.in"));
+        match holds(&path, input) {
+            Ok(true) => Ok(Saved {
+                name,
+                input: path,
+                has_our_answer: false,
+                conflict: Some(format!("the answer was not saved: {error}")),
+            }),
+            _ => Err(error),
+        }
+    })
+}
+
+/// If another input has the name, this one gets a number after it.
+pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
+    let locked = LockedFolder::open(folder)?;
+    for name in
+        std::iter::once(wanted.to_owned()).chain((2..10_000).map(|n| format!("{wanted}-{n}")))
+    {
+        let [path, out, ans] = ["in", "out", "ans"].map(|it| locked.file(&name, it));
+        let out = if is_taken(&ans) { ans } else { out };
+        let has_our_answer = if is_taken(&path) {
+            if !holds(&path, input)? {
+                continue;
+            }
+            answer.map_or(Ok(false), |answer| save_file(&out, answer))?
+        } else if !is_taken(&out) {
+            locked.save_case(&name, input, answer)?;
+            answer.is_some()
+        } else if answer.map_or(Ok(false), |answer| holds(&out, answer))? {
+            // A save that was killed between its two names left this answer.
+            locked.save_case(&name, input, None)?;
+            true
+        } else {
+            continue;
+        };
+        return Ok(Saved {
+            name,
+            input: path,
+            has_our_answer,
+            conflict: (answer.is_some() && !has_our_answer).then(|| {
+                format!(
+                    "{} holds an older answer that differs; delete it if it is wrong",
+                    show_path(&out)
+                )
+            }),
+        });
+    }
+    Err(Error::io(
+        "name a file in",
+        folder,
+        &io::ErrorKind::AlreadyExists.into(),
+    ))
+}
