@@ -8,12 +8,54 @@ use crate::text::show_path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The result of work that Ctrl-C, or a result from elsewhere, may make needless.
+pub type Cancellable<T> = Result<T, Stop>;
+
+/// Asked often while work goes on. Once it says yes, the work stops.
+pub type IsCancelled<'a> = &'a dyn Fn() -> bool;
+
+/// Why work gave no result.
+#[derive(Debug)]
+pub enum Stop {
+    Cancelled,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub trait UnlessCancelled<T> {
+    /// For the caller that has something to do after a cancellation.
+    fn unless_cancelled(self) -> Result<Option<T>>;
+}
+
+impl<T> UnlessCancelled<T> for Cancellable<T> {
+    fn unless_cancelled(self) -> Result<Option<T>> {
+        match self {
+            Ok(value) => Ok(Some(value)),
+            Err(Stop::Cancelled) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+}
+
+pub fn stop_if(is_cancelled: bool) -> Cancellable<()> {
+    match is_cancelled {
+        true => Err(Stop::Cancelled),
+        false => Ok(()),
+    }
+}
+
 /// A fault that is not a solution's: bad usage, bad settings or a broken machine.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub message: String,
     pub help: Option<String>,
+    #[serde(skip)]
     pub place: Option<Box<Place>>,
 }
 

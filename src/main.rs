@@ -14,11 +14,13 @@ mod limits;
 mod problem;
 mod report;
 mod results;
+mod search;
 mod session;
 mod spec;
 mod sync;
 mod sys;
 mod text;
+mod trial;
 mod units;
 
 use std::process::ExitCode;

@@ -106,6 +106,11 @@ impl Cache {
         Ok(Self { root, capacity })
     }
 
+    #[cfg(test)]
+    pub fn at(root: PathBuf) -> Self {
+        Self { root, capacity: GB }
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -267,3 +267,16 @@ impl Program {
         self.layout.with_users_paths(message)
     }
 }
+
+#[cfg(test)]
+impl Program {
+    /// For a fake runner, which needs no real shim.
+    pub fn pretend_to_have_shim(&mut self) {
+        self.shim = Some(Ok(Shim {
+            modes: &[Mode::Resident],
+            handicap: None,
+            run: self.run.clone(),
+            entry: None,
+        }));
+    }
+}

@@ -9,7 +9,7 @@ use clap::Args;
 use super::prompt::Prompt;
 use super::shared::{Output, with_session};
 use crate::blob::Blob;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, UnlessCancelled};
 use crate::jobs::intake::{self, Draft, Recipient};
 use crate::problem::{self, Request, Settings, parse_time_limit, read_once};
 use crate::report::Reporter;
@@ -119,7 +119,7 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         ..Default::default()
     };
     with_session(session_settings, reporter, |session| {
-        let added = intake::add(session, &recipient, draft, arguments.force)?;
+        let added = intake::add(session, &recipient, draft, arguments.force).unless_cancelled()?;
         Ok(reporter.finish_addition(added))
     })
 }

@@ -44,6 +44,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
 
+    /// Look for slow inputs among those that this program prints, given a seed as its first argument
+    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["spec", "constraints", "maxima"])]
+    generator: Option<PathBuf>,
+
     #[command(flatten)]
     constraints: Constraints,
 
@@ -63,6 +67,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
+    request.overrides.generator.clone_from(&arguments.generator);
     let options = arguments.options(!request.cases.is_empty());
     arguments.shared.perform_with_page(
         &arguments.html,
@@ -84,6 +89,12 @@ impl Arguments {
             (self.maxima.iter()).map(|(name, most)| ("--max", Some(format!("{name}={most}"))));
         let flags = [
             ("--spec", spec),
+            (
+                "--gen",
+                self.generator
+                    .as_ref()
+                    .map(|file| file.display().to_string()),
+            ),
             ("--time", self.time.map(show_limit)),
             ("--seed", Some(seed.to_string())),
         ];
@@ -99,6 +110,7 @@ impl Arguments {
                 && constraints.is_none()
                 && self.maxima.is_empty(),
             constraints,
+            uses_generator: self.generator.is_some(),
             save: !self.no_save,
             search_flags: given.flatten().collect(),
         })

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::inputs::Inputs;
 use super::shared::Shared;
-use crate::error::Error;
+use crate::error::{Error, UnlessCancelled};
+use crate::jobs::generate;
 use crate::jobs::run::Needs;
-use crate::jobs::stress;
 use crate::results::Status;
 
 const EXAMPLES: &str = "\
@@ -41,18 +41,18 @@ pub fn execute(arguments: &Arguments) -> Status {
         |session, mut problems, reporter| {
             let options = options?;
             if let Some(folder) = &arguments.out {
-                return Ok(
-                    reporter.finish_stress(&stress::export(session, problems, folder, &options)?)
-                );
+                return Ok(reporter.finish_stress(&generate::write_folder(
+                    session, problems, folder, &options,
+                )?));
             } else if arguments.inputs.count > Some(1) {
                 return Err(Error::new("only one input can be printed")
                     .help("add --out DIR to write several"));
             }
-            match stress::one_input(session, &mut problems, &options)? {
+            match generate::one_input(session, &mut problems, &options).unless_cancelled()? {
                 Some((input, inferred)) => {
                     reporter.print_input(&problems[0].name, options.seed, &input, inferred.as_ref())
                 }
-                None => Ok(Status::Interrupted),
+                None => Ok(reporter.finish_interrupted()),
             }
         },
     )

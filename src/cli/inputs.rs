@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 
 use super::shared::Reuse;
 use crate::error::{Error, Result};
-use crate::jobs::stress::Options;
+use crate::jobs::searching::Options;
 use crate::problem::{Request, Rerun, read_file};
 use crate::text::decode;
 use crate::units::parse_time;

@@ -27,7 +27,7 @@ impl Html {
 /// For `#[command(mut_arg("format", offer_junit))]`. Other commands refuse the value.
 pub fn offer_junit(format: Arg) -> Arg {
     (format.value_parser(EnumValueParser::<Format>::new()))
-        .help("`json` and `junit` print one document on stdout, and nothing else there")
+        .help("`json` and `junit` print one document on stdout, and `jsonl` one event a line")
 }
 
 /// A mistyped command must not leave the last run's page standing, nor CI without its XML.

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::reports::Html;
 use crate::build::Judge;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, UnlessCancelled};
 use crate::explain;
 use crate::jobs::run::{Needs, prepare};
 use crate::problem::{
@@ -85,7 +85,7 @@ pub struct Shared {
 
 #[derive(Args)]
 pub struct Output {
-    /// `json` prints one document on stdout, and nothing else there
+    /// `json` prints one document on stdout, and `jsonl` one event a line as it happens
     #[arg(long, default_value = "human", value_parser = common_formats())]
     format: Format,
 
@@ -96,7 +96,8 @@ pub struct Output {
 
 /// Those that every command has. `offer_junit` adds the other.
 fn common_formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["human", "json"]).try_map(|name| Format::from_str(&name, false))
+    PossibleValuesParser::new(["human", "json", "jsonl"])
+        .try_map(|name| Format::from_str(&name, false))
 }
 
 #[derive(Args)]
@@ -238,13 +239,12 @@ impl Shared {
                 &reporter,
                 |session| {
                     for problem in &mut problems {
-                        prepare(session, problem, needs)?;
-                        if (session.cancelled)() {
-                            return Ok(reporter.finish_run(&Report::new(
-                                Vec::new(),
-                                Status::Interrupted,
-                                None,
-                            )));
+                        if prepare(session, problem, needs)
+                            .unless_cancelled()?
+                            .is_none()
+                        {
+                            let nothing = Report::new(Vec::new(), Status::Interrupted, None);
+                            return Ok(reporter.finish_run(&nothing));
                         }
                     }
                     job(session, problems, &reporter)
@@ -255,7 +255,7 @@ impl Shared {
     }
 }
 
-/// Does `job` with workers that obey Ctrl-C.
+/// Does `job` in a session that obeys Ctrl-C.
 pub fn with_session(
     mut session_settings: session::Settings,
     reporter: &Reporter,

@@ -9,7 +9,8 @@ use super::reports::{Html, offer_junit};
 use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
 use crate::jobs::run::Needs;
-use crate::jobs::stress::{self, Options};
+use crate::jobs::searching::Options;
+use crate::jobs::shrink::shrink;
 use crate::problem::Rerun;
 use crate::results::Status;
 
@@ -77,7 +78,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         false,
         |session, problems, reporter| {
             let problems = arguments.sanitize.apply(problems);
-            Ok(reporter.finish_stress(&stress::shrink(session, problems, &file, &options)?))
+            Ok(reporter.finish_stress(&shrink(session, problems, &file, &options)?))
         },
     )
 }

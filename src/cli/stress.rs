@@ -6,7 +6,8 @@ use super::inputs::{Inputs, OnFailure};
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
 use crate::jobs::run::Needs;
-use crate::jobs::stress::{self, Options};
+use crate::jobs::searching::Options;
+use crate::jobs::stress;
 use crate::results::{Shard, Status};
 
 const EXAMPLES: &str = "\

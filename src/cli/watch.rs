@@ -60,13 +60,14 @@ pub fn execute(arguments: &Arguments) -> Status {
                         .session_settings(&request, arguments.verbose)
                 },
                 sanitize: arguments.sanitize.sanitize,
-                hunt: arguments
+                stress: arguments
                     .stress
                     .then(|| arguments.on_failure.apply(options)),
                 emit,
                 interrupted,
             };
-            Ok(watch.keep())
+            watch.until_interrupted();
+            Ok(reporter.finish_interrupted())
         })
     });
     status.unwrap_or_else(|error| reporter.fail(&error))

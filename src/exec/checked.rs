@@ -2,13 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::runner::Runner;
+use super::processes::ProcessRunner;
 use super::task::{Outcome, Task};
 use crate::build::Program;
-use crate::error::Result;
+use crate::error::Cancellable;
 use crate::sys::Ending;
 
-impl Runner {
+impl ProcessRunner {
     /// The checked run stands if it finds a fault, or ends well within the real limits. No
     /// allowance fits every program, so all else is for the ordinary build to settle.
     pub(super) fn run_checked(
@@ -16,24 +16,22 @@ impl Runner {
         task: &Task,
         ordinary: &Program,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
+    ) -> Cancellable<Outcome> {
         let limits = &task.limits.for_checks();
-        let Some(checked) = self.run_fairly(&Task { limits, ..*task }, cancelled)? else {
-            return Ok(None);
-        };
+        let checked = self.run_fairly(&Task { limits, ..*task }, cancelled)?;
         let ended_well = checked.ending == Ok(Ending::Code(0));
         let is_within = checked.cpu <= task.limits.time
             && checked.wall <= task.limits.wall()
             && checked.peak_memory <= task.limits.stack_size();
         if checked.has_finding || (ended_well && is_within) {
-            return Ok(Some(checked));
+            return Ok(checked);
         }
         let task_as_usual = Task {
             program: ordinary,
             ..*task
         };
         let outcome = self.run_fairly(&task_as_usual, cancelled)?;
-        if !ended_well && (outcome.as_ref()).is_some_and(|it| it.ending == Ok(Ending::Code(0))) {
+        if !ended_well && outcome.ending == Ok(Ending::Code(0)) {
             task.program.unchecked_runs.fetch_add(1, Relaxed);
         }
         Ok(outcome)

@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::files::{self, Probe};
 use super::task::{Outcome, Task};
 use crate::blob::Blob;
-use crate::results::Mode;
 use crate::sys::{self, Bounds, Ending, Exit, Launch, Launcher, Setup, View};
 use crate::text::lossless;
 
@@ -131,7 +130,6 @@ impl Fresh {
         let ending = exit.clone().map(|exit| exit.ending);
         let exit = exit.as_ref().ok();
         Ok(Outcome {
-            mode: Mode::Fresh,
             heap_exhausted: (task.program)
                 .ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
             has_finding: matches!(ending, Ok(Ending::Code(1..) | Ending::Signal(_)))

@@ -2,13 +2,16 @@
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::sys::{self, Confinement, Delegation, Protections, Setup};
+use super::task::{OVERRUN, bounds, broken};
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::sys::{self, Confinement, Delegation, Launch, Launcher, Protections, Setup, View};
 use crate::text::list;
 
 pub struct Machine {
-    pub(super) workers: u32,
+    pub(super) threads: u32,
     pub is_sandboxed: bool,
-    /// What each worker may use while the others run, so that the machine never swaps.
+    /// What each thread may use while the others run, so that the machine never swaps.
     pub(super) memory_share: u64,
     pub(super) protections: Protections,
     cgroup: Option<Delegation>,
@@ -16,12 +19,12 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(workers: usize, is_sandboxed: bool) -> Self {
-        let free = sys::free_memory().filter(|_| workers > 1);
+    pub fn new(threads: usize, is_sandboxed: bool) -> Self {
+        let free = sys::free_memory().filter(|_| threads > 1);
         Self {
-            workers: workers as u32,
+            threads: threads as u32,
             is_sandboxed,
-            memory_share: free.map_or(u64::MAX, |free| free / workers as u64),
+            memory_share: free.map_or(u64::MAX, |free| free / threads as u64),
             protections: sys::protections(),
             cgroup: Delegation::claim(),
             turn: RwLock::new(()),
@@ -33,7 +36,7 @@ impl Machine {
     }
 
     /// Says what the sandbox should guard here and cannot.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn sandbox_gaps(&self) -> Option<String> {
         let has = &self.protections;
         let guards = [
             (has.files, "read and write your files"),
@@ -42,7 +45,7 @@ impl Machine {
             (has.survivors, "leave a process behind"),
         ];
         let open = guards.iter().filter(|(is_held, _)| !is_held);
-        let open: Vec<&str> = open.map(|(_, deed)| *deed).collect();
+        let open: Vec<&str> = open.map(|(_, action)| *action).collect();
         (self.is_sandboxed && !open.is_empty()).then(|| {
             format!(
                 "the sandbox is not whole here ({}): a solution can {}. --no-sandbox hides this",
@@ -50,6 +53,23 @@ impl Machine {
                 list(&open, open.len())
             )
         })
+    }
+
+    /// Checks that a program can be put in the sandbox, with one that does nothing.
+    pub fn try_sandbox(&self) -> Result<()> {
+        let start = || {
+            let mut launcher = Launcher::start(&self.setup(Confinement::Sandbox))?;
+            let launch = Launch {
+                command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
+                env: Vec::new(),
+                folder: None,
+                channels: Vec::new(),
+                bounds: bounds(&Limits::default(), OVERRUN),
+            };
+            let (view, stream) = (View::new(["/".into()], &[]), launcher.nameless_file()?);
+            launcher.run(launch, Some(&view), [&stream; 3], &|| false)
+        };
+        start().map(drop).map_err(broken)
     }
 
     pub(super) fn setup(&self, confinement: Confinement) -> Setup {

@@ -2,9 +2,12 @@
 
 mod checked;
 mod dialogue;
+#[cfg(test)]
+pub mod fake;
 mod files;
 mod fresh;
 mod machine;
+mod processes;
 mod queue;
 mod reuse;
 mod runner;
@@ -13,7 +16,8 @@ mod task;
 
 pub use crate::sys::{Denial, Ending};
 pub use machine::Machine;
+pub use processes::ProcessRunner;
 pub use queue::Queue;
-pub use reuse::{Item, Mismatch, Reusable};
+pub use reuse::{Item, Mismatch, Reusable, Unconfirmed};
 pub use runner::Runner;
 pub use task::{Outcome, Peer, Talk, Task};

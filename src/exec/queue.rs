@@ -3,17 +3,34 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::reuse::{Close, Doubt, Item, LARGEST_INPUT, Reusable};
+use super::reuse::{Close, Doubt, Item, LARGEST_INPUT, Reusable, Served, Unconfirmed};
 use super::runner::Runner;
-use super::task::{Outcome, Task, broken};
-use crate::error::{Error, Result};
+use super::task::{Outcome, Task};
+use crate::error::{Cancellable, IsCancelled, Result};
 use crate::results::Mode;
-use crate::sys::Confinement;
 
-impl Reusable {
-    pub fn queue<'a>(&'a self, items: Vec<Item<'a>>) -> Queue<'a> {
-        Queue {
-            of: self,
+/// What is known of a run that a worker has been given.
+enum Step {
+    Passed(Unconfirmed),
+    ToAudit(Unconfirmed),
+    Doubted(Mode, Doubt),
+}
+
+/// One program's runs on a list of items, taken in order. A worker runs ahead of the caller.
+pub struct Queue<'a> {
+    program: &'a Reusable,
+    items: Vec<Item<'a>>,
+    next: usize,
+    ahead: VecDeque<Step>,
+    /// How far to run ahead. After a slow run it starts small, as the caller may skip others like it.
+    reach: usize,
+    lost: Duration,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(program: &'a Reusable, items: Vec<Item<'a>>) -> Self {
+        Self {
+            program,
             reach: items.len(),
             items,
             next: 0,
@@ -22,106 +39,62 @@ impl Reusable {
         }
     }
 
-    /// The outcome as a fresh process has it. `None` if it was cancelled.
-    pub fn confirm(
-        &self,
-        runner: &mut Runner,
-        item: &Item,
-        outcome: &Outcome,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        if outcome.mode == Mode::Fresh {
-            return Ok(Some(outcome.clone()));
-        }
-        let fresh = runner.run(&self.task(item), cancelled)?;
-        if let Some(fresh) = &fresh {
-            (self.modes.audit(item.input, outcome, fresh)).map_err(Error::machine)?;
-        }
-        Ok(fresh)
-    }
-}
-
-/// What is known of a run that a worker has been given.
-enum Step {
-    Passed(Outcome),
-    ToAudit(Outcome),
-    Doubted(Mode, Doubt),
-}
-
-/// One program's runs on a list of items, taken in order. A worker runs ahead of the taker.
-pub struct Queue<'a> {
-    of: &'a Reusable,
-    items: Vec<Item<'a>>,
-    next: usize,
-    ahead: VecDeque<Step>,
-    /// How far to run ahead. After a slow run it starts small: the taker may skip those like it.
-    reach: usize,
-    lost: Duration,
-}
-
-impl Queue<'_> {
-    /// The next outcome. `None` if it was cancelled.
     pub fn take(
         &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
-        match self.take_if_quick(runner, cancelled)? {
-            Some(outcome) => Ok(Some(outcome)),
-            None => self.take_by(|task| runner.run(&task, cancelled)),
+        runner: &mut dyn Runner,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Unconfirmed> {
+        match self.take_from_worker(runner, cancelled)? {
+            Some(outcome) => Ok(outcome),
+            None => Ok(self.take_fresh(|task| runner.run(&task, cancelled))?.into()),
         }
     }
 
-    /// The next outcome if a worker has it. If not, `take_by` or `skip` must follow.
-    pub fn take_if_quick(
+    /// The next outcome, if a worker has it. If not, the item is still next.
+    pub fn take_from_worker(
         &mut self,
-        runner: &mut Runner,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Outcome>> {
+        runner: &mut dyn Runner,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<Unconfirmed>> {
         while self.ahead.is_empty() && self.run_ahead(runner, cancelled)? {}
-        let outcome = match self.ahead.pop_front() {
-            Some(Step::Passed(outcome)) => outcome,
-            Some(Step::ToAudit(outcome)) => {
-                let fresh = self
-                    .of
-                    .confirm(runner, &self.items[self.next], &outcome, cancelled)?;
-                // The audit's time is not this input's.
-                match fresh {
-                    Some(fresh) if self.of.modes.worker_mode() != Some(outcome.mode) => fresh,
-                    _ => outcome,
-                }
-            }
-            Some(doubted) => {
-                self.ahead.push_front(doubted);
-                return Ok(None);
-            }
-            None => return Ok(None),
-        };
+        if matches!(self.ahead.front(), None | Some(Step::Doubted(..))) {
+            return Ok(None);
+        }
+        let item = self.items[self.next];
         self.next += 1;
-        Ok(Some(outcome))
+        Ok(match self.ahead.pop_front() {
+            Some(Step::Passed(seen)) => Some(seen),
+            Some(Step::ToAudit(seen)) => {
+                let fresh = self.program.confirm(runner, &item, &seen, cancelled)?;
+                // If the audit agrees, its time is not to be counted as this input's.
+                let has_agreed = self.program.modes.worker_mode() == Some(seen.mode);
+                Some(if has_agreed { seen } else { fresh.into() })
+            }
+            _ => None,
+        })
     }
 
     /// The next outcome, from a fresh process that `run` starts.
-    pub fn take_by(
+    pub fn take_fresh(
         &mut self,
-        run: impl FnOnce(Task) -> Result<Option<Outcome>>,
-    ) -> Result<Option<Outcome>> {
+        run: impl FnOnce(Task) -> Cancellable<Outcome>,
+    ) -> Cancellable<Outcome> {
         let item = self.items[self.next];
         let doubt = match self.ahead.front() {
             Some(&Step::Doubted(mode, doubt)) => Some((mode, doubt)),
             _ => None,
         };
-        self.skip();
-        let fresh = run(self.of.task(&item))?;
-        if let Some(fresh) = &fresh {
-            self.of.modes.learn(doubt, &item, fresh);
-        }
+        self.skip_to(self.next + 1);
+        let fresh = run(self.program.task(&item))?;
+        self.program.modes.learn(doubt, &item, &fresh);
         Ok(fresh)
     }
 
-    pub fn skip(&mut self) {
-        self.ahead.pop_front();
-        self.next += 1;
+    pub fn skip_to(&mut self, place: usize) {
+        while self.next < place {
+            self.ahead.pop_front();
+            self.next += 1;
+        }
     }
 
     /// Time that workers spent in vain on the item just taken, beside its outcome's own.
@@ -133,25 +106,16 @@ impl Queue<'_> {
     }
 
     /// False if no worker is to have the next item.
-    fn run_ahead(&mut self, runner: &mut Runner, cancelled: &dyn Fn() -> bool) -> Result<bool> {
-        let (modes, rest) = (&self.of.modes, &self.items[self.next..]);
+    fn run_ahead(&mut self, runner: &mut dyn Runner, cancelled: IsCancelled) -> Result<bool> {
+        let (modes, rest) = (&self.program.modes, &self.items[self.next..]);
         let mode = modes.worker_mode();
         let Some(mode) = mode.filter(|_| rest[0].input.len() <= LARGEST_INPUT && !cancelled())
         else {
             return Ok(false);
         };
-        let Runner {
-            machine, workers, ..
-        } = runner;
-        let (items, setup) = (&rest[..rest.len().min(self.reach)], || {
-            machine.setup(Confinement::Sandbox)
-        });
-        let (runs, close, time) = {
-            let _turn = machine.share();
-            workers
-                .serve(&setup, self.of, mode, items, cancelled)
-                .map_err(broken)?
-        };
+        let items = &rest[..rest.len().min(self.reach)];
+        let Served { runs, close, time } =
+            runner.run_in_worker(self.program, mode, items, cancelled)?;
         self.reach = self.reach.saturating_mul(2);
         let (mut passes, quick, unfinished) = (0, modes.quick(), runs.len() < items.len());
         let counted: Duration = runs.iter().map(|run| run.time).sum();
@@ -161,10 +125,10 @@ impl Queue<'_> {
                 None => Step::Doubted(mode, Doubt::Failed),
                 Some(stdout) => {
                     passes += 1;
-                    Step::Passed(Outcome::passed(mode, stdout, run.time))
+                    Step::Passed(Unconfirmed::from_worker(mode, stdout, run.time))
                 }
             }));
-        // The last run has the most behind it.
+        // The last run is the likeliest to show what earlier ones left behind.
         if modes.count(mode, passes, counted)
             && let Some(last) = self
                 .ahead

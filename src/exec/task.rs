@@ -7,7 +7,7 @@ use crate::blob::Blob;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::results::{Mode, Utterance};
+use crate::results::Utterance;
 use crate::sys::{Bounds, Denial, Ending, SandboxFault};
 
 /// How far past the time limit a program may go, so that a near miss shows its true time.
@@ -48,11 +48,9 @@ pub struct Peer<'a> {
     pub accepts_with: i32,
 }
 
-/// What happened, with no opinion on it.
+/// What a fresh process did, with no opinion on it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    /// Unless it is `Fresh`, the run ended well, and can convict nobody.
-    pub mode: Mode,
     /// An error says why the program could not be started.
     pub ending: Result<Ending, String>,
     pub cpu: Duration,
@@ -74,10 +72,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// A run that ended well.
-    pub fn passed(mode: Mode, stdout: Blob, time: Duration) -> Self {
+    pub fn ended_well(stdout: Blob, time: Duration) -> Self {
         Self {
-            mode,
             ending: Ok(Ending::Code(0)),
             cpu: time,
             wall: time,
@@ -106,6 +102,12 @@ impl Outcome {
         matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
             && !self.heap_exhausted
             && !self.has_finding
+    }
+}
+
+impl AsRef<Outcome> for Outcome {
+    fn as_ref(&self) -> &Outcome {
+        self
     }
 }
 

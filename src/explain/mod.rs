@@ -15,6 +15,7 @@ pub use sanitize::{sanitize, sanitized, unchecked_runs};
 
 use rayon::prelude::*;
 
+use crate::blob::Blob;
 use crate::build::{Dialect, Program};
 use crate::problem::{Case, Problem, Solution};
 use crate::results::{Event, Explained, Explanation, Finder, Verdict};
@@ -25,17 +26,15 @@ use trace::Trace;
 pub struct Unexplained<'a> {
     pub solution: &'a Solution,
     pub verdict: Verdict,
-    pub input: Input<'a>,
+    pub input: FailedOn<'a>,
     /// What its own trace gave, and the place for anything better.
     pub explanation: &'a mut Option<Explanation>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Input<'a> {
+pub enum FailedOn<'a> {
     Case(&'a Case),
-    Text(&'a str),
-    /// It was not kept, so nothing can be run again.
-    Lost,
+    Text(&'a Blob),
 }
 
 /// What a failed run's own stderr tells.
@@ -44,22 +43,22 @@ pub fn from_trace(program: &Program, stderr: &str) -> Option<Explanation> {
     Some(locate::explanation(program, trace, Finder::Trace))
 }
 
-/// Emits an explanation for each suspect that has one, in order, after a rerun where that helps.
-pub fn explain(session: &Session, problem: &Problem, mut suspects: Vec<Unexplained>) {
-    let wants_rerun = |suspect: &Unexplained| !session.no_explain && suspect.wants_rerun();
-    for batch in suspects.chunks_mut(session.workers()) {
-        let waiting = batch.iter().filter(|suspect| wants_rerun(suspect));
-        let mut solutions = Vec::from_iter(waiting.map(|suspect| suspect.solution.name.as_str()));
+/// Emits an explanation for each failure that has one, in order, after a rerun where that helps.
+pub fn explain(session: &Session, problem: &Problem, mut failures: Vec<Unexplained>) {
+    let wants_rerun = |failure: &Unexplained| !session.settings.no_explain && failure.wants_rerun();
+    for batch in failures.chunks_mut(session.threads()) {
+        let waiting = batch.iter().filter(|failure| wants_rerun(failure));
+        let mut solutions = Vec::from_iter(waiting.map(|failure| failure.solution.name.as_str()));
         solutions.dedup();
         if !solutions.is_empty() && !(session.cancelled)() {
             (session.emit)(Event::Explaining {
                 solutions: &solutions,
             });
-            let waiting = batch.par_iter_mut().filter(|suspect| wants_rerun(suspect));
+            let waiting = batch.par_iter_mut().filter(|failure| wants_rerun(failure));
             session.in_pool(|| {
-                waiting.for_each(|suspect| {
-                    let found = rerun::rerun(session, problem, suspect);
-                    *suspect.explanation = found.or(suspect.explanation.take());
+                waiting.for_each(|failure| {
+                    let found = rerun::rerun(session, problem, failure);
+                    *failure.explanation = found.or(failure.explanation.take());
                 });
             });
         }
@@ -74,8 +73,9 @@ impl Unexplained<'_> {
         let source = &self.solution.source;
         let is_placed = (self.explanation.as_ref()).is_some_and(|it| it.place.is_some());
         // Under `--sanitize`, a wrong output has been through the checks already.
-        let was_checked = source.language.is_checked() && self.verdict > Verdict::Re;
-        (Verdict::Ole..=Verdict::Differ).contains(&self.verdict)
+        let was_checked = source.language.is_checked() && self.verdict.has_output();
+        self.verdict.is_failure()
+            && self.verdict != Verdict::Ce
             && !is_placed
             && !was_checked
             && source.checked().is_some()
@@ -86,7 +86,7 @@ impl Unexplained<'_> {
             solution: &self.solution.name,
             verdict: self.verdict,
             case: match self.input {
-                Input::Case(case) => Some(&case.name),
+                FailedOn::Case(case) => Some(&case.name),
                 _ => None,
             },
             explanation: self.explanation.as_ref()?,

@@ -3,13 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::{Input, Unexplained, locate, read};
-use crate::blob::Blob;
+use super::{FailedOn, Unexplained, locate, read};
 use crate::build::{Program, Source};
 use crate::exec::{Outcome, Task};
 use crate::judge::Jury;
 use crate::limits::Limits;
-use crate::problem::{Problem, Secrets};
+use crate::problem::{Input, Problem, Secrets};
 use crate::results::{Explanation, Finder, Verdict};
 use crate::session::Session;
 
@@ -22,10 +21,10 @@ const LONGEST_RUN_AFTER_TIMEOUT: Duration = Duration::from_millis(1500);
 pub(super) fn rerun(
     session: &Session,
     problem: &Problem,
-    suspect: &Unexplained,
+    failure: &Unexplained,
 ) -> Option<Explanation> {
     let started = Instant::now();
-    let (is_stopped, source) = (session.cancelled, &suspect.solution.source);
+    let (is_stopped, source) = (session.cancelled, &failure.solution.source);
     let cancelled = || is_stopped() || started.elapsed() > PATIENCE;
     let builder = session.builder.until(&cancelled);
     let secrets = Secrets::of(problem);
@@ -42,18 +41,14 @@ pub(super) fn rerun(
     let jury = match problem.jury.interactor {
         Some(_) => {
             let programs = (problem.jury.all()).map(|member| build(&member.source, &member.source));
-            Some(Jury::new(
-                problem,
-                programs.collect::<Option<_>>()?,
-                &cancelled,
-            ))
+            Some(Jury::new(problem, programs.collect::<Option<_>>()?))
         }
         None => None,
     };
-    let outcome = run(session, suspect, &program, jury.as_ref(), &cancelled)?;
+    let outcome = run(session, failure, &program, jury.as_ref(), &cancelled)?;
     let trace = read(program.dialect?, &outcome.stderr)?;
     // The judged run had stack enough to give an answer, so this is the checks' own doing.
-    if trace.is_stack_overflow() && suspect.verdict > Verdict::Re {
+    if trace.is_stack_overflow() && failure.verdict.has_output() {
         return None;
     }
     Some(locate::explanation(&program, trace, Finder::CheckedBuild))
@@ -61,36 +56,34 @@ pub(super) fn rerun(
 
 fn run(
     session: &Session,
-    suspect: &Unexplained,
+    failure: &Unexplained,
     program: &Program,
     jury: Option<&Jury>,
     cancelled: &dyn Fn() -> bool,
 ) -> Option<Outcome> {
-    let (input, case) = match suspect.input {
-        Input::Case(case) => (case.read_input().ok()?, Some(case)),
-        Input::Text(text) => (Blob::from(text.as_bytes().to_vec()), None),
-        Input::Lost => return None,
+    let input = match failure.input {
+        FailedOn::Case(case) => Input::of_case(case).ok()?,
+        FailedOn::Text(text) => text.clone().into(),
     };
-    let limits = limits_of(suspect);
-    let (task, runner) = (Task::new(program, &input, &limits), &mut session.runner());
-    let Some(jury) = jury else {
-        return runner.run(&task, cancelled).ok()?;
-    };
-    let problem = jury.problem;
-    let options = case.map_or(&problem.jury.options, |case| problem.options_of(case));
-    let answer = case.and_then(|case| case.read_answer().ok()?);
-    let answer = answer.as_ref().map(|answer| &answer.text);
-    jury.run(runner, task, options, answer, cancelled).ok()?
+    let limits = limits_of(failure);
+    let (task, runner) = (
+        Task::new(program, &input.text, &limits),
+        &mut **session.runner(),
+    );
+    match jury {
+        Some(jury) => jury.run(runner, task, &input, cancelled).ok(),
+        None => runner.run(&task, cancelled).ok(),
+    }
 }
 
-fn limits_of(suspect: &Unexplained) -> Limits {
-    let judged = suspect.solution.limits;
+fn limits_of(failure: &Unexplained) -> Limits {
+    let judged = failure.solution.limits;
     let mut limits = judged.for_checks();
-    limits.time = match suspect.verdict {
+    limits.time = match failure.verdict {
         Verdict::Tle | Verdict::Ole => LONGEST_RUN_AFTER_TIMEOUT,
         _ => LONGEST_RUN,
     };
-    if suspect.verdict == Verdict::Mle {
+    if failure.verdict == Verdict::Mle {
         // If it was the stack that grew, it must run out first, and so say where.
         limits.stack = Some(limits.stack_size().min(judged.stack_size()));
     }

@@ -22,7 +22,7 @@ pub fn examine(session: &Session, languages: &Languages) -> Checkup {
 
     let has = sys::protections();
     let sandbox_error = session
-        .runner()
+        .machine
         .try_sandbox()
         .err()
         .map(|error| error.message);

@@ -2,10 +2,13 @@
 
 pub mod bench;
 pub mod doctor;
+pub mod generate;
 pub mod infer;
 pub mod intake;
 pub mod merge;
 pub mod run;
+pub mod searching;
+pub mod shrink;
 pub mod stress;
 pub mod validate;
 pub mod watch;

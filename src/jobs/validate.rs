@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
-use crate::judge::{Matter, Validity, read_input};
-use crate::problem::{Case, Problem, cases_in_files, remarks_on};
+use crate::error::{Cancellable, Error, Result, UnlessCancelled, stop_if};
+use crate::judge::{Validity, read_input};
+use crate::problem::{Case, Input, Origin, Problem, cases_in_files, remarks_on};
 use crate::results::{Event, Invalid, Report, Status, Validation};
 use crate::session::Session;
 use crate::spec::Strictness;
@@ -27,10 +27,10 @@ pub fn validate(
     }
     let mut reports = Vec::new();
     for problem in problems {
-        let report = validate_problem(session, problem, files, strictness, problems.len() > 1)?;
-        if (session.cancelled)() {
+        let report = validate_problem(session, problem, files, strictness, problems.len() > 1);
+        let Some(report) = report.unless_cancelled()? else {
             return Ok(Report::new(reports, Status::Interrupted, None));
-        }
+        };
         (session.emit)(Event::Validated(&report));
         reports.push(report);
     }
@@ -49,8 +49,8 @@ fn validate_problem(
     problem: &Problem,
     files: &[PathBuf],
     strictness: Strictness,
-    has_company: bool,
-) -> Result<Validation> {
+    is_one_of_several: bool,
+) -> Cancellable<Validation> {
     let named = cases_in_files(files, problem.rule.is_exact())?;
     let cases = if files.is_empty() {
         &problem.cases
@@ -76,7 +76,7 @@ fn validate_problem(
     match problem.spec.is_some() || has_validator {
         true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,
         can_check => {
-            let notices = report.unproven(!has_company || session.strict);
+            let notices = report.unproven(!is_one_of_several || session.settings.strict);
             notices.push(if !can_check {
                 problem.no_spec_found()
             } else {
@@ -94,24 +94,20 @@ fn check(
     cases: &[Case],
     strictness: Strictness,
     report: &mut Validation,
-) -> Result<()> {
+) -> Cancellable<()> {
     let jury = session.validators(problem)?;
     // The inner error is a validator's own failure.
-    let check = |case: &Case| -> Result<Result<Option<Invalid>, String>> {
-        if (session.cancelled)() {
-            return Ok(Ok(None));
-        }
+    let check = |case: &Case| -> Cancellable<Result<Option<Invalid>, String>> {
+        stop_if((session.cancelled)())?;
         let (input, path) = (case.read_input()?, case.input.path());
         if let Some(file) = &problem.spec
             && let Err(invalid) = read_input(&file.spec, &input, path, strictness)?
         {
             return Ok(Ok(Some(invalid)));
         }
-        let matter = Matter {
-            input: &input,
-            options: problem.options_of(case),
-        };
-        let said = (jury.as_ref()).map(|jury| jury.validity(&mut session.runner(), matter));
+        let input = Input::new(input, Origin::Case(case.clone().into()));
+        let said = (jury.as_ref())
+            .map(|jury| jury.validity(&mut **session.runner(), &input, session.cancelled));
         Ok(match said.transpose()? {
             None | Some(Validity::Valid) => Ok(None),
             Some(Validity::Invalid(message)) => Ok(Some(Invalid::whole(show_path(path), message))),
@@ -120,7 +116,8 @@ fn check(
             }
         })
     };
-    let found: Vec<_> = session.in_pool(|| cases.par_iter().map(check).collect::<Result<_>>())?;
+    let found: Vec<_> =
+        session.in_pool(|| cases.par_iter().map(check).collect::<Cancellable<_>>())?;
     report
         .warnings
         .extend(remarks_on(cases, |case| matches!(found[case], Ok(Some(_)))));

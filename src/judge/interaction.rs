@@ -10,7 +10,7 @@ const FLUSH: &str = "both sides are waiting: flush the output after each line \
     (fflush(stdout), endl, flush=True), and read each reply";
 
 /// In Kattis's order: the interactor's own failure; its rejection, if it ended first; the
-/// solution's limits and crash; and only then the interactor's word.
+/// solution's limits and crash; and only then the interactor's verdict.
 pub(super) fn interaction(attempt: Attempt, talk: &Talk, finding: Finding) -> Ruling {
     let ending = bad_ending(attempt.outcome, &attempt.solution.limits);
     let was_stopped = talk.peer.ending == Ok(Ending::Cancelled);

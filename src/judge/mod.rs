@@ -16,13 +16,13 @@ pub use comparer::Comparer;
 pub use ending::bad_ending;
 pub use evidence::{case_texts, details, evidence, stderr_tail};
 pub use jury::Jury;
-pub use protocol::{Matter, Validity};
+pub use protocol::Validity;
 pub use validity::read_input;
 
 use crate::blob::Blob;
-use crate::error::Result;
+use crate::error::Cancellable;
 use crate::exec::Outcome;
-use crate::problem::{Answer, Solution, Standard};
+use crate::problem::{Answer, Problem, Solution, Standard};
 use crate::results::Verdict;
 use compare::Position;
 use protocol::Finding;
@@ -48,7 +48,7 @@ pub struct Ruling {
     /// The message is the checker's or the interactor's.
     pub is_jurys: bool,
     pub score: Option<f64>,
-    /// What the output was held against, and where they part.
+    /// What the output was compared with, and where they first differ.
     contrast: Option<Contrast>,
 }
 
@@ -66,10 +66,24 @@ struct Contrast {
 pub struct Judgement {
     /// One for each attempt.
     pub rulings: Vec<Ruling>,
-    /// With no answer: the attempts that vouch for one, the trusted one first.
+    /// With no answer: the attempts whose output can stand as one, the most trusted first.
     pub supporters: Vec<usize>,
     /// The solutions agree with each other, and none with the answer.
     pub answer_is_suspect: bool,
+}
+
+impl Judgement {
+    /// For attempts that all ended well and printed the same bytes.
+    pub fn unanimous(problem: &Problem, attempts: &[Attempt]) -> Self {
+        let mut supporters = Vec::from_iter(0..attempts.len());
+        supporters.retain(|&index| attempts[index].solution.is_meant_right());
+        supporters.sort_by_key(|&index| !problem.is_reference(attempts[index].solution));
+        Self {
+            rulings: vec![Ruling::new(Verdict::Agree, ""); attempts.len()],
+            supporters,
+            answer_is_suspect: false,
+        }
+    }
 }
 
 impl Ruling {
@@ -105,19 +119,15 @@ impl Ruling {
 }
 
 /// Judges every attempt at one case.
-pub fn judge(
-    comparer: &mut Comparer,
-    attempts: &[Attempt],
-    answer: Option<&Answer>,
-) -> Result<Judgement> {
-    let jury = comparer.jury;
+pub fn judge(comparer: &mut Comparer, attempts: &[Attempt]) -> Cancellable<Judgement> {
+    let (jury, has_checker) = (comparer.jury, comparer.jury.problem.jury.has_checker());
     let mut rulings: Vec<Option<Ruling>> = attempts
         .iter()
         .map(|&attempt| judge_ending(jury, attempt))
         .collect();
     // What an interactor has accepted is judged further only by a checker, on its log.
     let is_standard = matches!(jury.problem.rule.standard, Some(Standard::Testlib(_)));
-    let is_log_checked = jury.has_checker() || is_standard;
+    let is_log_checked = has_checker || is_standard;
     let is_open = |ruling: &Option<Ruling>| {
         ruling
             .as_ref()
@@ -127,7 +137,7 @@ pub fn judge(
         .filter(|&i| is_open(&rulings[i]))
         .collect();
     let (mut supporters, mut answer_is_suspect) = (Vec::new(), false);
-    if let Some(answer) = answer {
+    if let Some(answer) = &comparer.input.answer {
         for &index in &finished {
             rulings[index] = Some(against_answer(comparer, attempts[index], answer)?);
         }
@@ -144,10 +154,10 @@ pub fn judge(
         let mut vote = Vote::take(comparer, attempts, &finished)?;
         for &index in &finished {
             let ruling = vote.ruling(comparer, index)?;
-            // The interactor's word stands if the checker accepts the log with no answer at all.
+            // The interactor's acceptance stands if the checker accepts the log with no answer at all.
             let log = &attempts[index].outcome.stdout;
             let is_complete = rulings[index].is_some()
-                && jury.has_checker()
+                && has_checker
                 && ruling.verdict == Verdict::Ran
                 && matches!(
                     comparer.compare(&Blob::empty(), log)?,
@@ -185,8 +195,15 @@ pub fn judge_ending(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
     Some(ruling)
 }
 
-fn against_answer(comparer: &mut Comparer, attempt: Attempt, answer: &Answer) -> Result<Ruling> {
-    let (output, has_checker) = (&attempt.outcome.stdout, comparer.jury.has_checker());
+fn against_answer(
+    comparer: &mut Comparer,
+    attempt: Attempt,
+    answer: &Answer,
+) -> Cancellable<Ruling> {
+    let (output, has_checker) = (
+        &attempt.outcome.stdout,
+        comparer.jury.problem.jury.has_checker(),
+    );
     if let Some(literal) = answer.literal.as_ref().filter(|_| !has_checker)
         && let Finding::Accepted { message, .. } = comparer.compare(literal, output)?
     {

@@ -57,13 +57,6 @@ const OBJECTIONS: [&str; 5] = [
     "points ",
 ];
 
-/// What the jury is told of one case.
-#[derive(Clone, Copy)]
-pub struct Matter<'a> {
-    pub input: &'a Blob,
-    pub options: &'a CaseOptions,
-}
-
 /// What the validators say of an input.
 #[derive(Clone)]
 pub enum Validity {
@@ -129,13 +122,14 @@ pub(super) fn accepting_code(protocol: Protocol) -> i32 {
 pub(super) fn call<'a>(
     role: Role,
     protocol: Protocol,
-    matter: Matter<'a>,
+    options: &CaseOptions,
+    input: &'a Blob,
     answer: Option<&'a Blob>,
     output: Option<&'a Blob>,
 ) -> Call<'a> {
     let names = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.to_owned()));
-    let extra = matter.options.checker_arguments.clone();
-    let mut given = vec![(INPUT, matter.input), (ANSWER, answer.unwrap_or(&NOTHING))];
+    let extra = options.checker_arguments.clone();
+    let mut given = vec![(INPUT, input), (ANSWER, answer.unwrap_or(&NOTHING))];
     match protocol {
         Protocol::Testlib => {
             given.extend(output.map(|output| (OUTPUT, output)));

@@ -3,7 +3,7 @@
 use super::comparer::Comparer;
 use super::protocol::Finding;
 use super::{Attempt, Contrast, Ruling};
-use crate::error::Result;
+use crate::error::Cancellable;
 use crate::results::Verdict;
 
 /// Those of `among` that are meant to be right.
@@ -29,7 +29,7 @@ impl<'a> Vote<'a> {
         comparer: &mut Comparer,
         attempts: &'a [Attempt<'a>],
         finished: &[usize],
-    ) -> Result<Self> {
+    ) -> Cancellable<Self> {
         let problem = comparer.jury.problem;
         let is_reference = |index: usize| problem.is_reference(attempts[index].solution);
         let mut vote = Self {
@@ -43,7 +43,8 @@ impl<'a> Vote<'a> {
         let mut order = finished.to_vec();
         order.sort_by_key(|&i| (!is_reference(i), !attempts[i].solution.is_meant_right()));
         vote.form_groups(comparer, &order)?;
-        if comparer.jury.has_checker() && (vote.groups.len() > 1 || !comparer.trusts_equal_outputs)
+        if comparer.jury.problem.jury.has_checker()
+            && (vote.groups.len() > 1 || !comparer.trusts_equal_outputs)
         {
             let trusted_equal = std::mem::replace(&mut comparer.trusts_equal_outputs, false);
             for &index in &order {
@@ -69,12 +70,12 @@ impl<'a> Vote<'a> {
     }
 
     /// Groups attempts by output. Each is compared with the first of a group.
-    fn form_groups(&mut self, comparer: &mut Comparer, order: &[usize]) -> Result<()> {
+    fn form_groups(&mut self, comparer: &mut Comparer, order: &[usize]) -> Cancellable<()> {
         let mut groups: Vec<Vec<usize>> = Vec::new();
         'attempts: for &index in order {
             for group in &mut groups {
-                // A checker takes its answer on trust, which only the reference has earned.
-                let is_one_way = !comparer.jury.has_checker()
+                // A checker trusts the answer that it is given, and only the reference deserves that.
+                let is_one_way = !comparer.jury.problem.jury.has_checker()
                     || comparer
                         .jury
                         .problem
@@ -92,7 +93,12 @@ impl<'a> Vote<'a> {
         Ok(())
     }
 
-    fn accepts(&mut self, comparer: &mut Comparer, answer: usize, output: usize) -> Result<bool> {
+    fn accepts(
+        &mut self,
+        comparer: &mut Comparer,
+        answer: usize,
+        output: usize,
+    ) -> Cancellable<bool> {
         if self.objection([answer, output]).is_some() {
             return Ok(false);
         }
@@ -113,7 +119,7 @@ impl<'a> Vote<'a> {
         self.groups.len() == 1 && self.invalid.is_empty()
     }
 
-    pub fn ruling(&mut self, comparer: &mut Comparer, index: usize) -> Result<Ruling> {
+    pub fn ruling(&mut self, comparer: &mut Comparer, index: usize) -> Cancellable<Ruling> {
         if let Some(objection) = self.objection([index, index]) {
             return Ok(self.ruling_on_invalid(index, objection.clone()));
         }
@@ -148,7 +154,7 @@ impl<'a> Vote<'a> {
                 return Ok(Ruling::new(Verdict::Je, message));
             }
             // Acceptance is not symmetric, nor does it pass from one output to the next.
-            _ if comparer.jury.has_checker() => (
+            _ if comparer.jury.problem.jury.has_checker() => (
                 "the checker does not accept each against the other".to_owned(),
                 None,
             ),
@@ -202,7 +208,7 @@ impl<'a> Vote<'a> {
         )
     }
 
-    /// Here a solution that crashed counts against the majority: a lone survivor proves little.
+    /// Here a solution that crashed counts against the majority, as the one that is left may be wrong too.
     pub fn supporters(&self, comparer: &Comparer) -> Vec<usize> {
         let Some(group) = self.trusted.map(|group| &self.groups[group]) else {
             return Vec::new();

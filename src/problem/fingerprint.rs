@@ -65,7 +65,12 @@ impl Fingerprint {
             let answer = case.read_answer()?.map(|answer| answer.text.digest());
             let input = case.read_input()?.digest().map_err(Error::machine)?;
             let answer = answer.transpose().map_err(Error::machine)?;
-            self.add((&case.name, problem.options_of(case), input, answer));
+            self.add((
+                &case.name,
+                case.options.as_deref().unwrap_or(&problem.jury.options),
+                input,
+                answer,
+            ));
         }
         Ok(())
     }

@@ -108,6 +108,18 @@ impl JuryPrograms {
         Ok(jury)
     }
 
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &JuryProgram> {
         self.checkers
             .iter()

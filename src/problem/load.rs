@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
 use super::home::Home;
-use super::inputs::{Inputs, Named, set_program};
+use super::input_files::{Inputs, Named, set_program};
 use super::request::Request;
 use super::roster::Roster;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};

@@ -5,7 +5,8 @@ mod expectation;
 mod filter;
 mod fingerprint;
 mod home;
-mod inputs;
+mod input;
+mod input_files;
 mod jury;
 mod load;
 mod package;
@@ -33,7 +34,8 @@ pub use cases::{
 pub use expectation::{Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;
 pub use home::{Home, is_plain_name, is_reserved};
-pub use inputs::SpecFile;
+pub use input::{Input, Origin};
+pub use input_files::SpecFile;
 pub use jury::{CaseOptions, JuryProgram, JuryPrograms};
 pub use load::{languages_here, load, load_recipient};
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
@@ -161,10 +163,6 @@ impl Problem {
             )),
             _ => None,
         }
-    }
-
-    pub fn options_of<'a>(&'a self, case: &'a Case) -> &'a CaseOptions {
-        case.options.as_deref().unwrap_or(&self.jury.options)
     }
 
     /// The cases that did not come from a search.

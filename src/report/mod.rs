@@ -12,6 +12,7 @@ mod files;
 mod html;
 mod infer;
 mod intake;
+mod jsonl;
 mod junit;
 mod package;
 mod page;
@@ -50,6 +51,7 @@ use progress::Progress;
 pub enum Format {
     Human,
     Json,
+    Jsonl,
     Junit,
 }
 
@@ -65,6 +67,7 @@ pub struct Reporter {
     /// Show every row of a long table.
     verbose: bool,
     progress: Progress,
+    event_lines: jsonl::EventLines,
     html: Option<HtmlFile>,
     /// Under `watch`: the problems that did not pass when they were last judged.
     not_passing: Mutex<Vec<String>>,
@@ -82,6 +85,7 @@ impl Reporter {
             format,
             verbose,
             progress: Progress::new(),
+            event_lines: Default::default(),
             html: None,
             not_passing: Mutex::default(),
         }
@@ -99,7 +103,10 @@ impl Reporter {
     }
 
     pub fn on_event(&self, event: Event) {
-        self.progress.on_event(event);
+        match self.format {
+            Format::Jsonl => self.event_lines.print(event),
+            _ => self.progress.on_event(event),
+        }
         match event {
             Event::Judged(problem) => self.show(|page| run::problem(page, problem, self.verbose)),
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
@@ -110,7 +117,7 @@ impl Reporter {
             Event::Retried { result, was } => {
                 (self.progress).suspend(|| self.show(|page| watch::retried(page, result, was)))
             }
-            Event::Watched(round) => self.on_round(round),
+            Event::Watch(round) => self.on_round(round),
             _ => {}
         }
     }
@@ -155,7 +162,7 @@ impl Reporter {
         });
         let bytes = input.slice(0, usize::MAX).map_err(Error::machine)?;
         let text = || crate::text::lossless(&bytes);
-        if self.format == Format::Json {
+        if matches!(self.format, Format::Json | Format::Jsonl) {
             let problem = serde_json::json!({"name": problem, "seed": seed, "input": text(), "inferred": inferred});
             return Ok(self.finish(&Report::new(vec![problem], Status::Passed, None), |_| {}));
         } else if std::io::stdout().is_terminal() {
@@ -196,6 +203,14 @@ impl Reporter {
             file.withdraw();
         }
         self.finish_tested(&report, |_| {});
+    }
+
+    /// For a command that ends with no report. A stream of events must still end with one.
+    pub fn finish_interrupted(&self) -> Status {
+        if self.format == Format::Jsonl {
+            jsonl::print_report(&Report::<()>::new(Vec::new(), Status::Interrupted, None));
+        }
+        Status::Interrupted
     }
 
     /// One line of plain news, for the commands that have no report.
@@ -248,11 +263,10 @@ impl Reporter {
     fn finish<P: Serialize>(&self, report: &Report<P>, conclude: impl FnOnce(&mut Page)) -> Status {
         self.progress.clear();
         self.show(conclude);
-        if self.format == Format::Json {
-            stdout::print(|stdout| {
-                serde_json::to_writer(&mut *stdout, report)?;
-                writeln!(stdout)
-            });
+        match self.format {
+            Format::Json => stdout::print_json(report),
+            Format::Jsonl => jsonl::print_report(report),
+            Format::Human | Format::Junit => {}
         }
         report.status
     }

@@ -48,7 +48,7 @@ impl Progress {
                 steps,
             } => self.start(&format!("{problem}: {stage}"), COUNTED, steps),
             Event::Benched(_) => self.clear(),
-            Event::Advanced => self.bar().inc(1),
+            Event::Built { .. } | Event::Ran { .. } | Event::Step => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
             Event::Shrinking { bytes, candidates } => {
                 if self.bar().prefix() != SHRINKING || self.bar().is_finished() {
@@ -65,8 +65,8 @@ impl Progress {
             | Event::Judged(_)
             | Event::Stressed(_)
             | Event::Explained(_)
-            | Event::Watched(_) => self.clear(),
-            Event::Retried { .. } => {}
+            | Event::Watch(_) => self.clear(),
+            Event::Result { .. } | Event::Retried { .. } => {}
         }
     }
 

@@ -40,3 +40,11 @@ pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         _ = anstream::stderr().write_all(super::errors::render(&error).as_bytes());
     }
 }
+
+/// On one line.
+pub(super) fn print_json(value: &impl serde::Serialize) {
+    print(|stdout| {
+        serde_json::to_writer(&mut *stdout, value)?;
+        writeln!(stdout)
+    });
+}

@@ -210,11 +210,14 @@ fn summaries(page: &mut Page, problem: &RunProblem, numbered: bool) {
 }
 
 fn tally(results: &[&CaseResult], solution: &SolutionSummary) -> Line {
-    let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
+    let mut counts: BTreeMap<u8, (Verdict, u64)> = BTreeMap::new();
     for result in results {
-        *counts.entry(result.verdict).or_default() += 1;
+        counts
+            .entry(result.verdict.rank())
+            .or_insert((result.verdict, 0))
+            .1 += 1;
     }
-    let parts = counts.into_iter().map(|(verdict, times)| {
+    let parts = counts.into_values().map(|(verdict, times)| {
         let style = match verdict.is_failure() {
             true if solution.as_expected => WARY,
             false if verdict.is_pass() => GOOD,

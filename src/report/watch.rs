@@ -33,7 +33,7 @@ impl Reporter {
                 self.show(|page| elsewhere(page, failing_elsewhere));
             }
             Round::Stressing => remark("hunting for a counterexample; a save starts again"),
-            Round::Stressed(report) => self.on_stressed(report),
+            Round::Stressed { report } => self.on_stressed(report),
             Round::Refused(error) => _ = self.fail(error),
             Round::Waiting => remark("watching for a save; Ctrl-C ends"),
         }

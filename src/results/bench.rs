@@ -171,3 +171,16 @@ pub struct BenchFailure {
     /// Fails until the fault is fixed.
     pub rerun: Option<String>,
 }
+
+impl BenchFailure {
+    /// Of a program that could not be built.
+    pub fn without_input(fault: Fault) -> Self {
+        Self {
+            fault,
+            input: None,
+            case: None,
+            saved: None,
+            rerun: None,
+        }
+    }
+}

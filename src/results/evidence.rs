@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
+use crate::error::Error;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -53,7 +54,7 @@ pub enum Finder {
 }
 
 /// An explanation, with the failure that it is of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Explained<'a> {
     pub solution: &'a str,
     pub verdict: Verdict,
@@ -105,10 +106,20 @@ impl Excerpt {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fault {
     pub program: String,
     pub verdict: Verdict,
     pub message: String,
     pub evidence: Evidence,
+}
+
+impl Fault {
+    /// For a job that has no place for a fault in its report.
+    pub fn to_error(&self) -> Error {
+        Error::new(format!(
+            "{} {}: {}",
+            self.verdict, self.program, self.message
+        ))
+    }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod checkup;
 mod details;
+mod event;
 mod evidence;
 mod intake;
 pub mod named_files;
@@ -10,7 +11,6 @@ mod package;
 mod run;
 mod shard;
 mod stress;
-mod watch;
 
 pub use bench::{
     BenchFailure, BenchProblem, Curve, Point, Rank, Scaling, SlowSearch, Slowest, Startup,
@@ -18,6 +18,7 @@ pub use bench::{
 };
 pub use checkup::{CacheUsage, Checkup, Guard, Toolchain};
 pub use details::{CaseTexts, Clip, Details};
+pub use event::{Event, Round};
 pub use evidence::{
     Difference, Evidence, Excerpt, Explained, Explanation, Fault, Finder, Place, Speaker, Utterance,
 };
@@ -28,7 +29,6 @@ pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use stress::{
     Failure, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
 };
-pub use watch::Round;
 
 use std::fmt;
 
@@ -40,8 +40,8 @@ use crate::units::{KB, to_ms};
 /// The version of the JSON. Fields are added without changing it.
 pub const SCHEMA: u32 = 1;
 
-/// Where several failures apply to one run, the first in this order stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// The most serious come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Je,
@@ -65,7 +65,30 @@ impl Verdict {
 
     /// Whether the solution is to blame.
     pub fn is_failure(self) -> bool {
-        (Self::Ce..=Self::Differ).contains(&self)
+        self == Self::Ce || self.is_over_limit() || self == Self::Re || self.is_wrong_output()
+    }
+
+    /// A failure of the solution, or of a program that judges it.
+    pub fn is_fault(self) -> bool {
+        self.is_failure() || self == Self::Je
+    }
+
+    pub fn is_over_limit(self) -> bool {
+        matches!(self, Self::Ole | Self::Mle | Self::Tle)
+    }
+
+    pub fn is_wrong_output(self) -> bool {
+        matches!(self, Self::Wa | Self::Differ)
+    }
+
+    /// Whether the run ended well, so that its output was all there was to judge.
+    pub fn has_output(self) -> bool {
+        self.is_wrong_output() || self.is_pass() || self == Self::Ran
+    }
+
+    /// A key that sorts the most serious first, in the order of the variants.
+    pub fn rank(self) -> u8 {
+        self as u8
     }
 }
 
@@ -246,51 +269,4 @@ impl fmt::Display for Invalid {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}: {}", self.place(), self.message)
     }
-}
-
-/// What a job says while it works. Jobs never print.
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    Building {
-        problem: &'a str,
-        programs: usize,
-    },
-    Judging {
-        problem: &'a str,
-        runs: usize,
-    },
-    Measuring {
-        problem: &'a str,
-        stage: &'a str,
-        steps: usize,
-    },
-    /// One more program is built, or one more run is done.
-    Advanced,
-    Searching {
-        problem: &'a str,
-        seed: u64,
-    },
-    Searched {
-        inputs: u64,
-    },
-    Shrinking {
-        bytes: u64,
-        candidates: u64,
-    },
-    Inferred(&'a Inference),
-    Validated(&'a Validation),
-    Judged(&'a RunProblem),
-    Stressed(&'a StressProblem),
-    /// After `Judged` or `Stressed`: these solutions are being run again in a checked build.
-    Explaining {
-        solutions: &'a [&'a str],
-    },
-    Explained(Explained<'a>),
-    /// Under `watch`: a run that failed last time, judged ahead of the others.
-    Retried {
-        result: &'a CaseResult,
-        was: Verdict,
-    },
-    Watched(Round<'a>),
-    Benched(&'a BenchProblem),
 }

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::named_files::NamedFiles;
 use super::{Fault, Inference, OwnLimits, Status, StressReport, Verdict};
-use crate::results::named_files::NamedFiles;
+use crate::blob::Blob;
 use crate::text::count;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -136,6 +137,9 @@ pub struct Failure {
     pub solutions: Vec<String>,
     pub input: String,
     pub input_bytes: u64,
+    /// The very bytes, to run again. `input` may be cut short or escaped.
+    #[serde(skip)]
+    pub whole_input: Option<Blob>,
     pub outputs: std::collections::BTreeMap<String, String>,
     /// Whether `input` or an output was cut short here. A saved file is always whole.
     pub truncated: bool,
@@ -183,6 +187,7 @@ impl Failure {
             solutions: culprits.map(|fault| fault.program.clone()).collect(),
             input: String::new(),
             input_bytes: 0,
+            whole_input: None,
             outputs: Default::default(),
             truncated: false,
             input_number: None,

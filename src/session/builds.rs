@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Session;
 use crate::build::{BuildFailure, FileHabits, Program, Source};
-use crate::error::{Error, Result};
+use crate::error::{Cancellable, Result, Stop};
 use crate::judge::Jury;
 use crate::problem::{Problem, Secrets};
 use crate::results::{Event, Evidence, Fault, Verdict};
@@ -16,9 +16,9 @@ use crate::text::show_path;
 const COMPILER_LINES: usize = 20;
 
 /// An error is one of the jury's programs that could not be built.
-pub type Convened<'a> = Result<Jury<'a>, Box<Fault>>;
+pub type BuiltJury<'a> = Result<Jury<'a>, Box<Fault>>;
 /// One for each source.
-pub type Builds = Vec<Result<Program, Unbuilt>>;
+type Builds = Vec<Result<Program, Unbuilt>>;
 
 /// Why a source gave no program.
 #[derive(Clone, Debug)]
@@ -30,35 +30,39 @@ pub struct Unbuilt {
 }
 
 impl Session<'_> {
-    /// Builds the sources in parallel. `None` if that was cancelled. Each warning is given once.
+    /// Builds the sources in parallel. Each warning is given once.
     pub fn build(
         &self,
         problem: &Problem,
         sources: &[&Source],
         warnings: &mut Vec<String>,
-    ) -> Result<Option<Builds>> {
+    ) -> Cancellable<Builds> {
         (self.emit)(Event::Building {
             problem: &problem.name,
             programs: sources.len(),
         });
         let secrets = Secrets::of(problem);
         if !sources.is_empty() {
-            warnings.extend(lock(&self.shortfall).take());
+            warnings.extend(lock(&self.sandbox_gaps).take());
         }
         let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
-            let built = self.build_one(problem, source, &secrets, warnings);
-            (self.emit)(Event::Advanced);
-            match built {
-                Ok(program) => Ok(Some(Ok(program))),
-                Err(BuildFailure::Rejected(said)) => Ok(Some(Err(Unbuilt::rejected(&said)))),
-                Err(BuildFailure::NoToolchain(message)) => Ok(Some(Err(Unbuilt {
+            let built = match self.build_one(problem, source, &secrets, warnings) {
+                Ok(program) => Ok(program),
+                Err(BuildFailure::Rejected(said)) => Err(Unbuilt::rejected(&said)),
+                Err(BuildFailure::NoToolchain(message)) => Err(Unbuilt {
                     verdict: Verdict::Skip,
                     message,
                     evidence: Evidence::default(),
-                }))),
-                Err(BuildFailure::Cancelled) => Ok(None),
-                Err(BuildFailure::Broken(error)) => Err(error),
-            }
+                }),
+                Err(BuildFailure::Cancelled) => return Err(Stop::Cancelled),
+                Err(BuildFailure::Broken(error)) => return Err(error.into()),
+            };
+            (self.emit)(Event::Built {
+                problem: &problem.name,
+                program: &show_path(&source.path),
+                verdict: built.as_ref().err().map(|unbuilt| unbuilt.verdict),
+            });
+            Ok(built)
         };
         let mut warned = vec![Vec::new(); sources.len()];
         let jobs = sources.par_iter().zip(&mut warned).with_max_len(1);
@@ -104,16 +108,14 @@ impl Session<'_> {
 
     /// Builds the sources, and with them the problem's checkers, interactor and validators.
     pub fn build_with_jury<'p>(
-        &'p self,
+        &self,
         problem: &'p Problem,
         sources: &[&Source],
         warnings: &mut Vec<String>,
-    ) -> Result<Option<(Convened<'p>, Builds)>> {
+    ) -> Cancellable<(BuiltJury<'p>, Builds)> {
         let jury = problem.jury.all().map(|member| &member.source);
         let all: Vec<&Source> = sources.iter().copied().chain(jury).collect();
-        let Some(mut builds) = self.build(problem, &all, warnings)? else {
-            return Ok(None);
-        };
+        let mut builds = self.build(problem, &all, warnings)?;
         let members = builds
             .split_off(sources.len())
             .into_iter()
@@ -125,21 +127,18 @@ impl Session<'_> {
                 .inspect(warm)
                 .map_err(|unbuilt| Box::new(unbuilt.into_judge_error(&member.name)))
         });
-        let jury = (programs.collect::<Result<_, _>>())
-            .map(|programs| Jury::new(problem, programs, self.cancelled));
-        Ok(Some((jury, builds)))
+        let jury =
+            (programs.collect::<Result<_, _>>()).map(|programs| Jury::new(problem, programs));
+        Ok((jury, builds))
     }
 
-    /// The jury, for a job that needs only its validators. `None` if it has none, or if cancelled.
-    pub fn validators<'p>(&'p self, problem: &'p Problem) -> Result<Option<Jury<'p>>> {
-        if problem.jury.validators.is_empty() {
+    /// The jury, for a job that needs only its validators. `None` if it has none.
+    pub fn validators<'p>(&self, problem: &'p Problem) -> Cancellable<Option<Jury<'p>>> {
+        if !problem.jury.has_validator() {
             return Ok(None);
         }
-        let Some((jury, _)) = self.build_with_jury(problem, &[], &mut Vec::new())? else {
-            return Ok(None);
-        };
-        (jury.map(Some))
-            .map_err(|fault| Error::new(format!("JE {}: {}", fault.program, fault.message)))
+        let (jury, _) = self.build_with_jury(problem, &[], &mut Vec::new())?;
+        Ok(Some(jury.map_err(|fault| fault.to_error())?))
     }
 
     /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.
@@ -153,9 +152,9 @@ impl Session<'_> {
         let mut solutions = problem.solutions.iter().chain(&problem.unselected);
         let is_solution = solutions.any(|solution| std::ptr::eq(&solution.source, source));
         let is_interactive = is_solution && problem.jury.interactor.is_some();
-        if self.reuse && is_interactive {
+        if self.settings.reuse && is_interactive {
             program.shim = Some(Err("the problem is interactive"));
-        } else if self.reuse {
+        } else if self.settings.reuse {
             self.builder.equip(&mut program, &source.language)?;
         }
         if is_solution && !is_interactive {

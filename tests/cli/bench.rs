@@ -386,3 +386,17 @@ fn a_binary_has_its_start_up_measured_on_a_smaller_input_or_not_at_all() {
     w.case("cases/larger", "100 200\n", "300\n");
     assert_eq!(startup()["measured_on"], "smallest-input");
 }
+
+#[test]
+fn a_generator_can_supply_the_slow_inputs() {
+    let slow = "read n; [ $n = 3 ] && while :; do :; done; echo $n";
+    let w = Workspace::with_scripts(&[("fast", "cat"), ("slow", slow)]);
+    w.case("cases/1", "1\n", "1\n");
+    w.script("gen.sh", "echo $(($1 % 5))");
+    let said = w.json("bench --gen gen.sh --seed 1 --time 1s --time-limit 200ms");
+    let failure = said.exits(1).failure();
+    assert_eq!(w.read(failure["saved"].as_str().unwrap()), "3\n");
+    w.shell(failure["rerun"].as_str().unwrap())
+        .exits(1)
+        .says("TLE");
+}

@@ -168,6 +168,7 @@ fn stress_and_shrink_go_by_the_checker() {
         let w = with(checker, &[("a", LOW), ("b", HIGH), ("c", WRONG_FROM_50)]);
         w.json("stress -s a -s b --count 20").exits(0);
         w.write("big.in", "777\n");
+        w.case("cases/1", "6\n", "0 6\n");
         for command in ["stress --seed 1 --no-save", "shrink big.in"] {
             let failure = w.json(&format!("{command} -s a -s c")).exits(1).failure();
             assert_eq!(
@@ -181,6 +182,7 @@ fn stress_and_shrink_go_by_the_checker() {
 #[test]
 fn stress_calls_no_checker_on_equal_outputs() {
     let w = with("kill -SEGV $$", &[("a", LOW), ("b", LOW)]);
+    std::fs::remove_file(w.path("cases/1.out")).unwrap();
     w.json("stress --count 20").exits(0);
 }
 
@@ -257,6 +259,8 @@ fn a_validator_screens_cases_new_inputs_and_candidates() {
             .says("3 is odd");
         w.run("run -s a").exits(1).says("3 is odd");
         w.run("shrink cases/odd.in").exits(2).says("3 is odd");
+        std::fs::remove_file(w.path("cases/odd.in")).unwrap();
+        std::fs::remove_file(w.path("cases/odd.out")).unwrap();
         let said = w
             .json("stress --seed 1 --no-save")
             .exits(1)

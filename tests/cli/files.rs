@@ -12,6 +12,7 @@ const PAIR: [(&str, &str); 2] = [("1.in", "1 2\n"), ("1.out", "3\n")];
 /// Prints its input in a form in which every byte is a token's business.
 const DUMP: &str = "od -An -v -tx1";
 const BLANK_ROWS: &str = "a blank line follows every row";
+const PASSES_THE_SAMPLES: &str = "read a b; echo $((a + 2))";
 
 fn with_solutions(solutions: &[(&str, &str)]) -> Workspace {
     let w = Workspace::empty();
@@ -186,6 +187,7 @@ fn cph_tests_serve_when_there_are_no_others() {
     assert_eq!(said.column("case")[1..3], ["cph/1", "cph/2"]);
     w.run("a.sh").exits(2).says("no case");
 
+    w.script("b.sh", PASSES_THE_SAMPLES);
     let said = w.run("stress a.sh b.sh --seed 1").exits(1);
     w.shell(&said.says("b.sh.cases/found/").after("check a fix with: "))
         .exits(1);
@@ -239,6 +241,7 @@ fn a_given_zip_keeps_its_counterexamples_beside_it() {
     let said = w.json("a.sh --cases tests.zip").exits(0);
     assert_eq!(said.column("case"), ["1"]);
     w.run("infer --cases tests.zip --save").exits(0);
+    w.script("b.sh", PASSES_THE_SAMPLES);
     let said = w.run("stress a.sh b.sh --cases tests.zip --seed 1");
     let rerun = said.exits(1).after("check a fix with: ");
     assert_eq!(w.list("tests.zip.cases"), ["found", "input.spec"]);

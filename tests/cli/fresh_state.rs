@@ -128,8 +128,8 @@ fn a_read_past_the_heap_crashes_after_runs_that_grew_it() {
 fn rust_that_reads_uninitialised_memory_starts_as_a_fresh_process_does() {
     need!("cc", "rustc");
     let source = "fn main() {
-        let mut bytes = Vec::<u8>::with_capacity(4000);
-        unsafe { bytes.set_len(4000) };
+        let mut bytes = Vec::<u8>::with_capacity(1024);
+        unsafe { bytes.set_len(1024) };
         let garbage = std::hint::black_box(&bytes).iter().any(|&byte| byte != 0);
         let n: u32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
         println!(\"{}\", n + u32::from(n == 77 && garbage));

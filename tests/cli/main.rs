@@ -25,6 +25,7 @@ mod human;
 mod infer;
 mod init;
 mod interactive;
+mod jsonl;
 mod judges;
 mod junit;
 mod languages;

@@ -645,7 +645,8 @@ fn counterexamples_are_saved_beside_the_package() {
     workspace
         .run("run p")
         .exits(1)
-        .says("no case gives it that");
+        .says("but by no case of the package: copy p.cases/found/")
+        .omits("no case gives it that");
 }
 
 #[test]

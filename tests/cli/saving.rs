@@ -53,7 +53,10 @@ fn a_page_that_does_not_fit_leaves_no_old_one() {
 fn racing_adds_of_one_input_save_it_once() {
     for (problem, cases) in [("", "cases"), ("new", "cases/new")] {
         let w = Workspace::empty();
-        w.write("crosscheck.toml", "");
+        if problem.is_empty() {
+            w.script("solutions/a.sh", SUM);
+            std::fs::create_dir(w.path("cases")).unwrap();
+        }
         let add = format!("echo 5 6 | crosscheck add {problem} --answer-text $n");
         let race = format!("for n in 1 2 3 4 5 6 7 8; do ({add}; echo exit $?) & done; wait");
         let said = w.shell(&race);

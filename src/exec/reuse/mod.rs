@@ -1,7 +1,7 @@
 //! Runs a program on many inputs without starting it for each: resident, else forked, else fresh.
 //!
 //! A worker can only say that a run ended well and quickly, and what it printed. Every other run
-//! goes to a fresh process. Outputs that decide a verdict must be put to `confirm`.
+//! goes to a fresh process. What a worker printed is `Unconfirmed`, and decides no verdict.
 
 mod modes;
 mod worker;
@@ -9,14 +9,17 @@ mod workers;
 
 pub(super) use modes::Doubt;
 pub use modes::Mismatch;
-pub(super) use worker::{Close, LARGEST_INPUT};
+pub(super) use worker::{Close, LARGEST_INPUT, Run};
 pub(super) use workers::Workers;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::task::Task;
+use super::runner::Runner;
+use super::task::{Outcome, Task};
 use crate::blob::Blob;
 use crate::build::Program;
+use crate::error::{Cancellable, Error, IsCancelled};
 use crate::limits::Limits;
 use crate::results::Mode;
 use modes::Modes;
@@ -26,6 +29,44 @@ pub struct Reusable {
     pub program: Program,
     pub limits: Limits,
     pub(super) modes: Arc<Modes>,
+}
+
+/// An outcome that may be a worker's. `Reusable::confirm` gives that of a fresh process.
+#[derive(Clone, Debug)]
+pub struct Unconfirmed {
+    pub(super) mode: Mode,
+    pub(super) outcome: Outcome,
+}
+
+impl Unconfirmed {
+    pub fn from_worker(mode: Mode, stdout: Blob, time: Duration) -> Self {
+        let outcome = Outcome::ended_well(stdout, time);
+        Self { mode, outcome }
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.mode == Mode::Fresh
+    }
+}
+
+impl From<Outcome> for Unconfirmed {
+    fn from(outcome: Outcome) -> Self {
+        let mode = Mode::Fresh;
+        Self { mode, outcome }
+    }
+}
+
+impl AsRef<Outcome> for Unconfirmed {
+    fn as_ref(&self) -> &Outcome {
+        &self.outcome
+    }
+}
+
+/// What a worker did with a batch.
+pub struct Served {
+    pub(super) runs: Vec<Run>,
+    pub(super) close: Close,
+    pub(super) time: Duration,
 }
 
 /// What one run is given. Only the last argument may differ from run to run.
@@ -75,6 +116,22 @@ impl Reusable {
     /// The first input on which a worker failed and a fresh process did not.
     pub fn failed_once(&self) -> Option<Blob> {
         self.modes.failed_once()
+    }
+
+    /// The outcome of a fresh process on the same item. If it is another, the mode steps down.
+    pub fn confirm(
+        &self,
+        runner: &mut dyn Runner,
+        item: &Item,
+        seen: &Unconfirmed,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Outcome> {
+        if seen.is_fresh() {
+            return Ok(seen.outcome.clone());
+        }
+        let fresh = runner.run(&self.task(item), cancelled)?;
+        (self.modes.audit(item.input, seen, &fresh)).map_err(Error::machine)?;
+        Ok(fresh)
     }
 
     pub fn task<'a>(&'a self, item: &Item<'a>) -> Task<'a> {

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::Item;
 use super::worker::LARGEST_INPUT;
+use super::{Item, Unconfirmed};
 use crate::blob::Blob;
 use crate::build::Program;
 use crate::exec::task::Outcome;
@@ -68,10 +68,10 @@ struct State {
     modes: &'static [Mode],
     reason: Option<String>,
     fresh_runs: Vec<FreshRun>,
-    /// The longest that a fresh_run took.
+    /// The longest that one of them took.
     fresh_time: Duration,
     has_served: bool,
-    /// The modes on whose word inputs have passed, and that no fresh process has contradicted.
+    /// The modes in which inputs have passed, and that no fresh process has contradicted.
     trusted: Vec<Mode>,
     /// Of the present mode.
     record: Record,
@@ -130,7 +130,7 @@ impl Modes {
         (state.modes.first().copied()).filter(|_| state.fresh_runs.len() == FRESH_RUNS)
     }
 
-    /// The fresh_runs, and how long a fresh process took on them.
+    /// The runs that a new worker must repeat, and the longest time among them.
     pub fn calibration(&self) -> (Vec<FreshRun>, Duration) {
         let state = self.state();
         (state.fresh_runs.clone(), state.fresh_time)
@@ -186,15 +186,20 @@ impl Modes {
         }
     }
 
-    /// Holds a worker's output against a fresh process's.
-    pub fn audit(&self, input: &Blob, reused: &Outcome, fresh: &Outcome) -> std::io::Result<()> {
+    /// Compares a worker's output with a fresh process's.
+    pub fn audit(
+        &self,
+        input: &Blob,
+        reused: &Unconfirmed,
+        fresh: &Outcome,
+    ) -> std::io::Result<()> {
         if !fresh.is_clean(&self.limits) {
             self.contradict(reused.mode, ANOTHER_OUTPUT);
-        } else if !fresh.stdout.same_bytes(&reused.stdout)? {
+        } else if !fresh.stdout.same_bytes(&reused.outcome.stdout)? {
             self.note_mismatch(Mismatch {
                 mode: reused.mode,
                 input: input.clone(),
-                reused_output: reused.stdout.clone(),
+                reused_output: reused.outcome.stdout.clone(),
                 fresh_output: fresh.stdout.clone(),
             });
         }

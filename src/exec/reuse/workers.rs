@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::modes::{Mismatch, Modes};
-use super::worker::{Close, Run, Worker};
-use super::{Item, Reusable};
+use super::worker::{Close, Worker};
+use super::{Item, Reusable, Served};
 use crate::results::Mode;
 use crate::sys::Setup;
 
@@ -47,7 +47,7 @@ impl Workers {
         mode: Mode,
         items: &[Item],
         cancelled: &dyn Fn() -> bool,
-    ) -> io::Result<(Vec<Run>, Close, Duration)> {
+    ) -> io::Result<Served> {
         self.running
             .retain(|calibrated| calibrated.modes.strong_count() > 0);
         let is_own = |calibrated: &Calibrated| calibrated.modes.as_ptr() == Arc::as_ptr(&of.modes);
@@ -56,7 +56,13 @@ impl Workers {
             Some(calibrated) => calibrated,
             None => match Calibrated::start(&setup(), of, mode, cancelled)? {
                 Ok(calibrated) => calibrated,
-                Err(close) => return Ok((Vec::new(), close, Duration::ZERO)),
+                Err(close) => {
+                    return Ok(Served {
+                        runs: Vec::new(),
+                        close,
+                        time: Duration::ZERO,
+                    });
+                }
             },
         };
         let started = Instant::now();
@@ -70,7 +76,7 @@ impl Workers {
         if close == Close::Done && !calibrated.life_left.is_zero() && calibrated.runs_left > 0 {
             self.running.push(calibrated);
         }
-        Ok((runs, close, time))
+        Ok(Served { runs, close, time })
     }
 }
 

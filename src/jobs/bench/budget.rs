@@ -1,9 +1,10 @@
 //! Shares a problem's time among the stages, so that a slow one cannot starve the next.
 
-use std::cell::Cell;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::Options;
+use crate::sync::lock;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Where the user set no time, a stage may take this many times its share for what it must do.
@@ -21,12 +22,12 @@ pub(super) enum Stage {
 /// Does not count the runs that time out, or one slow solution would use up the others' time.
 pub(super) struct Clock {
     started: Instant,
-    refunded: Cell<Duration>,
+    refunded: Mutex<Duration>,
 }
 
 pub(super) struct Budget<'c> {
     whole: Allowance<'c>,
-    has_spec: bool,
+    searches: bool,
 }
 
 /// A length of time, counted from when it was granted.
@@ -43,28 +44,28 @@ impl Clock {
     pub fn start() -> Self {
         Self {
             started: Instant::now(),
-            refunded: Cell::default(),
+            refunded: Mutex::default(),
         }
     }
 
     pub fn refund(&self, time: Duration) {
-        self.refunded.set(self.refunded.get() + time);
+        *lock(&self.refunded) += time;
     }
 
     pub fn now(&self) -> Duration {
-        self.started.elapsed().saturating_sub(self.refunded.get())
+        self.started.elapsed().saturating_sub(*lock(&self.refunded))
     }
 }
 
 impl<'c> Budget<'c> {
-    pub fn start(clock: &'c Clock, options: &Options, has_spec: bool) -> Self {
+    pub fn start(clock: &'c Clock, options: &Options, searches: bool) -> Self {
         let whole = Allowance {
             clock,
             granted: clock.now(),
             share: options.time.unwrap_or(DEFAULT_TIME),
             is_given: options.time.is_some(),
         };
-        Self { whole, has_spec }
+        Self { whole, searches }
     }
 
     pub fn for_stage(&self, stage: Stage) -> Allowance<'c> {
@@ -73,10 +74,10 @@ impl<'c> Budget<'c> {
             granted: self.whole.clock.now(),
             share: match stage {
                 Stage::WarmUp if !self.whole.is_given => self.whole.share,
-                Stage::WarmUp => percent(if self.has_spec { 25 } else { 40 }),
+                Stage::WarmUp => percent(if self.searches { 25 } else { 40 }),
                 Stage::Opening => percent(40),
                 Stage::Scaling => percent(15),
-                Stage::Rounds if self.has_spec => percent(25),
+                Stage::Rounds if self.searches => percent(25),
                 Stage::Rounds => self.whole.left().max(percent(30)),
                 Stage::Climb => self.whole.left().max(percent(10)),
             },

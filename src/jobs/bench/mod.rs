@@ -1,34 +1,33 @@
-//! The `bench` job: compares the solutions' times and, with a spec, looks for their slowest inputs.
+//! The `bench` job: compares the solutions' times and, with a spec or a generator, looks for their slowest inputs.
 
-mod arena;
 mod budget;
-mod contestant;
-mod failure;
+mod input;
 mod rounds;
-mod sample;
 mod scaling;
-mod search;
-mod standings;
+mod slow_inputs;
 mod startup;
 mod stats;
-mod supplier;
+mod summary;
+mod timed;
+mod timer;
 mod workload;
 
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::infer::{infer_if_needed, narrowed};
 use crate::problem::{Problem, remarks_on};
-use crate::results::{BenchProblem, BenchReport, Event, Status, Verdict};
+use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Verdict};
+use crate::search::sources::GeneratorProgram;
 use crate::session::Session;
 use crate::spec::Generator;
 use crate::text::show_path;
+use crate::trial::Programs;
 use crate::units::{KB, to_ms};
-use arena::Arena;
 use budget::{Budget, Clock, Stage};
-use search::Search;
+use slow_inputs::{Maker, SlowInputs};
 use startup::Probes;
-use supplier::Supplier;
+use timer::Timer;
 use workload::Workload;
 
 pub struct Options {
@@ -43,6 +42,8 @@ pub struct Options {
     pub constraints: Option<String>,
     /// `-c` chose the cases, and nothing asks for other inputs.
     pub keeps_to_cases: bool,
+    /// `--gen` asked for a search among the inputs of the generator.
+    pub uses_generator: bool,
     pub save: bool,
     /// The flags that a command needs to repeat the search.
     pub search_flags: Vec<String>,
@@ -59,11 +60,11 @@ pub fn bench(session: &Session, problems: Vec<Problem>, options: &Options) -> Re
             ..BenchProblem::default()
         };
         report
-            .unproven(session.strict)
+            .unproven(session.settings.strict)
             .extend(problem.unrunnable.clone());
         let unchecked = problem.package.iter().flat_map(|it| it.unchecked.clone());
-        report.unproven(session.strict).extend(unchecked);
-        bench_problem(session, &mut problem, options, &mut report)?;
+        report.unproven(session.settings.strict).extend(unchecked);
+        bench_problem(session, &mut problem, options, &mut report).unless_cancelled()?;
         if report.inferred.is_none() {
             (report.warnings).extend(remarks_on(&problem.cases, |_| false));
         }
@@ -95,56 +96,79 @@ fn bench_problem(
     problem: &mut Problem,
     options: &Options,
     report: &mut BenchProblem,
-) -> Result<()> {
-    contestant::choose(problem);
+) -> Cancellable<()> {
+    timed::choose(problem);
     let generator = generator_for(session, problem, options, report)?;
     let mut missing = Vec::new();
-    if problem.cases.is_empty() && generator.is_none() {
+    if problem.cases.is_empty() && generator.is_none() && !options.uses_generator {
         missing.push(problem.no_case_found() + "; there is no spec to make inputs from either");
     }
     if problem.solutions.is_empty() {
         missing.push(problem.no_solution_found() + "; one that is meant to fail must be named");
     }
     if !missing.is_empty() {
-        report
-            .unproven(session.strict || !problem.is_dormant)
-            .extend(missing);
+        (report.unproven(session.settings.strict || !problem.is_dormant)).extend(missing);
         return Ok(());
     }
-    let clock = Clock::start();
-    match Arena::build(session, problem, options, &clock, report)? {
-        Some(arena) => measure(arena, generator.as_ref(), report),
-        None => Ok(()),
+    let programs = Programs::build(session, problem, &mut report.warnings)?;
+    (report.failures).extend(
+        programs
+            .build_faults()
+            .into_iter()
+            .map(BenchFailure::without_input),
+    );
+    for (name, sentence, is_error) in programs.skipped() {
+        report.skipped.push(name);
+        report.unproven(is_error).push(sentence);
     }
+    let program = (problem
+        .generator
+        .as_ref()
+        .filter(|_| options.uses_generator))
+    .map(|source| {
+        GeneratorProgram::build(session, problem, source, options.seed, &mut report.warnings)
+    });
+    match program.transpose()?.transpose() {
+        Err(fault) => report.failures.push(BenchFailure::without_input(fault)),
+        Ok(_) if programs.runnable.is_empty() || programs.jury.is_err() => {}
+        Ok(program) => {
+            let maker = (program.as_ref().map(|it| Maker::Program(it)))
+                .or(generator.as_ref().map(Maker::Spec));
+            measure(
+                Timer::new(&programs, options, &Clock::start()),
+                maker,
+                report,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// The likeliest timeouts are tried before the plot, so that a failure is saved at full size.
 /// The climb comes last, and takes what time is left.
-fn measure(
-    mut arena: Arena,
-    generator: Option<&Generator>,
-    report: &mut BenchProblem,
-) -> Result<()> {
-    let empty_programs = Probes::build(&arena)?;
-    let budget = Budget::start(arena.clock, arena.options, generator.is_some());
-    let mut workload = Workload::warm_up(&mut arena, &budget, report)?;
-    let mut search = generator.map(|it| Search::new(Supplier::new(it, arena.options.seed)));
+fn measure(mut timer: Timer, maker: Option<Maker>, report: &mut BenchProblem) -> Result<()> {
+    let empty_programs = Probes::build(&timer)?;
+    let budget = Budget::start(timer.clock, timer.options, maker.is_some());
+    let mut workload = Workload::warm_up(&mut timer, &budget, report)?;
+    let mut search = maker.map(|maker| SlowInputs::new(maker, timer.options.seed));
     if let Some(search) = &mut search {
-        search.open(&mut arena, budget.for_stage(Stage::Opening))?;
-        let allowance = budget.for_stage(Stage::Scaling);
-        let (scaling, steps) = scaling::climb_ladder(&mut arena, &mut search.supplier, allowance)?;
-        report.scaling = scaling;
-        workload.enlarge(&arena, steps);
+        search.open(&mut timer, budget.for_stage(Stage::Opening))?;
+        let mut steps = Vec::from_iter(search.largest.take());
+        if let Maker::Spec(generator) = search.maker {
+            let allowance = budget.for_stage(Stage::Scaling);
+            (report.scaling, steps) =
+                scaling::time_sizes(&mut timer, generator, search, allowance)?;
+        }
+        workload.enlarge(&timer, steps);
     }
-    let supplier = search.as_mut().map(|search| &mut search.supplier);
-    let probes = empty_programs.or_smallest_input(&mut arena, &workload, supplier)?;
-    let rounds = rounds::play(&mut arena, &workload, &probes, &budget)?;
+    let probes = empty_programs.or_smallest_input(&mut timer, &workload, search.as_mut())?;
+    let rounds = rounds::time_rounds(&mut timer, &workload, &probes, &budget)?;
     if let Some(mut search) = search {
-        search.climb(&mut arena, budget.for_stage(Stage::Climb))?;
-        search.account(&arena, report);
+        search.climb(&mut timer, budget.for_stage(Stage::Climb))?;
+        search.report(&timer, report);
     }
     report.workload = workload.describe();
-    standings::conclude(arena, &rounds, report);
+    summary::conclude(timer, &rounds, report);
     Ok(())
 }
 
@@ -155,7 +179,7 @@ fn generator_for(
     options: &Options,
     report: &mut BenchProblem,
 ) -> Result<Option<Generator>> {
-    if options.keeps_to_cases {
+    if options.keeps_to_cases || options.uses_generator {
         return Ok(None);
     }
     if let Some(pasted) = &options.constraints {
@@ -170,7 +194,7 @@ fn generator_for(
         (Some(file), None) => return narrowed(file, &options.maxima, false).map(Some),
         // Beside a generator, a spec may allow more than the statement does.
         (Some(file), Some(program)) => report.warnings.push(format!(
-            "no search for slow inputs, as {} makes this problem's inputs; to search the spec's, pass --spec {}",
+            "no search for slow inputs, as {} makes this problem's inputs; to search the spec's, pass --spec {}; for its own, pass --gen",
             show_path(&program.path),
             show_path(&file.path)
         )),

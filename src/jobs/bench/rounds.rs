@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use super::arena::Arena;
 use super::budget::{Allowance, Budget, Stage};
-use super::sample::Reading;
+use super::input::Reading;
 use super::startup::Probes;
 use super::stats::{FEWEST_TELLING, median};
+use super::timer::Timer;
 use super::workload::Workload;
 use crate::error::Result;
 use crate::results::StartupProbe;
@@ -18,12 +18,12 @@ const STARTS: usize = 3;
 
 pub(super) struct Rounds {
     pub count: u32,
-    /// One for each contestant; `None` if it did not finish every round.
-    pub tallies: Vec<Option<Tally>>,
+    /// One for each solution; `None` if it did not finish every round.
+    pub measurements: Vec<Option<Measurements>>,
 }
 
-/// One contestant's measurements, round by round.
-pub(super) struct Tally {
+/// One solution's measurements, round by round.
+pub(super) struct Measurements {
     /// One reading for each input.
     pub readings: Vec<Vec<Reading>>,
     /// The mean of the round's starts.
@@ -31,50 +31,56 @@ pub(super) struct Tally {
     pub probe: StartupProbe,
 }
 
-/// One contestant's measurements in one round.
+/// One solution's measurements in one round.
 #[derive(Clone, Default)]
-struct Lap {
+struct OneRound {
     readings: Vec<Reading>,
     starts_ms: Vec<f64>,
 }
 
-pub(super) fn play<'a>(
-    arena: &mut Arena<'a>,
-    workload: &Workload<'a>,
-    probes: &Probes<'a>,
+pub(super) fn time_rounds(
+    timer: &mut Timer,
+    workload: &Workload,
+    probes: &Probes,
     budget: &Budget,
 ) -> Result<Rounds> {
-    let (allowance, runs) = (budget.for_stage(Stage::Rounds), arena.options.runs);
+    let (allowance, runs) = (budget.for_stage(Stage::Rounds), timer.options.runs);
     let wanted = runs.unwrap_or(DEFAULT_ROUNDS);
-    arena.announce("comparing", wanted as usize * workload.samples.len());
-    let mut players = workload.finishers.clone();
-    let mut laps = vec![Vec::new(); arena.contestants.len()];
-    for &who in &players {
+    timer.announce("comparing", wanted as usize * workload.inputs.len());
+    let mut solutions = workload.finishers.clone();
+    let mut rounds = vec![Vec::new(); timer.solutions.len()];
+    for &who in &solutions {
         // An empty program needs its warm-up too.
-        probes.measure(arena, who)?;
+        probes.measure(timer, who)?;
     }
     let (mut count, mut last) = (0, Duration::ZERO);
     while count < wanted && has_time(allowance, runs.is_some(), count, last) {
-        let started = arena.clock.now();
-        let round = play_round(arena, workload, probes, &mut players, count as usize)?;
-        if arena.is_cancelled() || players.is_empty() || workload.samples.is_empty() {
+        let started = timer.clock.now();
+        let round = time_round(timer, workload, probes, &mut solutions, count as usize)?;
+        if timer.is_cancelled() || solutions.is_empty() || workload.inputs.is_empty() {
             break;
         }
-        (laps.iter_mut().zip(round)).for_each(|(laps, lap)| laps.push(lap));
-        (count, last) = (count + 1, arena.clock.now().saturating_sub(started));
+        (rounds.iter_mut().zip(round)).for_each(|(rounds, one)| rounds.push(one));
+        (count, last) = (count + 1, timer.clock.now().saturating_sub(started));
     }
-    let tallies = laps.into_iter().enumerate().map(|(who, laps)| {
-        (count > 0 && players.contains(&who)).then(|| Tally::of(laps, probes.kind(who)))
+    let measurements = rounds.into_iter().enumerate().map(|(who, rounds)| {
+        (count > 0 && solutions.contains(&who)).then(|| Measurements::of(rounds, probes.kind(who)))
     });
-    let tallies: Vec<_> = tallies.collect();
-    for (contestant, tally) in arena.contestants.iter_mut().zip(&tallies) {
-        for (index, sample) in workload.samples.iter().enumerate() {
-            if let Some(reading) = tally.as_ref().and_then(|tally| tally.typical(index)) {
-                contestant.offer(sample, reading, false);
+    let measurements: Vec<_> = measurements.collect();
+    for (timed, measured) in timer.solutions.iter_mut().zip(&measurements) {
+        for (index, input) in workload.inputs.iter().enumerate() {
+            if let Some(reading) = measured
+                .as_ref()
+                .and_then(|measured| measured.typical(index))
+            {
+                timed.offer(input, reading, false);
             }
         }
     }
-    Ok(Rounds { count, tallies })
+    Ok(Rounds {
+        count,
+        measurements,
+    })
 }
 
 /// `last` is what the last round took.
@@ -88,48 +94,48 @@ fn has_time(allowance: Allowance, is_counted: bool, done: u32, last: Duration) -
     }
 }
 
-/// One lap for each contestant. A player that fails to finish an input leaves the game.
-fn play_round<'a>(
-    arena: &mut Arena<'a>,
-    workload: &Workload<'a>,
-    probes: &Probes<'a>,
-    players: &mut Vec<usize>,
+/// One one for each solution. A solution that fails to finish an input leaves the game.
+fn time_round(
+    timer: &mut Timer,
+    workload: &Workload,
+    probes: &Probes,
+    solutions: &mut Vec<usize>,
     round: usize,
-) -> Result<Vec<Lap>> {
-    let mut laps = vec![Lap::default(); arena.contestants.len()];
-    let start_period = workload.samples.len().div_ceil(STARTS);
-    for (index, sample) in workload.samples.iter().enumerate() {
-        let order = rotated(players, round + index);
-        let heat = arena.heat(sample, &order)?;
-        if arena.is_cancelled() {
+) -> Result<Vec<OneRound>> {
+    let mut rounds = vec![OneRound::default(); timer.solutions.len()];
+    let start_period = workload.inputs.len().div_ceil(STARTS);
+    for (index, input) in workload.inputs.iter().enumerate() {
+        let order = rotated(solutions, round + index);
+        let readings = timer.time_all(input, &order)?;
+        if timer.is_cancelled() {
             break;
         }
-        players.retain(|&who| heat.reading_of(who).is_some());
-        for (who, reading) in heat.finished {
-            laps[who].readings.push(reading);
+        solutions.retain(|&who| readings.reading_of(who).is_some());
+        for (who, reading) in readings.finished {
+            rounds[who].readings.push(reading);
         }
         for who in order.into_iter().filter(|_| index % start_period == 0) {
-            laps[who].starts_ms.extend(probes.measure(arena, who)?);
+            rounds[who].starts_ms.extend(probes.measure(timer, who)?);
         }
-        arena.advance();
+        timer.advance();
     }
-    Ok(laps)
+    Ok(rounds)
 }
 
-fn rotated(players: &[usize], turn: usize) -> Vec<usize> {
-    let mut order = players.to_vec();
-    order.rotate_left(turn.checked_rem(players.len()).unwrap_or(0));
+fn rotated(solutions: &[usize], turn: usize) -> Vec<usize> {
+    let mut order = solutions.to_vec();
+    order.rotate_left(turn.checked_rem(solutions.len()).unwrap_or(0));
     order
 }
 
-impl Tally {
-    fn of(laps: Vec<Lap>, probe: StartupProbe) -> Self {
-        let starts = laps.iter().map(|lap| &lap.starts_ms);
+impl Measurements {
+    fn of(rounds: Vec<OneRound>, probe: StartupProbe) -> Self {
+        let starts = rounds.iter().map(|one| &one.starts_ms);
         Self {
             startups_ms: (starts.filter(|starts| !starts.is_empty()))
                 .map(|starts| starts.iter().sum::<f64>() / starts.len() as f64)
                 .collect(),
-            readings: laps.into_iter().map(|lap| lap.readings).collect(),
+            readings: rounds.into_iter().map(|one| one.readings).collect(),
             probe,
         }
     }

@@ -1,16 +1,17 @@
 //! Times the solutions on random inputs of rising size.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::arena::Arena;
 use super::budget::Allowance;
-use super::contestant::Contestant;
-use super::sample::{Reading, Sample};
-use super::supplier::Supplier;
-use crate::error::Result;
+use super::input::{BenchInput, Reading, generated};
+use super::slow_inputs::SlowInputs;
+use super::timed::Timed;
+use super::timer::Timer;
+use crate::error::{Result, UnlessCancelled};
+use crate::judge::Validity;
 use crate::results::{Curve, Point, Scaling, Verdict};
-use crate::spec::{Rung, Spec};
+use crate::spec::{Generator, Rung, Spec, Values};
 
 /// A run that is quicker than this is repeated, as noise is a large part of it.
 const QUICK_MS: f64 = 50.0;
@@ -18,62 +19,86 @@ const REPEATS: usize = 2;
 /// Sizes within this factor of the largest are always shown.
 const LEAST_SPAN: u64 = 1024;
 
-/// One size, with the contestants that finished it.
-pub(super) struct Step<'a> {
-    pub sample: Rc<Sample<'a>>,
+/// One size, with the solutions that finished it.
+pub(super) struct Step {
+    pub input: Arc<BenchInput>,
     pub finishers: Vec<usize>,
 }
 
 /// The curves as they grow.
-struct Ladder<'a> {
-    /// One for each contestant.
+struct Curves {
+    /// One for each solution.
     curves: Vec<Vec<Point>>,
-    /// The contestants that have finished every step so far.
-    climbers: Vec<usize>,
-    steps: Vec<Step<'a>>,
+    /// The solutions that have finished every step so far.
+    unstopped: Vec<usize>,
+    steps: Vec<Step>,
 }
 
 /// Gives the curves, unless there is only one size, and the steps, the smallest first.
-pub(super) fn climb_ladder<'a>(
-    arena: &mut Arena<'a>,
-    supplier: &mut Supplier,
+pub(super) fn time_sizes(
+    timer: &mut Timer,
+    generator: &Generator,
+    search: &mut SlowInputs,
     allowance: Allowance,
-) -> Result<(Option<Scaling>, Vec<Step<'a>>)> {
-    if arena.is_cancelled() {
+) -> Result<(Option<Scaling>, Vec<Step>)> {
+    if timer.is_cancelled() {
         return Ok((None, Vec::new()));
     }
     let rungs = Rung::ladder();
-    arena.announce("timing each size", rungs.len());
-    let (generator, seed) = (supplier.generator, supplier.seed);
+    timer.announce("timing each size", rungs.len());
+    let seed = search.seed;
     let mut top = generator.at_rung(seed, Rung::TOP);
     let axis = (top.as_ref()).and_then(|(input, _)| main_measure(generator.spec().measures(input)));
-    let mut ladder = Ladder {
-        curves: vec![Vec::new(); arena.contestants.len()],
-        climbers: (0..arena.contestants.len()).collect(),
+    let mut ladder = Curves {
+        curves: vec![Vec::new(); timer.solutions.len()],
+        unstopped: (0..timer.solutions.len()).collect(),
         steps: Vec::new(),
     };
     let (mut next, mut reached) = (0, None);
     for (index, &rung) in rungs.iter().enumerate() {
-        arena.advance();
-        if index < next || arena.is_cancelled() || ladder.climbers.is_empty() {
+        timer.advance();
+        if index < next || timer.is_cancelled() || ladder.unstopped.is_empty() {
             continue;
         }
-        let started = arena.clock.now();
+        let started = timer.clock.now();
         let made = match rung {
             Rung::TOP => top.take(),
             _ => generator.at_rung(seed, rung),
         };
-        if let Some(sample) = supplier.legal(arena, made)?
-            && let Some(size) = size_of(&sample, generator.spec(), axis.as_deref())
+        if let Some(input) = legal(timer, search, made)?
+            && let Some(size) = size_of(&input, generator.spec(), axis.as_deref())
             && Some(size) > reached
         {
             reached = Some(size);
-            ladder.take_step(arena, sample, size, allowance)?;
-            let cost = arena.clock.now().saturating_sub(started);
+            ladder.take_step(timer, input, size, allowance)?;
+            let cost = timer.clock.now().saturating_sub(started);
             next = index + stride(rungs.len() - 1 - index, allowance.stretched().left(), cost);
         }
     }
-    Ok((scaling_of(arena, ladder.curves, axis), ladder.steps))
+    Ok((scaling_of(timer, ladder.curves, axis), ladder.steps))
+}
+
+/// `None` unless the validators accept it. It is counted among the search's inputs.
+pub(super) fn legal(
+    timer: &Timer,
+    search: &mut SlowInputs,
+    made: Option<(Values, String)>,
+) -> Result<Option<Arc<BenchInput>>> {
+    let Some(input) = made
+        .filter(|_| search.breakdown.is_none())
+        .map(|it| generated(0, it))
+    else {
+        return Ok(None);
+    };
+    search.made += 1;
+    match (timer.programs.validity(&input, timer.session.cancelled)).unless_cancelled()? {
+        Some(Validity::Valid) => return Ok(Some(BenchInput::new(input))),
+        Some(Validity::Invalid(message)) => _ = search.first_refusal.get_or_insert(message),
+        Some(Validity::Unknown(message)) => search.breakdown = Some(message),
+        None => {}
+    }
+    search.refused += 1;
+    Ok(None)
 }
 
 /// Where time is short, rungs are skipped evenly, so that the top is reached in any case.
@@ -83,42 +108,42 @@ fn stride(rungs_left: usize, time_left: Duration, last_cost: Duration) -> usize 
     (rungs_left as u128).div_ceil(affordable.max(1)) as usize
 }
 
-impl<'a> Ladder<'a> {
+impl Curves {
     fn take_step(
         &mut self,
-        arena: &mut Arena<'a>,
-        sample: Rc<Sample<'a>>,
+        timer: &mut Timer,
+        input: Arc<BenchInput>,
         size: u64,
         allowance: Allowance,
     ) -> Result<()> {
         let curves = &mut self.curves;
-        (self.climbers).retain(|&who| !is_doomed(&arena.contestants[who], &curves[who], &sample));
-        let heat = arena.heat(&sample, &self.climbers)?;
+        (self.unstopped).retain(|&who| !is_doomed(&timer.solutions[who], &curves[who], &input));
+        let readings = timer.time_all(&input, &self.unstopped)?;
         let point = |reading: Reading, timed_out| Point {
             size,
             cpu_ms: reading.cpu_ms,
             timed_out,
         };
-        for &(who, first) in &heat.finished {
-            let reading = settled(arena, &sample, who, first, allowance)?;
-            arena.contestants[who].offer(&sample, reading, false);
+        for &(who, first) in &readings.finished {
+            let reading = settled(timer, &input, who, first, allowance)?;
+            timer.solutions[who].offer(&input, reading, false);
             curves[who].push(point(reading, false));
         }
-        for &(who, reading, verdict) in &heat.stopped {
+        for &(who, reading, verdict) in &readings.stopped {
             curves[who].extend((verdict == Verdict::Tle).then(|| point(reading, true)));
         }
-        self.climbers.retain(|&who| !heat.has_stopped(who));
-        let finishers: Vec<usize> = heat.finished.iter().map(|(who, _)| *who).collect();
-        (self.steps).extend((!finishers.is_empty()).then_some(Step { sample, finishers }));
+        self.unstopped.retain(|&who| !readings.has_stopped(who));
+        let finishers: Vec<usize> = readings.finished.iter().map(|(who, _)| *who).collect();
+        (self.steps).extend((!finishers.is_empty()).then_some(Step { input, finishers }));
         Ok(())
     }
 }
 
-fn scaling_of(arena: &Arena, mut curves: Vec<Vec<Point>>, axis: Option<String>) -> Option<Scaling> {
+fn scaling_of(timer: &Timer, mut curves: Vec<Vec<Point>>, axis: Option<String>) -> Option<Scaling> {
     trim_flat_start(&mut curves);
     let has_slope = curves.iter().any(|points| points.len() > 1);
-    let curves = (arena.contestants.iter().zip(curves)).map(|(contestant, points)| Curve {
-        solution: contestant.name().to_owned(),
+    let curves = (timer.solutions.iter().zip(curves)).map(|(timed, points)| Curve {
+        solution: timed.name().to_owned(),
         points,
     });
     has_slope.then(|| Scaling {
@@ -151,27 +176,27 @@ fn main_measure(measures: Vec<(String, u64)>) -> Option<String> {
     measures.into_iter().find(is_main).map(|(name, _)| name)
 }
 
-fn size_of(sample: &Sample, spec: &Spec, axis: Option<&str>) -> Option<u64> {
+fn size_of(input: &BenchInput, spec: &Spec, axis: Option<&str>) -> Option<u64> {
     let Some(axis) = axis else {
-        return Some(sample.input.len());
+        return Some(input.bytes());
     };
-    let measures = spec.measures(sample.values(spec)?).into_iter();
+    let measures = spec.measures(input.values(spec)?).into_iter();
     (measures.filter(|(name, _)| name == axis))
         .map(|(_, size)| size)
         .max()
 }
 
 /// One that has timed out before is spared the sizes at which it surely would again.
-fn is_doomed(contestant: &Contestant, curve: &[Point], next: &Sample) -> bool {
-    contestant.timeout().is_some_and(|record| {
-        next.input.len() / 2 > record.sample.input.len()
-            || (curve.last()).is_some_and(|last| last.cpu_ms > contestant.limit_ms() / 3.0)
+fn is_doomed(timed: &Timed, curve: &[Point], next: &BenchInput) -> bool {
+    timed.timeout().is_some_and(|record| {
+        next.bytes() / 2 > record.input.bytes()
+            || (curve.last()).is_some_and(|last| last.cpu_ms > timed.limit_ms() / 3.0)
     })
 }
 
-fn settled<'a>(
-    arena: &mut Arena<'a>,
-    sample: &Rc<Sample<'a>>,
+fn settled(
+    timer: &mut Timer,
+    input: &Arc<BenchInput>,
     who: usize,
     mut reading: Reading,
     allowance: Allowance,
@@ -180,7 +205,7 @@ fn settled<'a>(
         if reading.wall_ms > QUICK_MS || allowance.is_spent() {
             break;
         }
-        match arena.time(sample, who)? {
+        match timer.time(input, who)? {
             Some(again) => reading = reading.or_quicker(again),
             None => break,
         }

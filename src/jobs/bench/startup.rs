@@ -5,15 +5,16 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::arena::Arena;
-use super::sample::Sample;
-use super::supplier::Supplier;
+use super::input::BenchInput;
+use super::scaling::legal;
+use super::slow_inputs::{Maker, SlowInputs};
+use super::timer::Timer;
 use super::workload::Workload;
 use crate::blob::Blob;
 use crate::build::{Program, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, UnlessCancelled};
 use crate::exec::Task;
 use crate::judge::bad_ending;
 use crate::results::StartupProbe;
@@ -42,19 +43,19 @@ const EMPTY_PROGRAMS: [(&str, &str); 9] = [
 /// On a larger input, a solution does more than start.
 const LARGEST_SMALL_INPUT: u64 = 1024;
 
-pub(super) struct Probes<'a> {
+pub(super) struct Probes {
     programs: Vec<Option<Program>>,
-    /// For each contestant, an index into `programs`.
+    /// For each solution, an index into `programs`.
     program_of: Vec<Option<usize>>,
-    smallest: Option<Rc<Sample<'a>>>,
+    smallest: Option<Arc<BenchInput>>,
 }
 
-impl<'a> Probes<'a> {
-    pub fn build(arena: &Arena) -> Result<Self> {
+impl Probes {
+    pub fn build(timer: &Timer) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(Error::machine)?;
         let (mut sources, mut kinds, mut program_of) = (Vec::new(), Vec::new(), Vec::new());
-        for contestant in &arena.contestants {
-            let source = &contestant.solution.source;
+        for timed in &timer.solutions {
+            let source = &timed.solution.source;
             let Some(text) = empty_program(source) else {
                 program_of.push(None);
                 continue;
@@ -69,7 +70,9 @@ impl<'a> Probes<'a> {
             }
         }
         let sources: Vec<&Source> = sources.iter().collect();
-        let builds = (arena.session).build(arena.problem, &sources, &mut Vec::new())?;
+        let builds = (timer.session)
+            .build(timer.problem, &sources, &mut Vec::new())
+            .unless_cancelled()?;
         Ok(Self {
             programs: builds.into_iter().flatten().map(Result::ok).collect(),
             program_of,
@@ -80,20 +83,22 @@ impl<'a> Probes<'a> {
     /// Finds an input for those that have no empty program. It must be smaller than the work.
     pub fn or_smallest_input(
         mut self,
-        arena: &mut Arena<'a>,
-        workload: &Workload<'a>,
-        supplier: Option<&mut Supplier>,
+        timer: &mut Timer,
+        workload: &Workload,
+        search: Option<&mut SlowInputs>,
     ) -> Result<Self> {
         if (workload.finishers.iter()).all(|&who| self.program(who).is_some()) {
             return Ok(self);
         }
-        let mut candidates = workload.samples.clone();
-        if let Some(supplier) = supplier {
-            let made = supplier.generator.at_rung(supplier.seed, Rung::BOTTOM);
-            candidates.extend(supplier.legal(arena, made)?);
+        let mut candidates = workload.inputs.clone();
+        if let Some(search) = search
+            && let Maker::Spec(generator) = search.maker
+        {
+            let made = generator.at_rung(search.seed, Rung::BOTTOM);
+            candidates.extend(legal(timer, search, made)?);
         }
-        let bytes = |sample: &Rc<Sample>| sample.input.len();
-        let largest = workload.samples.iter().map(bytes).max().unwrap_or(0);
+        let bytes = |input: &Arc<BenchInput>| input.bytes();
+        let largest = workload.inputs.iter().map(bytes).max().unwrap_or(0);
         self.smallest = (candidates.into_iter().min_by_key(bytes))
             .filter(|it| bytes(it) <= LARGEST_SMALL_INPUT && bytes(it) < largest);
         Ok(self)
@@ -111,18 +116,22 @@ impl<'a> Probes<'a> {
     }
 
     /// Milliseconds for one start. `None` if that cannot be measured.
-    pub fn measure(&self, arena: &mut Arena<'a>, who: usize) -> Result<Option<f64>> {
-        let contestant = &arena.contestants[who];
+    pub fn measure(&self, timer: &mut Timer, who: usize) -> Result<Option<f64>> {
+        let timed = &timer.solutions[who];
         let Some(program) = self.program(who) else {
             return Ok(match &self.smallest {
-                Some(sample) if !contestant.is_stopped => arena.time(sample, who)?,
+                Some(input) if !timed.is_stopped => timer.time(input, who)?,
                 _ => None,
             }
             .map(|reading| reading.cpu_ms));
         };
-        let (input, limits) = (Blob::empty(), &contestant.solution.limits);
+        let (input, limits) = (Blob::empty(), &timed.solution.limits);
         let task = Task::new(program, &input, limits);
-        let outcome = arena.runner.run(&task, arena.session.cancelled)?;
+        let outcome = timer
+            .session
+            .runner()
+            .run(&task, timer.session.cancelled)
+            .unless_cancelled()?;
         Ok((outcome.filter(|it| bad_ending(it, limits).is_none())).map(|it| to_ms(it.cpu)))
     }
 }

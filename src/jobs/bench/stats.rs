@@ -2,7 +2,7 @@
 
 use crate::results::Summary;
 
-/// Fewer samples say nothing about the noise.
+/// Fewer inputs say nothing about the noise.
 pub(super) const FEWEST_TELLING: usize = 3;
 /// A smaller gap can come from where a program happens to lie in memory, on every run alike.
 const LEAST_GAP: f64 = 0.03;
@@ -11,9 +11,9 @@ const SIGNIFICANT: f64 = 1.96;
 /// A shorter time is too coarse to divide by.
 const LEAST_DIVISOR_MS: f64 = 0.05;
 
-/// `None` if there are no samples.
-pub(super) fn summarize(samples: &[f64]) -> Option<Summary> {
-    let mut sorted = samples.to_vec();
+/// `None` if there are no inputs.
+pub(super) fn summarize(inputs: &[f64]) -> Option<Summary> {
+    let mut sorted = inputs.to_vec();
     sorted.sort_by(f64::total_cmp);
     let last = sorted.len().checked_sub(1)?;
     let quartile = |quarters: usize| {
@@ -26,12 +26,12 @@ pub(super) fn summarize(samples: &[f64]) -> Option<Summary> {
         spread_ms: (quartile(3) - quartile(1)) / 2.0,
         min_ms: sorted[0],
         max_ms: sorted[last],
-        samples_ms: samples.to_vec(),
+        samples_ms: inputs.to_vec(),
     })
 }
 
-pub(super) fn median(samples: &[f64]) -> Option<f64> {
-    summarize(samples).map(|summary| summary.median_ms)
+pub(super) fn median(inputs: &[f64]) -> Option<f64> {
+    summarize(inputs).map(|summary| summary.median_ms)
 }
 
 /// Whether the difference is beyond the noise, by the Mann-Whitney test.
@@ -72,8 +72,8 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
-    fn of(samples: &[f64]) -> Summary {
-        summarize(samples).unwrap()
+    fn of(inputs: &[f64]) -> Summary {
+        summarize(inputs).unwrap()
     }
 
     fn times() -> impl Strategy<Value = Vec<f64>> {
@@ -111,11 +111,11 @@ mod tests {
         #![proptest_config(crate::seeded(512))]
 
         #[test]
-        fn the_median_splits_the_samples(samples in times()) {
-            let summary = of(&samples);
-            let below = samples.iter().filter(|&&it| it < summary.median_ms).count();
-            let above = samples.iter().filter(|&&it| it > summary.median_ms).count();
-            prop_assert!(below.max(above) <= samples.len() / 2);
+        fn the_median_splits_the_samples(inputs in times()) {
+            let summary = of(&inputs);
+            let below = inputs.iter().filter(|&&it| it < summary.median_ms).count();
+            let above = inputs.iter().filter(|&&it| it > summary.median_ms).count();
+            prop_assert!(below.max(above) <= inputs.len() / 2);
             prop_assert!((0.0..=summary.max_ms - summary.min_ms).contains(&summary.spread_ms));
         }
 

@@ -6,7 +6,7 @@ use super::draft::{Draft, INPUT_LABEL, case_with};
 use super::recipient::Recipient;
 use crate::blob::Blob;
 use crate::blob::save_file;
-use crate::error::{Error, Result};
+use crate::error::{Cancellable, Error, Result, stop_if};
 use crate::exec::Task;
 use crate::judge::{Validity, bad_ending, compare, evidence, read_input};
 use crate::problem::LockedFolder;
@@ -16,13 +16,13 @@ use crate::session::Session;
 use crate::spec::Strictness;
 use crate::text::{near_miss, show_path};
 
-/// `None` if it was cancelled; nothing is written then. With `force`, an invalid input is saved.
+/// If it is cancelled, nothing is written. With `force`, an invalid input is saved.
 pub fn add(
     session: &Session,
     recipient: &Recipient,
     draft: Draft,
     force: bool,
-) -> Result<Option<Addition>> {
+) -> Cancellable<Addition> {
     let (problem, input) = (&recipient.problem, &draft.input);
     let mut added = Addition {
         name: problem.name.clone(),
@@ -32,15 +32,13 @@ pub fn add(
     };
     if added.invalid.is_some() && !force {
         added.status = Status::Failed;
-        return Ok(Some(added));
+        return Ok(added);
     }
     let answer = match recipient.answerer() {
         Some(solution) => output_of(session, problem, solution, input, &mut added)?,
         None => draft.answer,
     };
-    if (session.cancelled)() {
-        return Ok(None);
-    }
+    stop_if((session.cancelled)())?;
     added.warnings.extend(mistaken_name(recipient));
     let name = save(recipient, input, answer.as_ref(), &mut added)?;
     added.command = Some(problem.rerun.one_case(&name));
@@ -50,10 +48,10 @@ pub fn add(
     let verdict = added.fault.as_ref().map(|fault| fault.verdict);
     let is_unproven = !added.errors.is_empty() || verdict.is_some_and(|it| !it.is_failure());
     added.status = Status::of(verdict.is_some(), is_unproven);
-    Ok(Some(added))
+    Ok(added)
 }
 
-fn invalidity(session: &Session, problem: &Problem, input: &Blob) -> Result<Option<Invalid>> {
+fn invalidity(session: &Session, problem: &Problem, input: &Blob) -> Cancellable<Option<Invalid>> {
     if let Some(file) = &problem.spec
         && let Err(invalid) =
             read_input(&file.spec, input, INPUT_LABEL.as_ref(), Strictness::Exact)?
@@ -63,34 +61,37 @@ fn invalidity(session: &Session, problem: &Problem, input: &Blob) -> Result<Opti
     let Some(jury) = session.validators(problem)? else {
         return Ok(None);
     };
-    match jury.validity(&mut session.runner(), jury.matter(input))? {
+    match jury.validity(
+        &mut **session.runner(),
+        &input.clone().into(),
+        session.cancelled,
+    )? {
         Validity::Valid => Ok(None),
         Validity::Invalid(message) => Ok(Some(Invalid::whole(INPUT_LABEL.to_owned(), message))),
-        Validity::Unknown(message) => Err(Error::new(format!("JE on {INPUT_LABEL}: {message}"))),
+        Validity::Unknown(message) => {
+            Err(Error::new(format!("JE on {INPUT_LABEL}: {message}")).into())
+        }
     }
 }
 
-/// `None` if it was cancelled, or else `added` says why.
+/// With `None`, `added` says why there is no output.
 fn output_of(
     session: &Session,
     problem: &Problem,
     solution: &Solution,
     input: &Blob,
     added: &mut Addition,
-) -> Result<Option<Blob>> {
-    let builds = session.build(problem, &[&solution.source], &mut added.warnings)?;
-    let program = match builds.and_then(|mut builds| builds.pop()) {
-        Some(Ok(program)) => program,
-        Some(Err(unbuilt)) => {
-            added.fault = Some(unbuilt.into_fault(&solution.name));
-            return Ok(None);
-        }
-        None => return Ok(None),
-    };
+) -> Cancellable<Option<Blob>> {
+    let program =
+        match (session.build(problem, &[&solution.source], &mut added.warnings)?).remove(0) {
+            Ok(program) => program,
+            Err(unbuilt) => {
+                added.fault = Some(unbuilt.into_fault(&solution.name));
+                return Ok(None);
+            }
+        };
     let task = Task::new(&program, input, &solution.limits);
-    let Some(outcome) = session.runner().run(&task, session.cancelled)? else {
-        return Ok(None);
-    };
+    let outcome = session.runner().run(&task, session.cancelled)?;
     if let Some(ruling) = bad_ending(&outcome, &solution.limits) {
         added.fault = Some(Fault {
             program: solution.name.clone(),

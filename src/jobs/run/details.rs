@@ -7,8 +7,10 @@
 use std::collections::BTreeMap;
 
 use super::judged_case::JudgedCase;
-use crate::problem::Problem;
-use crate::results::{Details, Verdict};
+use crate::error::{Error, Result};
+use crate::judge::case_texts;
+use crate::problem::{Case, Input, Problem};
+use crate::results::Details;
 
 /// For all the problems of one command. Each may take half of what is left.
 const ROOM: usize = 48 << 20;
@@ -48,7 +50,7 @@ impl<'a> DetailStore<'a> {
         }
     }
 
-    /// Takes the details out of the judged.
+    /// Takes the details out of the case.
     pub fn store(&mut self, case: usize, judged: &mut JudgedCase) {
         let rank = (self.interest_of(judged), case);
         let details: OfCase = (judged.results.iter_mut().map(|it| it.details.take())).collect();
@@ -67,11 +69,11 @@ impl<'a> DetailStore<'a> {
     }
 
     /// Puts the details back, and gives their size.
-    pub fn hand_back(self, cases_judged: &mut [JudgedCase]) -> usize {
+    pub fn hand_back(self, judged_cases: &mut [JudgedCase]) -> usize {
         let mut bytes = 0;
         for ((_, case), details) in self.whole.into_iter().chain(self.trimmed) {
             bytes += size_of(&details);
-            for (result, details) in cases_judged[case].results.iter_mut().zip(details) {
+            for (result, details) in judged_cases[case].results.iter_mut().zip(details) {
                 result.details = details;
             }
         }
@@ -87,7 +89,7 @@ impl<'a> DetailStore<'a> {
 
     fn interest_of(&self, judged: &JudgedCase) -> Interest {
         let ran = (judged.results.iter().zip(&self.problem.solutions))
-            .filter(|(result, _)| result.details.is_some() && result.verdict <= Verdict::Differ);
+            .filter(|(result, _)| result.details.is_some() && result.verdict.is_fault());
         let interests = ran.map(|(_, solution)| match solution.is_meant_right() {
             true => Interest::Surprise,
             false => Interest::MeantFailure,
@@ -98,4 +100,21 @@ impl<'a> DetailStore<'a> {
 
 fn size_of(details: &OfCase) -> usize {
     details.iter().flatten().map(|it| it.size()).sum()
+}
+
+/// A case whose results come from several runs may have its texts twice, or not at all.
+pub(super) fn keep_texts_once(judged: &mut JudgedCase, case: &Case) -> Result<()> {
+    let mut all = Vec::from_iter(judged.results.iter_mut().flat_map(|it| &mut it.details));
+    let copies = all.iter_mut().filter_map(|details| details.case.take());
+    let longest = copies.max_by_key(|texts| texts.input.text.len());
+    if let Some(first) = all.first_mut() {
+        first.case = Some(match longest {
+            Some(texts) => texts,
+            None => {
+                let input = Input::of_case(case)?;
+                case_texts(&input.text, input.answer_text()).map_err(Error::machine)?
+            }
+        });
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::problem::{Case, Problem};
 use crate::results::named_files::NamedFiles;
 use crate::results::{CaseResult, Verdict, keep_smallest_evidence};
-use crate::session::{Builds, Convened};
+use crate::trial::Programs;
 
 #[derive(Default)]
 pub struct History {
@@ -63,8 +63,11 @@ impl History {
     }
 
     /// What is to be run: the last failures first.
-    pub(super) fn due_cases(&self, problem: &Problem, builds: &Builds) -> Vec<Due> {
-        let kept = self.kept(problem, builds);
+    pub(super) fn due_cases(&self, programs: &Programs) -> Vec<Due> {
+        let Programs {
+            problem, builds, ..
+        } = programs;
+        let kept = self.kept(programs);
         let due = |(case, kept): (usize, &Vec<Option<&CaseResult>>)| {
             let mut solutions = Vec::from_iter(0..builds.len());
             solutions.retain(|&index| builds[index].is_ok() && kept[index].is_none());
@@ -87,7 +90,10 @@ impl History {
         due_cases
     }
 
-    fn kept(&self, problem: &Problem, builds: &Builds) -> Kept<'_> {
+    fn kept(&self, programs: &Programs) -> Kept<'_> {
+        let Programs {
+            problem, builds, ..
+        } = programs;
         let of_case = |case: &Case| {
             let entry = self.entries.get(&case.name);
             let entry = entry.filter(|_| self.limits == Some(problem.limits));
@@ -98,7 +104,7 @@ impl History {
                     .result_of(name)?;
                 let was_unbuilt = matches!(result.verdict, Verdict::Ce | Verdict::Skip);
                 let stands = match &builds[index] {
-                    Ok(program) => !was_unbuilt && !program.is_cold.load(Relaxed),
+                    Ok(built) => !was_unbuilt && !built.program.is_cold.load(Relaxed),
                     Err(_) => was_unbuilt,
                 };
                 (stands && result.verdict != Verdict::Je).then_some(result)
@@ -110,7 +116,7 @@ impl History {
         kept
     }
 
-    /// Drops the rest of each judged that must be judged as one. True if there was any.
+    /// Drops the rest of each case that must be judged as one. True if there was any.
     fn drop_joint_cases(&self, problem: &Problem, kept: &mut Kept) -> bool {
         let mut has_dropped = false;
         for (case, judged) in problem.cases.iter().zip(kept) {
@@ -129,16 +135,13 @@ impl History {
     }
 
     /// Fills in the results that `due_cases` left out.
-    pub(super) fn restore(
-        &self,
-        problem: &Problem,
-        builds: &Builds,
-        due_cases: &[Due],
-        cases_judged: &mut [JudgedCase],
-    ) {
+    pub(super) fn restore(&self, programs: &Programs, due_cases: &[Due], cases: &mut [JudgedCase]) {
+        let Programs {
+            problem, builds, ..
+        } = programs;
         let ran =
             HashMap::<_, _>::from_iter(due_cases.iter().map(|due| (due.case, &due.solutions)));
-        for (case, judged) in cases_judged.iter_mut().enumerate() {
+        for (case, judged) in cases.iter_mut().enumerate() {
             let Some(entry) = self.entries.get(&problem.cases[case].name) else {
                 continue;
             };
@@ -160,11 +163,7 @@ impl History {
                 };
             }
         }
-        keep_smallest_evidence(
-            cases_judged
-                .iter_mut()
-                .flat_map(|judged| &mut judged.results),
-        );
+        keep_smallest_evidence(cases.iter_mut().flat_map(|judged| &mut judged.results));
     }
 
     /// The files that the solution used, in this run or in the one whose results were kept.
@@ -172,22 +171,23 @@ impl History {
         self.files.get(solution).cloned().flatten()
     }
 
-    pub(super) fn record(
-        &mut self,
-        problem: &Problem,
-        (jury, builds): &(Convened, Builds),
-        cases_judged: &[JudgedCase],
-    ) {
+    pub(super) fn record(&mut self, programs: &Programs, cases: &[JudgedCase]) {
+        let Programs {
+            problem,
+            jury,
+            builds,
+            ..
+        } = programs;
         let entry = |(case, judged): (&Case, &JudgedCase)| {
             let (judged, stale) = (judged.clone(), HashSet::new());
             (case.name.clone(), Entry { judged, stale })
         };
-        self.entries = problem.cases.iter().zip(cases_judged).map(entry).collect();
+        self.entries = problem.cases.iter().zip(cases).map(entry).collect();
         self.limits = Some(problem.limits);
         self.files_read
             .extend(jury.iter().map(|jury| (None, jury.files_read())));
         for (solution, built) in problem.solutions.iter().zip(builds) {
-            if let (name, Ok(program)) = (&solution.name, built) {
+            if let (name, Ok(program)) = (&solution.name, built.as_ref().map(|it| &it.program)) {
                 (self.files_read).insert(Some(name.clone()), program.inputs.clone());
                 if program.has_been_tried() {
                     self.files.insert(name.clone(), program.files_used());

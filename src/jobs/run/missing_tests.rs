@@ -7,14 +7,15 @@ use rayon::prelude::*;
 
 use crate::blob::Blob;
 use crate::build::Source;
-use crate::error::{Error, Result};
+use crate::error::{Cancellable, Error};
 use crate::exec::{Outcome, Task};
 use crate::judge::{Attempt, Ruling, bad_ending, judge_ending, stderr_tail};
 use crate::limits::Limits;
-use crate::problem::{Case, Content, Package, Problem};
+use crate::problem::{Case, Content, Input, Package, Problem};
 use crate::results::Event;
 use crate::session::Session;
 use crate::text::show_path;
+use crate::trial::Programs;
 use crate::units::GB;
 
 const GET_FULL: &str = "correct it, or use a full package, which has every test";
@@ -31,7 +32,7 @@ pub(super) fn make_inputs(
     session: &Session,
     problem: &mut Problem,
     package: &Package,
-) -> Result<()> {
+) -> Cancellable<()> {
     let order = |case: &Case| package.recipes.get(&case.name)?.generator.as_ref();
     let mut sources: Vec<&Source> = problem
         .cases
@@ -45,9 +46,7 @@ pub(super) fn make_inputs(
         return Ok(());
     }
     let mut warnings = problem.warnings.clone();
-    let Some(builds) = session.build(problem, &sources, &mut warnings)? else {
-        return Ok(());
-    };
+    let builds = session.build(problem, &sources, &mut warnings)?;
     let made = for_each_case(session, problem, |case| {
         let Some((source, arguments)) = order(case) else {
             return Ok(None);
@@ -66,9 +65,7 @@ pub(super) fn make_inputs(
             arguments,
             ..Task::new(program, &nothing, &GENERATOR_LIMITS)
         };
-        let Some(outcome) = session.runner().run(&task, session.cancelled)? else {
-            return Ok(None);
-        };
+        let outcome = session.runner().run(&task, session.cancelled)?;
         let command = format!("`{name} {}`", arguments.join(" "));
         held(
             bad_ending(&outcome, task.limits),
@@ -89,14 +86,9 @@ pub(super) fn make_answers(
     session: &Session,
     problem: &mut Problem,
     package: &Package,
-) -> Result<()> {
+) -> Cancellable<()> {
     let place = |case: &Case| package.recipes.get(&case.name)?.answer.as_deref();
-    let Some(first) = problem
-        .cases
-        .iter()
-        .find_map(place)
-        .filter(|_| !(session.cancelled)())
-    else {
+    let Some(first) = problem.cases.iter().find_map(place) else {
         return Ok(());
     };
     let main = package.main.as_ref().ok_or_else(|| {
@@ -111,41 +103,23 @@ pub(super) fn make_answers(
     // If it is only too slow or too large, it still gives the answer, and then gets its verdict.
     maker.limits.memory = maker.limits.memory.max(2 * GB);
     maker.set_time_limit((maker.limits.time * 3).max(Duration::from_secs(10)));
-    let (solution, mut warnings) = (&maker.solutions[0], problem.warnings.clone());
-    let Some((jury, builds)) =
-        session.build_with_jury(&maker, &[&solution.source], &mut warnings)?
-    else {
-        return Ok(());
-    };
-    let jury =
-        jury.map_err(|fault| Error::new(format!("JE {}: {}", fault.program, fault.message)))?;
-    let program = builds[0]
-        .as_ref()
-        .map_err(|it| unbuilt(&name, &it.message))?;
+    let mut warnings = problem.warnings.clone();
+    let programs = Programs::build(session, &maker, &mut warnings)?;
+    let jury = programs.jury()?;
+    (programs.builds[0].as_ref()).map_err(|it| unbuilt(&name, &it.message))?;
     let made = for_each_case(session, problem, |case| {
         let Some(path) = place(case) else {
             return Ok(None);
         };
-        let (input, options) = (case.read_input()?, problem.options_of(case));
-        let task = Task::new(program, &input, &solution.limits);
-        let Some(outcome) = jury.run(
-            &mut session.runner(),
-            task,
-            options,
-            None,
-            session.cancelled,
-        )?
-        else {
-            return Ok(None);
-        };
-        let conduct = judge_ending(
-            &jury,
+        let outcome = &programs.run(0, &Input::of_case(case)?, session.cancelled)?;
+        let ending = judge_ending(
+            jury,
             Attempt {
-                solution,
-                outcome: &outcome,
+                solution: programs.solution(0),
+                outcome,
             },
         );
-        held(conduct, outcome, &name, path).map(Some)
+        held(ending, outcome.clone(), &name, path).map(Some)
     })?;
     problem.warnings = warnings;
     for (case, answer) in problem.cases.iter_mut().zip(made) {
@@ -157,25 +131,33 @@ pub(super) fn make_answers(
 fn for_each_case(
     session: &Session,
     problem: &Problem,
-    make: impl Fn(&Case) -> Result<Option<Content>> + Sync,
-) -> Result<Vec<Option<Content>>> {
-    (session.emit)(Event::Judging {
+    make: impl Fn(&Case) -> Cancellable<Option<Content>> + Sync,
+) -> Cancellable<Vec<Option<Content>>> {
+    (session.emit)(Event::Measuring {
         problem: &problem.name,
-        runs: problem.cases.len(),
+        stage: "making tests",
+        steps: problem.cases.len(),
     });
     let jobs = problem.cases.par_iter().with_max_len(1);
-    let advance = |_: &_| (session.emit)(Event::Advanced);
+    let advance = |_: &_| (session.emit)(Event::Step);
     session.in_pool(|| jobs.map(&make).inspect(advance).collect())
 }
 
 /// The output, as the file at `path` would hold it.
-fn held(conduct: Option<Ruling>, outcome: Outcome, maker: &str, path: &Path) -> Result<Content> {
-    if let Some(ruling) = conduct.filter(|it| !it.verdict.is_pass()) {
+fn held(
+    ending: Option<Ruling>,
+    outcome: Outcome,
+    maker: &str,
+    path: &Path,
+) -> Cancellable<Content> {
+    if let Some(ruling) = ending.filter(|it| !it.verdict.is_pass()) {
         let tail = stderr_tail(&outcome.stderr);
         let said = (tail.lines().last()).map_or(String::new(), |line| format!(", saying `{line}`"));
         let (file, cause) = (show_path(path), ruling.message);
         return Err(
-            Error::new(format!("{maker} failed to make {file}: {cause}{said}")).help(GET_FULL),
+            Error::new(format!("{maker} failed to make {file}: {cause}{said}"))
+                .help(GET_FULL)
+                .into(),
         );
     }
     Ok(Content::Held {

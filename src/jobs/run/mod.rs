@@ -11,6 +11,8 @@ mod promises;
 mod review;
 mod shard;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod timing;
 mod to_explain;
 
@@ -18,17 +20,18 @@ pub use history::History;
 pub use prepare::{Needs, prepare};
 pub use shard::run_shard;
 
-use crate::error::Result;
+use crate::error::{Cancellable, Result, UnlessCancelled};
 use crate::explain;
 use crate::problem::Problem;
 use crate::results::{Event, RunProblem, RunReport, Status};
 use crate::session::Session;
+use crate::trial::Programs;
 use crate::units::{KB, to_ms};
 
 pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
     let mut reports = Vec::new();
     for problem in problems {
-        match run_again(session, problem, &mut History::default())? {
+        match run_again(session, problem, &mut History::default()).unless_cancelled()? {
             Some(report) => reports.push(report),
             None => return Ok(RunReport::new(reports, Status::Interrupted, None)),
         }
@@ -36,26 +39,24 @@ pub fn run(session: &Session, problems: &[Problem]) -> Result<RunReport> {
     Ok(RunReport::of_runs(reports))
 }
 
-/// Judges one problem, and runs only what the history lacks. `None` if it was cancelled.
+/// Judges one problem, and runs only what the history lacks.
 pub fn run_again(
     session: &Session,
     problem: &Problem,
     history: &mut History,
-) -> Result<Option<RunProblem>> {
-    let Some(mut report) = judge_problem(session, problem, history)? else {
-        return Ok(None);
-    };
+) -> Cancellable<RunProblem> {
+    let mut report = judge_problem(session, problem, history)?;
     (session.emit)(Event::Judged(&report));
-    let suspects = to_explain::of(problem, &mut report, session.verbose);
-    explain::explain(session, problem, suspects);
-    Ok(Some(report))
+    let failures = to_explain::of(problem, &mut report, session.settings.verbose);
+    explain::explain(session, problem, failures);
+    Ok(report)
 }
 
 fn judge_problem(
     session: &Session,
     problem: &Problem,
     history: &mut History,
-) -> Result<Option<RunProblem>> {
+) -> Cancellable<RunProblem> {
     let mut report = RunProblem {
         name: problem.name.clone(),
         time_limit_ms: to_ms(problem.limits.time),
@@ -65,7 +66,7 @@ fn judge_problem(
         ..RunProblem::default()
     };
     report
-        .unproven(session.strict)
+        .unproven(session.settings.strict)
         .extend(problem.unrunnable.clone());
     let mut missing = Vec::new();
     missing.extend(problem.cases.is_empty().then(|| problem.no_case_found()));
@@ -76,36 +77,20 @@ fn judge_problem(
             .then(|| problem.no_solution_found()),
     );
     if missing.is_empty() {
-        let sources: Vec<_> = problem.solutions.iter().map(|s| &s.source).collect();
-        let Some(built) = session.build_with_jury(problem, &sources, &mut report.warnings)? else {
-            return Ok(None);
-        };
-        let Some(rows) = matrix::fill(session, problem, &built, history)? else {
-            return Ok(None);
-        };
-        history.record(problem, &built, &rows);
-        let (_, builds) = built;
-        summary::conclude(problem, rows, session.strict, &mut report);
-        let standings = report.solutions.iter_mut().zip(&problem.solutions);
-        for ((standing, solution), built) in standings.zip(&builds) {
-            let unchecked = built
-                .iter()
-                .filter_map(|it| explain::unchecked_runs(solution, it));
-            report.warnings.extend(unchecked);
-            let unobserved = built
-                .iter()
-                .filter_map(|it| it.unobserved_files(&solution.name));
-            report.warnings.extend(unobserved);
-            standing.files = history.files_of(&solution.name).filter(|_| built.is_ok());
-            report.warnings.extend(
-                problem
-                    .file_warning(solution, standing.files.as_ref())
-                    .filter(|_| built.is_ok()),
-            );
+        let programs = Programs::build(session, problem, &mut report.warnings)?;
+        let cases = matrix::judge_all(&programs, history)?;
+        history.record(&programs, &cases);
+        summary::conclude(problem, cases, session.settings.strict, &mut report);
+        for &index in &programs.runnable {
+            let files = history.files_of(programs.name(index));
+            report.warnings.extend(programs.run_warnings(index));
+            (report.warnings)
+                .extend(problem.file_warning(programs.solution(index), files.as_ref()));
+            report.solutions[index].files = files;
         }
     } else {
         report
-            .unproven(session.strict || !problem.is_dormant)
+            .unproven(session.settings.strict || !problem.is_dormant)
             .extend(missing);
     }
     if let Some(package) = problem
@@ -114,19 +99,16 @@ fn judge_problem(
         .filter(|_| !report.results.is_empty())
     {
         report
-            .unproven(session.strict)
+            .unproven(session.settings.strict)
             .extend_from_slice(&package.unchecked);
         review::review(problem, package, &mut report);
         // A checked build's times say nothing of the margins.
         if let Some(margins) = package.margins.filter(|_| report.sanitized.is_empty()) {
             timing::check_margins(session, problem, (package, margins), &mut report)?;
         }
-        if (session.cancelled)() {
-            return Ok(None);
-        }
     }
     if !report.errors.is_empty() {
         report.status = Status::Unproven;
     }
-    Ok(Some(report))
+    Ok(report)
 }

@@ -1,7 +1,7 @@
-//! Completes a package before any job: makes its missing_tests tests, and derives its time limit.
+//! Completes a package before any job: makes the tests that it leaves out, and derives its time limit.
 
 use super::{missing_tests, timing};
-use crate::error::Result;
+use crate::error::Cancellable;
 use crate::problem::Problem;
 use crate::results::LimitOrigin;
 use crate::session::Session;
@@ -15,7 +15,7 @@ pub enum Needs {
 }
 
 /// If it is cancelled, the problem is left unfinished, and must not be used.
-pub fn prepare(session: &Session, problem: &mut Problem, needs: Needs) -> Result<()> {
+pub fn prepare(session: &Session, problem: &mut Problem, needs: Needs) -> Cancellable<()> {
     let Some(package) = problem.package.clone() else {
         return Ok(());
     };
@@ -24,10 +24,9 @@ pub fn prepare(session: &Session, problem: &mut Problem, needs: Needs) -> Result
         && needs >= Needs::TimeLimit
     {
         let mut warnings = problem.warnings.clone();
-        if let Some(limit) = timing::derive(session, problem, (&package, margins), &mut warnings)? {
-            problem.set_time_limit(limit);
-            problem.rerun.fix_time_limit(limit);
-        }
+        let limit = timing::derive(session, problem, (&package, margins), &mut warnings)?;
+        problem.set_time_limit(limit);
+        problem.rerun.fix_time_limit(limit);
         problem.warnings = warnings;
     }
     if needs >= Needs::Answers {

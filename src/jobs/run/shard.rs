@@ -2,19 +2,19 @@
 //! can still be compared with each other.
 
 use super::{History, promises, run_again};
-use crate::error::Result;
+use crate::error::{Cancellable, Result, UnlessCancelled};
 use crate::problem::{Fingerprint, Problem};
 use crate::results::{RunProblem, RunReport, Shard, ShardMark, Share, Status, Verdict};
 use crate::session::Session;
 
 pub fn run_shard(session: &Session, problems: &[Problem], shard: Shard) -> Result<RunReport> {
-    let mut fingerprint = Fingerprint::new(("run", session.strict));
+    let mut fingerprint = Fingerprint::new(("run", session.settings.strict));
     for problem in problems {
         fingerprint.add_problem(problem, problem.cases.iter())?;
     }
     let (mut reports, mut dealt) = (Vec::new(), 0);
     for problem in problems {
-        match judge_share(session, problem, deal(problem, shard, &mut dealt))? {
+        match judge_share(session, problem, deal(problem, shard, &mut dealt)).unless_cancelled()? {
             Some(report) => reports.push(report),
             None => break,
         }
@@ -57,32 +57,25 @@ fn judged_cases(problem: &Problem) -> usize {
     }
 }
 
-/// `None` if it was cancelled.
-fn judge_share(
-    session: &Session,
-    whole: &Problem,
-    places: Vec<usize>,
-) -> Result<Option<RunProblem>> {
+fn judge_share(session: &Session, whole: &Problem, places: Vec<usize>) -> Cancellable<RunProblem> {
     let mut share = Share {
         cases: judged_cases(whole),
         places,
         ..Share::default()
     };
     if share.places.is_empty() && share.cases > 0 {
-        return Ok(Some(RunProblem {
+        return Ok(RunProblem {
             name: whole.name.clone(),
             share: Some(share),
             ..RunProblem::default()
-        }));
+        });
     }
     let mut part = whole.clone();
     if share.places.len() < share.cases {
         part.cases = Vec::from_iter(share.places.iter().map(|&it| whole.cases[it].clone()));
         part.has_all_cases = false;
     }
-    let Some(report) = run_again(session, &part, &mut History::default())? else {
-        return Ok(None);
-    };
+    let report = run_again(session, &part, &mut History::default())?;
     if whole.has_all_cases && !part.has_all_cases {
         for (index, solution) in part.solutions.iter().enumerate() {
             let results = Vec::from_iter(report.results_of(index));
@@ -91,8 +84,8 @@ fn judge_share(
             }
         }
     }
-    Ok(Some(RunProblem {
+    Ok(RunProblem {
         share: Some(share),
         ..report
-    }))
+    })
 }

@@ -9,24 +9,24 @@ use crate::text::{count, list, show_path};
 
 pub(super) fn conclude(
     problem: &Problem,
-    cases_judged: Vec<JudgedCase>,
+    judged_cases: Vec<JudgedCase>,
     strict: bool,
     report: &mut RunProblem,
 ) {
-    summarize_solutions(problem, &cases_judged, strict, report);
-    warn_of_files(problem, &cases_judged, report);
-    warn_of_unproven(problem, &cases_judged, strict, report);
-    add_results(problem, cases_judged, report);
+    summarize_solutions(problem, &judged_cases, strict, report);
+    warn_of_files(problem, &judged_cases, report);
+    warn_of_unproven(problem, &judged_cases, strict, report);
+    add_results(problem, judged_cases, report);
 }
 
 fn summarize_solutions(
     problem: &Problem,
-    cases_judged: &[JudgedCase],
+    judged_cases: &[JudgedCase],
     strict: bool,
     report: &mut RunProblem,
 ) {
     for (index, solution) in problem.solutions.iter().enumerate() {
-        let mut verdicts: Vec<Verdict> = cases_judged
+        let mut verdicts: Vec<Verdict> = judged_cases
             .iter()
             .map(|judged| judged.results[index].verdict)
             .collect();
@@ -39,16 +39,16 @@ fn summarize_solutions(
                 && problem.is_reference(solution)
                 && problem.solutions.len() > 1)
         });
-        if verdicts.len() < cases_judged.len() {
+        if verdicts.len() < judged_cases.len() {
             let (name, cases) = (
                 &solution.name,
-                count(cases_judged.len() - verdicts.len(), "case"),
+                count(judged_cases.len() - verdicts.len(), "case"),
             );
             report.warnings.push(format!(
                 "the reference {name} timed out on {cases} that stress saved, which is no failure"
             ));
         }
-        let results: Vec<&CaseResult> = cases_judged
+        let results: Vec<&CaseResult> = judged_cases
             .iter()
             .map(|judged| &judged.results[index])
             .collect();
@@ -68,12 +68,12 @@ fn summarize_solutions(
     }
 }
 
-fn warn_of_files(problem: &Problem, cases_judged: &[JudgedCase], report: &mut RunProblem) {
+fn warn_of_files(problem: &Problem, judged_cases: &[JudgedCase], report: &mut RunProblem) {
     let went_wrong = |case: usize| {
-        let mut results = cases_judged[case].results.iter().zip(&problem.solutions);
-        cases_judged[case].spec_violation.is_some()
+        let mut results = judged_cases[case].results.iter().zip(&problem.solutions);
+        judged_cases[case].spec_violation.is_some()
             || results.any(|(result, solution)| {
-                let has_failed = result.verdict <= Verdict::Differ && result.verdict != Verdict::Ce;
+                let has_failed = result.verdict.is_fault() && result.verdict != Verdict::Ce;
                 solution.is_meant_right() && (has_failed || result.has_note)
             })
     };
@@ -81,7 +81,7 @@ fn warn_of_files(problem: &Problem, cases_judged: &[JudgedCase], report: &mut Ru
         .warnings
         .extend(remarks_on(&problem.cases, went_wrong));
 
-    let mut violations = cases_judged
+    let mut violations = judged_cases
         .iter()
         .filter_map(|judged| judged.spec_violation.as_ref());
     let first = violations
@@ -99,12 +99,12 @@ fn warn_of_files(problem: &Problem, cases_judged: &[JudgedCase], report: &mut Ru
 
 fn warn_of_unproven(
     problem: &Problem,
-    cases_judged: &[JudgedCase],
+    judged_cases: &[JudgedCase],
     strict: bool,
     report: &mut RunProblem,
 ) {
     let cases_where = |is_so: fn(&JudgedCase) -> bool| {
-        let cases = problem.cases.iter().zip(cases_judged);
+        let cases = problem.cases.iter().zip(judged_cases);
         cases
             .filter(move |(_, judged)| is_so(judged))
             .map(|(case, _)| case)
@@ -132,8 +132,8 @@ fn warn_of_unproven(
     }
 }
 
-fn add_results(problem: &Problem, cases_judged: Vec<JudgedCase>, report: &mut RunProblem) {
-    for (case, mut judged) in problem.cases.iter().zip(cases_judged) {
+fn add_results(problem: &Problem, judged_cases: Vec<JudgedCase>, report: &mut RunProblem) {
+    for (case, mut judged) in problem.cases.iter().zip(judged_cases) {
         for (result, solution) in judged.results.iter_mut().zip(&problem.solutions) {
             result.breaks_promise = promises::forbids(problem, solution, case, result.verdict);
         }

@@ -5,45 +5,38 @@ use std::time::Duration;
 
 use super::review::was_judged;
 use super::{History, matrix};
-use crate::error::{Error, Result};
+use crate::error::{Cancellable, Error};
 use crate::problem::{Case, Demand, Margins, Package, Problem, Solution};
 use crate::results::{CaseResult, LimitOrigin, RunProblem, Verdict};
 use crate::session::Session;
+use crate::trial::Programs;
 use crate::units::{show_limit, show_ms, to_ms};
 
 /// What a submission may take while there is no limit yet.
 const CEILING: Duration = Duration::from_secs(30);
 
-/// The results of some solutions on some cases under another limit. `None` if it was cancelled.
-fn trial(
+/// The results of some solutions on some cases under another limit.
+fn judge_under(
     session: &Session,
     problem: &Problem,
     (solutions, cases): (Vec<Solution>, Vec<Case>),
     limit: Duration,
     warnings: &mut Vec<String>,
-) -> Result<Option<Vec<CaseResult>>> {
-    let mut trial = Problem {
+) -> Cancellable<Vec<CaseResult>> {
+    let mut part = Problem {
         solutions,
         cases,
         spec: None,
         ..problem.clone()
     };
-    trial.jury.validators.clear();
-    trial.set_time_limit(limit);
-    let sources: Vec<_> = trial.solutions.iter().map(|s| &s.source).collect();
-    let Some(built) = session.build_with_jury(&trial, &sources, warnings)? else {
-        return Ok(None);
-    };
-    // A trial's details are never shown, so they must not use up the room for those that are.
+    part.jury.validators.clear();
+    part.set_time_limit(limit);
+    let programs = Programs::build(session, &part, warnings)?;
+    // These details are never shown, so they must not use up the room for those that are.
     let taken = session.detail_bytes.load(Relaxed);
-    let cases_judged = matrix::fill(session, &trial, &built, &History::default())?;
+    let judged = matrix::judge_all(&programs, &History::default())?;
     session.detail_bytes.store(taken, Relaxed);
-    Ok(cases_judged.map(|cases_judged| {
-        cases_judged
-            .into_iter()
-            .flat_map(|judged| judged.results)
-            .collect()
-    }))
+    Ok(judged.into_iter().flat_map(|case| case.results).collect())
 }
 
 /// Whether some demand that `is_so` covers the run.
@@ -53,13 +46,13 @@ fn is_bound(solutions: &[Solution], result: &CaseResult, is_so: fn(&Demand) -> b
     demands.any(|demand| is_so(demand) && demand.covers(&result.case))
 }
 
-/// It rests on the whole package, so that `-s` and `-c` change no verdict. `None` if cancelled.
+/// It rests on the whole package, so that `-s` and `-c` change no verdict.
 pub(super) fn derive(
     session: &Session,
     problem: &Problem,
     (package, margins): (&Package, Margins),
     warnings: &mut Vec<String>,
-) -> Result<Option<Duration>> {
+) -> Cancellable<Duration> {
     let refusal = |why: String| {
         Error::new(format!(
             "cannot derive a time limit for {}: {why}",
@@ -92,10 +85,7 @@ pub(super) fn derive(
         }
     }
     for batch in batches {
-        let Some(results) = trial(session, problem, batch, CEILING, warnings)? else {
-            return Ok(None);
-        };
-        for result in results {
+        for result in judge_under(session, problem, batch, CEILING, warnings)? {
             let CaseResult {
                 solution,
                 case,
@@ -107,7 +97,7 @@ pub(super) fn derive(
                 (package.submissions.iter()).any(|it| it.name == *solution && it.is_meant_right());
             match verdict {
                 Verdict::Tle if is_right => {
-                    return Err(refusal(format!("{solution} gets TLE on {case}: {message}")));
+                    return Err(refusal(format!("{solution} gets TLE on {case}: {message}")).into());
                 }
                 // It breaks its promise under any limit, and the run itself will say so.
                 Verdict::Tle => {}
@@ -120,7 +110,7 @@ pub(super) fn derive(
     }
     let slowest = slowest.ok_or_else(|| refusal(obstacle))?;
     let steps = (slowest * margins.below / to_ms(margins.step)).ceil();
-    Ok(Some(margins.step.mul_f64(steps.max(1.0))))
+    Ok(margins.step.mul_f64(steps.max(1.0)))
 }
 
 /// Warns of the submissions whose verdicts would change on a somewhat faster or slower machine.
@@ -129,7 +119,7 @@ pub(super) fn check_margins(
     problem: &Problem,
     (package, margins): (&Package, Margins),
     report: &mut RunProblem,
-) -> Result<()> {
+) -> Cancellable<()> {
     if package.limit_origin == LimitOrigin::Flag || !problem.has_all_cases {
         return Ok(());
     }
@@ -162,8 +152,8 @@ pub(super) fn check_margins(
         let mut is_near = !cases.is_empty();
         for case in cases {
             let one = (vec![solution.clone()], vec![case]);
-            let results = trial(session, problem, one, longer, &mut Vec::new())?;
-            if results.is_none_or(|results| results.iter().any(|it| it.verdict == Verdict::Tle)) {
+            let results = judge_under(session, problem, one, longer, &mut Vec::new())?;
+            if results.iter().any(|it| it.verdict == Verdict::Tle) {
                 is_near = false;
                 break;
             }

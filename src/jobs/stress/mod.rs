@@ -1,106 +1,215 @@
-//! The jobs that work with new inputs: `stress` hunts for a failure, `shrink` starts from one,
-//! and `gen` writes inputs down.
+//! The `stress` job: the known cases, then a search for a failure, which is shrunk and saved.
 
-mod export;
-mod failure;
-mod guess;
-mod hunt;
-mod lineup;
-mod made;
-mod pace;
-mod program;
-mod reduce;
-mod relay;
-mod replay;
-mod sample;
-mod search;
-mod seen;
-mod shrink;
-mod source;
-mod stray;
-mod stream;
-mod symptom;
-mod variety;
-
-pub use export::export;
-pub use hunt::stress;
-pub use sample::one_input;
-pub use shrink::shrink;
+mod clean;
+mod known_cases;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
-use crate::error::Result;
-use crate::explain;
-use crate::problem::{Problem, remarks_on};
-use crate::results::{Event, Shard, Status, StressProblem, StressReport, Verdict};
+use super::searching::{self, Options};
+use crate::error::{Cancellable, Result};
+use crate::problem::{Case, Fingerprint, Origin, Problem};
+use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
+use crate::search::objectives::{find_failure, has_several_answers};
+use crate::search::sources::{FromSpec, Source};
+use crate::search::{Budget, Shrinker};
 use crate::session::Session;
+use crate::spec::{Generator, Plan};
+use crate::text::{count, show_path};
+use crate::trial::{Programs, Trial};
+use crate::units::show_size;
+use known_cases::{KnownCases, first_failing};
 
-#[derive(Clone, Default)]
-pub struct Options {
-    pub seed: u64,
-    /// The number of the first input.
-    pub first: Option<u64>,
-    pub count: Option<u64>,
-    pub time: Option<Duration>,
-    /// Only the inputs that this shard owns are run.
-    pub shard: Option<Shard>,
-    /// Upper bounds on named values, from `--max`.
-    pub maxima: Vec<(String, i128)>,
-    pub is_uniform: bool,
-    /// Pasted from the statement, for an inferred spec.
-    pub constraints: Option<String>,
-    pub shrink_time: Duration,
-    pub save: bool,
-    /// Failures are explained, as they are not under `gen`.
-    pub explains: bool,
-    /// For `shrink`: an input that no longer fails is a success.
-    pub may_pass: bool,
-    /// The flags that say where inputs come from, for a command that repeats the search.
-    pub source_flags: Vec<String>,
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const SEVERAL_ANSWERS: &str = "the solutions differ on nearly every input, with outputs of the \
+    same form: if the problem has several right answers, set `checker` (or `compare = \"any-order\"`)";
+
+struct Stress<'a> {
+    programs: &'a Programs<'a>,
+    source: &'a dyn Source,
+    /// The spec, which shrinks a generator program's inputs too.
+    generator: Option<&'a Generator>,
+    options: &'a Options,
+    report: &'a mut StressProblem,
 }
 
-/// Does `job` on each problem, and gathers the reports.
-fn for_each(
+pub fn stress(
     session: &Session,
     problems: Vec<Problem>,
     options: &Options,
-    job: impl Fn(&mut Problem, &mut StressProblem) -> Result<()>,
 ) -> Result<StressReport> {
-    let mut reports = Vec::new();
-    for mut problem in problems {
-        let mut report = StressProblem {
-            name: problem.name.clone(),
-            seed: options.seed,
-            warnings: problem.warnings.clone(),
-            ..StressProblem::default()
-        };
-        let notices = report.unproven(session.strict);
-        notices.extend(problem.unrunnable.clone());
-        notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
-        job(&mut problem, &mut report)?;
-        report.sanitized = explain::sanitized(&problem);
-        // An inference has told of the samples that it read.
-        if report.inferred.is_none() {
-            report
-                .warnings
-                .extend(remarks_on(&problem.cases, |_| false));
-        }
-        let is_unproven =
-            !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
-        report.status = match (session.cancelled)() {
-            true => Status::Interrupted,
-            false => Status::of(!report.failures.is_empty(), is_unproven),
-        };
-        (session.emit)(Event::Stressed(&report));
-        if options.explains {
-            let suspects = failure::suspects(&problem, &mut report.failures);
-            explain::explain(session, &problem, suspects);
-        }
-        let was_interrupted = report.status == Status::Interrupted;
-        reports.push(report);
-        if was_interrupted {
-            break;
-        }
+    let shard = options
+        .shard
+        .map(|shard| mark(session, &problems, options, shard));
+    Ok(StressReport {
+        shard: shard.transpose()?,
+        ..searching::for_each(session, problems, options, |problem, report| {
+            stress_problem(session, problem, options, report)
+        })?
+    })
+}
+
+fn stress_problem(
+    session: &Session,
+    problem: &mut Problem,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Cancellable<()> {
+    if problem.is_dormant && !session.settings.strict {
+        (report.warnings).push("passed over: it has no solution or no case yet".to_owned());
+        return Ok(());
     }
-    Ok(StressReport::of_searches(reports))
+    searching::choose_solutions(problem, report);
+    let generator = searching::spec_generator(session, problem, options, report)?;
+    let mut spec = generator.as_ref().map(|it| FromSpec::new(it, options.seed));
+    if !options.is_uniform && problem.generator.is_none() {
+        spec = spec.map(|it| it.with_mutations(problem)).transpose()?;
+    }
+    if report.errors.is_empty()
+        && let Some(source) = searching::source(session, problem, spec, options, report)?
+        && let Some(mut programs) = searching::programs(session, problem, report)?
+    {
+        // An interactor's logs can be alike and all wrong, so those are still checked.
+        programs.trusts_equal_outputs = !problem.jury.is_interactive();
+        let mut stress = Stress {
+            programs: &programs,
+            source: &*source,
+            generator: generator.as_ref(),
+            options,
+            report,
+        };
+        let done = stress.run();
+        searching::report_modes(&programs, report);
+        report.generator = source.program();
+        return done;
+    }
+    Ok(())
+}
+
+/// Saved counterexamples are no part of it: one shard may save one before another starts.
+fn mark(
+    session: &Session,
+    problems: &[Problem],
+    options: &Options,
+    shard: Shard,
+) -> Result<ShardMark> {
+    let stream = (
+        options.seed,
+        options.first,
+        options.count,
+        options.is_uniform,
+    );
+    let bounds = (options.time, &options.maxima, &options.constraints);
+    let mut fingerprint = Fingerprint::new(("stress", session.settings.strict, stream, bounds));
+    for problem in problems {
+        fingerprint.add_problem(problem, problem.samples())?;
+    }
+    let fingerprint = fingerprint.finish();
+    Ok(ShardMark { shard, fingerprint })
+}
+
+impl Stress<'_> {
+    fn run(&mut self) -> Cancellable<()> {
+        let (programs, options) = (self.programs, self.options);
+        let known = KnownCases::of(programs.problem, options)?;
+        if self.fails_on(&known.samples)? {
+            return Ok(());
+        } else if self.fails_on(&known.found)? {
+            self.report.inputs = 1;
+            return Ok(());
+        }
+        let budget = Budget {
+            // A count alone is met however long it takes.
+            time: (options.time).or(options.count.is_none().then_some(DEFAULT_TIME)),
+            ..options.budget()
+        };
+        let mut searched = find_failure(programs, self.source, options.seed, budget)?;
+        let (tried, report) = (&searched.tally.tried, &mut *self.report);
+        (report.inputs, report.partial_inputs) = (tried.whole, tried.partial);
+        report.seconds = searched.time.as_secs_f64();
+        report.sizes = Sizes {
+            bytes: tried.bytes,
+            named: (self.generator).map_or(Vec::new(), |it| tried.sizes.named(it.spec())),
+        };
+        searching::report_left_out(programs, self.source, &searched.tally, options, report);
+        if let Some((reference, limit)) = programs.reference.zip(searched.reference_limit) {
+            report.warnings.push(format!(
+                "the reference {} timed out on an input of {}, which is no failure; it kept to sizes that it can do, and {} ran without it",
+                programs.name(reference),
+                show_size(limit),
+                count(tried.partial, "larger input"),
+            ));
+        }
+        if let Some((first, trial)) = searched.failure.take() {
+            self.shrink_and_report(trial, Budget { first, ..budget })?;
+        }
+        let by_seed = options.command(programs.problem, &Origin::Unknown);
+        if let Some(unrepeated) = searched.unrepeated.take() {
+            let StressProblem {
+                failures, warnings, ..
+            } = self.report;
+            programs.report_unrepeated(unrepeated, &by_seed, failures, warnings)?;
+        }
+        if !self.report.failures.is_empty() || self.fails_on(&known.others)? {
+            return Ok(());
+        }
+        if let Some(trial) = programs.repeat_crashes(&mut self.report.warnings)? {
+            let failure = programs.report(&trial, None, &by_seed, &mut self.report.warnings)?;
+            self.report.failures.push(failure);
+            return Ok(());
+        }
+        clean::weigh(programs, self.source, searched, options, self.report);
+        // A shard has only a part of the inputs: `merge` decides on the sums.
+        let lack = (self.report.lack_of_proof()).filter(|_| options.shard.is_none());
+        match first_failing(programs, &known.outside_spec)? {
+            None => self.report.errors.extend(lack),
+            Some(trial) => {
+                let file = trial.input.case().map(|case| show_path(case.input.path()));
+                let file = file.unwrap_or_default();
+                (self.report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
+                self.report_case(&trial)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports the first of the cases that fails, if one does.
+    fn fails_on(&mut self, cases: &[&Case]) -> Result<bool> {
+        let failing = first_failing(self.programs, cases)?;
+        Ok((failing.map(|trial| self.report_case(&trial)).transpose()?).is_some())
+    }
+
+    fn report_case(&mut self, trial: &Trial) -> Result<()> {
+        let command = (self.options).command(self.programs.problem, &trial.input.origin);
+        let failure = (self.programs).report(trial, None, &command, &mut self.report.warnings)?;
+        self.report.failures.push(failure);
+        Ok(())
+    }
+
+    /// `rest` is the stream from the failing input on.
+    fn shrink_and_report(&mut self, trial: Trial, rest: Budget) -> Result<()> {
+        let (programs, options, warnings) =
+            (self.programs, self.options, &mut self.report.warnings);
+        let Some(mut shrinker) = Shrinker::new(programs, trial, options.shrink_time) else {
+            return Ok(());
+        };
+        let may_vary =
+            shrinker.symptom.verdict == Verdict::Differ && !programs.problem.jury.has_checker();
+        if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
+            warnings.push(SEVERAL_ANSWERS.to_owned());
+        }
+        let shrunk = (self.generator.map(|it| shrinker.shrink(it, options.seed))).transpose()?;
+        if let Some(Err(why)) = &shrunk {
+            warnings.push(format!("the failing input cannot be shrunk: {why}"));
+        }
+        if shrunk != Some(Ok(())) {
+            shrinker.try_more_seeds(self.source, rest)?;
+        }
+        let command = options.command(programs.problem, &shrinker.best.input.origin);
+        self.report
+            .failures
+            .push(shrinker.report(&command, warnings)?);
+        Ok(())
+    }
 }

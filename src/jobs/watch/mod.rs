@@ -9,10 +9,11 @@ mod state;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
-use crate::error::Result;
+use crate::error::{Cancellable, Result, Stop, stop_if};
 use crate::explain;
 use crate::jobs::run::{self, Needs};
-use crate::jobs::stress::{self, Options};
+use crate::jobs::searching::Options;
+use crate::jobs::stress;
 use crate::problem::{Problem, Request};
 use crate::results::{Event, Round, RunProblem, RunReport, Status};
 use crate::session::{self, Session};
@@ -21,7 +22,7 @@ use changes::Changes;
 use snapshot::Snapshot;
 use state::State;
 
-/// A hunt that only a failure or a save ends.
+/// A search that only a failure or a save ends.
 const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 pub struct Watch<'a> {
@@ -29,15 +30,14 @@ pub struct Watch<'a> {
     pub session_settings: session::Settings,
     pub sanitize: bool,
     /// With these, the problems that pass are stress-tested.
-    pub hunt: Option<Options>,
+    pub stress: Option<Options>,
     pub emit: &'a (dyn Fn(Event) + Sync),
     pub interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Watch<'_> {
-    /// Goes on until Ctrl-C.
-    pub fn keep(&self) -> Status {
-        let changes = Changes::new(self.request, self.hunt.is_some());
+    pub fn until_interrupted(&self) {
+        let changes = Changes::new(self.request, self.stress.is_some());
         let (mut state, mut next) = (State::default(), Some(changes.snapshot()));
         while let Some(snapshot) = next {
             changes.begin_round();
@@ -52,26 +52,28 @@ impl Watch<'_> {
                     next
                 });
                 let done = Session::new(self.session_settings, self.emit, &cancelled)
+                    .map_err(Stop::from)
                     .and_then(|session| self.do_round(&session, &snapshot, &mut state, &changes));
                 if !cancelled() {
                     changes.end_round(&snapshot);
-                    done.unwrap_or_else(|error| self.tell(Round::Refused(&error)));
+                    if let Err(Stop::Failed(error)) = done {
+                        self.tell(Round::Refused(&error));
+                    }
                     self.tell(Round::Waiting);
                 }
                 waiting.join().unwrap_or_default()
             });
         }
-        Status::Interrupted
     }
 
-    /// Judges the problems that are due, then stresses in those that pass.
+    /// Judges the problems that are due, then stress-tests those that pass.
     fn do_round(
         &self,
         session: &Session,
         snapshot: &Snapshot,
         state: &mut State,
         changes: &Changes,
-    ) -> Result<()> {
+    ) -> Cancellable<()> {
         let (began, mut judged, mut passing) = (SystemTime::now(), Vec::new(), Vec::new());
         for (problem, _) in snapshot.problems.as_ref().map_err(Clone::clone)? {
             let Some(history) = state.due(&problem.name) else {
@@ -82,23 +84,17 @@ impl Watch<'_> {
             if self.sanitize {
                 explain::sanitize(&mut problem);
             }
-            if (session.cancelled)() {
-                return Ok(());
-            } else if self.hunt.is_some() && problem.cases.is_empty() && !problem.is_dormant {
+            if self.stress.is_some() && problem.cases.is_empty() && !problem.is_dormant {
                 state.settle(&problem.name, Status::Passed);
                 passing.push(problem);
                 continue;
             }
-            let Some(report) = run::run_again(session, &problem, history)? else {
-                return Ok(());
-            };
+            let report = run::run_again(session, &problem, history)?;
             changes.learn(&problem.name, history, began);
             passing.extend(has_passed(&report).then_some(problem));
             judged.push(report);
         }
-        if (session.cancelled)() {
-            return Ok(());
-        }
+        stop_if((session.cancelled)())?;
         // Not before, or a cancelled round would leave a verdict untold.
         (judged.iter()).for_each(|report| state.settle(&report.name, report.status));
         let mut elsewhere = state.failing();
@@ -109,7 +105,7 @@ impl Watch<'_> {
                 failing_elsewhere: &elsewhere,
             });
         }
-        self.stress_test(session, passing, state)
+        Ok(self.stress_test(session, passing, state)?)
     }
 
     fn stress_test(
@@ -118,7 +114,7 @@ impl Watch<'_> {
         problems: Vec<Problem>,
         state: &mut State,
     ) -> Result<()> {
-        let Some(options) = self.hunt.as_ref().filter(|_| !problems.is_empty()) else {
+        let Some(options) = self.stress.as_ref().filter(|_| !problems.is_empty()) else {
             return Ok(());
         };
         let is_endless = problems.len() == 1 && options.count.is_none();
@@ -129,14 +125,14 @@ impl Watch<'_> {
         self.tell(Round::Stressing);
         let report = stress::stress(session, problems, &options)?;
         if !(session.cancelled)() {
-            (report.problems.iter()).for_each(|hunt| state.settle(&hunt.name, hunt.status));
-            self.tell(Round::Stressed(&report));
+            (report.problems.iter()).for_each(|it| state.settle(&it.name, it.status));
+            self.tell(Round::Stressed { report: &report });
         }
         Ok(())
     }
 
     fn tell(&self, round: Round) {
-        (self.emit)(Event::Watched(round));
+        (self.emit)(Event::Watch(round));
     }
 }
 

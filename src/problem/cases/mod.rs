@@ -50,6 +50,7 @@ pub struct Case {
 }
 
 /// An expected output.
+#[derive(Clone)]
 pub struct Answer {
     pub text: Blob,
     /// The text with the characters that cleaning took out, which a right solution may print.

@@ -8,7 +8,7 @@ use super::tree::Tree;
 use super::{Contents, read};
 use crate::build::Judge;
 use crate::error::{Error, Result};
-use crate::problem::inputs::{Inputs, Named};
+use crate::problem::input_files::{Inputs, Named};
 use crate::problem::request::Request;
 use crate::problem::roster::Roster;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};

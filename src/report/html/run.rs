@@ -113,15 +113,18 @@ impl Matrix<'_> {
 impl<'a> Column<'a> {
     fn new(problem: &'a RunProblem, index: usize) -> Self {
         let solution = &problem.solutions[index];
-        let mut counts: BTreeMap<(Verdict, Tone), u64> = BTreeMap::new();
+        let mut counts: BTreeMap<(u8, Tone), (Verdict, u64)> = BTreeMap::new();
         let (mut slowest, mut peak) = (0.0, 0);
         for result in problem.results_of(index) {
             let tone = Tone::of_result(result, solution);
-            *counts.entry((result.verdict, tone)).or_default() += 1;
+            counts
+                .entry((result.verdict.rank(), tone))
+                .or_insert((result.verdict, 0))
+                .1 += 1;
             (slowest, peak) = (result.cpu_ms.max(slowest), result.memory_kb.max(peak));
         }
         let tally = (counts.into_iter())
-            .map(|((verdict, tone), times)| (tone, format!("{} {verdict}", grouped(times))));
+            .map(|((_, tone), (verdict, times))| (tone, format!("{} {verdict}", grouped(times))));
         Self {
             solution,
             tally: tally.collect(),

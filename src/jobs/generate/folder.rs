@@ -1,0 +1,200 @@
+//! `gen --out`: writes inputs down, each with an answer where the solutions agree on one.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::{check_has_source, only};
+use crate::blob::Blob;
+use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
+use crate::exec::Unconfirmed;
+use crate::jobs::searching::{self, Options};
+use crate::problem::{Case, Content, Origin, Problem, Saved, save_as};
+use crate::results::{Event, Failure, StressProblem, StressReport, Written};
+use crate::search::objectives::{Objective, Step};
+use crate::search::schedules::DiskShare;
+use crate::search::sources::{FromSpec, Made, Source};
+use crate::search::{Budget, Numbered, Search};
+use crate::session::Session;
+use crate::spec::Plan;
+use crate::sync::{into_inner, lock};
+use crate::text::{count, show_path};
+use crate::trial::{Programs, Trial};
+
+const DEFAULT_COUNT: u64 = 20;
+/// Failures beyond these are only counted.
+const MOST_FAILURES: usize = 3;
+
+pub fn write_folder(
+    session: &Session,
+    mut problems: Vec<Problem>,
+    folder: &Path,
+    options: &Options,
+) -> Result<StressReport> {
+    only(&mut problems)?;
+    searching::for_each(session, problems, options, |problem, report| {
+        (problem.solutions).retain(|solution| solution.is_named || solution.is_meant_right());
+        let generator = searching::spec_generator(session, problem, options, report)?;
+        check_has_source(problem)?;
+        let spec = generator.as_ref().map(|it| FromSpec::new(it, options.seed));
+        if let Some(source) = searching::source(session, problem, spec, options, report)?
+            && let Some(programs) = searching::programs(session, problem, report)?
+        {
+            write_all(&programs, &*source, folder, options, report)?;
+        }
+        Ok(())
+    })
+}
+
+fn write_all(
+    programs: &Programs,
+    source: &dyn Source,
+    folder: &Path,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<()> {
+    let (session, problem, started) = (programs.session, programs.problem, Instant::now());
+    (session.emit)(Event::Searching {
+        problem: &problem.name,
+        seed: options.seed,
+    });
+    let writer = Writer {
+        programs,
+        folder,
+        written: Mutex::new(Written {
+            folder: show_path(folder),
+            ..Written::default()
+        }),
+        failures: Mutex::default(),
+    };
+    let search = Search {
+        programs,
+        source: &AsCases {
+            source,
+            is_exact: problem.rule.is_exact(),
+        },
+        schedule: &DiskShare::new(source),
+        objective: &writer,
+        budget: Budget {
+            count: (options.count).or(options.time.is_none().then_some(DEFAULT_COUNT)),
+            ..options.budget()
+        },
+    };
+    let tally = search.run()?;
+    if let Some(unrepeated) = programs.unrepeated_output().unless_cancelled()?.flatten() {
+        let command = options.command(problem, &Origin::Unknown);
+        programs.report_unrepeated(
+            unrepeated,
+            &command,
+            &mut report.failures,
+            &mut report.warnings,
+        )?;
+    }
+    if programs.contradictions() > 0 {
+        report.errors.push(format!(
+            "a worker gave other outputs than a fresh process, so answers in {}/ may be wrong: remove them, and pass --mode fresh",
+            show_path(folder)
+        ));
+    }
+    searching::report_modes(programs, report);
+    report.generator = source.program();
+    for (_, saved, trial) in into_inner(writer.failures) {
+        report.failures.push(Failure {
+            saved: Some(show_path(&saved.input)),
+            ..programs.describe(&trial, &[], None)?
+        });
+    }
+    searching::report_left_out(programs, source, &tally, options, report);
+    (report.failures).extend(tally.made.fault.map(|fault| Failure::without_input(*fault)));
+    let written = into_inner(writer.written);
+    (report.warnings).extend(written.conflicts.iter().take(3).cloned());
+    let unanswered =
+        written.inputs - written.answers - written.failing - written.conflicts.len() as u64;
+    if unanswered > 0 && !programs.runnable.is_empty() && !problem.jury.is_interactive() {
+        report.unproven(session.settings.strict).push(format!(
+            "{} got no answer: that takes two solutions that agree, or a --reference that finishes",
+            count(unanswered, "input")
+        ));
+    }
+    (report.inputs, report.seconds) = (written.inputs, started.elapsed().as_secs_f64());
+    report.written = Some(written);
+    Ok(())
+}
+
+/// Gives each input as a later run will read it from its file, or the answer would be to other bytes.
+struct AsCases<'a> {
+    source: &'a dyn Source,
+    is_exact: bool,
+}
+
+impl Source for AsCases<'_> {
+    fn make(&self, numbers: &[u64], stop: IsCancelled) -> Result<Made> {
+        let mut made = self.source.make(numbers, stop)?;
+        for Numbered { input, .. } in &mut made.inputs {
+            let (label, bytes) = ("a generated input".into(), input.text.clone());
+            let mut case = Case::new("", Content::Held { label, bytes }, None);
+            case.is_exact = self.is_exact;
+            input.text = case.read_input()?;
+        }
+        Ok(made)
+    }
+
+    fn plan(&self, number: u64) -> Option<Plan> {
+        self.source.plan(number)
+    }
+}
+
+struct Writer<'a> {
+    programs: &'a Programs<'a>,
+    folder: &'a Path,
+    written: Mutex<Written>,
+    /// The smallest, with their numbers.
+    failures: Mutex<Vec<(u64, Saved, Trial)>>,
+}
+
+impl Objective for Writer<'_> {
+    fn examine(
+        &self,
+        numbered: &Numbered,
+        trial: &Trial<Unconfirmed>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Step> {
+        let programs = self.programs;
+        let answer = programs.trusted_answer(trial, &[]);
+        // An answer that is to be kept must not rest on one worker alone.
+        if !trial.has_fault() && (answer.is_none() || trial.supporters.len() > 1) {
+            self.write(numbered, answer)?;
+            return Ok(Step::Next);
+        }
+        let trial = programs.confirm(trial, cancelled)?;
+        if programs.is_probably_illegal(&trial) {
+            return Ok(Step::Illegal);
+        }
+        let answer = programs.trusted_answer(&trial, &[]);
+        let saved = self.write(numbered, answer.filter(|_| !trial.has_fault()))?;
+        if trial.has_fault() {
+            lock(&self.written).failing += 1;
+            let mut failures = lock(&self.failures);
+            failures.push((numbered.number, saved, trial));
+            failures.sort_by_key(|(number, _, trial)| (trial.input.text.len(), *number));
+            failures.truncate(MOST_FAILURES);
+        }
+        Ok(Step::Next)
+    }
+
+    fn show_progress(&self, inputs: u64) {
+        (self.programs.session.emit)(Event::Searched { inputs });
+    }
+}
+
+impl Writer<'_> {
+    fn write(&self, numbered: &Numbered, answer: Option<&Blob>) -> Result<Saved> {
+        let name = format!("{:04}", numbered.ordinal.unwrap_or_default());
+        let saved = save_as(self.folder, &name, &numbered.input.text, answer)?;
+        let mut written = lock(&self.written);
+        written.inputs += 1;
+        written.conflicts.extend(saved.conflict.clone());
+        written.answers += u64::from(saved.has_our_answer);
+        Ok(saved)
+    }
+}

@@ -1,0 +1,284 @@
+//! What `stress`, `shrink` and `gen` share: their options, their setting-up and their report.
+
+use std::time::Duration;
+
+use crate::error::{Cancellable, Error, Result, UnlessCancelled};
+use crate::explain::{self, FailedOn, Unexplained};
+use crate::infer::{infer_if_needed, narrowed};
+use crate::problem::{Origin, Problem, Rerun, Solution, remarks_on};
+use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
+use crate::search::sources::{FromSpec, GeneratorProgram, Source};
+use crate::search::{Budget, Tally};
+use crate::session::Session;
+use crate::spec::Generator;
+use crate::text::{count, grouped, list, show_path};
+use crate::trial::{Programs, SearchCommand};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub seed: u64,
+    /// The number of the first input.
+    pub first: Option<u64>,
+    pub count: Option<u64>,
+    pub time: Option<Duration>,
+    /// Only the inputs that this shard owns are run.
+    pub shard: Option<Shard>,
+    /// Upper bounds on named values, from `--max`.
+    pub maxima: Vec<(String, i128)>,
+    pub is_uniform: bool,
+    /// Pasted from the statement, for an inferred spec.
+    pub constraints: Option<String>,
+    pub shrink_time: Duration,
+    pub save: bool,
+    /// Failures are explained, as they are not under `gen`.
+    pub explains: bool,
+    /// For `shrink`: an input that no longer fails is a success.
+    pub may_pass: bool,
+    /// The flags that say where inputs come from, for a command that repeats the search.
+    pub source_flags: Vec<String>,
+}
+
+impl Options {
+    pub(super) fn budget(&self) -> Budget {
+        Budget {
+            first: self.first.unwrap_or(1),
+            count: self.count,
+            time: self.time,
+            shard: self.shard,
+            ..Budget::default()
+        }
+    }
+
+    /// The command that finds an input of this origin again.
+    pub(super) fn command(&self, problem: &Problem, origin: &Origin) -> SearchCommand {
+        let seed = Rerun::flag("--seed", &self.seed.to_string());
+        let (verb, own) = match origin {
+            Origin::Generated { number, .. } => {
+                let one = [
+                    Rerun::flag("--from", &number.to_string()),
+                    Rerun::flag("--count", "1"),
+                ];
+                ("stress", [seed, one.concat()].concat())
+            }
+            Origin::File(file) => ("shrink", vec![show_path(file), "--may-pass".to_owned()]),
+            Origin::Case(_) | Origin::Unknown => ("stress", seed),
+        };
+        SearchCommand {
+            verb,
+            flags: [self.source_flags.clone(), problem.constraints_flag(), own].concat(),
+            saves: self.save,
+        }
+    }
+}
+
+/// Does `job` on each problem, and gathers the reports.
+pub(super) fn for_each(
+    session: &Session,
+    problems: Vec<Problem>,
+    options: &Options,
+    job: impl Fn(&mut Problem, &mut StressProblem) -> Cancellable<()>,
+) -> Result<StressReport> {
+    let mut reports = Vec::new();
+    for mut problem in problems {
+        let mut report = StressProblem {
+            name: problem.name.clone(),
+            seed: options.seed,
+            warnings: problem.warnings.clone(),
+            ..StressProblem::default()
+        };
+        let notices = report.unproven(session.settings.strict);
+        notices.extend(problem.unrunnable.clone());
+        notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
+        job(&mut problem, &mut report).unless_cancelled()?;
+        report.sanitized = explain::sanitized(&problem);
+        // An inference has told of the samples that it read.
+        if report.inferred.is_none() {
+            report
+                .warnings
+                .extend(remarks_on(&problem.cases, |_| false));
+        }
+        let is_unproven =
+            !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
+        report.status = match (session.cancelled)() {
+            true => Status::Interrupted,
+            false => Status::of(!report.failures.is_empty(), is_unproven),
+        };
+        (session.emit)(Event::Stressed(&report));
+        if options.explains {
+            explain::explain(
+                session,
+                &problem,
+                to_explain(&problem, &mut report.failures),
+            );
+        }
+        let was_interrupted = report.status == Status::Interrupted;
+        reports.push(report);
+        if was_interrupted {
+            break;
+        }
+    }
+    Ok(StressReport::of_searches(reports))
+}
+
+fn to_explain<'a>(problem: &'a Problem, failures: &'a mut [Failure]) -> Vec<Unexplained<'a>> {
+    let mut all = Vec::new();
+    for Failure {
+        whole_input,
+        faults,
+        ..
+    } in failures
+    {
+        all.extend(faults.iter_mut().filter_map(|fault| {
+            Some(Unexplained {
+                solution: (problem.solutions.iter()).find(|it| it.name == fault.program)?,
+                verdict: fault.verdict,
+                input: FailedOn::Text(whole_input.as_ref()?),
+                explanation: &mut fault.evidence.explanation,
+            })
+        }));
+    }
+    all
+}
+
+/// Leaves out the solutions that are meant to fail unless they were named, and brings in others
+/// for one that has nothing to be compared with.
+pub(super) fn choose_solutions(problem: &mut Problem, report: &mut StressProblem) {
+    let has_right_one = problem.solutions.iter().any(Solution::is_meant_right);
+    // A folder of wrong solutions, given as the target, is as good as naming each.
+    let takes_all = !has_right_one && !problem.unselected.is_empty();
+    (problem.solutions)
+        .retain(|solution| takes_all || solution.is_named || solution.is_meant_right());
+    // An interactor judges a solution alone, unless its log is to be compared.
+    let is_judged = problem.jury.is_interactive()
+        && !problem.jury.has_checker()
+        && problem.rule.standard.is_none();
+    if (problem.solutions.len() == 1 || takes_all) && !is_judged {
+        let mut others = problem.bring_in(Problem::is_reference);
+        if others.is_empty() {
+            others = problem.bring_in(|_, solution| solution.is_meant_right());
+        }
+        if !others.is_empty() {
+            (report.warnings).push(format!("brought in {} to compare with", list(&others, 5)));
+        }
+    }
+    if problem.solutions.is_empty() {
+        report.errors.push(problem.no_solution_found());
+    }
+}
+
+/// The problem's spec, narrowed by the flags. One that is inferred is shown before the work starts.
+pub(super) fn spec_generator(
+    session: &Session,
+    problem: &mut Problem,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Result<Option<Generator>> {
+    report.inferred = infer_if_needed(problem, options.constraints.as_deref())?;
+    (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
+    (problem.spec.as_ref())
+        .map(|file| narrowed(file, &options.maxima, options.is_uniform))
+        .transpose()
+}
+
+/// The generator program if there is one, or else the spec. With `None`, the report says why not.
+pub(super) fn source<'a>(
+    session: &'a Session<'a>,
+    problem: &Problem,
+    spec: Option<FromSpec<'a>>,
+    options: &Options,
+    report: &mut StressProblem,
+) -> Cancellable<Option<Box<dyn Source + 'a>>> {
+    let Some(program) = &problem.generator else {
+        report
+            .errors
+            .extend(spec.is_none().then(|| problem.no_inputs_found()));
+        return Ok(spec.map(|spec| Box::new(spec) as _));
+    };
+    if options.is_uniform || !options.maxima.is_empty() {
+        let name = show_path(&program.path);
+        let error = Error::new(format!(
+            "--max and --uniform steer a spec, but {name} makes the inputs"
+        ));
+        return Err(error.help("generate from the spec with --spec FILE").into());
+    }
+    let built = GeneratorProgram::build(
+        session,
+        problem,
+        program,
+        options.seed,
+        &mut report.warnings,
+    )?;
+    let built = built.map_err(|fault| report.failures.push(Failure::without_input(fault)));
+    Ok(built.ok().map(|program| Box::new(program) as _))
+}
+
+/// `None` if they cannot be used; the report then says why.
+pub(super) fn programs<'a>(
+    session: &'a Session<'a>,
+    problem: &'a Problem,
+    report: &mut StressProblem,
+) -> Cancellable<Option<Programs<'a>>> {
+    let mut programs = Programs::build(session, problem, &mut report.warnings)?;
+    programs.excuses_reference = true;
+    (report.failures).extend(
+        programs
+            .build_faults()
+            .into_iter()
+            .map(Failure::without_input),
+    );
+    for (name, sentence, is_error) in programs.skipped() {
+        report.skipped.push(name);
+        report.unproven(is_error).push(sentence);
+    }
+    if programs.runnable.is_empty() && !problem.solutions.is_empty() && report.failures.is_empty() {
+        report.errors.push("no solution can be run".to_owned());
+    }
+    report.solutions = programs.modes();
+    Ok((report.failures.is_empty() && report.errors.is_empty()).then_some(programs))
+}
+
+/// Writes down how each solution came to be run.
+pub(super) fn report_modes(programs: &Programs, report: &mut StressProblem) {
+    report.solutions = programs.modes();
+    for &solution in &programs.runnable {
+        (report.warnings).extend(programs.file_warning(solution));
+        (report.warnings).extend(programs.run_warnings(solution));
+    }
+}
+
+/// Says which inputs were left out, and why.
+pub(super) fn report_left_out(
+    programs: &Programs,
+    source: &dyn Source,
+    Tally { made, tried, .. }: &Tally,
+    options: &Options,
+    report: &mut StressProblem,
+) {
+    (report.dropped, report.refused) = (tried.dropped, made.refused);
+    let who = match programs.reference {
+        Some(_) => "the reference",
+        None => "every solution",
+    };
+    let kept = tried.whole + tried.partial;
+    let (dropped, all) = (grouped(tried.dropped), count(tried.dropped + kept, "input"));
+    let news = format!("dropped {dropped} of {all}, on which {who} crashes");
+    // A shard has too few to go by: `merge` decides on the sums.
+    if let Some(doubt) = report
+        .doubt_of_spec(kept)
+        .filter(|_| options.shard.is_none())
+    {
+        report.errors.push(format!("{news}: {doubt}"));
+    } else if tried.dropped > 0 {
+        (report.warnings).push(format!("{news}: they are probably not legal"));
+    }
+    report.warnings.extend(source.repetition_warning(made));
+    if let Some((number, refusal)) = &made.first_refusal {
+        let (refused, all) = (
+            grouped(made.refused),
+            count(made.distinct, "generated input"),
+        );
+        (report.unproven(made.refused == made.distinct)).push(format!(
+            "left out {refused} of {all} as invalid: on input {number}, {refusal}"
+        ));
+    }
+}

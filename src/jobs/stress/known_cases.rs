@@ -1,0 +1,93 @@
+//! Runs the cases that a problem has already: its own, and the counterexamples of earlier searches.
+
+use crate::error::{Cancellable, IsCancelled, Result};
+use crate::exec::Unconfirmed;
+use crate::jobs::searching::Options;
+use crate::judge::read_input;
+use crate::problem::{Case, Content, Input, Problem, Solution};
+use crate::search::objectives::{First, first_of};
+use crate::search::sources::List;
+use crate::spec::Strictness;
+use crate::trial::{Programs, Trial};
+
+/// Of the cases that are not named as samples, no more and no larger ones are run: that is for `run`.
+const MOST_CASES: usize = 200;
+const LARGEST_CASE: u64 = 64 << 10;
+
+#[derive(Default)]
+pub(super) struct KnownCases<'a> {
+    /// A failure on one of these is reported before any search.
+    pub samples: Vec<&'a Case>,
+    /// The problem's other cases. They run after a clean search, whose failures are smaller.
+    pub others: Vec<&'a Case>,
+    /// The counterexamples of earlier searches.
+    pub found: Vec<&'a Case>,
+    /// The user's spec or constraints do not allow these, so they must not hold up the search.
+    /// They are still run after it, as the spec may only have been narrowed.
+    pub outside_spec: Vec<&'a Case>,
+}
+
+impl<'a> KnownCases<'a> {
+    pub fn of(problem: &'a Problem, options: &Options) -> Result<Self> {
+        let mut known = Self::default();
+        // `--from` asks for one part of the stream, and for nothing else.
+        if options.first.is_some() || options.shard.is_some_and(|shard| shard.index > 1) {
+            return Ok(known);
+        }
+        let mut own = Vec::from_iter(problem.samples());
+        own.retain(|case| case.is_named_sample() || case.input.size() <= LARGEST_CASE);
+        own.retain(|case| !matches!(case.input, Content::Absent(_)));
+        own.sort_by_cached_key(|case| (!case.is_named_sample(), case.input.size()));
+        // A solution that is meant to fail will fail some case, which is no news unless it is a sample.
+        let are_all_samples = !own.iter().any(|case| case.is_named_sample())
+            && problem.solutions.iter().all(Solution::is_meant_right);
+        (known.samples, known.others) = (own.into_iter().take(MOST_CASES))
+            .partition(|case| case.has_answer() && (are_all_samples || case.is_named_sample()));
+        // A mere guess forbids nothing, nor does a spec that a generator may go beyond.
+        let spec = (problem.spec.as_ref())
+            .filter(|file| !file.is_inferred || options.constraints.is_some())
+            .filter(|_| problem.generator.is_none());
+        for case in problem.cases.iter().filter(|case| case.was_found()) {
+            let (input, path) = (case.read_input()?, case.input.path());
+            match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
+                Some(Ok(Err(_))) => known.outside_spec.push(case),
+                _ => known.found.push(case),
+            }
+        }
+        Ok(known)
+    }
+}
+
+/// The first of these cases that fails.
+pub(super) fn first_failing(programs: &Programs, cases: &[&Case]) -> Result<Option<Trial>> {
+    // A saved answer came from other solutions, so the solutions are first compared with each other.
+    let input_of = |case: &&Case| {
+        let input = Input::of_case(case)?;
+        Ok(Input {
+            answer: input.answer.filter(|_| !case.was_found()),
+            ..input
+        })
+    };
+    let test = |trial: &Trial<Unconfirmed>, cancelled: IsCancelled| -> Cancellable<_> {
+        let mut trial = programs.confirm(trial, cancelled)?;
+        if let Some(case) = trial
+            .input
+            .case()
+            .filter(|it| it.was_found() && it.has_answer() && !trial.has_fault())
+        {
+            trial = programs.judge(&Input::of_case(case)?, trial.outcomes(), cancelled)?;
+        }
+        Ok(Some(trial).filter(Trial::has_fault))
+    };
+    let list = List {
+        items: cases,
+        input_of: &input_of,
+    };
+    let wanted = First {
+        solutions: &programs.runnable,
+        needs_fresh_runs: true,
+        test: &test,
+        stop: &|| false,
+    };
+    Ok(first_of(programs, list, wanted)?.map(|(_, trial)| trial))
+}
