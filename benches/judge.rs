@@ -1,4 +1,4 @@
-//! `run` against the tools that it replaces. docs/performance.md describes each measurement.
+//! `run` against the tools that it replaces. docs/internals/performance.md has the methods.
 //! Needs Linux, bash, g++, taskset and GNU time; `oj` and `bt` join if they are there.
 
 mod support;

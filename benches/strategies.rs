@@ -1,5 +1,5 @@
 //! The bitboard solutions against BFS: the simulation alone, on full random boards that are already
-//! parsed. docs/performance.md describes the method. `-- portable` times the fallback paths instead.
+//! parsed. docs/internals/performance.md has the method. `-- portable` times the fallback paths.
 
 #![allow(dead_code, reason = "nothing here calls a solution's `main`")]
 

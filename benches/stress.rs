@@ -1,4 +1,4 @@
-//! `stress` against the loop that it replaces. docs/performance.md describes each measurement.
+//! `stress` against the loop that it replaces. docs/internals/performance.md has the methods.
 //! Needs Linux, bash, taskset, GNU time, g++ and rustc; other languages, `oj` and `bt` join if they are there.
 
 mod support;

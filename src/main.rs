@@ -1,5 +1,5 @@
 //! crosscheck runs every solution on every case, compares the outputs, and hunts for
-//! the input that breaks one. `docs/architecture.md` is the map of these modules.
+//! the input that breaks one. `docs/internals/architecture.md` is the map of these modules.
 
 mod blob;
 mod build;

@@ -1,6 +1,6 @@
 //! The table of online judges: how each builds and runs a language, and what it allows it.
 //!
-//! `docs/judges.md` has the sources, and what is left out.
+//! `docs/reference/judges.md` has the sources, and what is left out.
 
 use std::time::Duration;
 

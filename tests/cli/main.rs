@@ -18,6 +18,7 @@ mod folders;
 mod fresh_state;
 mod generate;
 mod greedy;
+mod guide;
 mod habits;
 mod help;
 mod html;

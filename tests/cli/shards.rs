@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{PRODUCT, SUM, Said, Workspace, need};
 
-const MANUAL: &str = include_str!("../../docs/shards.md");
+const MANUAL: &str = include_str!("../../docs/reference/shards.md");
 
 /// Two problems, seven cases, and a wrong solution that only one of them catches.
 fn contest() -> Workspace {

@@ -1,4 +1,4 @@
-//! One long-lived process that runs a program on batches of inputs. `docs/modes.md` has
+//! One long-lived process that runs a program on batches of inputs. `docs/internals/workers.md` has
 //! the protocol. It runs the user's code, so nothing that it writes is trusted to be well formed.
 
 use std::fs::File;

@@ -1,5 +1,5 @@
 // Linked into every C, C++ and Rust program. It does nothing unless crosscheck starts the program
-// as a worker; it then runs the program once for each input, as docs/modes.md describes.
+// as a worker; it then runs the program once for each input. See docs/internals/workers.md.
 //
 // With RESIDENT defined, the link is static, and wraps `_exit`, `_Exit` and `__brk`. A solution may
 // have its own `read`, `write`, `open`, `close` or `fork`, so those names are never used here.
