@@ -5,12 +5,12 @@
 
 #[path = "support/mod.rs"]
 mod bench;
-#[path = "../tests/cli/greedy.rs"]
-mod greedy;
-#[path = "../tests/cli/ordeals.rs"]
-mod ordeals;
+#[path = "../tests/cli/endurance_checks.rs"]
+mod endurance_checks;
 #[path = "../tests/cli/processes.rs"]
 mod processes;
+#[path = "../tests/cli/resource_hog.rs"]
+mod resource_hog;
 #[path = "../tests/cli/support.rs"]
 mod support;
 
@@ -21,20 +21,20 @@ fn main() {
         (
             "jobs",
             "the same verdicts in 20 runs at each of -j 1, 2 and 8",
-            || ordeals::verdicts_do_not_depend_on_jobs(20),
+            || endurance_checks::verdicts_do_not_depend_on_jobs(20),
         ),
         ("leaks", "nothing left by 100,000 runs", || {
-            ordeals::nothing_leaks(10_000, 10)
+            endurance_checks::nothing_leaks(10_000, 10)
         }),
         (
             "kills",
             "nothing left, and a right next run, after 200 kills",
-            || ordeals::being_killed_does_no_harm(200),
+            || endurance_checks::being_killed_does_no_harm(200),
         ),
     ];
-    for (name, claim, ordeal) in parts.into_iter().filter(|part| bench::is_chosen(part.0)) {
+    for (name, claim, check) in parts.into_iter().filter(|part| bench::is_chosen(part.0)) {
         let started = Instant::now();
-        ordeal();
+        check();
         println!("{name}: {claim} ({:.0} s)", started.elapsed().as_secs_f64());
     }
 }

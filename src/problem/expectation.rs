@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::results::Verdict;
 
-/// With no answer, `DIFFER` is how a wrong one shows.
+/// When a case has no answer, a wrong output gets `DIFFER`.
 pub const WRONG: &[Verdict] = &[Verdict::Wa, Verdict::Differ];
 pub const NOT_WRONG: &[Verdict] = &[Verdict::Tle, Verdict::Re, Verdict::Mle, Verdict::Ole];
 pub const ANY_FAILURE: &[Verdict] = &[
@@ -70,7 +70,7 @@ impl Expectation {
         self.demands.is_empty() || self.demands.iter().any(forbids_failure)
     }
 
-    /// The failure that it is likeliest to be known by.
+    /// The failing verdict that best describes this expectation.
     pub fn typical_failure(&self) -> Option<Verdict> {
         let required = self.demands.iter().flat_map(|demand| &demand.required);
         let permitted = self.demands.iter().flat_map(|demand| &demand.permitted);

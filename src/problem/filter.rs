@@ -21,7 +21,7 @@ impl<'a> From<&'a Solution> for Candidate<'a> {
     }
 }
 
-/// The indices of the candidates that `pattern` picks. A full name picks that one alone.
+/// The indices of the candidates that `pattern` matches. A full name matches only itself.
 pub(super) fn matching(pattern: &str, candidates: &[Candidate]) -> Vec<usize> {
     if let Some(exact) = candidates.iter().position(|c| c.name == pattern) {
         return vec![exact];
@@ -51,7 +51,7 @@ pub(super) fn matching(pattern: &str, candidates: &[Candidate]) -> Vec<usize> {
         .collect()
 }
 
-/// The patterns of one flag, remembering which have picked something in any problem.
+/// The patterns of one flag, remembering which have matched something in any problem.
 pub(super) struct Filter<'a> {
     patterns: &'a [String],
     has_matched: Vec<bool>,
@@ -67,7 +67,7 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Applies `-s`. False if it leaves this problem nothing.
+    /// Applies `-s`. Returns false if no solution of this problem is left.
     pub fn choose_solutions(&mut self, problem: &mut Problem) -> bool {
         let Some(picked) = self.apply(&Vec::from_iter(
             problem.solutions.iter().map(Candidate::from),
@@ -87,7 +87,7 @@ impl<'a> Filter<'a> {
         !problem.solutions.is_empty()
     }
 
-    /// Applies `-c`. False if it leaves this problem nothing.
+    /// Applies `-c`. Returns false if no case of this problem is left.
     pub fn choose_cases(&mut self, problem: &mut Problem) -> bool {
         let candidates = problem.cases.iter().map(|case| Candidate {
             name: &case.name,
@@ -102,7 +102,7 @@ impl<'a> Filter<'a> {
         !problem.cases.is_empty()
     }
 
-    /// For each candidate, whether it is picked; `None` when the flag was not given.
+    /// For each candidate, whether it is selected; `None` when the flag was not given.
     fn apply(&mut self, candidates: &[Candidate]) -> Option<Vec<bool>> {
         if self.patterns.is_empty() {
             return None;
@@ -118,7 +118,7 @@ impl<'a> Filter<'a> {
         Some(picked)
     }
 
-    /// A pattern that picked nothing is a typing mistake, and must not pass for success.
+    /// A pattern that matched nothing is probably a typo, so it is an error.
     pub fn check(&self, noun: &str) -> Result<()> {
         match self
             .has_matched

@@ -10,14 +10,14 @@ use crate::results::LimitOrigin;
 pub struct Fingerprint(blake3::Hasher);
 
 impl Fingerprint {
-    /// `command` is its name, with the flags that no problem reflects.
+    /// `command` is the command's name, with the flags that do not show in any problem.
     pub fn new(command: impl Debug) -> Self {
         let mut fingerprint = Self(blake3::Hasher::new());
         fingerprint.add((env!("CARGO_PKG_VERSION"), command));
         fingerprint
     }
 
-    /// Without its name, which for a flat problem is that of the folder it was checked out to.
+    /// The name is not hashed: a flat problem is named after the folder that it was checked out to.
     pub fn add_problem<'a>(
         &mut self,
         problem: &Problem,

@@ -1,4 +1,4 @@
-//! A workspace as a place for new problems: which names are free, and what one would disturb.
+//! A workspace as a place for new problems: which names are free, and whether adding one is safe.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use super::cases::{FOUND, is_layout_name, is_zip};
 use super::package;
 use super::solutions::is_verdict_folder;
 use super::walk::is_hidden;
-use super::workspace::{Site, Workspace, sites};
+use super::workspace::{Location, Workspace, locations};
 use crate::error::{Error, IoContext, Result};
 use crate::text::{escape, show_path};
 
@@ -39,7 +39,7 @@ impl Home {
             root: Workspace::root_around(existing.clone()),
         };
         let halves = [outer.cases(), outer.solutions()];
-        // Half a workspace may be any folder that happens to have that name.
+        // A lone `cases` or `solutions` folder may have that name by chance.
         if halves.iter().all(|half| half.is_dir())
             && halves.iter().any(|half| existing.starts_with(half))
         {
@@ -69,24 +69,33 @@ impl Home {
 
     /// Each problem's name, and the folder of its cases.
     pub fn problems(&self) -> Vec<(String, PathBuf)> {
-        let sites = sites(&self.root).into_iter();
-        sites.map(|site| (site.name, site.cases)).collect()
+        let locations = locations(&self.root).into_iter();
+        locations
+            .map(|location| (location.name, location.cases))
+            .collect()
     }
 
-    /// Whether a problem's files lie directly in the two halves.
+    /// Whether a problem's files lie directly in `cases/` and `solutions/`.
     pub fn is_flat(&self) -> bool {
-        sites(&self.root).iter().any(|site| site.home.is_some())
+        locations(&self.root)
+            .iter()
+            .any(|location| location.home.is_some())
     }
 
-    /// The folder of cases that runs here use now, and would lose to `cases/`.
+    /// The folder of cases that runs here use now, and that a new `cases/` would hide.
     pub fn loose_cases(&self) -> Option<PathBuf> {
-        let loose = Site::loose(&self.root);
+        let loose = Location::loose(&self.root);
         let is_whole = self.cases().is_dir() && self.solutions().is_dir();
-        let has_named = || sites(&self.root).iter().any(|site| site.home.is_none());
+        let has_named = || {
+            locations(&self.root)
+                .iter()
+                .any(|location| location.home.is_none())
+        };
         (!is_whole && loose.has_cases() && !has_named()).then_some(loose.cases)
     }
 
-    /// Refuses a plain folder of cases, whose sources would be judged on a newcomer's.
+    /// Refuses a folder that is itself one problem, since its solutions would then be judged on the
+    /// new problem's cases.
     pub fn check_room(&self) -> Result<()> {
         let cph = self.root.join(".cph");
         let cph = (cph.is_dir() && self.problems().is_empty()).then_some(cph);
@@ -106,15 +115,15 @@ impl Home {
             || self.problems().iter().any(|(known, _)| known == name)
     }
 
-    /// The place of a problem that the user names for the first time.
-    pub(super) fn site_for(&self, name: &Path) -> Result<Site> {
+    /// The location of a problem that the user names for the first time.
+    pub(super) fn location_for(&self, name: &Path) -> Result<Location> {
         let name = name.to_string_lossy();
         let why = if !is_plain_name(&name) || name.starts_with('-') || is_zip((*name).as_ref()) {
             "a new problem needs a plain name, such as two-sum"
         } else if is_reserved(&name) || self.is_taken(&name) {
             "that name means something else in this workspace; choose another"
         } else {
-            return Ok(Site::named(&self.root, &name));
+            return Ok(Location::named(&self.root, &name));
         };
         Err(Error::new(format!("`{name}` is not a problem, a file or a folder")).help(why))
     }

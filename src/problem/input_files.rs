@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::settings::read_text;
 use super::solutions;
 use super::walk::files_in;
-use super::workspace::{SPEC_FILE, Site};
+use super::workspace::{Location, SPEC_FILE};
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
 use crate::spec::{Spec, SpecError};
@@ -72,10 +72,10 @@ pub(super) struct Named<'a> {
 }
 
 impl Inputs {
-    /// A flag beats a setting, and a setting beats a file that is only found by its name.
+    /// A flag overrides a setting, and a setting overrides a file that is found by its name.
     pub fn find(
         named: &Named,
-        site: &Site,
+        location: &Location,
         homes: &[&Path],
         languages: &Languages,
     ) -> Result<Self> {
@@ -92,7 +92,7 @@ impl Inputs {
         let flagged = flagged.transpose()?;
         let set = (named
             .generator_setting
-            .map(|name| set_program("generator", name, site, homes, languages)))
+            .map(|name| set_program("generator", name, location, homes, languages)))
         .transpose()?;
         let found = found_generator(homes, languages);
         Ok(Self {
@@ -113,15 +113,15 @@ impl Inputs {
 pub(super) fn set_program(
     role: &str,
     name: &Path,
-    site: &Site,
+    location: &Location,
     homes: &[&Path],
     languages: &Languages,
 ) -> Result<Source> {
     let folders = homes
         .iter()
         .copied()
-        .chain(site.solutions.as_deref())
-        .chain([&*site.root]);
+        .chain(location.solutions.as_deref())
+        .chain([&*location.root]);
     match folders
         .map(|folder| folder.join(name))
         .find(|file| file.exists())
@@ -131,7 +131,7 @@ pub(super) fn set_program(
             let missing = show_path(&homes[0].join(name));
             let error = Error::new(format!(
                 "the {role} of {} is missing: no {missing}",
-                site.name
+                location.name
             ));
             Err(error.help(format!("add the file, or correct `{role}` in the settings")))
         }

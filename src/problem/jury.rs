@@ -51,7 +51,7 @@ pub struct JuryPrograms {
 }
 
 impl JuryPrograms {
-    /// Those that the settings name. A built-in checker is no program, so it replaces `rule`.
+    /// Loads the programs that the settings name. A built-in checker replaces `rule` instead.
     pub(super) fn from_settings(
         settings: &Settings,
         rule: &mut Rule,
@@ -131,7 +131,7 @@ impl JuryPrograms {
 /// What a package may change from one case to the next.
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
-    /// In place of the problem's.
+    /// Overrides the problem's rule.
     pub rule: Option<Rule>,
     /// For the checkers, and for a Kattis interactor.
     pub checker_arguments: Vec<String>,

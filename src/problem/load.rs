@@ -1,4 +1,4 @@
-//! Puts each picked problem together from its settings, cases and solutions.
+//! Builds each selected problem from its settings, cases and solutions.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,12 @@ use super::filter::Filter;
 use super::home::Home;
 use super::input_files::{Inputs, Named, set_program};
 use super::request::Request;
-use super::roster::Roster;
+use super::roster::SolutionSet;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
-use super::supply::Supply;
-use super::targets::{Pick, resolve, resolve_recipient, resolve_without_solutions};
+use super::supply::CaseSet;
+use super::targets::{Selection, resolve, resolve_recipient, resolve_without_solutions};
 use super::walk::files_in;
-use super::workspace::{SPEC_FILE, Site, Workspace};
+use super::workspace::{Location, SPEC_FILE, Workspace};
 use super::{Content, FOUND, JuryPrograms, NamedFiles, Problem, Rerun, unjudged};
 
 use crate::build::Languages;
@@ -21,7 +21,7 @@ use crate::text::{list, show_path};
 
 pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let has_own_inputs = request.spec.is_some() || request.overrides.generator.is_some();
-    let picks = match request.needs_no_solution && request.targets.is_empty() {
+    let selections = match request.needs_no_solution && request.targets.is_empty() {
         true => resolve_without_solutions(has_own_inputs)?,
         false => resolve(
             &request.targets,
@@ -31,11 +31,11 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let mut solution_filter = Filter::new(&request.solutions);
     let mut case_filter = Filter::new(&request.cases);
     let (mut problems, mut left_out) = (Vec::new(), Vec::new());
-    let strays = stray_archives(&picks);
-    for pick in picks {
-        let mut problem = match &pick.package {
-            Some(path) => super::package::assemble(path, &pick, request)?,
-            None => assemble(&pick, request)?,
+    let strays = stray_archives(&selections);
+    for selection in selections {
+        let mut problem = match &selection.package {
+            Some(path) => super::package::assemble(path, &selection, request)?,
+            None => assemble(&selection, request)?,
         };
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
@@ -50,7 +50,7 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
         }
         match has_solution && has_case {
             true => problems.push(problem),
-            false => left_out.extend(pick.is_named.then_some(problem.name)),
+            false => left_out.extend(selection.is_named.then_some(problem.name)),
         }
     }
     solution_filter.check("solution")?;
@@ -68,12 +68,13 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     Ok(problems)
 }
 
-/// Those that lie beside the problems' folders, and so belong to none of them.
-fn stray_archives(picks: &[Pick]) -> Vec<String> {
-    let has_flat =
-        |root: &Path| (picks.iter()).any(|it| it.site.root == root && it.site.home.is_some());
-    let whole = picks.iter().filter(|pick| !pick.is_named);
-    let roots = BTreeSet::from_iter(whole.map(|pick| &pick.site.root));
+/// Warns about archives that lie beside the problems' folders, and so belong to no problem.
+fn stray_archives(selections: &[Selection]) -> Vec<String> {
+    let has_flat = |root: &Path| {
+        (selections.iter()).any(|it| it.location.root == root && it.location.home.is_some())
+    };
+    let whole = selections.iter().filter(|selection| !selection.is_named);
+    let roots = BTreeSet::from_iter(whole.map(|selection| &selection.location.root));
     (roots.into_iter().filter(|root| !has_flat(root)))
         .flat_map(|root| unjudged::stray_archives(&root.join("solutions")))
         .collect()
@@ -81,25 +82,29 @@ fn stray_archives(picks: &[Pick]) -> Vec<String> {
 
 /// The problem that a new case is for. One that has no folders yet comes with its workspace.
 pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
-    let (mut pick, home) = resolve_recipient(request.targets.first().map(PathBuf::as_path))?;
+    let (mut selection, home) = resolve_recipient(request.targets.first().map(PathBuf::as_path))?;
     // Cases can come before the solution that the settings trust.
-    pick.is_bare = request.overrides.reference.is_none();
-    let mut problem = assemble(&pick, request)?;
+    selection.is_bare = request.overrides.reference.is_none();
+    let mut problem = assemble(&selection, request)?;
     let mut inputs = problem.cases.iter().map(|case| &case.input);
     if let Some(zipped) = inputs.find(|it| matches!(it, Content::Zipped(_)))
-        && pick.site.place().is_shared
+        && selection.location.place().is_shared
     {
         let zip = show_path(zipped.file());
         let error = Error::new(format!("a case here would hide the tests in {zip}"));
         return Err(error.help("move the zip into a folder named tests/, where both are read"));
     }
-    if pick.site.solutions.is_none() && pick.paths.iter().all(|path| path.is_dir()) {
-        let home = pick.site.home.as_deref().unwrap_or(&pick.site.cases);
+    if selection.location.solutions.is_none() && selection.paths.iter().all(|path| path.is_dir()) {
+        let home = selection
+            .location
+            .home
+            .as_deref()
+            .unwrap_or(&selection.location.cases);
         if home.join(".cph").is_dir() && problem.samples().next().is_none() {
             let error = Error::new("a case here would hide the tests that CPH keeps in .cph/");
             return Err(error.help("name the source that it is for: crosscheck add a.cpp"));
         }
-        // Here, the folder as a target would mean a workspace that has no solutions.
+        // Given as a target, this folder would be read as a workspace with no solutions.
         if home.join("cases").is_dir() {
             let sources = problem
                 .solutions
@@ -121,58 +126,61 @@ pub fn languages_here() -> Result<Languages> {
     Ok(Settings::of_workspace(&root)?.1)
 }
 
-fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
-    let site = &pick.site;
+fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
+    let location = &selection.location;
     let mut warnings = Vec::new();
-    let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
-    let homes = homes_of(site, supply.folder.as_deref());
-    refuse_misnamed(homes.iter().copied().chain([&*site.root]))?;
-    let (stored, languages) = stored_settings(site, &homes)?;
+    let case_set = CaseSet::find(selection, request.cases_folder.as_deref(), &mut warnings)?;
+    let homes = homes_of(location, case_set.folder.as_deref());
+    refuse_misnamed(homes.iter().copied().chain([&*location.root]))?;
+    let (stored, languages) = stored_settings(location, &homes)?;
     let settings = request.overrides.clone().or(stored.clone());
-    refuse_misplaced(site)?;
+    refuse_misplaced(location)?;
 
-    let mut rule = settings.rule(&site.name)?;
-    let mut cases = supply.cases;
+    let mut rule = settings.rule(&location.name)?;
+    let mut cases = case_set.cases;
     cases
         .iter_mut()
         .for_each(|case| case.is_exact = rule.is_exact());
-    let folder = supply.folder.clone().unwrap_or_else(|| site.cases.clone());
+    let folder = case_set
+        .folder
+        .clone()
+        .unwrap_or_else(|| location.cases.clone());
     let named = Named {
         spec_flag: request.spec.as_deref(),
         generator_flag: request.overrides.generator.as_deref(),
         generator_setting: stored.generator.as_deref(),
     };
-    let inputs = Inputs::find(&named, site, &homes, &languages)?;
-    let find = |role: &str, name: &Path| set_program(role, name, site, &homes, &languages);
+    let inputs = Inputs::find(&named, location, &homes, &languages)?;
+    let find = |role: &str, name: &Path| set_program(role, name, location, &homes, &languages);
     let jury = JuryPrograms::from_settings(&settings, &mut rule, find)?;
     let tools = (inputs.programs.iter()).chain(jury.all().map(|member| &member.source));
     let tools: Vec<_> = tools.cloned().collect();
-    let mut roster = Roster::gather(pick, &languages, &tools, &mut warnings)?;
-    let reference = (settings.reference.as_deref().filter(|_| !pick.is_bare))
-        .map(|name| roster.reference(name, site, &languages))
+    let mut solution_set = SolutionSet::gather(selection, &languages, &tools, &mut warnings)?;
+    let reference = (settings.reference.as_deref().filter(|_| !selection.is_bare))
+        .map(|name| solution_set.reference(name, location, &languages))
         .transpose()?;
-    roster.submit_to(settings.judge, settings.limits(), request.must_pass);
+    solution_set.submit_to(settings.judge, settings.limits(), request.must_pass);
 
-    let found_folder =
-        (!supply.is_given && is_astray(site)).then(|| show_path(&folder.join(FOUND)));
-    let rerun = rerun(pick, request, &mut roster, found_folder);
+    let found_folder = (!case_set.is_given && has_outside_solutions(location))
+        .then(|| show_path(&folder.join(FOUND)));
+    let rerun = rerun(selection, request, &mut solution_set, found_folder);
     if !cases.is_empty() {
-        warnings.extend(nested_problems_warning(site));
+        warnings.extend(nested_problems_warning(location));
     }
-    // Such as a template that lies beside the problems' folders.
-    let is_stray = site.home.is_some() && !site.foreign.is_empty() && cases.is_empty();
-    let is_dormant = !pick.is_named && (is_stray || rerun.solution_count == 0);
-    let searched = site.solutions.iter().chain(&pick.paths);
+    // For example, a template may lie beside the problems' folders.
+    let is_stray = location.home.is_some() && !location.foreign.is_empty() && cases.is_empty();
+    let is_dormant = !selection.is_named && (is_stray || rerun.solution_count == 0);
+    let searched = location.solutions.iter().chain(&selection.paths);
     Ok(Problem {
-        name: site.name.clone(),
-        has_all_cases: !supply.is_given,
-        searched_for_cases: supply.searched,
+        name: location.name.clone(),
+        has_all_cases: !case_set.is_given,
+        searched_for_cases: case_set.searched,
         searched_for_solutions: list(&Vec::from_iter(searched.map(|p| show_path(p) + "/")), 5),
         folder,
         cases,
-        solutions: roster.selected,
-        unselected: roster.unselected,
-        unrunnable: roster.unrunnable,
+        solutions: solution_set.selected,
+        unselected: solution_set.unselected,
+        unrunnable: solution_set.unrunnable,
         limits: settings.limits(),
         rule,
         jury,
@@ -182,7 +190,7 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
         },
         online_judge: settings.defines_online_judge(),
         judge: settings.judge,
-        readable: settings.readable(&site.root)?,
+        readable: settings.readable(&location.root)?,
         reference,
         generator: inputs.generator,
         spec: inputs.spec,
@@ -195,54 +203,58 @@ fn assemble(pick: &Pick, request: &Request) -> Result<Problem> {
 }
 
 /// A problem's files may lie with its own cases, with those given, or at the top.
-fn homes_of<'a>(site: &'a Site, supplied: Option<&'a Path>) -> Vec<&'a Path> {
-    let mut homes: Vec<&Path> = vec![&site.cases];
-    homes.extend(supplied);
-    if site.solutions.is_none() {
+fn homes_of<'a>(location: &'a Location, given_folder: Option<&'a Path>) -> Vec<&'a Path> {
+    let mut homes: Vec<&Path> = vec![&location.cases];
+    homes.extend(given_folder);
+    if location.solutions.is_none() {
         homes.reverse();
     }
-    homes.extend(site.home.as_deref());
+    homes.extend(location.home.as_deref());
     homes
 }
 
 /// The problem's own settings over those of its workspace, before any flag.
-fn stored_settings(site: &Site, homes: &[&Path]) -> Result<(Settings, Languages)> {
-    let (defaults, languages) = Settings::of_workspace(&site.root)?;
+fn stored_settings(location: &Location, homes: &[&Path]) -> Result<(Settings, Languages)> {
+    let (defaults, languages) = Settings::of_workspace(&location.root)?;
     let mut files = homes.iter().map(|home| home.join(PROBLEM_FILE));
     let own = files.find(|file| file.symlink_metadata().is_ok());
     let own = own.map(|file| Settings::of_problem(&file)).transpose()?;
     Ok((own.unwrap_or_default().or(defaults), languages))
 }
 
-/// Its cases lie in a workspace, and its solutions are not that workspace's.
-fn is_astray(site: &Site) -> bool {
-    site.solutions.is_none() && Workspace::around(&site.cases).is_some_and(|w| w.has_solutions())
+/// Whether the cases lie in a workspace, but the solutions come from outside it.
+fn has_outside_solutions(location: &Location) -> bool {
+    location.solutions.is_none()
+        && Workspace::around(&location.cases).is_some_and(|w| w.has_solutions())
 }
 
-/// Takes the roster's targets.
+/// Moves the targets out of `solution_set`.
 fn rerun(
-    pick: &Pick,
+    selection: &Selection,
     request: &Request,
-    roster: &mut Roster,
+    solution_set: &mut SolutionSet,
     found_folder: Option<String>,
 ) -> Rerun {
-    let has_one_meant_to_fail = roster.all_mut().any(|solution| !solution.is_meant_right());
-    let has_folder = pick.site.solutions.is_some() || pick.paths.iter().any(|path| path.is_dir());
+    let has_one_meant_to_fail = solution_set
+        .all_mut()
+        .any(|solution| !solution.is_meant_right());
+    let has_folder =
+        selection.location.solutions.is_some() || selection.paths.iter().any(|path| path.is_dir());
     Rerun {
         found_folder,
-        solution_count: roster.all_mut().count(),
+        solution_count: solution_set.all_mut().count(),
         must_name_solutions: has_one_meant_to_fail
             || (has_folder && request.overrides.generator.is_some()),
-        targets: std::mem::take(&mut roster.targets),
+        targets: std::mem::take(&mut solution_set.targets),
         flags: request.flags.clone(),
     }
 }
 
-fn nested_problems_warning(site: &Site) -> Option<String> {
-    if site.home.is_none() || site.solutions.is_none() {
+fn nested_problems_warning(location: &Location) -> Option<String> {
+    if location.home.is_none() || location.solutions.is_none() {
         return None;
     }
-    let nested = (site.foreign.iter()).filter(|folder| site.holds_solution(folder));
+    let nested = (location.foreign.iter()).filter(|folder| location.holds_solution(folder));
     let nested = Vec::from_iter(nested.map(|folder| show_path(folder)));
     (!nested.is_empty()).then(|| {
         let names = list(&nested, 5);
@@ -250,17 +262,17 @@ fn nested_problems_warning(site: &Site) -> Option<String> {
     })
 }
 
-fn refuse_misplaced(site: &Site) -> Result<()> {
-    match (site.solutions.as_ref()).map(|folder| folder.join(PROBLEM_FILE)) {
+fn refuse_misplaced(location: &Location) -> Result<()> {
+    match (location.solutions.as_ref()).map(|folder| folder.join(PROBLEM_FILE)) {
         Some(misplaced) if misplaced.exists() => {
             let error = Error::new(format!("{} is in the wrong folder", show_path(&misplaced)));
-            Err(error.help(format!("move it to {}/", show_path(&site.cases))))
+            Err(error.help(format!("move it to {}/", show_path(&location.cases))))
         }
         _ => Ok(()),
     }
 }
 
-/// An editor that saves `problem.toml.txt` would have the settings passed over in silence.
+/// An editor may save `problem.toml.txt`, whose settings would otherwise be silently ignored.
 fn refuse_misnamed<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<()> {
     for file in folders.flat_map(files_in) {
         let name = file.file_name().unwrap_or_default().to_ascii_lowercase();

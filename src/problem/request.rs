@@ -18,7 +18,7 @@ pub struct Request {
     pub must_pass: bool,
     /// One process may run a program on many inputs.
     pub reuse: bool,
-    /// Every run's texts are wanted, though no page is: `merge` may make one.
+    /// Keep every run's texts even without `--html`, since `merge` may make a page later.
     pub keeps_details: bool,
     /// The flags behind the fields above that a rerun must repeat.
     pub flags: Vec<String>,

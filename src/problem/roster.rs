@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::filter::{Candidate, matching};
-use super::targets::Pick;
+use super::targets::Selection;
 use super::walk::{files_in, files_under, name_under};
-use super::workspace::Site;
+use super::workspace::Location;
 use super::{Expectation, Solution, solutions, unjudged};
 use crate::build::{Judge, Languages, Source};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::text::{list, show_path, suggest};
 
-pub(super) struct Roster {
+pub(super) struct SolutionSet {
     pub selected: Vec<Solution>,
     pub unselected: Vec<Solution>,
     pub unrunnable: Vec<String>,
@@ -20,15 +20,15 @@ pub(super) struct Roster {
     pub targets: Vec<String>,
 }
 
-impl Roster {
+impl SolutionSet {
     /// `tools` are the problem's other programs, which may lie among the solutions.
     pub fn gather(
-        pick: &Pick,
+        selection: &Selection,
         languages: &Languages,
         tools: &[Source],
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let site = &pick.site;
+        let location = &selection.location;
         let tools: Vec<_> = tools
             .iter()
             .filter_map(|t| t.path.canonicalize().ok())
@@ -37,10 +37,11 @@ impl Roster {
             !(file.canonicalize()).is_ok_and(|f| tools.iter().any(|tool| f.starts_with(tool)))
         };
         let (mut own, mut unrunnable) = (Vec::new(), Vec::new());
-        let is_chosen =
-            |path: &Path| pick.is_whole || pick.paths.iter().any(|it| path.starts_with(it));
-        if let Some(folder) = &site.solutions {
-            let mut files = files_under(folder, &site.foreign)?;
+        let is_chosen = |path: &Path| {
+            selection.is_whole || selection.paths.iter().any(|it| path.starts_with(it))
+        };
+        if let Some(folder) = &location.solutions {
+            let mut files = files_under(folder, &location.foreign)?;
             files.retain(is_no_tool);
             let files = solutions::with_folders(files, folder, languages);
             unrunnable = unjudged::among_solutions(&files, folder, languages, is_chosen);
@@ -48,25 +49,27 @@ impl Roster {
         }
         let (selected, unselected): (Vec<_>, _) =
             own.into_iter().partition(|it| is_chosen(&it.source.path));
-        if let Some(folder) = &site.solutions {
+        if let Some(folder) = &location.solutions {
             unrunnable.extend(unjudged::misspelt_folders(&selected, folder));
         }
-        let mut roster = Self {
+        let mut solution_set = Self {
             selected,
             unselected,
             unrunnable,
-            targets: Vec::from_iter(pick.address.clone()),
+            targets: Vec::from_iter(selection.address.clone()),
         };
         let mut plain_folders = Vec::new();
-        for path in &pick.paths {
-            let is_home = site.home.as_ref() == Some(path);
-            let is_one = match site.holds_solution(path) {
-                true => roster.all_mut().any(|known| known.source.path == *path),
+        for path in &selection.paths {
+            let is_home = location.home.as_ref() == Some(path);
+            let is_one = match location.holds_solution(path) {
+                true => solution_set
+                    .all_mut()
+                    .any(|known| known.source.path == *path),
                 false => path.is_dir() && solutions::is_one_solution(path, is_home, languages),
             };
             if is_one || !path.is_dir() {
-                roster.add_file(path, site, languages)?;
-            } else if !site.holds_solution(path) {
+                solution_set.add_file(path, location, languages)?;
+            } else if !location.holds_solution(path) {
                 // In a plain folder, an executable is most likely a build of a source beside it.
                 let is_source = |f: &PathBuf| languages.of(f).is_some_and(|l| !l.is_executable());
                 // Beside a problem's own cases, a subfolder is likely another problem's.
@@ -76,26 +79,26 @@ impl Roster {
                     .filter(is_no_tool)
                     .collect();
                 for solution in solutions::among(files, path, languages, warnings) {
-                    roster.add(solution);
+                    solution_set.add(solution);
                 }
-                roster.targets.push(show_path(path));
-                plain_folders.push((path, is_home && site.has_cases()));
+                solution_set.targets.push(show_path(path));
+                plain_folders.push((path, is_home && location.has_cases()));
             }
         }
         for (folder, has_cases) in plain_folders {
             let is_known = |path: &Path| {
-                let mut sources = roster.selected.iter().map(|it| &it.source.path);
+                let mut sources = solution_set.selected.iter().map(|it| &it.source.path);
                 !is_no_tool(&path.to_owned()) || sources.any(|source| source == path)
             };
             let unjudged = unjudged::in_plain_folder(folder, has_cases, languages, is_known);
-            roster.unrunnable.extend(unjudged);
+            solution_set.unrunnable.extend(unjudged);
         }
-        Ok(roster)
+        Ok(solution_set)
     }
 
     /// `own` are a package's submissions, named by their paths under `home`.
     pub fn of_package(
-        pick: &Pick,
+        selection: &Selection,
         own: Vec<Solution>,
         home: &Path,
         languages: &Languages,
@@ -105,33 +108,34 @@ impl Roster {
             let place = home.join(&solution.name);
             place.starts_with(path) || path.starts_with(place)
         };
-        let others = Pick {
-            paths: (pick.paths.iter())
+        let others = Selection {
+            paths: (selection.paths.iter())
                 .filter(|path| !own.iter().any(|solution| is_meant(path, solution)))
                 .cloned()
                 .collect(),
-            ..pick.clone()
+            ..selection.clone()
         };
-        let mut roster = Self::gather(&others, languages, &[], warnings)?;
-        let added = std::mem::take(&mut roster.selected);
+        let mut solution_set = Self::gather(&others, languages, &[], warnings)?;
+        let added = std::mem::take(&mut solution_set.selected);
         for mut solution in own {
-            solution.is_named = pick.paths.contains(&home.join(&solution.name));
-            match pick.is_whole || pick.paths.iter().any(|path| is_meant(path, &solution)) {
-                true => roster.selected.push(solution),
-                false => roster.unselected.push(solution),
+            solution.is_named = selection.paths.contains(&home.join(&solution.name));
+            match selection.is_whole || selection.paths.iter().any(|path| is_meant(path, &solution))
+            {
+                true => solution_set.selected.push(solution),
+                false => solution_set.unselected.push(solution),
             }
         }
         for solution in added {
-            roster.add(solution);
+            solution_set.add(solution);
         }
-        Ok(roster)
+        Ok(solution_set)
     }
 
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
         self.selected.iter_mut().chain(&mut self.unselected)
     }
 
-    /// Gives each solution the judge's language and limits. If all `must_pass`, none is meant to fail.
+    /// Applies the judge's languages and limits. With `must_pass`, no solution is meant to fail.
     pub fn submit_to(&mut self, judge: Option<&'static Judge>, limits: Limits, must_pass: bool) {
         for solution in self.all_mut() {
             solution.submit_to(judge, limits);
@@ -141,8 +145,8 @@ impl Roster {
         }
     }
 
-    fn add_file(&mut self, path: &Path, site: &Site, languages: &Languages) -> Result<()> {
-        let folder = (site.solutions.as_deref()).filter(|_| site.holds_solution(path));
+    fn add_file(&mut self, path: &Path, location: &Location, languages: &Languages) -> Result<()> {
+        let folder = (location.solutions.as_deref()).filter(|_| location.holds_solution(path));
         let solution = Solution {
             name: name_under(folder.or(path.parent()).unwrap_or(path), path),
             source: solutions::own_source(path, languages)?,
@@ -156,7 +160,7 @@ impl Roster {
         Ok(())
     }
 
-    /// Selects a solution under a name of its own. False if it was known already.
+    /// Selects a solution and gives it a unique name. Returns false if it was already known.
     fn add(&mut self, mut solution: Solution) -> bool {
         if let Some(known) = self
             .all_mut()
@@ -175,18 +179,23 @@ impl Roster {
         true
     }
 
-    /// The reference's full name. One that is a file, and no solution yet, becomes one.
-    pub fn reference(&mut self, name: &str, site: &Site, languages: &Languages) -> Result<String> {
+    /// The reference's full name. If `name` is a file that is not yet a solution, it is added.
+    pub fn reference(
+        &mut self,
+        name: &str,
+        location: &Location,
+        languages: &Languages,
+    ) -> Result<String> {
         let all: Vec<&Solution> = self.selected.iter().chain(&self.unselected).collect();
         let candidates: Vec<Candidate> = all.iter().map(|&solution| solution.into()).collect();
         let mut fits = Vec::from_iter(matching(name, &candidates).into_iter().map(|at| all[at]));
         let names =
             |solutions: &[&Solution]| Vec::from_iter(solutions.iter().map(|s| s.name.clone()));
         let refusal =
-            |why: &str| Error::new(format!("the reference `{name}` of {} {why}", site.name));
+            |why: &str| Error::new(format!("the reference `{name}` of {} {why}", location.name));
         if fits.is_empty() {
-            let folders = site.home.iter().map(PathBuf::as_path);
-            let file = (folders.chain([&*site.cases, ".".as_ref()]))
+            let folders = location.home.iter().map(PathBuf::as_path);
+            let file = (folders.chain([&*location.cases, ".".as_ref()]))
                 .filter_map(|folder| folder.join(name).canonicalize().ok())
                 .find(|file| file.is_file());
             let unknown = refusal("is none of its solutions").help(suggest(name, &names(&all)));
@@ -195,7 +204,7 @@ impl Roster {
             fits.extend(all.iter().copied().find(is_file));
             if fits.is_empty() {
                 let known = self.selected.len();
-                self.add_file(&file, site, languages)?;
+                self.add_file(&file, location, languages)?;
                 let added = self.selected.drain(known..).next().ok_or(unknown)?;
                 let name = added.name.clone();
                 self.unselected.push(added);
@@ -204,9 +213,9 @@ impl Roster {
         }
         match fits[..] {
             [one] if one.is_meant_right() => Ok(one.name.clone()),
-            // A reference may time out, which is all that this folder is for.
+            // This folder only says that a solution may time out, which a reference may anyway.
             [one]
-                if site.solutions.is_some()
+                if location.solutions.is_some()
                     && one.name.rsplit('/').nth(1) == Some(solutions::BRUTE_FORCE) =>
             {
                 let name = one.name.clone();

@@ -9,7 +9,7 @@ pub struct Rule {
     pub compare: Compare,
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
-    /// The outside program whose verdicts it gives. The fields above then follow from that.
+    /// The external checker that this rule imitates. It determines the fields above.
     pub standard: Option<Standard>,
 }
 

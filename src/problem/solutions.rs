@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::results::Verdict::{self, Mle, Re, Tle};
 use crate::text::show_path;
 
-/// A folder that says what to expect.
+/// A folder whose name says which verdicts to expect.
 struct VerdictFolder {
     name: &'static str,
     /// Some case must get one of these.
@@ -58,7 +58,7 @@ const VERDICT_FOLDERS: [VerdictFolder; 7] = [
 /// Headers, settings and the like, which go with a program.
 const PARTS: &str = "h hh hpp hxx inc ipp tcc gch pch md rst json toml yaml yml xml lock mod sum \
     log spec o a so d pyi iml swp tmp";
-/// Documents, build products and backups. Like parts, they are never solutions.
+/// Documents, build products and backups. Like `PARTS`, they are never solutions.
 const CLUTTER: &str = "txt pdf tex html png jpg svg class jar pyc exe zip bak orig old rej";
 
 fn verdict_folder(name: &str) -> Option<&'static VerdictFolder> {
@@ -76,7 +76,7 @@ pub(super) fn intended_verdict_folder(name: &str) -> Option<&'static str> {
     let is_meant = |folder: &&VerdictFolder| {
         let right = letters(folder.name);
         let slips = if right.len() > 10 { 2 } else { 1 };
-        // Many keep the solution that they trust in `bruteforce/`.
+        // Many users keep their trusted solution in `bruteforce/`, so that is not a typo.
         ![name, BRUTE_FORCE].contains(&folder.name)
             && (strsim::damerau_levenshtein(&typed, &right) <= slips
                 || folder.also_called.contains(&&*typed))
@@ -161,8 +161,8 @@ pub(super) fn with_folders(
     kept
 }
 
-/// Whether a folder that the command line names is one solution. The problem's own folder, its
-/// `home`, is not named in place of its only source.
+/// Whether a folder on the command line is one solution. If it is the problem's own folder
+/// (`is_home`) and has only one source, that source is the solution.
 pub(super) fn is_one_solution(folder: &Path, is_home: bool, languages: &Languages) -> bool {
     let is_source = |file: &PathBuf| languages.of(file).is_some_and(|l| !l.is_executable());
     let name = folder.file_name().unwrap_or_default().to_string_lossy();

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Case, Place, annex_of, is_zip};
-use super::targets::Pick;
+use super::targets::Selection;
 use crate::error::{Error, IoContext, Result};
 use crate::text::show_path;
 
-pub(super) struct Supply {
+pub(super) struct CaseSet {
     pub cases: Vec<Case>,
-    /// The folder that goes with them, if it is not the problem's own.
+    /// The folder that belongs to these cases, if it is not the problem's own.
     pub folder: Option<PathBuf>,
     /// They come from `--cases`, in place of the problem's own.
     pub is_given: bool,
@@ -17,23 +17,29 @@ pub(super) struct Supply {
     pub searched: String,
 }
 
-impl Supply {
-    pub fn find(pick: &Pick, given: Option<&Path>, warnings: &mut Vec<String>) -> Result<Self> {
-        let site = &pick.site;
+impl CaseSet {
+    pub fn find(
+        selection: &Selection,
+        given: Option<&Path>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let location = &selection.location;
         let given = given.map(existing).transpose()?;
-        if let Some(given) = given.filter(|g| site.cases.canonicalize().ok().as_ref() != Some(g)) {
+        if let Some(given) =
+            given.filter(|g| location.cases.canonicalize().ok().as_ref() != Some(g))
+        {
             return Self::given(given, warnings);
         }
         let mut own = Self {
-            cases: cases::find(site.place(), warnings)?,
+            cases: cases::find(location.place(), warnings)?,
             folder: None,
             is_given: false,
-            searched: site.describe_case_search(),
+            searched: location.describe_case_search(),
         };
-        if site.solutions.is_none()
-            && pick.package.is_none()
+        if location.solutions.is_none()
+            && selection.package.is_none()
             && own.cases.iter().all(Case::was_found)
-            && let Some((source, tests)) = cases::cph_beside(&pick.paths, warnings)?
+            && let Some((source, tests)) = cases::cph_beside(&selection.paths, warnings)?
         {
             let annex = annex_of(source);
             own.cases = [tests, cases::find(Place::whole(&annex), warnings)?].concat();

@@ -1,4 +1,4 @@
-//! Finds what looks like a solution and is not judged, so that nothing is passed over in silence.
+//! Finds files that look like solutions but are not judged, so that each gets a warning.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub(super) const NO_SOURCE: &str = "it holds no source file, so add one or remov
 
 const MOST_NAMED: usize = 30;
 
-/// Folders that are kept beside solutions, and are nobody's hand-in.
+/// Folders that are often kept beside solutions, and are not solutions.
 const SIDE_FOLDERS: &str = "assets bin build data dist doc docs images img include lib libs \
     notes obj out target test tests tmp";
 
@@ -26,7 +26,7 @@ const SIDE_FOLDERS: &str = "assets bin build data dist doc docs images img inclu
 const OTHER_SOURCES: &str = "adb asm bas cbl clj cob cr cs dart dpr erl ex exs f90 fs groovy hs \
     ipynb jl lisp lua ml nim pas php pl pp r rb rkt scala scm swift tcl ts vb zig";
 
-/// Its name, and what to do about it.
+/// The file's name, and advice on what to do about it.
 pub(super) type Unjudged = (String, String);
 
 /// One sentence for each piece of advice.
@@ -42,7 +42,7 @@ pub(super) fn sentences(unjudged: impl IntoIterator<Item = Unjudged>) -> Vec<Str
     names.into_iter().map(sentence).collect()
 }
 
-/// In a `folder` that is there for solutions alone. `files` has its files and program folders.
+/// Searches a `folder` that holds only solutions. `files` has its files and program folders.
 pub(super) fn among_solutions(
     files: &[PathBuf],
     folder: &Path,
@@ -124,7 +124,7 @@ pub(super) fn stray_archives(solutions: &Path) -> Vec<String> {
     sentences(archives.filter_map(|file| Some((show_path(&file), packed(&file)?))))
 }
 
-/// What a solution in such a folder is meant to get goes unchecked.
+/// Finds misspelt verdict folders, whose expected verdicts would otherwise go unchecked.
 pub(super) fn misspelt_folders(solutions: &[Solution], folder: &Path) -> Vec<String> {
     let paths = solutions.iter().map(|solution| &solution.source.path);
     let inner = |path: &&Path| path.starts_with(folder) && *path != folder && path.is_dir();

@@ -1,4 +1,4 @@
-//! Lists the user's folders, without hidden files and without going round in circles.
+//! Lists the user's folders, skipping hidden files and link loops.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -67,7 +67,7 @@ pub(super) fn files_under(folder: &Path, foreign: &[PathBuf]) -> Result<Vec<Path
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => files.push(entry.into_path()),
-            // What a loop leads back to is being listed already.
+            // The folder that a loop leads back to is already being listed.
             Err(fault) if fault.loop_ancestor().is_some() => {}
             Err(fault) => {
                 let path = fault.path().unwrap_or(folder).to_owned();

@@ -13,9 +13,9 @@ pub const SPEC_FILE: &str = "input.spec";
 /// Where cases are looked for when there is no workspace, before the folder itself.
 const CASE_FOLDERS: [&str; 3] = ["cases", "tests", "test"];
 
-/// The place of one problem.
+/// Where one problem's files lie.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Site {
+pub(super) struct Location {
     pub name: String,
     /// Where `crosscheck.toml` is, or would be.
     pub root: PathBuf,
@@ -30,7 +30,7 @@ pub(super) struct Site {
 
 pub(super) struct Workspace {
     pub root: PathBuf,
-    pub sites: Vec<Site>,
+    pub locations: Vec<Location>,
 }
 
 impl Workspace {
@@ -38,7 +38,8 @@ impl Workspace {
     pub fn around(start: &Path) -> Option<Self> {
         let root = start.ancestors().find(|root| {
             let halves = ["cases", "solutions"].map(|half| root.join(half));
-            // Half a workspace counts only from within, or any `cases` folder above would.
+            // A lone `cases` or `solutions` folder counts only from inside it. Otherwise any
+            // `cases` folder further up would make a workspace.
             let is_within =
                 |half: &PathBuf| half.is_dir() && (start == *root || start.starts_with(half));
             root.join(WORKSPACE_FILE).is_file()
@@ -47,7 +48,7 @@ impl Workspace {
         })?;
         Some(Self {
             root: root.to_owned(),
-            sites: sites(root),
+            locations: locations(root),
         })
     }
 
@@ -60,22 +61,22 @@ impl Workspace {
         self.root.join("solutions").is_dir()
     }
 
-    /// It has both halves, and no problem in them.
+    /// Whether it has both `cases/` and `solutions/`, but no problem in them.
     pub fn is_unstarted(&self) -> bool {
-        self.sites.is_empty() && self.has_solutions() && self.root.join("cases").is_dir()
+        self.locations.is_empty() && self.has_solutions() && self.root.join("cases").is_dir()
     }
 
     /// The problem whose folders hold `path`.
-    pub fn owner(&self, path: &Path) -> Option<&Site> {
-        self.sites.iter().find(|site| {
-            (site.holds_solution(path)
-                || (path.starts_with(&site.cases) && site.cases != self.root))
-                && !site.foreign.iter().any(|other| path.starts_with(other))
+    pub fn owner(&self, path: &Path) -> Option<&Location> {
+        self.locations.iter().find(|location| {
+            (location.holds_solution(path)
+                || (path.starts_with(&location.cases) && location.cases != self.root))
+                && !location.foreign.iter().any(|other| path.starts_with(other))
         })
     }
 }
 
-pub(super) fn sites(root: &Path) -> Vec<Site> {
+pub(super) fn locations(root: &Path) -> Vec<Location> {
     let (cases, solutions) = (root.join("cases"), root.join("solutions"));
     let (with_cases, with_solutions) = (subfolders(&cases), subfolders(&solutions));
     let has_own_cases = holds_cases(Place {
@@ -97,7 +98,8 @@ pub(super) fn sites(root: &Path) -> Vec<Site> {
         || with_solutions.iter().any(declares_verdict)
         || has_own_cases
         || files_in(&cases).any(|file| file.ends_with(SPEC_FILE));
-    // Beside a flat problem, a folder is another problem only if both halves have it.
+    // Beside a flat problem, a folder is another problem only if it is in both `cases/` and
+    // `solutions/`.
     let mut names: Vec<&String> =
         match is_flat && (has_flat_cases() || with_cases.is_disjoint(&with_solutions)) {
             true => with_cases.intersection(&with_solutions).collect(),
@@ -105,27 +107,27 @@ pub(super) fn sites(root: &Path) -> Vec<Site> {
         };
     names.retain(|name| !declares_verdict(name));
     alphanumeric_sort::sort_str_slice(&mut names);
-    let mut sites: Vec<Site> = (names.into_iter())
-        .map(|name| Site::named(root, name))
+    let mut locations: Vec<Location> = (names.into_iter())
+        .map(|name| Location::named(root, name))
         .collect();
     if is_flat {
-        let mut flat = Site::loose(root);
+        let mut flat = Location::loose(root);
         if cases.is_dir() || !flat.has_cases() {
             (flat.cases, flat.foreign) = (cases, Vec::new());
         }
-        let others = sites
+        let others = locations
             .iter()
-            .flat_map(|site| site.solutions.iter().chain([&site.cases]));
+            .flat_map(|location| location.solutions.iter().chain([&location.cases]));
         flat.foreign.retain(|folder| *folder != solutions);
         flat.foreign.extend(others.cloned());
         flat.solutions = Some(solutions);
-        sites.insert(0, flat);
+        locations.insert(0, flat);
     }
-    sites
+    locations
 }
 
-impl Site {
-    /// A problem with a folder in each half of the workspace at `root`.
+impl Location {
+    /// A problem with a folder in both `cases/` and `solutions/` of the workspace at `root`.
     pub fn named(root: &Path, name: &str) -> Self {
         Self {
             name: name.to_owned(),

@@ -117,7 +117,7 @@ fn row(timing: &Timing) -> [Line; 8] {
     ]
 }
 
-/// Names to the left and figures to the right. Names give way where the page is narrow.
+/// Aligns names left and figures right. Names are shortened if the page is narrow.
 fn aligned<const N: usize>(rows: &[[Line; N]], page_width: usize) -> Vec<Line> {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max();
     let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
@@ -162,7 +162,8 @@ fn swamping(problem: &BenchProblem) -> Option<Line> {
     Some(Line::new(WARY, news))
 }
 
-/// CPU time flatters a solution that sleeps. The bar is high, as a busy machine makes all wait.
+/// CPU time makes a solution that sleeps look fast. The threshold is high, because every program
+/// waits on a busy machine.
 fn waiting(timing: &Timing) -> Option<Line> {
     let (cpu, wall) = timing.cpu.as_ref().zip(timing.wall.as_ref())?;
     (wall.min_ms > 10.0 * cpu.median_ms + 50.0).then(|| {
@@ -235,7 +236,7 @@ fn slowest_inputs(page: &mut Page, problem: &BenchProblem) {
     page.blank();
 }
 
-/// Where a run costs little more than a start, which input came out slowest is chance.
+/// If a run takes little longer than start-up, the slowest input is only noise.
 fn description(timing: &Timing, slowest: &Slowest) -> Line {
     let is_start = |startup: &Startup| slowest.cpu_ms < startup.cpu_ms * 1.5 + 0.5;
     match timing.startup.as_ref().is_some_and(is_start) {
@@ -263,7 +264,7 @@ fn slowest_row(timing: &Timing, slowest: &Slowest) -> [Line; 3] {
     ]
 }
 
-/// Whether each differs from the other on one input, so that one comparison says it all.
+/// Whether the two failures are the same difference seen from both sides, so one diff is enough.
 fn is_mutual(one: &BenchFailure, other: &BenchFailure) -> bool {
     let blames = |a: &BenchFailure, b: &BenchFailure| {
         (a.fault.evidence.difference.as_ref()).is_some_and(|it| it.against == b.fault.program)

@@ -149,7 +149,7 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
         }
         rows.push(row);
     }
-    // The comparer knows best where the first difference is: a tolerance may excuse earlier ones.
+    // Use the comparer's first difference, since a tolerance may allow earlier ones.
     if let Some(row @ [Some(_), Some(_)]) = rows.get_mut(first_differing) {
         for (line, excerpt) in row.iter_mut().flatten().zip([expected, actual]) {
             let at = excerpt
@@ -165,7 +165,7 @@ pub fn rows(expected: &Excerpt, actual: &Excerpt) -> Vec<Row> {
     rows
 }
 
-/// Which line goes with which. Texts of one height are boards, and go row by row.
+/// Matches up the lines. Texts of equal height are treated as grids, and matched row by row.
 fn paired(
     wanted: &[String],
     got: &[String],
@@ -196,7 +196,7 @@ fn mark_differences(wanted: &mut Marked, got: &mut Marked) {
         &got.characters[..visible(got)],
     );
     if a.len() == b.len() {
-        // On a board, a wrong cell is wrong in its place; nothing has shifted.
+        // In a grid, cells are compared by position, since nothing can have shifted.
         for at in 0..a.len() {
             (wanted.marks[at], got.marks[at]) = (a[at] != b[at], a[at] != b[at]);
         }

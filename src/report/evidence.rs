@@ -14,7 +14,7 @@ pub fn heading(page: &mut Page, program: &str, verdict: Verdict, place: &str, me
     let line = Line::new(BOLD, program)
         .then(PLAIN, " ")
         .then(style_of(verdict), verdict.to_string());
-    // The compiler's first complaint follows in full.
+    // The compiler's first error follows in full.
     let message = if verdict == Verdict::Ce {
         "does not compile"
     } else {
@@ -55,7 +55,7 @@ fn folded(evidence: &Evidence, longest_run: usize) -> Vec<Line> {
     shown
 }
 
-/// The input beside each labelled output. False, with nothing drawn, if that does not fit.
+/// Draws the input beside each labelled output. Returns false, drawing nothing, if it does not fit.
 pub fn input_with_outputs(
     page: &mut Page,
     evidence: &Evidence,

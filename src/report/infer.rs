@@ -32,7 +32,7 @@ pub fn remarks(page: &mut Page, inference: &Inference) {
     page.notices(&inference.warnings, &Vec::from_iter(error));
 }
 
-/// Before a search or an export that rests on it.
+/// Printed before a search or an export that relies on the inferred spec.
 pub fn preamble(page: &mut Page, inference: &Inference) {
     page.paragraph(
         0,

@@ -107,7 +107,7 @@ fn column(group: &GroupResults, has_best: bool) -> Vec<Line> {
 }
 
 fn catches(page: &mut Page, problem: &RunProblem, review: &PackageReview, most: usize) {
-    // A broken promise has a sentence of its own, which this one could seem to contradict.
+    // An unmet expectation is reported separately, and this sentence could seem to contradict it.
     let keeps_promise = |catch: &&Catch| {
         (problem.solutions.iter())
             .any(|it| it.name == catch.solution && it.broken_promises.is_empty())

@@ -10,7 +10,7 @@ const ROWS: usize = 14;
 const WIDEST: usize = 100;
 /// The indent, the labels of the time axis, and the axis itself.
 const MARGIN: usize = 10;
-/// Where letters find no room side by side.
+/// Drawn where there is no room for letters side by side.
 const CROWD: char = '*';
 /// Sizes that span a smaller factor get a linear axis.
 const LOGARITHMIC_SPAN: u64 = 150;
@@ -130,7 +130,7 @@ impl Canvas {
         }
     }
 
-    /// A letter whose cell is taken steps aside, so that equal times hide nobody.
+    /// Moves a letter aside if its cell is taken, so that equal times hide no solution.
     fn mark(&mut self, point: &Point, marker: (Style, char)) {
         let [column, row] = self.place(point);
         let row = &mut self.cells[row];

@@ -30,7 +30,7 @@ pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         let mut stdout = BufWriter::new(file);
         write(&mut stdout).and_then(|()| stdout.flush())
     };
-    // A reader that has gone, as `head` does, changes no verdict.
+    // If the reader has closed the pipe, as `head` does, the exit code stays the same.
     if let Err(cause) = sys::stdout_file().and_then(write)
         && cause.kind() != io::ErrorKind::BrokenPipe
         && !HAS_FAILED.swap(true, Relaxed)

@@ -109,7 +109,7 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
     let place = origin(problem, failure);
     let mut shown: Vec<&Fault> = Vec::new();
     for fault in &failure.faults {
-        // Where nobody is blamed, one comparison says it all.
+        // If no solution is known to be wrong, one comparison is enough.
         if is_undecided(failure, fault)
             && shown.iter().any(|earlier| is_undecided(failure, earlier))
         {
@@ -134,7 +134,7 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
     }
     page.blank();
-    whereabouts(page, problem, failure);
+    saved_location(page, problem, failure);
     if let Some(command) = &failure.rerun {
         evidence::command(page, 0, "check a fix with: ", command);
         page.blank();
@@ -142,7 +142,7 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
 }
 
 /// Where the input is now, and whether it can be trusted.
-pub fn whereabouts(page: &mut Page, problem: &StressProblem, failure: &Failure) {
+pub fn saved_location(page: &mut Page, problem: &StressProblem, failure: &Failure) {
     match (&failure.saved, &failure.answer_from[..]) {
         (None, _) => {}
         (Some(saved), _) if failure.was_replayed => page.paragraph(0, &format!("it is {saved}")),

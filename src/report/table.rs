@@ -113,7 +113,7 @@ fn draw(page: &mut Page, names: &[Line], columns: &[Vec<Line>]) {
     }
 }
 
-/// The rows with surprises, taking each solution's in turn, and else the slowest few.
+/// The rows with unexpected verdicts, taken from each solution in turn, or else the slowest few.
 fn notable<'a>(all: &[Row<'a>], solutions: &[SolutionSummary]) -> Vec<Row<'a>> {
     let mut met = vec![0; solutions.len()];
     let mut ranked: Vec<(usize, f64, usize)> = Vec::new();
@@ -197,7 +197,7 @@ fn summaries(page: &mut Page, problem: &RunProblem, numbered: bool) {
     for row in 0..problem.solutions.len() {
         let mut line = Line::default();
         let mut start = 0;
-        // On a narrow page, the later columns give way.
+        // On a narrow page, the later columns are left out.
         for (index, (column, width)) in columns.iter().zip(widths).enumerate() {
             if index < 2 || 2 + start + width - GAP <= page.width {
                 line = line.padded(start).join(column[row].clone());

@@ -5,7 +5,7 @@ use super::page::{BAD, BOLD, GOOD, Line, PLAIN, Page};
 use crate::results::{Invalid, Report, Status, Validation};
 use crate::text::{count, grouped};
 
-/// Past these, an invalid input gets its one line alone.
+/// After this many invalid inputs, the rest get only one line each.
 const MOST_UNDERLINED: usize = 10;
 
 pub fn problem(page: &mut Page, validation: &Validation) {

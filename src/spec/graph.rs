@@ -34,7 +34,7 @@ impl Components {
     }
 }
 
-/// Admits edges one at a time. Directed cycles are left to `topological_order`.
+/// Checks edges against the rules, one at a time. Directed cycles are left to `topological_order`.
 pub struct Gate {
     rules: GraphRules,
     seen: FxHashSet<[Vertex; 2]>,

@@ -3,7 +3,7 @@
 use super::random::Random;
 use super::repair::{Cut, CutKind, Edit};
 use super::tree::{Kind, Spec};
-use super::value::{Site, Value, Values};
+use super::value::{Occurrence, Value, Values};
 
 const STREAM: u64 = 1;
 
@@ -20,15 +20,15 @@ impl Spec {
     }
 
     pub(super) fn change(&self, input: &Values, random: &mut Random) -> Option<Values> {
-        let sites = self.sites(input);
-        // By node and then by site, so that a count weighs as much as all its rows.
+        let occurrences = self.occurrences(input);
+        // Picks a node and then an occurrence, so that a count is changed as often as all its rows.
         let id = random.below(self.nodes);
-        let alike: Vec<Site> = sites
+        let alike: Vec<Occurrence> = occurrences
             .iter()
             .copied()
-            .filter(|site| site.node.id == id)
+            .filter(|occurrence| occurrence.node.id == id)
             .collect();
-        let site = *alike.get(random.below(alike.len().max(1)))?;
+        let occurrence = *alike.get(random.below(alike.len().max(1)))?;
         let mut edit = Edit::default();
         let kinds = [CutKind::Renumber, CutKind::Plain, CutKind::Absorb];
         let mut resized = |old: usize, random: &mut Random| {
@@ -44,30 +44,35 @@ impl Spec {
                 old * 2,
             ])
         };
-        let counts = site.node.counts();
+        let counts = occurrence.node.counts();
         let axis = random.below(counts.len().max(1));
-        if self.is_size(site.node) {
+        if self.is_size(occurrence.node) {
             let size = resized(
-                usize::try_from(site.value.atoms()[0])
+                usize::try_from(occurrence.value.atoms()[0])
                     .ok()
                     .filter(|&n| n < 1 << 30)?,
                 random,
             );
-            edit.replace.push((site.value, Value::Scalar(size as i128)));
-        } else if counts.get(axis).is_some_and(|count| count.is_range()) && random.one_in(2) {
-            edit.resize = Some((site.value, axis, resized(site.length(axis), random)));
-        } else {
-            let elsewhere = random.pick(&sites).value.atoms();
             edit.replace
-                .push((site.value, changed(site, elsewhere, random)?));
+                .push((occurrence.value, Value::Scalar(size as i128)));
+        } else if counts.get(axis).is_some_and(|count| count.is_range()) && random.one_in(2) {
+            edit.resize = Some((
+                occurrence.value,
+                axis,
+                resized(occurrence.length(axis), random),
+            ));
+        } else {
+            let elsewhere = random.pick(&occurrences).value.atoms();
+            edit.replace
+                .push((occurrence.value, changed(occurrence, elsewhere, random)?));
         }
         self.repair(input, &edit)
     }
 }
 
-fn changed(site: Site, elsewhere: &[i128], random: &mut Random) -> Option<Value> {
-    let mut value = site.value.clone();
-    match (&mut value, &site.node.kind) {
+fn changed(occurrence: Occurrence, elsewhere: &[i128], random: &mut Random) -> Option<Value> {
+    let mut value = occurrence.value.clone();
+    match (&mut value, &occurrence.node.kind) {
         (Value::Either(option, _), Kind::Either(options)) => {
             *option = random.below(options.len()) as u32
         }

@@ -1,4 +1,4 @@
-//! Applies an edit to an input, and mends whatever the edit broke.
+//! Applies an edit to an input, and repairs whatever the edit broke.
 //!
 //! Shrinking and mutating only say what to change. The walk here then clamps every value to
 //! its bounds, resizes whatever a changed count governs, and restores each item's own rule.
@@ -22,7 +22,7 @@ pub struct Edit<'a> {
     pub cut: Cut,
 }
 
-/// Where things go missing when a length falls.
+/// Which elements are removed when a length gets smaller.
 #[derive(Clone, Copy)]
 pub struct Cut {
     pub at: usize,
@@ -37,7 +37,7 @@ pub enum CutKind {
     Plain,
     /// A neighbour takes over the lost numbers, so that totals stay.
     Absorb,
-    /// What starts at `at` stays, and all else goes.
+    /// Keeps what starts at `at`, and removes everything else.
     Isolate,
 }
 
@@ -101,7 +101,7 @@ impl Renumbering {
     }
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     spec: &'a Spec,
     edit: &'a Edit<'a>,
     replaced: FxHashMap<*const Value, Value>,
@@ -110,8 +110,8 @@ struct Mender<'a> {
     origins: Vec<Option<*const Value>>,
     /// The size that the edit lowered, while it is in scope.
     lowered: Option<(Slot, Renumbering)>,
-    /// An edge count that should follow its graph, which is known only after it.
-    afterthought: Option<(*const Value, i128)>,
+    /// A new value for an edge count. It is known only after its graph has been repaired.
+    edge_count_fix: Option<(*const Value, i128)>,
     atoms_left: usize,
 }
 
@@ -122,26 +122,26 @@ impl Spec {
             .replace
             .iter()
             .map(|(old, new)| (*old as *const Value, new.clone()));
-        let mut mender = Mender {
+        let mut repairer = Repairer {
             spec: self,
             edit,
             replaced: replaced.collect(),
             env: Env::new(self),
             origins: vec![None; self.names.len()],
             lowered: None,
-            afterthought: None,
+            edge_count_fix: None,
             atoms_left: 0,
         };
-        let first = mender.input(input);
-        let Some((count, edges)) = mender.afterthought else {
+        let first = repairer.input(input);
+        let Some((count, edges)) = repairer.edge_count_fix else {
             return first;
         };
-        mender.replaced.insert(count, Value::Scalar(edges));
-        mender.input(input)
+        repairer.replaced.insert(count, Value::Scalar(edges));
+        repairer.input(input)
     }
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn input(&mut self, old: &Values) -> Option<Values> {
         (self.env, self.atoms_left) = (Env::new(self.spec), LARGEST_INPUT / 2);
         let mut values = Vec::new();
@@ -394,7 +394,7 @@ impl Mender<'_> {
                 .iter()
                 .filter(|&&ends| gate.admit(ends).is_ok())
                 .count();
-            self.afterthought = self.origins[slot].map(|count| (count, legal as i128));
+            self.edge_count_fix = self.origins[slot].map(|count| (count, legal as i128));
         } else if draft.vertices == old.vertices {
             // The cut edges go last, where they are taken back only to keep the graph connected.
             let kept = self.edit.cut.of(draft.ends.len() as u64, wanted as u64);
@@ -472,7 +472,7 @@ impl Mender<'_> {
 }
 
 impl Table {
-    /// Leaves one of each `once` symbol, and settles the board. `None` if there is no room.
+    /// Leaves one of each `once` symbol, and settles the grid. `None` if there is no room.
     pub(super) fn enforce(&self, cells: &mut Cells) -> Option<()> {
         let mut missing = self.once.clone();
         if let Some(&first) = self.once.first() {

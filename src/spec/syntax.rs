@@ -252,7 +252,7 @@ fn sum(source: &mut Source) -> Parsed<Formula> {
 }
 
 fn signed(source: &mut Source) -> Parsed<Formula> {
-    // The one integer whose magnitude is not itself an integer here.
+    // The magnitude of `i128::MIN` does not fit in an `i128`, so it is parsed with its sign.
     if opt(symbol("-170141183460469231731687303715884105728"))
         .parse_next(source)?
         .is_some()

@@ -1,8 +1,8 @@
 //! Properties over one table of specs, and tables of what must be refused.
 
+mod heavy;
 mod properties;
 mod refusals;
-mod strain;
 
 use super::{Generator, Spec, Strictness};
 

@@ -73,7 +73,7 @@ pub struct Table {
     pub rows: Count,
     pub columns: Count,
     pub cells: Domain,
-    /// Symbol 0 is empty, and all else rests on the floor.
+    /// Symbol 0 is empty, and all other cells fall to the bottom.
     pub falls: bool,
     /// Symbols that appear exactly once.
     pub once: Vec<i128>,
@@ -305,7 +305,7 @@ impl Block {
         })
     }
 
-    /// Whether taking this option bears on what follows: it is not one line, or adds to a sum.
+    /// Whether taking this option affects what follows: it is not one line, or it adds to a sum.
     pub fn reaches_on(&self, names: &[Name]) -> bool {
         let is_summed = |slot: Slot| !names[slot].sums.is_empty();
         (self.nodes.iter()).any(|node| !node.is_item() || node.slot.is_some_and(is_summed))

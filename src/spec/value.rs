@@ -35,9 +35,9 @@ pub struct Edges {
     pub weights: Vec<i128>,
 }
 
-/// A value, with the node that it is of.
+/// One value in an input, with its node. A node in a `repeat` occurs once in each round.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct Occurrence<'a> {
     pub node: &'a Node,
     pub value: &'a Value,
 }
@@ -65,7 +65,7 @@ impl Value {
     }
 }
 
-impl Site<'_> {
+impl Occurrence<'_> {
     /// Its length along one of `Node::counts`.
     pub fn length(&self, axis: usize) -> usize {
         match (self.value, &self.node.kind) {
@@ -95,21 +95,25 @@ impl Cells {
 
 impl Spec {
     /// Every value of the input, in the order in which they are printed.
-    pub(super) fn sites<'a>(&'a self, input: &'a Values) -> Vec<Site<'a>> {
-        fn gather<'a>(block: &'a Block, values: &'a [Value], sites: &mut Vec<Site<'a>>) {
+    pub(super) fn occurrences<'a>(&'a self, input: &'a Values) -> Vec<Occurrence<'a>> {
+        fn gather<'a>(
+            block: &'a Block,
+            values: &'a [Value],
+            occurrences: &mut Vec<Occurrence<'a>>,
+        ) {
             for (node, value) in block.nodes.iter().cycle().zip(values) {
-                sites.push(Site { node, value });
+                occurrences.push(Occurrence { node, value });
                 match value {
-                    Value::Repeat(values) => gather(&node.blocks()[0], values, sites),
+                    Value::Repeat(values) => gather(&node.blocks()[0], values, occurrences),
                     Value::Either(option, values) => {
-                        gather(&node.blocks()[*option as usize], values, sites)
+                        gather(&node.blocks()[*option as usize], values, occurrences)
                     }
                     _ => {}
                 }
             }
         }
-        let mut sites = Vec::new();
-        gather(&self.body, &input.0, &mut sites);
-        sites
+        let mut occurrences = Vec::new();
+        gather(&self.body, &input.0, &mut occurrences);
+        occurrences
     }
 }

@@ -3,25 +3,25 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::ordeals::{self, assert_nothing_is_left, with_own_tmp};
+use crate::endurance_checks::{self, assert_nothing_is_left, with_own_tmp};
 use crate::support::{Workspace, need};
 
 #[test]
 fn verdicts_do_not_depend_on_jobs() {
     need!("cc");
-    ordeals::verdicts_do_not_depend_on_jobs(1);
+    endurance_checks::verdicts_do_not_depend_on_jobs(1);
 }
 
 #[test]
 fn nothing_leaks() {
     need!("cc");
-    ordeals::nothing_leaks(500, 2);
+    endurance_checks::nothing_leaks(500, 2);
 }
 
 #[test]
 fn being_killed_does_no_harm() {
     need!("cc");
-    ordeals::being_killed_does_no_harm(8);
+    endurance_checks::being_killed_does_no_harm(8);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Programs that would fill the disk or the process table. Each stops by itself soon after.
 
-use crate::greedy::greedy;
-use crate::ordeals::assert_nothing_is_left;
+use crate::endurance_checks::assert_nothing_is_left;
+use crate::resource_hog::resource_hog;
 use crate::support::{IS_GUARDED, Said, Workspace, need};
 use crate::users::User;
 
@@ -21,7 +21,7 @@ fn too_many_processes_are_stopped() {
         let mut rows = vec![("processes 40", "AC"), ("processes 200", "RE")];
         rows.push(("threads 200", "AC"));
         rows.extend(IS_GUARDED.then_some(("threads 1100", "RE")));
-        let (w, verdicts) = greedy(&rows);
+        let (w, verdicts) = resource_hog(&rows);
         let said = in_own_tmp(user, &w, "--time-limit 5s");
         said.gives(&verdicts).says("more than 64 processes");
     }
@@ -35,7 +35,7 @@ fn too_many_files_are_stopped_and_removed() {
         rows.extend([("locked 0", "AC"), ("deep 100", "AC"), ("deep 3000", "OLE")]);
         rows.extend([("disk 20", "AC"), ("disk 300", "OLE")]);
         rows.extend(IS_GUARDED.then_some(("unlinked 300", "OLE")));
-        let (w, verdicts) = greedy(&rows);
+        let (w, verdicts) = resource_hog(&rows);
         in_own_tmp(user, &w, "-j 1 --time-limit 10s").gives(&verdicts);
     }
 }
@@ -43,7 +43,7 @@ fn too_many_files_are_stopped_and_removed() {
 #[test]
 fn no_sandbox_lifts_those_limits() {
     need!("cc");
-    let (w, verdicts) = greedy(&[("files 1100", "AC")]);
+    let (w, verdicts) = resource_hog(&[("files 1100", "AC")]);
     w.json("--no-sandbox").gives(&verdicts);
     let w = Workspace::sum();
     let body = "for i in $(seq 100); do sleep 3 & done; sleep 0.3; echo 3";

@@ -1,6 +1,6 @@
 //! The memory limit is on memory really used, and a time near the limit is measured again.
 
-use crate::greedy::greedy;
+use crate::resource_hog::resource_hog;
 use crate::support::{IS_GUARDED, Said, Workspace, have, need};
 use crate::users::User;
 
@@ -21,7 +21,7 @@ fn only_ok() -> Workspace {
 fn passing_the_limit_is_mle_however_it_is_done() {
     need!("cc");
     for user in User::all() {
-        let (w, verdicts) = greedy(&[
+        let (w, verdicts) = resource_hog(&[
             ("at-once 300", "MLE"),
             ("bit-by-bit 300", "MLE"),
             ("global 300", "MLE"),
@@ -49,7 +49,7 @@ fn a_program_is_stopped_long_before_it_has_all_that_it_wants() {
 #[test]
 fn what_is_only_reserved_is_not_counted() {
     need!("cc");
-    let (w, verdicts) = greedy(&[("global 0", "AC"), ("reserve 500000", "AC")]);
+    let (w, verdicts) = resource_hog(&[("global 0", "AC"), ("reserve 500000", "AC")]);
     let said = w.json("--memory-limit 16M").gives(&verdicts);
     assert!(megabytes(&said, 0) < 16);
 }
@@ -60,7 +60,7 @@ fn memory_is_summed_over_processes_and_shared_pages_count_once() {
     for user in User::all() {
         let mut rows = vec![("shared 40", "AC")];
         rows.extend(IS_GUARDED.then_some(("apart 30", "MLE")));
-        let (w, verdicts) = greedy(&rows);
+        let (w, verdicts) = resource_hog(&rows);
         let said = user.json(&w, "--memory-limit 64M").gives(&verdicts);
         assert!((40..56).contains(&megabytes(&said, 0)), "{}", said.stdout);
     }
@@ -70,7 +70,7 @@ fn memory_is_summed_over_processes_and_shared_pages_count_once() {
 #[cfg(target_os = "linux")]
 fn a_large_harness_lends_nothing_to_a_tiny_program() {
     need!("cc");
-    let (w, verdicts) = greedy(&[("global 0", "AC")]);
+    let (w, verdicts) = resource_hog(&[("global 0", "AC")]);
     // Loaded into the harness alone.
     let ballast = r#"#include <stdio.h>
         #include <stdlib.h>
@@ -198,7 +198,7 @@ fn a_time_just_over_the_limit_is_measured_again_alone() {
 #[cfg(target_os = "linux")]
 fn waiting_for_a_core_is_not_sleeping() {
     need!("cc", "taskset");
-    let (w, verdicts) = greedy(&[("burn 170", "AC")]);
+    let (w, verdicts) = resource_hog(&[("burn 170", "AC")]);
     w.json("").gives(&verdicts);
     // Beside the loop it gets a tenth of a core, and so outlasts the wall limit of 1.4 s.
     let line = r#"core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
@@ -226,7 +226,7 @@ fn a_delegated_cgroup_holds_the_limit_too() {
     let Ok(top) = std::env::var("CROSSCHECK_TEST_CGROUP") else {
         return crate::support::skip("CROSSCHECK_TEST_CGROUP names no cgroup");
     };
-    let (mut w, verdicts) = greedy(&[
+    let (mut w, verdicts) = resource_hog(&[
         ("at-once 300", "MLE"),
         ("at-once 54", "AC"),
         ("apart 30", "MLE"),

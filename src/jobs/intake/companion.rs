@@ -1,4 +1,4 @@
-//! What Competitive Companion sends for one problem. Every part of it is a stranger's text.
+//! The message that Competitive Companion sends for one problem. No part of it can be trusted.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,12 +11,12 @@ const LONGEST_LINE: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Parcel {
+pub(super) struct ReceivedProblem {
     pub name: String,
     pub tests: Vec<Sample>,
     url: Option<String>,
     interactive: Option<bool>,
-    /// In milliseconds. A limit that is no number costs the problem only that limit.
+    /// In milliseconds. If it is not a number, the problem is still imported, without this limit.
     #[serde(default)]
     pub time_limit: Value,
     /// In megabytes.
@@ -42,21 +42,21 @@ pub(super) struct Channel {
     pub pattern: Option<String>,
 }
 
-/// The problems of a contest share one.
+/// All the problems of one contest have the same batch.
 #[derive(Deserialize)]
 pub(super) struct Batch {
     pub id: String,
     pub size: u64,
 }
 
-impl Parcel {
+impl ReceivedProblem {
     pub fn read(json: &[u8]) -> Result<Self, String> {
-        let parcel: Self = serde_json::from_slice(json).map_err(|fault| {
+        let received: Self = serde_json::from_slice(json).map_err(|fault| {
             let fault = one_line(&fault.to_string());
             format!("it is not a problem from Competitive Companion: {fault}")
         })?;
-        match parcel.tests.len() {
-            0..=MOST_SAMPLES => Ok(parcel),
+        match received.tests.len() {
+            0..=MOST_SAMPLES => Ok(received),
             _ => Err(format!("it has more than {MOST_SAMPLES} samples")),
         }
     }
@@ -74,7 +74,7 @@ impl Parcel {
     }
 }
 
-/// Short, and fit for a terminal or for a comment in TOML.
+/// Shortens the text to one line that is safe in a terminal and in a TOML comment.
 pub(super) fn one_line(text: &str) -> String {
     escape(String::from_iter(text.trim().chars().take(LONGEST_LINE)))
 }

@@ -1,4 +1,4 @@
-//! A case on its way in: its texts cleaned as a case's files are, and ended with a newline.
+//! A case that is about to be saved. Its texts are cleaned like case files, and end with a newline.
 
 use std::io;
 
@@ -94,7 +94,7 @@ fn with_final_newline(text: Blob) -> io::Result<Blob> {
     })
 }
 
-/// The case whose input this is. One that cannot be read is for `run` to report.
+/// Finds the case that has this input. Unreadable cases are skipped, since `run` reports them.
 pub(super) fn case_with<'a>(cases: &'a [Case], input: &Blob) -> Option<&'a Case> {
     cases.iter().find(|case| {
         let is_same = |known: Blob| match case.is_exact {

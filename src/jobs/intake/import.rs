@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::companion::{Parcel, Sample};
+use super::companion::{ReceivedProblem, Sample};
+use super::create_problem::{NewFile, create_problem};
 use super::draft::{Draft, case_with};
-use super::establish::{NewFile, establish};
 use super::settings::{disagreement, heading, saved_text, settings_of};
 use super::slug::slug;
 use crate::blob::Blob;
@@ -17,18 +17,22 @@ use crate::text::{shell_line, show_path};
 const INTERACTIVE: &str = "it is interactive, so its samples are saved as dialogue-N.txt and are \
     no cases; to judge it, write an interactor and name it in problem.toml";
 
-pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<Arrival> {
+pub(super) fn import(
+    home: &Home,
+    received: &ReceivedProblem,
+    commands: &[&str],
+) -> Result<Arrival> {
     let mut warnings = Vec::new();
-    let settings = settings_of(parcel, &mut warnings);
-    let samples = samples_of(parcel, &mut warnings);
-    let wanted = slug(&parcel.name, commands);
-    let known = known_as(home, parcel, &wanted, &samples);
+    let settings = settings_of(received, &mut warnings);
+    let samples = samples_of(received, &mut warnings);
+    let wanted = slug(&received.name, commands);
+    let known = known_as(home, received, &wanted, &samples);
     let name = known.clone().unwrap_or_else(|| free_name(home, &wanted));
     let folder = home.cases().join(&name);
     let mut gained_settings = false;
     if known.is_some() {
         let file = folder.join(PROBLEM_FILE);
-        // One that was begun by hand would be judged under the default limits.
+        // A problem that the user created by hand may have no settings, and so the wrong limits.
         gained_settings =
             file.symlink_metadata().is_err() && save_file(&file, &Blob::from(&*settings))?;
         if !gained_settings {
@@ -38,14 +42,14 @@ pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<
     } else {
         let mut files = vec![(PROBLEM_FILE.to_owned(), Blob::from(&*settings))];
         files.extend(samples.iter().flat_map(case_files));
-        if parcel.is_interactive() {
-            files.extend(parcel.tests.iter().zip(1..).map(dialogue));
+        if received.is_interactive() {
+            files.extend(received.tests.iter().zip(1..).map(dialogue));
         }
-        establish(home, &name, &files, &[])?;
+        create_problem(home, &name, &files, &[])?;
     }
     Ok(Arrival {
-        title: parcel.title(),
-        url: parcel.url(),
+        title: received.title(),
+        url: received.url(),
         is_new: known.is_none(),
         gained_settings,
         cases: samples.len(),
@@ -57,14 +61,14 @@ pub(super) fn import(home: &Home, parcel: &Parcel, commands: &[&str]) -> Result<
     })
 }
 
-/// Those that can be cases, each with its number on the page.
-fn samples_of(parcel: &Parcel, warnings: &mut Vec<String>) -> Vec<(usize, Draft)> {
-    if parcel.is_interactive() {
+/// The samples that can become cases, each with its number on the page.
+fn samples_of(received: &ReceivedProblem, warnings: &mut Vec<String>) -> Vec<(usize, Draft)> {
+    if received.is_interactive() {
         warnings.push(INTERACTIVE.to_owned());
         return Vec::new();
     }
     let mut samples = Vec::new();
-    for (sample, number) in parcel.tests.iter().zip(1..) {
+    for (sample, number) in received.tests.iter().zip(1..) {
         // The extension sends an empty output where it found none, too.
         let answer = (sample.output.as_deref()).filter(|text| !text.trim().is_empty());
         let mut note = |what: &str| warnings.push(format!("sample {number}: {what}"));
@@ -82,20 +86,21 @@ fn samples_of(parcel: &Parcel, warnings: &mut Vec<String>) -> Vec<(usize, Draft)
             Err(error) => note(&format!("left out: {error}")),
         }
     }
-    if parcel.tests.is_empty() {
+    if received.tests.is_empty() {
         warnings.push("no sample came; paste one with `crosscheck add`".to_owned());
     }
     samples
 }
 
-/// Its name, if it is here: known by its heading, or else by its name and samples together.
+/// The problem's name, if it was imported before. It is recognised by the heading of its settings,
+/// or else by its name and samples together.
 fn known_as(
     home: &Home,
-    parcel: &Parcel,
+    received: &ReceivedProblem,
     wanted: &str,
     samples: &[(usize, Draft)],
 ) -> Option<String> {
-    let (heading, has_url) = (heading(parcel), !parcel.url().is_empty());
+    let (heading, has_url) = (heading(received), !received.url().is_empty());
     let has_samples = |folder: &Path| {
         cases_in_folder(folder).is_ok_and(|cases| changes(samples, &cases).is_empty())
     };
@@ -112,7 +117,7 @@ fn known_as(
     found.map(|(name, _)| name)
 }
 
-/// Where the page and the saved cases part.
+/// Describes how the samples on the page differ from the saved cases.
 fn changes(samples: &[(usize, Draft)], cases: &[Case]) -> Vec<String> {
     let is_saved = |draft: &Draft| {
         let agrees = |case: &Case| match (&draft.answer, case.read_answer()) {

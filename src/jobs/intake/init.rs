@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::establish::{NewFile, establish};
+use super::create_problem::{NewFile, create_problem};
 use crate::blob::Blob;
 use crate::blob::save_file;
 use crate::error::{IoContext, Result};
@@ -62,7 +62,7 @@ pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
             "the cases in {from}/ stay where they are; move them to {to}/ before you add a problem"
         )
     }));
-    // An empty `cases/` would hide those.
+    // An empty `cases/` would hide the cases that lie elsewhere.
     let cases = elsewhere.is_none().then(|| home.cases());
     for half in cases.into_iter().chain([home.solutions()]) {
         let is_new = !half.is_dir();
@@ -80,7 +80,7 @@ pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
         let is_new = !home.is_taken(example.name);
         if is_new {
             let (cases, solutions) = (files(example.cases), files(example.solutions));
-            establish(&home, example.name, &cases, &solutions)?;
+            create_problem(&home, example.name, &cases, &solutions)?;
         }
         note(
             &mut founded,

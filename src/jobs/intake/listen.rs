@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::companion::{Batch, Parcel};
+use super::companion::{Batch, ReceivedProblem};
 use super::import::import;
 use super::request::Refusal;
 use super::server::Server;
@@ -14,13 +14,13 @@ use crate::text::{count, show_path};
 /// The extension posts to all of these, so one is enough. Those of popular editors come last.
 const PORTS: [u16; 8] = [10043, 10045, 10042, 6174, 4244, 1327, 4243, 27121];
 /// The extension never sends a problem again, so the rest of a contest may never come.
-const PATIENCE: Duration = Duration::from_secs(30);
+const BATCH_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Listening<'a> {
     pub port: Option<u16>,
     /// Stop after one problem, or one whole contest.
     pub once: bool,
-    /// Names that a problem had better not have.
+    /// The names of the commands, which a problem should not take.
     pub commands: Vec<&'a str>,
     pub emit: &'a dyn Fn(Heard),
     pub cancelled: &'a dyn Fn() -> bool,
@@ -31,13 +31,13 @@ struct Inbox<'a> {
     home: Home,
     arrivals: Vec<Arrival>,
     lost: usize,
-    /// So that a page that keeps trying does not fill the terminal.
+    /// A repeated refusal is shown once, so that a page that keeps trying cannot fill the terminal.
     last_refusal: String,
-    first: Option<Delivery>,
+    first: Option<BatchProgress>,
 }
 
-/// How far one problem, or one contest, has come.
-struct Delivery {
+/// How much of one problem, or one contest, has arrived.
+struct BatchProgress {
     batch: Option<String>,
     missing: u64,
     last_heard: Instant,
@@ -58,7 +58,7 @@ pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
         last_refusal: String::new(),
         first: None,
     };
-    let is_over = |it: &Delivery| it.missing == 0 || it.last_heard.elapsed() > PATIENCE;
+    let is_over = |it: &BatchProgress| it.missing == 0 || it.last_heard.elapsed() > BATCH_TIMEOUT;
     while !(listening.once && inbox.first.as_ref().is_some_and(is_over)) {
         if (listening.cancelled)() {
             return Ok(Report::new(inbox.arrivals, Status::Interrupted, None));
@@ -76,14 +76,14 @@ pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
 
 impl Inbox<'_> {
     fn take(&mut self, request: Result<&[u8], Refusal>) -> (u16, String) {
-        let parcel = match request.map(Parcel::read) {
-            Ok(Ok(parcel)) => parcel,
+        let received = match request.map(ReceivedProblem::read) {
+            Ok(Ok(received)) => received,
             Ok(Err(why)) => return self.refuse(400, why),
             Err(Refusal(status, why)) => return self.refuse(status, why.to_owned()),
         };
         self.last_refusal.clear();
-        let imported = import(&self.home, &parcel, &self.listening.commands);
-        self.tally(parcel.batch.as_ref());
+        let imported = import(&self.home, &received, &self.listening.commands);
+        self.tally(received.batch.as_ref());
         match imported {
             Ok(arrival) => {
                 (self.listening.emit)(Heard::Arrived(&arrival));
@@ -92,7 +92,7 @@ impl Inbox<'_> {
             }
             Err(error) => {
                 let help = error.help.as_ref().map(|help| format!("; {help}"));
-                let (title, help) = (parcel.title(), help.unwrap_or_default());
+                let (title, help) = (received.title(), help.unwrap_or_default());
                 (self.listening.emit)(Heard::Lost(&format!("{title} is not saved: {error}{help}")));
                 self.lost += 1;
                 (500, "not saved".to_owned())
@@ -110,7 +110,7 @@ impl Inbox<'_> {
 
     fn tally(&mut self, batch: Option<&Batch>) {
         let id = batch.map(|batch| batch.id.clone());
-        let first = self.first.get_or_insert_with(|| Delivery {
+        let first = self.first.get_or_insert_with(|| BatchProgress {
             batch: id.clone(),
             missing: batch.map_or(1, |batch| batch.size),
             last_heard: Instant::now(),

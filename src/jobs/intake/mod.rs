@@ -2,8 +2,8 @@
 
 mod add;
 mod companion;
+mod create_problem;
 mod draft;
-mod establish;
 mod import;
 mod init;
 mod listen;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::establish::establish;
+use super::create_problem::create_problem;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::{Case, Content, Home, Problem, Solution, is_name_free, is_plain_name};
@@ -56,7 +56,8 @@ impl Recipient {
         all.find(|solution| self.is_answered_by_reference && problem.is_reference(solution))
     }
 
-    /// Before the input is known. A case that has no answer may be coming again to get one.
+    /// Checks the name before the input is read. The name of a case without an answer is allowed,
+    /// since the user may be adding that answer.
     pub fn check_name_early(&self) -> Result<()> {
         let mut unanswered = self.problem.cases.iter().filter(|it| it.answer.is_none());
         match unanswered.any(|case| Some(&case.name) == self.wanted_name.as_ref()) {
@@ -82,13 +83,13 @@ impl Recipient {
         let name = self.free_name()?;
         let mut files = vec![(format!("{name}.in"), input.clone())];
         files.extend(answer.map(|answer| (format!("{name}.out"), answer.clone())));
-        match establish(home, &self.problem.name, &files, &[]) {
+        match create_problem(home, &self.problem.name, &files, &[]) {
             Err(_) if folder.is_dir() => Ok(None),
             made => made.map(|()| Some(name)),
         }
     }
 
-    /// A name that nothing else pairs with.
+    /// A name that would not pair with any existing file.
     pub(super) fn free_name(&self) -> Result<String> {
         self.check_name()?;
         let mut numbered = (1_u64..).map(|number| format!("added-{number}"));

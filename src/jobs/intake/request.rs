@@ -30,7 +30,7 @@ pub(super) fn json_in(bytes: &[u8]) -> Result<Option<&[u8]>, Refusal> {
         Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => return Err(HEAD_TOO_LARGE),
         Err(_) => return Err(MALFORMED),
     };
-    let is_declared_json = vet(&request)?;
+    let is_declared_json = check_sender(&request)?;
     let Some(body) = bytes[start..].get(..length(&request)?) else {
         return Ok(None);
     };
@@ -41,8 +41,8 @@ pub(super) fn json_in(bytes: &[u8]) -> Result<Option<&[u8]>, Refusal> {
     }
 }
 
-/// Checks who sent it, and says whether it is declared to be JSON.
-fn vet(request: &Request) -> Result<bool, Refusal> {
+/// Checks who sent the request, and returns whether its body is declared to be JSON.
+fn check_sender(request: &Request) -> Result<bool, Refusal> {
     let origin = header(request, "origin")?;
     let is_extension = |origin: &str| {
         (origin.split_once("://")).is_some_and(|(scheme, _)| EXTENSION_SCHEMES.contains(&scheme))
@@ -50,7 +50,7 @@ fn vet(request: &Request) -> Result<bool, Refusal> {
     if !origin.as_deref().is_none_or(is_extension) {
         return Err(Refusal(403, "it comes from a web page"));
     }
-    // A page whose own name has been pointed at this machine still sends that name.
+    // With DNS rebinding, a web page can reach this machine, but it still sends its own host name.
     if !header(request, "host")?.is_some_and(|host| is_loopback(&host)) {
         return Err(Refusal(403, "its Host is not localhost"));
     }
@@ -61,7 +61,7 @@ fn vet(request: &Request) -> Result<bool, Refusal> {
     let essence = kind.as_deref().and_then(|kind| kind.split(';').next());
     match essence.map(str::trim) {
         Some("application/json") => Ok(true),
-        // An old browser's form has no Origin, but always a type.
+        // A form in an old browser sends no Origin, but it always sends a content type.
         Some("text/plain") if origin.is_some() => Ok(false),
         None => Ok(false),
         Some(_) => Err(NOT_JSON),
@@ -85,7 +85,7 @@ fn length(request: &Request) -> Result<usize, Refusal> {
     length.ok_or(Refusal(413, "it is larger than 16 MB"))
 }
 
-/// In lower case. One that is given twice could be read in two ways.
+/// The header's value in lower case. A repeated header is refused, because it is ambiguous.
 fn header(request: &Request, name: &str) -> Result<Option<String>, Refusal> {
     let mut found = (request.headers.iter()).filter(|it| it.name.eq_ignore_ascii_case(name));
     match (found.next(), found.next()) {

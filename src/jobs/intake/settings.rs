@@ -7,7 +7,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::companion::{Channel, Parcel, one_line};
+use super::companion::{Channel, ReceivedProblem, one_line};
 use crate::problem::{is_plain_name, read_file};
 use crate::text::show_path;
 use crate::units::show_limit;
@@ -15,8 +15,9 @@ use crate::units::show_limit;
 const MILLISECONDS: RangeInclusive<f64> = 10.0..=600_000.0;
 const MEGABYTES: RangeInclusive<f64> = 1.0..=65_536.0;
 
-/// Each judge's domain and name, and whether it allows slow languages more. The extension does not
-/// say where that applies, and an allowance that is not due would be a false pass.
+/// Each judge's domain and name, and whether it gives slow languages higher limits. The extension
+/// does not say which problems that applies to, and limits that are too high could pass a slow
+/// solution.
 const JUDGES: [(&str, &str, bool); 5] = [
     ("codeforces.com", "codeforces", false),
     ("atcoder.jp", "atcoder", false),
@@ -28,20 +29,20 @@ const JUDGES: [(&str, &str, bool); 5] = [
 /// For USACO the extension always sends the time that Java and Python get, in milliseconds.
 const USACO_DOUBLED: u64 = 4000;
 
-/// The comments at the top, by which the problem is known when it comes again.
-pub(super) fn heading(parcel: &Parcel) -> String {
-    format!("# {}\n# {}\n", parcel.title(), parcel.url())
+/// The comments at the top of the file, which identify the problem if it is sent again.
+pub(super) fn heading(received: &ReceivedProblem) -> String {
+    format!("# {}\n# {}\n", received.title(), received.url())
 }
 
-pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String {
-    let mut time = limit(&parcel.time_limit, MILLISECONDS, "time", warnings);
-    let memory = limit(&parcel.memory_limit, MEGABYTES, "memory", warnings);
-    let input = file_name(parcel.input.as_ref(), "input_file", warnings);
-    let output = file_name(parcel.output.as_ref(), "output_file", warnings);
-    let mut judge = judge_at(&parcel.url());
+pub(super) fn settings_of(received: &ReceivedProblem, warnings: &mut Vec<String>) -> String {
+    let mut time = limit(&received.time_limit, MILLISECONDS, "time", warnings);
+    let memory = limit(&received.memory_limit, MEGABYTES, "memory", warnings);
+    let input = file_name(received.input.as_ref(), "input_file", warnings);
+    let output = file_name(received.output.as_ref(), "output_file", warnings);
+    let mut judge = judge_at(&received.url());
     let is_doubled = matches!(judge, Some(("usaco", _))) && time == Some(USACO_DOUBLED);
     if is_doubled {
-        // The judge's allowance gives it back to those languages.
+        // The judge's allowance doubles the limit again for Java and Python.
         (time, judge) = (Some(USACO_DOUBLED / 2), Some(("usaco", false)));
     }
     let is_certain = |&(_, allows_more): &(&str, bool)| !allows_more;
@@ -53,13 +54,13 @@ pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String
         ("memory_limit", memory.map(|size| format!("{size}M"))),
         ("judge", judge.filter(is_certain).map(|it| it.0.to_owned())),
         ("input_file", input.clone()),
-        // Otherwise a solution that writes nothing would have the input as its output.
+        // If both files had one name, a solution that writes nothing would output its input.
         (
             "output_file",
             output.filter(|it| Some(it) != input.as_ref()),
         ),
     ];
-    let mut text = heading(parcel) + "\n";
+    let mut text = heading(received) + "\n";
     for (key, value) in values {
         text.extend(value.map(|value| format!("{key} = {}\n", toml::Value::String(value))));
     }
@@ -69,13 +70,13 @@ pub(super) fn settings_of(parcel: &Parcel, warnings: &mut Vec<String>) -> String
     if is_doubled {
         text += "# These are USACO's usual limits; change them if the statement gives others.\n";
     }
-    if parcel.is_interactive() {
+    if received.is_interactive() {
         text += "# interactor = \"interactor.cpp\"    # write it before you add cases\n";
     }
     text
 }
 
-/// The start of a settings file. One that cannot be read is for `run` to report.
+/// The start of a settings file. Read errors are ignored, since `run` reports them.
 pub(super) fn saved_text(file: &Path) -> String {
     let start = (read_file(file).ok()).and_then(|saved| saved.slice(0, 16 << 10).ok());
     String::from_utf8_lossy(&start.unwrap_or_default()).replace('\r', "")

@@ -3,10 +3,11 @@
 use crate::problem::is_reserved;
 
 const LONGEST: usize = 60;
-/// Letters by Unicode's tables, that show as nothing.
+/// Unicode counts these as letters, but they are invisible.
 const FILLERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 
-/// Its words in lower case, in any script, joined by dashes. `commands` would shadow a problem.
+/// The title's words in lower case, in any script, joined by dashes. It avoids the names in
+/// `commands`, which would be read as a command and not as a problem.
 pub(super) fn slug(title: &str, commands: &[&str]) -> String {
     let lower = title.to_lowercase().replace(['\'', '’'], "");
     let words = lower.split(|c: char| !c.is_alphanumeric() || FILLERS.contains(&c));

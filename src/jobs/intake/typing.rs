@@ -17,21 +17,21 @@ pub enum Ended {
     Abandoned,
 }
 
-/// What the last keys began.
+/// What the previous keys have started.
 #[derive(Clone, Copy, Default)]
-enum After {
+enum KeyState {
     #[default]
     Text,
     Return,
     Escape,
-    /// Such as an arrow key's, or the brackets around a paste.
+    /// An escape sequence, such as an arrow key or the brackets around a paste.
     Sequence,
 }
 
 #[derive(Default)]
 pub struct Typing {
     text: Vec<u8>,
-    after: After,
+    after: KeyState,
 }
 
 impl Typing {
@@ -46,13 +46,13 @@ impl Typing {
                 self.end_line(echo);
                 return Some(Ended::Done(std::mem::take(&mut self.text)));
             }
-            (_, ESCAPE) => self.after = After::Escape,
-            (After::Escape, b'[' | b'O') | (After::Sequence, b' '..=b'?') => {
-                self.after = After::Sequence
+            (_, ESCAPE) => self.after = KeyState::Escape,
+            (KeyState::Escape, b'[' | b'O') | (KeyState::Sequence, b' '..=b'?') => {
+                self.after = KeyState::Sequence
             }
-            (After::Sequence, b'@'..=b'~') | (After::Return, b'\n') => {}
+            (KeyState::Sequence, b'@'..=b'~') | (KeyState::Return, b'\n') => {}
             (_, b'\r') => {
-                self.after = After::Return;
+                self.after = KeyState::Return;
                 self.insert(b'\n', echo);
             }
             (_, BACKSPACE | DELETE) => self.erase(echo),

@@ -18,7 +18,7 @@ pub enum Merged {
     Bench(BenchReport),
 }
 
-/// One report that is no shard stays as it is, to be shown in another format.
+/// A single report that is not a shard is returned unchanged, to be shown in another format.
 pub fn merge(files: &[PathBuf]) -> Result<Merged> {
     let parts = part::read_set(files)?;
     Ok(match parts[0].kind {
@@ -60,7 +60,7 @@ fn joined<P: DeserializeOwned>(
     join(by_problem)
 }
 
-/// Every shard makes the remarks that are about the whole problem.
+/// Skips duplicates, because every shard repeats the remarks about the whole problem.
 fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
     for item in more {
         if !known.contains(&item) {

@@ -39,7 +39,7 @@ struct Outline {
     failures: Option<IgnoredAny>,
 }
 
-/// In the order of the shards, and never empty.
+/// Reads the reports. The result is in the order of the shards, and is never empty.
 pub(super) fn read_set(files: &[PathBuf]) -> Result<Vec<Part>> {
     let mut parts: Vec<Part> = files
         .iter()

@@ -6,7 +6,7 @@ use crate::results::{
     PackageReview, Requirement, RunProblem, SolutionSummary, Status, keep_smallest_evidence,
 };
 
-/// Whether its results make a whole table, as those who read it assume, and bear out its status.
+/// Whether the results fill the whole table, as later code assumes, and agree with the status.
 pub(super) fn check(problem: &RunProblem) -> bool {
     let (width, results) = (problem.solutions.len(), &problem.results);
     let rows = results.len().checked_div(width).unwrap_or(0);
@@ -27,7 +27,7 @@ pub(super) fn check(problem: &RunProblem) -> bool {
 }
 
 pub(super) fn join(mut shards: Vec<RunProblem>) -> Result<RunProblem> {
-    // A shard with none of its cases says nothing of the problem but its name.
+    // A shard that got no case of this problem reports only the problem's name.
     shards.sort_by_key(|shard| shard.results.is_empty());
     let (mut whole, mut results) = (None::<RunProblem>, Vec::new());
     let (mut places, mut requirements, mut cases) = (Vec::new(), Vec::new(), 0);
@@ -41,7 +41,7 @@ pub(super) fn join(mut shards: Vec<RunProblem>) -> Result<RunProblem> {
         requirements.extend(share.requirements);
         cases = cases.max(share.cases);
         match &mut whole {
-            Some(whole) => is_alike &= absorb(whole, shard),
+            Some(whole) => is_alike &= merge_into(whole, shard),
             None => whole = Some(shard),
         }
     }
@@ -57,13 +57,13 @@ pub(super) fn join(mut shards: Vec<RunProblem>) -> Result<RunProblem> {
     results.sort_by_key(|(place, _)| *place);
     whole.results = results.into_iter().map(|(_, result)| result).collect();
     keep_smallest_evidence(whole.results.iter_mut());
-    settle(&mut whole, &requirements);
+    check_requirements(&mut whole, &requirements);
     order_catches(&mut whole);
     Ok(whole)
 }
 
-/// Adds all but the results. False if the shard ran other solutions.
-fn absorb(whole: &mut RunProblem, shard: RunProblem) -> bool {
+/// Merges everything except the results. Returns false if the shard ran different solutions.
+fn merge_into(whole: &mut RunProblem, shard: RunProblem) -> bool {
     let names = |all: &[SolutionSummary]| Vec::from_iter(all.iter().map(|it| it.name.clone()));
     let is_alike = shard.solutions.is_empty() || names(&shard.solutions) == names(&whole.solutions);
     whole.status = whole.status.max(shard.status);
@@ -108,7 +108,7 @@ fn order_catches(whole: &mut RunProblem) {
 }
 
 /// A solution that is meant to fail must have done so in some shard.
-fn settle(whole: &mut RunProblem, requirements: &[Requirement]) {
+fn check_requirements(whole: &mut RunProblem, requirements: &[Requirement]) {
     for standing in &mut whole.solutions {
         let own = || {
             requirements

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::add_new;
 use crate::results::{ProgramMode, Sizes, Status, StressProblem};
 
-/// Whether its status owns up to its failures and errors.
+/// Whether the problem's status agrees with its failures and errors.
 pub(super) fn check(problem: &StressProblem) -> bool {
     problem.status >= Status::of(!problem.failures.is_empty(), !problem.errors.is_empty())
 }
@@ -24,7 +24,7 @@ pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     }
     whole.status = whole.status.max(Status::of(false, !errors.is_empty()));
     add_new(&mut whole.errors, errors);
-    // Several shards may find one fault. Its smallest input is the one to read.
+    // Several shards may find the same fault. The smallest input is the most useful one.
     (whole.failures).sort_by_key(|failure| (failure.input_bytes, failure.input_number));
     let mut known = HashSet::new();
     whole.failures.retain(|failure| {
@@ -51,8 +51,8 @@ fn absorb(mut whole: StressProblem, shard: StressProblem) -> StressProblem {
     whole.seconds = whole.seconds.max(shard.seconds);
     whole.refused = whole.refused.max(shard.refused);
     widen(&mut whole.sizes, shard.sizes);
-    for entrant in shard.solutions {
-        keep_slower(&mut whole.solutions, entrant);
+    for program in shard.solutions {
+        keep_slower(&mut whole.solutions, program);
     }
     whole.failures.extend(shard.failures);
     add_new(&mut whole.warnings, shard.warnings);
@@ -60,12 +60,13 @@ fn absorb(mut whole: StressProblem, shard: StressProblem) -> StressProblem {
     whole
 }
 
-/// A shard that ran a solution too seldom to reuse it has no reason for its mode.
-fn keep_slower(known: &mut Vec<ProgramMode>, entrant: ProgramMode) {
-    match known.iter_mut().find(|it| it.name == entrant.name) {
-        Some(own) if own.reason.is_none() && entrant.reason.is_some() => *own = entrant,
+/// Prefers a mode that has a reason. A shard that ran a program too few times to reuse its process
+/// gives none.
+fn keep_slower(known: &mut Vec<ProgramMode>, program: ProgramMode) {
+    match known.iter_mut().find(|it| it.name == program.name) {
+        Some(own) if own.reason.is_none() && program.reason.is_some() => *own = program,
         Some(_) => {}
-        None => known.push(entrant),
+        None => known.push(program),
     }
 }
 

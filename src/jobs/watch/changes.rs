@@ -1,4 +1,4 @@
-//! Waits, beside a round, for the change that makes it out of date.
+//! Waits, while a round runs, for a change that makes the round out of date.
 
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
@@ -18,7 +18,7 @@ pub(super) struct Changes<'a> {
     stresses: bool,
     notifications: Notifications,
     pub compiler_inputs: Mutex<CompilerInputs>,
-    /// The files as the round's hunt left them, with its counterexample.
+    /// The files after the round's stress test, including the counterexample that it saved.
     after_stress: Mutex<Option<Snapshot>>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Changes<'a> {
         interrupted: &dyn Fn() -> bool,
     ) -> Option<Snapshot> {
         loop {
-            self.notifications.wait(current.patience, interrupted);
+            self.notifications.wait(current.timeout, interrupted);
             if interrupted() {
                 return None;
             }
@@ -54,7 +54,7 @@ impl<'a> Changes<'a> {
                 None => (current, self.stresses),
             };
             let mut next = self.snapshot();
-            if next.may_be_midway(known) {
+            if next.may_be_mid_save(known) {
                 self.notifications.wait(GRACE, interrupted);
                 next = self.snapshot();
             }

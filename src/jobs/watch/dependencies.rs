@@ -61,8 +61,8 @@ impl Dependency {
         self.files.keys().map(PathBuf::as_path)
     }
 
-    /// Goes over to these files. A change to one, since it was marked or else since `began`,
-    /// still shows.
+    /// Replaces the tracked files. A file still counts as changed if it changed since it was last
+    /// stamped or, for a new file, since `began`.
     pub fn follow(&mut self, files: &[PathBuf], began: SystemTime) {
         let began = began.duration_since(UNIX_EPOCH).unwrap_or_default();
         let began = [began.as_secs() as i64, began.subsec_nanos().into()];
@@ -72,12 +72,12 @@ impl Dependency {
         }
     }
 
-    /// Those of its files that have changed since it was made.
-    pub fn touched(&self) -> Vec<String> {
-        Self::new((), self.files.keys().cloned()).files_unlike(self)
+    /// The files that have changed since they were stamped.
+    pub fn changed_files(&self) -> Vec<String> {
+        Self::new((), self.files.keys().cloned()).differing_files(self)
     }
 
-    fn files_unlike(&self, other: &Self) -> Vec<String> {
+    fn differing_files(&self, other: &Self) -> Vec<String> {
         let paths = BTreeSet::from_iter(self.files.keys().chain(other.files.keys()));
         let paths = paths.into_iter();
         (paths.filter(|path| self.files.get(*path) != other.files.get(*path)))
@@ -88,9 +88,9 @@ impl Dependency {
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Dependencies {
-    /// What bears on every verdict.
+    /// What affects every verdict.
     whole: Dependency,
-    /// What bears on the report or on a hunt, and on no verdict.
+    /// What affects the report or a stress test, but no verdict.
     rest: Dependency,
     solutions: BTreeMap<String, Dependency>,
     cases: BTreeMap<String, Dependency>,
@@ -143,7 +143,7 @@ impl Dependencies {
         }
     }
 
-    /// Stress brings in the solutions that the command line left out, to compare with.
+    /// Adds the solutions that the command line left out, because stress compares with them too.
     pub fn with_unselected(mut self, problem: &Problem) -> Self {
         let files = problem.unselected.iter().flat_map(|it| it.source.files());
         self.rest.files.extend(Dependency::new((), files).files);
@@ -151,7 +151,7 @@ impl Dependencies {
     }
 
     /// Whether they differ by more than the counterexamples that were saved since `earlier`.
-    pub fn is_more_than_found(&self, earlier: &Self, problem: &Problem) -> bool {
+    pub fn differs_beyond_counterexamples(&self, earlier: &Self, problem: &Problem) -> bool {
         let mut without = self.clone();
         let is_new = |case: &&Case| case.was_found() && !earlier.cases.contains_key(&case.name);
         for case in problem.cases.iter().filter(is_new) {
@@ -160,12 +160,14 @@ impl Dependencies {
         without != *earlier
     }
 
-    /// Strikes out the verdicts that may differ from those under `earlier`, and names the causes.
+    /// Drops the verdicts that may have changed since `earlier`, and returns the causes.
     pub fn invalidate(&self, earlier: &Self, history: &mut History) -> Vec<String> {
         let mut causes = Vec::new();
         let mut differs = |now: Option<&Dependency>, then: Option<&Dependency>| {
             let absent = Dependency::default();
-            let files = now.unwrap_or(&absent).files_unlike(then.unwrap_or(&absent));
+            let files = now
+                .unwrap_or(&absent)
+                .differing_files(then.unwrap_or(&absent));
             match files.is_empty() {
                 true => causes.extend((now != then).then(|| "settings".to_owned())),
                 false => causes.extend(files),
@@ -197,8 +199,8 @@ impl Dependencies {
         self.all().flat_map(Dependency::files)
     }
 
-    /// The files that hold something.
-    pub fn filled_files(&self) -> impl Iterator<Item = &Path> {
+    /// The files that exist and are not empty.
+    pub fn non_empty_files(&self) -> impl Iterator<Item = &Path> {
         let files = self.all().flat_map(|dependency| &dependency.files);
         (files.filter(|(_, stamp)| stamp.is_some_and(|it| it.bytes > 0))).map(|(path, _)| &**path)
     }

@@ -1,4 +1,4 @@
-//! Tells when files may have changed. What did change is for a `Snapshot` to find out.
+//! Tells when files may have changed. A `Snapshot` then finds out what did change.
 
 use std::collections::{BTreeSet, HashMap};
 use std::os::unix::fs::MetadataExt;
@@ -12,17 +12,17 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::sync::lock;
 
-/// An editor's save is several calls. This much silence ends it, and outlasts the tick of a
-/// file's clock, so that a later write gets a later stamp.
+/// An editor saves with several calls, so a save counts as finished after this long without events.
+/// It is longer than a tick of file timestamps, so a later write gets a later stamp.
 const QUIET: Duration = Duration::from_millis(15);
-/// A folder that never falls silent is looked at all the same.
+/// If events never stop, the files are checked after this long anyway.
 const LONGEST_BURST: Duration = Duration::from_millis(60);
 const POLL: Duration = Duration::from_millis(20);
 
 pub(super) struct Notifications {
-    /// `None` where the system has no notifications left to give.
+    /// `None` if the system cannot provide a watcher.
     watcher: Mutex<Option<RecommendedWatcher>>,
-    /// With their inodes: a folder that is made again must be watched again.
+    /// The watched folders and their inodes. A folder that is recreated must be watched again.
     folders: Mutex<HashMap<PathBuf, u64>>,
     wakeups: Mutex<Receiver<()>>,
     /// Without a sender, a wait would return at once.
@@ -50,8 +50,8 @@ impl Notifications {
         }
     }
 
-    /// Watches the folders that hold these files: a file that is saved by renaming is a new one.
-    pub fn cover<'a>(&self, files: impl Iterator<Item = &'a Path>) {
+    /// Watches the folders and not the files, because saving by renaming replaces the file.
+    pub fn watch_folders_of<'a>(&self, files: impl Iterator<Item = &'a Path>) {
         let (mut watcher, mut known) = (lock(&self.watcher), lock(&self.folders));
         let Some(watcher) = watcher.as_mut() else {
             return;
@@ -60,16 +60,16 @@ impl Notifications {
             if let Ok(inode) = folder.metadata().map(|folder| folder.ino())
                 && known.insert(folder.to_owned(), inode) != Some(inode)
             {
-                // What cannot be watched is still seen, when the patience runs out.
+                // Changes in a folder that cannot be watched are still seen after the timeout.
                 _ = watcher.watch(folder, RecursiveMode::NonRecursive);
             }
         }
     }
 
-    /// Returns once files were written and left alone, or after `patience`, or on `stop`.
-    pub fn wait(&self, patience: Duration, stop: &dyn Fn() -> bool) {
+    /// Returns when a burst of writes has ended, after `timeout`, or when `stop` is true.
+    pub fn wait(&self, timeout: Duration, stop: &dyn Fn() -> bool) {
         let (wakeups, started) = (lock(&self.wakeups), Instant::now());
-        while started.elapsed() < patience && !stop() {
+        while started.elapsed() < timeout && !stop() {
             if wakeups.recv_timeout(POLL).is_ok() {
                 let first = Instant::now();
                 while wakeups.recv_timeout(QUIET).is_ok() && first.elapsed() < LONGEST_BURST {}

@@ -11,29 +11,30 @@ use crate::problem::{self, Problem, Request, SPEC_FILE};
 
 /// Shared and network folders send no notifications, so a snapshot is due this often anyway.
 const POLL_PERIOD: Duration = Duration::from_millis(500);
-/// Idle snapshots take at most one part in this many of the time.
+/// When nothing changes, the wait is at least this many times as long as taking a snapshot.
 const IDLE_SHARE: u32 = 50;
 
 pub(super) struct Snapshot {
     pub problems: Result<Vec<(Problem, Dependencies)>>,
-    /// How long to wait for a notification before the next.
-    pub patience: Duration,
+    /// How long to wait for a notification before taking the next snapshot.
+    pub timeout: Duration,
 }
 
 impl Snapshot {
     pub fn take(request: &Request, stresses: bool, notifications: &Notifications) -> Self {
         let started = Instant::now();
-        let marked = |problem: Problem| {
+        let with_dependencies = |problem: Problem| {
             let dependencies = match stresses {
                 true => Dependencies::of(&problem).with_unselected(&problem),
                 false => Dependencies::of(&problem),
             };
             (problem, dependencies)
         };
-        let problems = problem::load(request).map(|all| all.into_iter().map(marked).collect());
+        let problems =
+            problem::load(request).map(|all| all.into_iter().map(with_dependencies).collect());
         let snapshot = Self {
             problems,
-            patience: POLL_PERIOD.max(started.elapsed() * IDLE_SHARE),
+            timeout: POLL_PERIOD.max(started.elapsed() * IDLE_SHARE),
         };
         // Settings and first cases appear in these folders.
         let homes = snapshot.all().map(|(problem, _)| &*problem.folder);
@@ -44,7 +45,7 @@ impl Snapshot {
         let files = snapshot
             .all()
             .flat_map(|(_, dependencies)| dependencies.files());
-        notifications.cover(files.chain(problems.iter().map(PathBuf::as_path)));
+        notifications.watch_folders_of(files.chain(problems.iter().map(PathBuf::as_path)));
         snapshot
     }
 
@@ -52,14 +53,15 @@ impl Snapshot {
         self.problems.iter().flatten()
     }
 
-    /// A hunt saves its own counterexample, which must not cancel it.
+    /// A stress test saves its counterexample, and that new file must not cancel the test.
     pub fn differs_from(&self, earlier: &Self, is_stressing: bool) -> bool {
         match (&self.problems, &earlier.problems) {
             (Err(now), Err(then)) => now != then,
             (Ok(now), Ok(then)) if now.len() == then.len() => {
                 (now.iter().zip(then)).any(|((problem, now), (was, then))| {
                     problem.name != was.name
-                        || (now != then && (!is_stressing || now.is_more_than_found(then, problem)))
+                        || (now != then
+                            && (!is_stressing || now.differs_beyond_counterexamples(then, problem)))
                 })
             }
             _ => true,
@@ -67,14 +69,14 @@ impl Snapshot {
     }
 
     /// Whether a file is gone or empty, as it is for a moment while an editor saves it.
-    pub fn may_be_midway(&self, earlier: &Self) -> bool {
-        !earlier.filled_files().is_subset(&self.filled_files())
+    pub fn may_be_mid_save(&self, earlier: &Self) -> bool {
+        !earlier.non_empty_files().is_subset(&self.non_empty_files())
     }
 
-    fn filled_files(&self) -> BTreeSet<&Path> {
+    fn non_empty_files(&self) -> BTreeSet<&Path> {
         (self
             .all()
-            .flat_map(|(_, dependencies)| dependencies.filled_files()))
+            .flat_map(|(_, dependencies)| dependencies.non_empty_files()))
         .collect()
     }
 }

@@ -13,7 +13,7 @@ use crate::results::Status;
 struct ProblemState {
     dependencies: Dependencies,
     history: History,
-    /// `None` until it has been judged as `dependencies` has it.
+    /// `None` until the problem has been judged with the current `dependencies`.
     status: Option<Status>,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct State {
 }
 
 impl State {
-    /// Makes due whatever has changed, and names the causes.
+    /// Marks the problems that changed to be judged again, and returns the causes.
     pub fn update(
         &mut self,
         snapshot: &Snapshot,
@@ -31,11 +31,11 @@ impl State {
     ) -> Vec<String> {
         let mut causes = Vec::new();
         for ((problem, solution), dependency) in &mut compiler_inputs.dependencies {
-            let touched = dependency.touched();
+            let changed_files = dependency.changed_files();
             if let Some(known) = self
                 .problems
                 .get_mut(problem)
-                .filter(|_| !touched.is_empty())
+                .filter(|_| !changed_files.is_empty())
             {
                 known
                     .history
@@ -43,10 +43,10 @@ impl State {
                 known.status = None;
             }
             *dependency = Dependency::new((), dependency.files().map(Into::into));
-            causes.extend(touched);
+            causes.extend(changed_files);
         }
         if snapshot.problems.is_err() {
-            // Once it is mended, the user wants to see the verdicts again.
+            // Once the error is fixed, the user wants to see the verdicts again.
             (self.problems.values_mut()).for_each(|known| known.status = None);
             return causes;
         }
@@ -88,10 +88,10 @@ impl State {
     }
 }
 
-/// The files that only a compiler can tell a solution needs, such as headers on its search path.
+/// The files that only the compiler knows a solution needs, such as headers on its search path.
 #[derive(Default)]
 pub(super) struct CompilerInputs {
-    /// By problem, and by solution unless they are the jury's.
+    /// Keyed by problem and solution. The solution is `None` for the jury's programs.
     dependencies: BTreeMap<(String, Option<String>), Dependency>,
 }
 
@@ -109,13 +109,13 @@ impl CompilerInputs {
                 .entry((problem.to_owned(), solution.clone())))
             .or_default();
             dependency.follow(files, began);
-            notifications.cover(dependency.files());
+            notifications.watch_folders_of(dependency.files());
         }
     }
 
     pub fn has_changed(&self) -> bool {
         self.dependencies
             .values()
-            .any(|dependency| !dependency.touched().is_empty())
+            .any(|dependency| !dependency.changed_files().is_empty())
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a zip of tests in place. Nothing is ever written under a name that it holds.
+//! Reads a zip of tests in place. A name from the zip is never used as a path to write to.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -36,7 +36,7 @@ const FETCH_AGAIN: &str = "download or make the zip again, or remove it";
 pub struct Entry {
     /// The zip's path, and then the entry's.
     pub path: PathBuf,
-    /// As the zip declares it. Reading holds the entry to it, so the limits can rest on it.
+    /// The size that the zip declares. Reading enforces it, so the limits can rely on it.
     pub size: u64,
     pub(super) zip: Arc<Path>,
     directory: Arc<ZipArchiveMetadata>,
@@ -47,7 +47,7 @@ pub fn is_zip(path: &Path) -> bool {
     (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// Of any kind, whether or not it can be read.
+/// Whether it is an archive of any kind, even one that cannot be read.
 pub fn is_archive(path: &Path) -> bool {
     let name = name_of(path).to_ascii_lowercase();
     ARCHIVES.iter().any(|ending| name.ends_with(ending))
@@ -58,7 +58,7 @@ pub(super) fn around(path: &Path) -> Option<&Path> {
     path.ancestors().find(|path| is_zip(path) && path.is_file())
 }
 
-/// The files in the zip, but for hidden ones whose names are not `kept`.
+/// The files in the zip. Hidden files are left out, unless their names are in `kept`.
 pub(super) fn entries(zip: &Path, kept: &[&str]) -> Result<Vec<Entry>> {
     let refuse = |why: &dyn Display, fix| Error::new(format!("{} {why}", show_path(zip))).help(fix);
     let damaged = |cause| refuse(&format!("cannot be read as a zip: {cause}"), FETCH_AGAIN);
@@ -145,7 +145,8 @@ impl Entry {
         let unpacked = Blob::collect(|sink| {
             let entry = self.directory.entry(self.index)?;
             let reader = entry.with_reader(&mut file, ZipReadOptions::new())?;
-            // One byte more shows a lie, and lets an honest entry reach its checksum.
+            // Reading one extra byte detects a wrong size, and lets a correct entry verify its
+            // checksum.
             match io::copy(&mut reader.take(self.size + 1), sink)? == self.size {
                 true => Ok(()),
                 false => Err(io::Error::other("its size is not the one the zip declares")),

@@ -11,14 +11,14 @@ use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::text::show_path;
 
-/// Just past what a spec can check, so that more is refused and not cut.
+/// One byte more than a spec can check, so that a longer input is refused and not truncated.
 const LARGEST_PIPED: u64 = (64 << 20) + 1;
 
 #[derive(Clone, Debug)]
 pub enum Content {
     File(PathBuf),
     Zipped(Entry),
-    /// `label` stands for a path in messages: that of the file it came from, and then a name.
+    /// Messages show `label` as its path: the file that it came from, followed by a name.
     Held {
         label: PathBuf,
         bytes: Blob,
@@ -28,7 +28,7 @@ pub enum Content {
 }
 
 impl Content {
-    /// What to call it. Only that of a `File` can be opened.
+    /// The path to show in messages. It can be opened only for a `File`.
     pub fn path(&self) -> &Path {
         match self {
             Self::File(path) | Self::Held { label: path, .. } | Self::Absent(path) => path,

@@ -1,4 +1,4 @@
-//! Finds the cases in a folder or a zip, and says what it passed over.
+//! Finds the cases in a folder or a zip, and warns about the files that it skips.
 
 use std::path::{Path, PathBuf};
 
@@ -16,12 +16,12 @@ pub struct Place<'a> {
     pub folder: &'a Path,
     /// Folders under it that hold something else.
     pub foreign: &'a [PathBuf],
-    /// It holds the user's other files too, as the current folder does.
+    /// Whether the folder also holds the user's other files, as the current folder does.
     pub is_shared: bool,
 }
 
 impl<'a> Place<'a> {
-    /// A folder that is there for cases alone.
+    /// A folder that holds only cases.
     pub fn whole(folder: &'a Path) -> Self {
         Self {
             folder,
@@ -31,7 +31,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// Files that cannot be paired or read count, so that their fault comes to light.
+/// Files that cannot be paired or read count as cases here, so that their error is reported.
 pub fn holds_cases(place: Place) -> bool {
     (walk(place.folder, place.foreign).flatten()).any(|entry| is_input(entry.path()))
         || !find(place, &mut Vec::new()).is_ok_and(|cases| cases.is_empty())
@@ -63,7 +63,7 @@ pub fn find(place: Place, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// The cases in a folder that is there for them alone.
+/// The cases in a folder that holds only cases.
 pub fn cases_in_folder(folder: &Path) -> Result<Vec<Case>> {
     find(Place::whole(folder), &mut Vec::new())
 }
@@ -94,13 +94,14 @@ pub fn cases_in_files(files: &[PathBuf], is_exact: bool) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Of its hidden files, only those with a name in `kept`.
+/// The zip's files. Hidden files are left out, unless their names are in `kept`.
 pub fn unzipped(zip: &Path, kept: &[&str]) -> Result<Vec<Content>> {
     let entries = archive::entries(zip, kept)?;
     Ok(entries.into_iter().map(Content::Zipped).collect())
 }
 
-/// `a.out`, and `1000` from `1000.cpp`. On a Windows drive every file is executable.
+/// Recognises `a.out`, or `1000` built from `1000.cpp`. The executable bit is not enough, since on
+/// a Windows drive every file has it.
 fn is_build_product(file: &Path, place: Place) -> bool {
     let lacks = |extension| !file.with_extension(extension).exists();
     match file.extension() {

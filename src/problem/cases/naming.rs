@@ -9,7 +9,7 @@ pub(super) struct Scheme {
     inputs: &'static [&'static str],
     answers: &'static [&'static str],
     is_stem: fn(&str) -> bool,
-    /// Nothing but a case is named so.
+    /// Whether only cases have such names.
     is_sure: bool,
 }
 
@@ -68,10 +68,10 @@ pub(super) enum Role {
     Answer,
 }
 
-/// What a file's name says.
-pub(super) struct Reading<'a> {
+/// The parts of a file's name.
+pub(super) struct ParsedName<'a> {
     pub role: Role,
-    /// The row of its scheme.
+    /// An index into `SCHEMES`.
     pub scheme: usize,
     pub stem: &'a str,
     /// The name without its extension.
@@ -79,7 +79,7 @@ pub(super) struct Reading<'a> {
     pub is_sure: bool,
 }
 
-pub(super) fn read(name: &str) -> Option<Reading<'_>> {
+pub(super) fn read(name: &str) -> Option<ParsedName<'_>> {
     let lower = name.to_ascii_lowercase();
     SCHEMES.iter().enumerate().find_map(|(row, scheme)| {
         let inputs = scheme.inputs.iter().map(|pattern| (Role::Input, pattern));
@@ -88,7 +88,7 @@ pub(super) fn read(name: &str) -> Option<Reading<'_>> {
             let (before, after) = pattern.split_once('*')?;
             let stem = lower.strip_prefix(before)?.strip_suffix(after)?;
             let extension = after.find('.').map_or(0, |dot| after.len() - dot);
-            (scheme.is_stem)(stem).then(|| Reading {
+            (scheme.is_stem)(stem).then(|| ParsedName {
                 role,
                 scheme: row,
                 stem: &name[before.len()..][..stem.len()],
@@ -116,10 +116,10 @@ pub(super) fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
 }
 
 fn is_surely(role: Role, path: &Path) -> bool {
-    read(&name_of(path)).is_some_and(|reading| reading.is_sure && reading.role == role)
+    read(&name_of(path)).is_some_and(|parsed| parsed.is_sure && parsed.role == role)
 }
 
-/// By its name alone, whatever lies beside it.
+/// Whether the file's name alone says that it is an input.
 pub fn is_input(path: &Path) -> bool {
     is_surely(Role::Input, path)
 }
@@ -132,7 +132,7 @@ pub fn is_answer(path: &Path) -> bool {
 pub fn looks_like_input(word: &Path) -> bool {
     let name = name_of(word);
     word.ancestors().any(is_zip)
-        || (!is_number(&name) && read(&name).is_some_and(|reading| reading.role == Role::Input))
+        || (!is_number(&name) && read(&name).is_some_and(|parsed| parsed.role == Role::Input))
 }
 
 /// Whether a subfolder is part of how its parent's cases are laid out, and no other problem's.

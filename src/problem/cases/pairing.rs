@@ -7,7 +7,7 @@ use super::naming::{self, Role, folder_role, is_near_miss, is_number, name_of};
 use crate::error::{Error, Result};
 use crate::text::show_path;
 
-/// Each `usize` is a place among the paths that were given.
+/// Each `usize` is an index into the paths that were given.
 #[derive(Default)]
 pub(super) struct Pairing {
     pub pairs: Vec<Pair>,
@@ -28,12 +28,12 @@ pub(super) struct Pair {
 enum Needs {
     Nothing,
     AnAnswer,
-    /// `input.txt` beside a source is scratch, and `output.txt` is what the source printed last.
+    /// An `input.txt` beside a source is a scratch file, and `output.txt` is the last output.
     AnotherName,
 }
 
 /// The files of one case share their folder, scheme and stem.
-struct Claim {
+struct CaseFile {
     file: usize,
     role: Role,
     folder: PathBuf,
@@ -44,23 +44,23 @@ struct Claim {
     needs: Needs,
 }
 
-/// `is_shared`: the folder `root` holds the user's other files too, so names prove less.
+/// If `is_shared`, `root` also holds the user's other files, so a name is weaker evidence.
 pub(super) fn pair(root: &Path, files: &[&Path], is_shared: bool) -> Result<Pairing> {
     let under: Vec<&Path> = (files.iter())
         .map(|file| file.strip_prefix(root).unwrap_or(file))
         .collect();
-    let sides = Sides::among(&under);
+    let role_folders = RoleFolders::among(&under);
     let mut pairing = Pairing::default();
-    let mut groups: BTreeMap<_, Vec<Claim>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<CaseFile>> = BTreeMap::new();
     for (file, path) in under.iter().enumerate() {
-        match claim(file, path, &sides, is_shared) {
-            Some(claim) => {
+        match case_file(file, path, &role_folders, is_shared) {
+            Some(case_file) => {
                 let key = (
-                    claim.folder.clone(),
-                    claim.scheme,
-                    claim.stem.to_lowercase(),
+                    case_file.folder.clone(),
+                    case_file.scheme,
+                    case_file.stem.to_lowercase(),
                 );
-                groups.entry(key).or_default().push(claim);
+                groups.entry(key).or_default().push(case_file);
             }
             None if is_near_miss(&name_of(path)) => pairing.passed_over.push(file),
             None => {}
@@ -68,11 +68,11 @@ pub(super) fn pair(root: &Path, files: &[&Path], is_shared: bool) -> Result<Pair
     }
     for mut group in groups.into_values() {
         // `A.in` and `a.in` are two cases, and only then does an answer's letter case matter.
-        let inputs = group.iter().filter(|claim| claim.role == Role::Input);
-        let is_one_case = BTreeSet::from_iter(inputs.map(|claim| &claim.stem)).len() < 2;
+        let inputs = group.iter().filter(|it| it.role == Role::Input);
+        let is_one_case = BTreeSet::from_iter(inputs.map(|case_file| &case_file.stem)).len() < 2;
         group.sort_by(|a, b| a.stem.cmp(&b.stem));
-        for claims in group.chunk_by(|a, b| is_one_case || a.stem == b.stem) {
-            pairing.settle(claims, files)?;
+        for case_files in group.chunk_by(|a, b| is_one_case || a.stem == b.stem) {
+            pairing.settle(case_files, files)?;
         }
     }
     pairing.pairs.sort_by(|a, b| a.name.cmp(&b.name));
@@ -87,27 +87,28 @@ pub(super) fn pair(root: &Path, files: &[&Path], is_shared: bool) -> Result<Pair
 }
 
 impl Pairing {
-    fn settle(&mut self, claims: &[Claim], files: &[&Path]) -> Result<()> {
-        let (inputs, answers): (Vec<&Claim>, Vec<&Claim>) =
-            claims.iter().partition(|claim| claim.role == Role::Input);
-        let counts = |claim: &&Claim| match claim.needs {
+    fn settle(&mut self, case_files: &[CaseFile], files: &[&Path]) -> Result<()> {
+        let (inputs, answers): (Vec<&CaseFile>, Vec<&CaseFile>) =
+            case_files.iter().partition(|it| it.role == Role::Input);
+        let counts = |case_file: &&CaseFile| match case_file.needs {
             Needs::Nothing => true,
             Needs::AnAnswer => !inputs.is_empty() && !answers.is_empty(),
             Needs::AnotherName => false,
         };
-        let (taken, left): (Vec<&Claim>, Vec<&Claim>) = inputs.iter().copied().partition(counts);
-        self.passed_over.extend(left.iter().map(|claim| claim.file));
+        let (taken, left): (Vec<&CaseFile>, Vec<&CaseFile>) =
+            inputs.iter().copied().partition(counts);
+        self.passed_over.extend(left.iter().map(|it| it.file));
         match (&taken[..], &answers[..]) {
             ([], _) => {
-                let orphans = answers.iter().filter(|claim| claim.needs == Needs::Nothing);
-                self.orphans.extend(orphans.map(|claim| claim.file));
+                let orphans = answers.iter().filter(|it| it.needs == Needs::Nothing);
+                self.orphans.extend(orphans.map(|it| it.file));
             }
             ([a, b, ..], _) => return Err(rivals(files[a.file], files[b.file], "input")),
             (_, [a, b, ..]) => return Err(rivals(files[a.file], files[b.file], "answer")),
             ([input], answer) => self.pairs.push(Pair {
                 name: input.name.clone(),
                 input: input.file,
-                answer: answer.first().map(|claim| claim.file),
+                answer: answer.first().map(|it| it.file),
             }),
         }
         Ok(())
@@ -120,32 +121,37 @@ fn rivals(one: &Path, other: &Path, role: &str) -> Error {
         .help("remove or rename one of them")
 }
 
-fn claim(file: usize, path: &Path, sides: &Sides, is_shared: bool) -> Option<Claim> {
+fn case_file(
+    file: usize,
+    path: &Path,
+    role_folders: &RoleFolders,
+    is_shared: bool,
+) -> Option<CaseFile> {
     let (folder, name) = (path.parent()?, name_of(path));
-    let reading = naming::read(&name);
+    let parsed = naming::read(&name);
     let is_at_top = is_shared && folder == "";
     let named = |title: &str| folder.join(title).to_string_lossy().into_owned();
-    let Some((side, shared_folder)) = sides.of(folder) else {
-        let reading = reading?;
-        return Some(Claim {
+    let Some((side, shared_folder)) = role_folders.of(folder) else {
+        let parsed = parsed?;
+        return Some(CaseFile {
             file,
-            role: reading.role,
+            role: parsed.role,
             folder: folder.to_owned(),
-            scheme: Some(reading.scheme),
-            stem: reading.stem.to_owned(),
-            name: named(reading.title),
-            needs: match reading.stem {
-                _ if reading.is_sure => Needs::Nothing,
+            scheme: Some(parsed.scheme),
+            stem: parsed.stem.to_owned(),
+            name: named(parsed.title),
+            needs: match parsed.stem {
+                _ if parsed.is_sure => Needs::Nothing,
                 "" if is_at_top => Needs::AnotherName,
-                "" if reading.role == Role::Input => Needs::AnAnswer,
-                _ if is_at_top && reading.role == Role::Input => Needs::AnAnswer,
+                "" if parsed.role == Role::Input => Needs::AnAnswer,
+                _ if is_at_top && parsed.role == Role::Input => Needs::AnAnswer,
                 _ => Needs::Nothing,
             },
         });
     };
-    let (role, stem, title, is_plain) = match reading {
-        Some(reading) if side == Role::Input => (reading.role, reading.stem, reading.title, true),
-        Some(reading) => (side, reading.stem, reading.title, true),
+    let (role, stem, title, is_plain) = match parsed {
+        Some(parsed) if side == Role::Input => (parsed.role, parsed.stem, parsed.title, true),
+        Some(parsed) => (side, parsed.stem, parsed.title, true),
         None if name.to_ascii_lowercase().starts_with("readme") || name.ends_with('~') => {
             return None;
         }
@@ -156,7 +162,7 @@ fn claim(file: usize, path: &Path, sides: &Sides, is_shared: bool) -> Option<Cla
             _ => (side, &*name, &*name, true),
         },
     };
-    Some(Claim {
+    Some(CaseFile {
         file,
         role,
         folder: shared_folder,
@@ -173,9 +179,9 @@ fn claim(file: usize, path: &Path, sides: &Sides, is_shared: bool) -> Option<Cla
 }
 
 /// The folders that give their files a role, such as `in/` and the `out/` beside it.
-struct Sides(BTreeMap<PathBuf, Role>);
+struct RoleFolders(BTreeMap<PathBuf, Role>);
 
-impl Sides {
+impl RoleFolders {
     fn among(files: &[&Path]) -> Self {
         // For each such folder: its role, and whether names in it say "input" and "answer".
         let mut candidates: BTreeMap<&Path, (Role, [bool; 2])> = BTreeMap::new();
@@ -183,8 +189,8 @@ impl Sides {
             for folder in file.ancestors().skip(1) {
                 if let Some(role) = folder_role(&name_of(folder)) {
                     let (_, named) = candidates.entry(folder).or_insert((role, [false; 2]));
-                    if let Some(reading) = naming::read(&name_of(file)) {
-                        named[reading.role as usize] = true;
+                    if let Some(parsed) = naming::read(&name_of(file)) {
+                        named[parsed.role as usize] = true;
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! What is odd about a case's file, but not plain enough to put right in silence.
+//! Oddities in a case's file that are too uncertain to correct without a warning.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -49,8 +49,8 @@ impl Remark {
     }
 }
 
-/// Warnings about the files that have been read. What is often harmless is told only for the
-/// cases, by index, that `went_wrong`.
+/// Warnings about the files that have been read. Oddities that are often harmless are reported only
+/// for the cases whose index `went_wrong` accepts.
 pub fn remarks_on(cases: &[Case], went_wrong: impl Fn(usize) -> bool) -> Vec<String> {
     let mut files: BTreeMap<Remark, Vec<String>> = BTreeMap::new();
     for (index, case) in cases.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Saves an input as a case. Both of its files are written before either gets its name.
+//! Saves an input as a case. Both files are fully written before either gets its final name.
 
 use std::fs::{self, File};
 use std::io;
@@ -9,17 +9,17 @@ use crate::blob::{Blob, Unnamed, holds, is_taken, save_file};
 use crate::error::{Error, IoContext, Result};
 use crate::text::show_path;
 
-/// A folder in which no other crosscheck saves, for as long as this lives.
+/// A folder that no other crosscheck process saves into until this is dropped.
 pub struct LockedFolder {
     path: PathBuf,
     _lock: Option<File>,
 }
 
 impl LockedFolder {
-    /// Creates the folder if need be, and waits for its turn.
+    /// Creates the folder if needed, and waits for the lock.
     pub fn open(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).or_cannot("create", path)?;
-        // Some network drives lock no folder. Even there, no file is overwritten.
+        // Some network drives cannot lock a folder. Even there, no file is overwritten.
         let lock = File::open(path).ok().filter(|it| it.lock().is_ok());
         Ok(Self {
             path: path.to_owned(),
@@ -35,7 +35,7 @@ impl LockedFolder {
     pub fn save_case(&self, name: &str, input: &Blob, answer: Option<&Blob>) -> Result<()> {
         let (path, out) = (self.file(name, "in"), self.file(name, "out"));
         let input = Unnamed::write(&self.path, input).or_cannot("write", &path)?;
-        // The input makes it a case, so it comes last.
+        // The case exists as soon as its input does, so the input is saved last.
         if let Some(answer) = answer {
             (Unnamed::write(&self.path, answer).and_then(|file| file.name(&out)))
                 .or_cannot("write", &out)?;
@@ -53,7 +53,7 @@ pub struct Saved {
     pub input: PathBuf,
     /// The `.out` beside it holds the answer that was given.
     pub has_our_answer: bool,
-    /// Says why not, if an answer was given.
+    /// Why the given answer was not saved.
     pub conflict: Option<String>,
 }
 
@@ -91,7 +91,7 @@ pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>)
             locked.save_case(&name, input, answer)?;
             answer.is_some()
         } else if answer.map_or(Ok(false), |answer| holds(&out, answer))? {
-            // A save that was killed between its two names left this answer.
+            // An earlier save was killed after it wrote this answer, and before the input.
             locked.save_case(&name, input, None)?;
             true
         } else {

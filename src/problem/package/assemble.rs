@@ -10,28 +10,33 @@ use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::problem::input_files::{Inputs, Named};
 use crate::problem::request::Request;
-use crate::problem::roster::Roster;
+use crate::problem::roster::SolutionSet;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
-use crate::problem::supply::Supply;
-use crate::problem::targets::Pick;
+use crate::problem::supply::CaseSet;
+use crate::problem::targets::Selection;
 use crate::problem::{Case, Problem, Rerun, unjudged};
 use crate::results::LimitOrigin;
 use crate::text::show_path;
 
-pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) -> Result<Problem> {
-    let (site, flags) = (&pick.site, &request.overrides);
-    let misplaced = site.cases.join(PROBLEM_FILE);
+pub(in crate::problem) fn assemble(
+    path: &Path,
+    selection: &Selection,
+    request: &Request,
+) -> Result<Problem> {
+    let (location, flags) = (&selection.location, &request.overrides);
+    let misplaced = location.cases.join(PROBLEM_FILE);
     if misplaced.exists() {
         let error = Error::new(format!("{} would not be read", show_path(&misplaced)));
         return Err(error.help("a package has its own settings; override them with flags"));
     }
-    let (workspace, languages) = Settings::of_workspace(&site.root)?;
+    let (workspace, languages) = Settings::of_workspace(&location.root)?;
     let tree = Tree::open(path)?;
     let mut contents = read(&tree, &languages)?;
-    obey_flags(&mut contents, flags, &site.name)?;
+    obey_flags(&mut contents, flags, &location.name)?;
     let home = tree.root.join(contents.submissions_folder);
     let is_asked_for = |name: &String| {
-        pick.paths
+        selection
+            .paths
             .iter()
             .any(|path| home.join(name).starts_with(path))
     };
@@ -43,18 +48,19 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
     };
     let unjudged = (contents.unrunnable.into_iter().map(unknown))
         .chain(contents.unjudged)
-        .filter(|(name, _)| pick.is_whole || is_asked_for(name));
+        .filter(|(name, _)| selection.is_whole || is_asked_for(name));
     let unrunnable = unjudged::sentences(unjudged);
     let (mut package, mut warnings) = (contents.package, contents.warnings);
 
     package.submissions.sort_by_key(|s| !s.is_meant_right());
     let own = package.submissions.clone();
-    let mut roster = Roster::of_package(pick, own, &home, &languages, &mut warnings)?;
+    let mut solution_set =
+        SolutionSet::of_package(selection, own, &home, &languages, &mut warnings)?;
     let reference = match &flags.reference {
-        Some(name) => Some(roster.reference(name, site, &languages)?),
+        Some(name) => Some(solution_set.reference(name, location, &languages)?),
         None => contents.reference,
     };
-    roster.submit_to(flags.judge, contents.limits, request.must_pass);
+    solution_set.submit_to(flags.judge, contents.limits, request.must_pass);
     for solution in package.submissions.iter_mut().chain(&mut package.main) {
         solution.submit_to(flags.judge, contents.limits);
         solution
@@ -67,7 +73,7 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
             Judge::named("kattis").map_err(Error::new)?,
             is_installed("pypy3"),
         );
-        for solution in roster.all_mut().chain(&mut package.submissions) {
+        for solution in solution_set.all_mut().chain(&mut package.submissions) {
             let language = &mut solution.source.language;
             let is_usual = language.name == "python" && !language.has_own_commands();
             if !is_usual || contents.need_cpython.contains(&solution.name) {
@@ -80,50 +86,50 @@ pub(in crate::problem) fn assemble(path: &Path, pick: &Pick, request: &Request) 
         }
     }
 
-    let supply = Supply::find(pick, request.cases_folder.as_deref(), &mut warnings)?;
-    let mut cases = supply.cases;
+    let case_set = CaseSet::find(selection, request.cases_folder.as_deref(), &mut warnings)?;
+    let mut cases = case_set.cases;
     (cases.iter_mut()).for_each(|case| case.is_exact = contents.rule.is_exact());
-    if supply.is_given {
+    if case_set.is_given {
         package.recipes.clear();
     } else {
         refuse_twins(&package.cases, &cases)?;
         cases.splice(..0, package.cases.iter().cloned());
     }
-    let folder = supply.folder.unwrap_or_else(|| site.cases.clone());
+    let folder = case_set.folder.unwrap_or_else(|| location.cases.clone());
     let named = Named {
         spec_flag: request.spec.as_deref(),
         generator_flag: flags.generator.as_deref(),
         generator_setting: None,
     };
-    let inputs = Inputs::find(&named, site, &[&folder, &site.cases], &languages)?;
+    let inputs = Inputs::find(&named, location, &[&folder, &location.cases], &languages)?;
     Ok(Problem {
-        name: site.name.clone(),
+        name: location.name.clone(),
         folder,
         cases,
-        has_all_cases: !supply.is_given,
+        has_all_cases: !case_set.is_given,
         rerun: Rerun {
-            solution_count: roster.all_mut().count(),
-            targets: roster.targets,
+            solution_count: solution_set.all_mut().count(),
+            targets: solution_set.targets,
             flags: request.flags.clone(),
             must_name_solutions: true,
             found_folder: None,
         },
-        solutions: roster.selected,
-        unselected: roster.unselected,
-        unrunnable: [unrunnable, roster.unrunnable].concat(),
+        solutions: solution_set.selected,
+        unselected: solution_set.unselected,
+        unrunnable: [unrunnable, solution_set.unrunnable].concat(),
         limits: contents.limits,
         judge: flags.judge,
         rule: contents.rule,
         jury: contents.jury,
         files: contents.files,
         online_judge: (flags.judge).map_or(contents.online_judge, |it| it.defines_online_judge),
-        readable: workspace.readable(&site.root)?,
+        readable: workspace.readable(&location.root)?,
         reference,
         generator: inputs.generator,
         spec: inputs.spec,
         is_dormant: false,
-        searched_for_cases: match supply.is_given {
-            true => supply.searched,
+        searched_for_cases: match case_set.is_given {
+            true => case_set.searched,
             false => show_path(path),
         },
         searched_for_solutions: show_path(&home) + "/",

@@ -12,7 +12,7 @@ pub struct Group {
     pub acceptance: Acceptance,
     /// The members after the first that fails do not count.
     pub stops_at_failure: bool,
-    /// Its verdict is the gravest among its members', and not the first failure.
+    /// The group's verdict is the worst among its members, and not the first failure.
     pub takes_worst: bool,
     /// It is shown, but adds nothing to the group above.
     pub is_ignored: bool,
@@ -31,7 +31,7 @@ pub enum Member {
 /// The points of one case.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Worth {
-    /// For a pass to which the checker gives no score. `None` if it must give one.
+    /// The points for a pass that the checker does not score. `None` if it must give a score.
     pub passed: Option<f64>,
     pub failed: f64,
     /// The most that the checker may give. `None` if it may give no score at all.
@@ -49,7 +49,7 @@ pub enum Tally {
     AllOrNothing(f64),
 }
 
-/// Which members must pass for the group to.
+/// Which members must pass for the group to pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Acceptance {
     #[default]
@@ -66,7 +66,7 @@ pub struct Scoring {
 }
 
 impl Group {
-    /// This group and all under it, each before its own.
+    /// This group and all groups under it, each parent before its children.
     pub fn flattened(&self) -> Vec<&Self> {
         let below = self.members.iter().flat_map(|member| match member {
             Member::Group(group) => group.flattened(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::tree::{MANIFESTS, Tree};
 use crate::problem::cases::{annex_of, is_zip};
 use crate::problem::settings::WORKSPACE_FILE;
-use crate::problem::workspace::{Site, Workspace};
+use crate::problem::workspace::{Location, Workspace};
 
 fn is_archive(path: &Path) -> bool {
     let is_kpp = path
@@ -36,7 +36,7 @@ pub(in crate::problem) fn around(path: &Path) -> Option<PathBuf> {
 }
 
 /// Where the user's own files for a package lie: beside it, so that it is never written to.
-pub(in crate::problem) fn site_of(package: &Path, here: &Path) -> Site {
+pub(in crate::problem) fn location_of(package: &Path, here: &Path) -> Location {
     let outside = package.parent().unwrap_or(package);
     // A package may come from a stranger, whose settings must not choose commands.
     let has_settings =
@@ -49,7 +49,7 @@ pub(in crate::problem) fn site_of(package: &Path, here: &Path) -> Site {
         true => package.file_name(),
         false => package.file_stem(),
     };
-    Site {
+    Location {
         name: name.unwrap_or_default().to_string_lossy().into_owned(),
         root: root.unwrap_or(outside).to_owned(),
         cases: annex_of(package),

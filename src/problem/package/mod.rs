@@ -20,7 +20,7 @@ use tempfile::TempDir;
 pub(super) use assemble::assemble;
 pub use groups::{Acceptance, Group, Member, Scoring, Tally, Worth};
 pub use locate::is_package;
-pub(super) use locate::{around, site_of};
+pub(super) use locate::{around, location_of};
 
 use super::unjudged::Unjudged;
 use super::{Case, JuryPrograms, NamedFiles, Rule, Solution};
@@ -30,12 +30,12 @@ use crate::limits::Limits;
 use crate::results::LimitOrigin;
 use tree::{KATTIS_MANIFEST, Tree};
 
-/// What a package tells beyond what every problem has.
+/// The information that only a package has.
 #[derive(Clone, Debug, Default)]
 pub struct Package {
     /// Its name and version, for the report.
     pub format: String,
-    /// All of its own, whatever the command line chose.
+    /// All the package's cases, including those that the command line did not select.
     pub cases: Vec<Case>,
     pub submissions: Vec<Solution>,
     pub groups: Group,
@@ -47,7 +47,8 @@ pub struct Package {
     pub recipes: BTreeMap<String, Recipe>,
     /// The solution that gives the answers that it leaves out.
     pub main: Option<Solution>,
-    /// Checks of its own data that it asks for, and that cannot be made. No verdict rests on them.
+    /// Checks of the package's data that it asks for and that cannot be run. They affect no
+    /// verdict.
     pub unchecked: Vec<String>,
     /// The solutions that its own judge would run on PyPy, which is not installed here.
     pub without_pypy: BTreeSet<String>,

@@ -19,7 +19,7 @@ pub(super) fn source(
         true => files_under(path, &[])?,
         false => vec![path.to_owned()],
     };
-    // By its extension, Python 2 would go to Python 3, and fail there through no fault of its own.
+    // Going by the extension would run Python 2 code with Python 3, where it would fail unfairly.
     let is_old = |file: &Path| interpreter(file).is_some_and(|name| name.starts_with("python2"));
     let declared = declared.or(files.iter().any(|file| is_old(file)).then_some("python2"));
     let known: Vec<Arc<Language>> = (files.iter())
@@ -30,7 +30,7 @@ pub(super) fn source(
         })
         .collect();
     let usual = Languages::built_in(path);
-    // The user's settings may give `.py` to another Python, and that stands for the usual one.
+    // The user's settings may map `.py` to another Python, which then replaces the usual one.
     let is_usual = |name: &&str| {
         files
             .iter()
@@ -71,7 +71,7 @@ pub(super) fn is_installed(program: &str) -> bool {
     std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
 
-/// For a program that no verdict can do without.
+/// The error for a program that judging needs, but whose language is unknown.
 pub(super) fn unknown_language(shown: &str) -> Error {
     Error::new(format!("{shown} is in no known language"))
         .help(format!("add its language to {WORKSPACE_FILE}"))

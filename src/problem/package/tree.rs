@@ -1,4 +1,4 @@
-//! A package's files by name, alike whether it is a folder or a zip.
+//! A package's files by name, with one interface for a folder and a zip.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +24,7 @@ pub(super) const TIME_LIMIT_FILE: &str = ".timelimit";
 
 const LARGEST_MANIFEST: u64 = 4 * MB;
 const LARGEST_PROGRAM: u64 = 64 * MB;
-/// Loaders recurse through folders.
+/// The depth is limited because the loaders recurse through folders.
 const DEEPEST: usize = 32;
 
 pub(super) struct Tree {
@@ -128,7 +128,8 @@ impl Tree {
         Error::new(format!("{} is missing", self.shown(name))).help("add it to the package")
     }
 
-    /// Where a compiler can find a program. One in a zip is copied out, and no data ever is.
+    /// A path at which a compiler can find the program. Programs in a zip are copied out, but test
+    /// data never is.
     pub fn on_disk(&self, name: &str) -> Result<PathBuf> {
         match self.parts(name).next() {
             Some((_, Content::File(_))) => Ok(self.root.join(name)),

@@ -27,7 +27,7 @@ impl HtmlFile {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let file = Self { path };
         let earlier = file.earlier_page()?;
-        // First, since there may be no room for the new page.
+        // The old page is removed first, since the disk may have no room for the new one.
         file.withdraw();
         (file.put(first, earlier, false)).or_cannot("write", &file.path)?;
         Ok(file)
@@ -40,7 +40,7 @@ impl HtmlFile {
             .or_cannot("write", &self.path)
     }
 
-    /// For when it cannot be rewritten: no page is better than a stale one.
+    /// Removes the page when it cannot be rewritten, since a stale page would mislead.
     pub fn withdraw(&self) {
         if let Ok(Some(_)) = self.earlier_page()
             && fs::remove_file(&self.path).is_err()
@@ -79,7 +79,7 @@ impl HtmlFile {
     fn put(&self, page: &str, permissions: Option<Permissions>, replaces: bool) -> io::Result<()> {
         let file = Unnamed::write(self.path.parent().unwrap_or(&self.path), &page.into())?;
         if let Some(permissions) = permissions {
-            // A FAT drive has none to set.
+            // A FAT drive has no permissions, so a failure is ignored.
             _ = file.set_permissions(permissions);
         }
         match replaces {

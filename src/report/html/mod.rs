@@ -2,9 +2,9 @@
 //! shows, filters and colours what is there.
 
 mod bench;
-mod board;
-mod contrast;
 mod file;
+mod grid;
+mod output_diff;
 mod panel;
 mod plot;
 mod run;
@@ -46,9 +46,9 @@ pub struct Section<'a> {
     id: String,
     name: &'a str,
     status: Status,
-    /// False if it has passed only for want of anything that could fail.
+    /// False if the problem passed only because nothing was checked.
     is_checked: bool,
-    /// Times are shown for outputs that nothing checked, so the whole page is no pass.
+    /// The page shows times for outputs that were not checked, so it cannot be marked as passed.
     has_unchecked_times: bool,
     facts: String,
     remarks: Vec<String>,
@@ -68,8 +68,8 @@ struct Document<'a> {
     sections: Vec<Section<'a>>,
 }
 
-/// `conclusion` is the terminal's last line. With any problem `not_passing`, whether it is in the
-/// report or not, the page is no pass.
+/// `conclusion` is the terminal's last line. If any problem is `not_passing`, even one that is not
+/// in the report, the page is not marked as passed.
 pub fn page<P: Illustrated>(
     report: &Report<P>,
     conclusion: &str,
@@ -111,7 +111,7 @@ pub fn page<P: Illustrated>(
     document.render().map_err(unrendered)
 }
 
-/// Stands in the file while the command works, and stays if it is killed.
+/// The page that the file holds while the command runs, and keeps if the command is killed.
 pub fn unfinished() -> Result<String> {
     let document = Document {
         tone: Tone::Unchecked,

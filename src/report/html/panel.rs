@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::contrast::Contrast;
+use super::output_diff::OutputDiff;
 use super::text::Text;
 use crate::report::tone::Tone;
 use crate::results::{Clip, Evidence, Fault, Finder, Speaker, Verdict};
@@ -19,9 +19,9 @@ pub struct Panel<'a> {
     pub facts: String,
     pub message: &'a str,
     pub input: Option<Text>,
-    pub outputs: Contrast,
+    pub outputs: OutputDiff,
     pub evidence: Option<&'a Evidence>,
-    /// The id of the panel that has the compiler's words.
+    /// The id of the panel that has the compiler's messages.
     pub complaint: Option<String>,
 }
 
@@ -38,13 +38,13 @@ impl<'a> Panel<'a> {
             facts: String::new(),
             message: &fault.message,
             input: None,
-            outputs: Contrast::of([(against, None), (&fault.program, None)], difference),
+            outputs: OutputDiff::of([(against, None), (&fault.program, None)], difference),
             evidence: Some(&fault.evidence),
             complaint: None,
         }
     }
 
-    /// If so, that comes before the input and the output.
+    /// Whether stderr explains the failure. If so, it is shown before the input and the output.
     fn is_told_by_stderr(&self) -> bool {
         matches!(
             self.verdict,

@@ -97,7 +97,7 @@ impl<'a> Plot<'a> {
         [self.sizes.place(&(point.size as f64)), y]
     }
 
-    /// A letter steps aside, so that equal times hide nobody.
+    /// Moves a letter aside if its place is taken, so that equal times hide no solution.
     fn free_place(&self, [mut x, y]: [f64; 2]) -> [f64; 2] {
         let is_near = |a: f64, b: f64| (a - b).abs() < LETTER_HEIGHT - 2.0;
         while (self.series.iter()).any(|it| is_near(it.label[0], x) && is_near(it.label[1], y)) {
@@ -108,7 +108,7 @@ impl<'a> Plot<'a> {
 }
 
 impl Series<'_> {
-    /// A line on to a timeout would seem to show where the limit is crossed.
+    /// Timeouts are left out, since a line to one would seem to show where the limit is crossed.
     fn line(&self) -> String {
         let timed = self.dots.iter().filter(|(_, point)| !point.timed_out);
         let corners = timed.map(|([x, y], _)| format!("{x},{y}"));

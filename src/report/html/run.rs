@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::contrast::Contrast;
+use super::output_diff::OutputDiff;
 use super::panel::{self, Panel};
 use super::text::Text;
 use super::{Illustrated, Section, sentences};
@@ -27,7 +27,7 @@ struct Matrix<'a> {
     problem: &'a RunProblem,
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
-    /// A package's, with their total last.
+    /// A package's groups, with their total last.
     groups: Vec<&'a GroupResults>,
     findings: Vec<String>,
 }
@@ -101,12 +101,13 @@ impl Illustrated for RunProblem {
 }
 
 impl Matrix<'_> {
-    /// The failures that the terminal shows, and those that were meant after them.
-    fn exhibits(&self) -> Vec<&Cell<'_>> {
+    /// The failures that the terminal shows, with the expected ones last.
+    fn featured_cells(&self) -> Vec<&Cell<'_>> {
         let cells = self.rows.iter().flat_map(|row| &row.cells);
-        let mut exhibits = Vec::from_iter(cells.filter(|cell| cell.result.evidence.is_some()));
-        exhibits.sort_by_key(|cell| (cell.panel.tone, &cell.result.solution));
-        exhibits
+        let mut featured_cells =
+            Vec::from_iter(cells.filter(|cell| cell.result.evidence.is_some()));
+        featured_cells.sort_by_key(|cell| (cell.panel.tone, &cell.result.solution));
+        featured_cells
     }
 }
 
@@ -176,7 +177,7 @@ impl<'a> Row<'a> {
             facts.push(show_kb(result.memory_kb));
         }
         facts.extend(result.score.map(|it| format!("score {}", show_points(it))));
-        let exhibited = result.evidence.as_deref();
+        let featured = result.evidence.as_deref();
         Panel {
             program: &result.solution,
             verdict: result.verdict,
@@ -186,7 +187,7 @@ impl<'a> Row<'a> {
             message: &result.message,
             input: match self.texts {
                 Some(_) => Some(Text::borrowed(format!("{}-input", self.id))),
-                None => exhibited.and_then(panel::input_of),
+                None => featured.and_then(panel::input_of),
             },
             outputs: self.outputs(result, evidence, all),
             evidence,
@@ -199,20 +200,21 @@ impl<'a> Row<'a> {
         result: &CaseResult,
         evidence: Option<&Evidence>,
         all: &[CaseResult],
-    ) -> Contrast {
+    ) -> OutputDiff {
         let output = output_of(result);
         let answer = self.texts.and_then(|texts| texts.answer.as_ref());
         if let Some(difference) = evidence.and_then(|it| it.difference.as_ref()) {
             let rival = all.iter().find(|it| it.solution == difference.against);
             let expected = answer.or(rival.and_then(output_of));
             let sides = [(&*difference.against, expected), (&result.solution, output)];
-            let mut contrast = Contrast::of(sides, Some(difference));
-            // The answer is on the page once, and a rival's output is in its own panel.
-            if expected.is_some() && !contrast.folded.is_empty() {
+            let mut output_diff = OutputDiff::of(sides, Some(difference));
+            // The answer is on the page only once, and another solution's output is in its own
+            // panel.
+            if expected.is_some() && !output_diff.folded.is_empty() {
                 let answer = answer.map(|_| Text::borrowed(format!("{}-answer", self.id)));
-                contrast.folded.splice(..1, answer);
+                output_diff.folded.splice(..1, answer);
             }
-            return contrast;
+            return output_diff;
         }
         let mut shown = Vec::new();
         if evidence.is_some_and(|it| it.dialogue.is_some()) {
@@ -220,7 +222,7 @@ impl<'a> Row<'a> {
                 .or(answer)
                 .filter(|log| log.bytes > 0 && result.details.is_some());
             shown.extend(log.map(|log| Text::new("the interactor's log", log)));
-            return Contrast::of_texts(shown);
+            return OutputDiff::of_texts(shown);
         } else if answer.is_some() {
             let is_same = result.details.is_some() && output.is_none();
             let part = if is_same { "same" } else { "answer" };
@@ -230,10 +232,10 @@ impl<'a> Row<'a> {
             shown.extend(agreeing.and_then(|it| Some(Text::new(&it.solution, output_of(it)?))));
         }
         shown.extend(output.map(|output| Text::new(&result.solution, output)));
-        Contrast::of_texts(shown)
+        OutputDiff::of_texts(shown)
     }
 
-    /// What its panels borrow, each with the end of its id.
+    /// The texts that this row's panels share, each with the suffix of its id.
     fn shared_texts(&self) -> Vec<(&'static str, Text)> {
         let Some(texts) = self.texts else {
             return Vec::new();

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::contrast::Contrast;
+use super::output_diff::OutputDiff;
 use super::panel::Panel;
 use super::text::Text;
 use super::{Illustrated, Section, sentences};
@@ -12,29 +12,33 @@ use crate::text::count;
 
 #[derive(Template)]
 #[template(path = "stress.html")]
-struct Hunt<'a> {
+struct StressView<'a> {
     problem: &'a StressProblem,
-    finds: Vec<Find<'a>>,
+    failures: Vec<FailureView<'a>>,
     /// What was tried, if nothing was found.
     coverage: Vec<String>,
 }
 
-struct Find<'a> {
+struct FailureView<'a> {
     failure: &'a Failure,
     origin: String,
     /// Absent if a program could not be used at all.
     input: Option<Text>,
-    /// Each different one once.
+    /// Each distinct output appears once.
     outputs: Vec<Text>,
-    whereabouts: Vec<String>,
+    saved_location: Vec<String>,
     faults: Vec<Panel<'a>>,
 }
 
 impl Illustrated for StressProblem {
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
-        let hunt = Hunt {
+        let view = StressView {
             problem: self,
-            finds: self.failures.iter().map(|it| Find::new(self, it)).collect(),
+            failures: self
+                .failures
+                .iter()
+                .map(|it| FailureView::new(self, it))
+                .collect(),
             coverage: match self.failures.is_empty() && self.inputs > 0 {
                 true => sentences(|page| stress::clean_result(page, self)),
                 false => Vec::new(),
@@ -55,13 +59,13 @@ impl Illustrated for StressProblem {
             }),
             warnings: &self.warnings,
             errors: &self.errors,
-            body: hunt.render()?,
+            body: view.render()?,
             has_matrix: false,
         }))
     }
 }
 
-impl<'a> Find<'a> {
+impl<'a> FailureView<'a> {
     fn new(problem: &StressProblem, failure: &'a Failure) -> Self {
         let input = (!failure.outputs.is_empty()).then(|| {
             let label = format!("input{}", stress::shrinking(failure).unwrap_or_default());
@@ -72,7 +76,7 @@ impl<'a> Find<'a> {
         let outputs = failure.outputs.iter().map(|(name, text)| (&**name, text));
         let outputs = outputs.filter(|(_, text)| !(is_interactive && text.is_empty()));
         let labelled = |(text, names): (&String, Vec<&str>)| Text {
-            remark: standing_of(failure, &names),
+            remark: verdicts_of(failure, &names),
             ..Text::new(&names.join(", "), &Clip::whole(text))
         };
         Self {
@@ -80,14 +84,14 @@ impl<'a> Find<'a> {
             origin: stress::origin(problem, failure),
             input,
             outputs: grouped_by(outputs).into_iter().map(labelled).collect(),
-            whereabouts: sentences(|page| stress::whereabouts(page, problem, failure)),
+            saved_location: sentences(|page| stress::saved_location(page, problem, failure)),
             faults: failure.faults.iter().map(|it| panel(failure, it)).collect(),
         }
     }
 }
 
-/// What became of the solutions that gave one output.
-fn standing_of(failure: &Failure, names: &[&str]) -> String {
+/// The verdicts of the solutions that gave one output.
+fn verdicts_of(failure: &Failure, names: &[&str]) -> String {
     let faults = (failure.faults.iter()).filter(|fault| names.contains(&&*fault.program));
     let mut words = Vec::from_iter(faults.map(|fault| fault.verdict.to_string()));
     if names
@@ -107,7 +111,7 @@ fn panel<'a>(failure: &Failure, fault: &'a Fault) -> Panel<'a> {
         let names = [&difference.against, &fault.program];
         let clips = names.map(|name| failure.outputs.get(name).map(|text| Clip::whole(text)));
         let sides = [0, 1].map(|side| (names[side].as_str(), clips[side].as_ref()));
-        panel.outputs = Contrast::of(sides, Some(difference));
+        panel.outputs = OutputDiff::of(sides, Some(difference));
     }
     if stress::is_undecided(failure, fault) {
         panel.facts = "with no reference and no majority, any could be right".to_owned();

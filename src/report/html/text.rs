@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use askama::Template;
 
-use super::board::{self, Board};
+use super::grid::{self, Grid};
 use crate::results::Clip;
 use crate::units::show_size;
 
@@ -15,7 +15,7 @@ pub struct Text {
     pub remark: String,
     pub first_line: u64,
     pub lines: Lines,
-    pub boards: Vec<Board>,
+    pub grids: Vec<Grid>,
     pub has_more: bool,
     /// The id of the template that holds it, where many panels show one text.
     pub borrowed: Option<String>,
@@ -61,7 +61,7 @@ impl Text {
             },
             first_line: 1,
             lines: marked,
-            boards: board::find(&lines),
+            grids: grid::find(&lines),
             has_more: !clip.is_whole,
             borrowed: None,
         }

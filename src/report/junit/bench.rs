@@ -36,7 +36,7 @@ fn test_of_failure(problem: &str, failure: &BenchFailure) -> TestCase {
     test_of_fault(problem, NAME, &failure.fault, &more)
 }
 
-/// Of a solution that has no failure to answer for.
+/// The test for a solution that has no failure.
 fn test_of_timing(problem: &str, timing: &Timing) -> TestCase {
     let (class, kind) = (class_of(problem, &timing.solution), timing.verdict);
     let tone = match Tone::of(timing.verdict, timing.is_excused) {

@@ -107,7 +107,7 @@ fn test(class: &str, name: &str, tone: Tone, kind: &str, message: &str, body: &s
 /// `more` is what to say after the evidence.
 fn test_of_fault(problem: &str, name: &str, fault: &Fault, more: &str) -> TestCase {
     let (verdict, class) = (fault.verdict, class_of(problem, &fault.program));
-    let body = account(&fault.program, verdict, &fault.message, &fault.evidence);
+    let body = failure_text(&fault.program, verdict, &fault.message, &fault.evidence);
     let (kind, message) = (verdict.to_string(), format!("{verdict}: {}", fault.message));
     let body = format!("{body}\n{more}");
     test(
@@ -142,7 +142,7 @@ fn test_of_invalid(problem: &str, invalid: &Invalid) -> TestCase {
 }
 
 /// A failure, as the terminal shows it.
-fn account(solution: &str, verdict: Verdict, message: &str, found: &Evidence) -> String {
+fn failure_text(solution: &str, verdict: Verdict, message: &str, found: &Evidence) -> String {
     Page::plain(|page| {
         evidence::heading(page, solution, verdict, "", message);
         if found.input.is_some() || found.input_bytes > 0 {

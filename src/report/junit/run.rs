@@ -2,7 +2,7 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, account, class_of, duration, suite, test, test_of_invalid};
+use super::{Tested, class_of, duration, failure_text, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
 use crate::results::{CaseResult, CaseTexts, Evidence, RunProblem, SolutionSummary};
 
@@ -39,7 +39,8 @@ fn test_of_result(
         _ => format!("{verdict}: {}", result.message),
     };
     let found = (tone <= Tone::Failed).then(|| evidence_of(result, row));
-    let body = (found.flatten()).map(|it| account(&solution.name, verdict, &result.message, &it));
+    let body =
+        (found.flatten()).map(|it| failure_text(&solution.name, verdict, &result.message, &it));
     let (kind, body) = (verdict.to_string(), body.unwrap_or_default());
     let mut test = test(class, &result.case, tone, &kind, &message, &body);
     test.set_time(duration(result.cpu_ms));

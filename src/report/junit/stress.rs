@@ -20,7 +20,7 @@ impl Tested for StressProblem {
                 if !origin.is_empty() {
                     page.paragraph(0, &format!("found{origin}"));
                 }
-                stress::whereabouts(page, self, failure);
+                stress::saved_location(page, self, failure);
                 if let Some(command) = &failure.rerun {
                     evidence::command(page, 0, "check a fix with: ", command);
                 }

@@ -53,7 +53,8 @@ impl Cost {
     }
 }
 
-/// The cost of `nodes` with every size still open at its lowest. It binds their names so.
+/// The cost of `nodes` if every size not yet chosen is at its lowest. It binds them to that in
+/// `names`.
 pub fn least(spec: &Spec, nodes: &[Node], names: &mut [Decimal]) -> Cost {
     let mut total = Cost::default();
     for node in nodes {
@@ -99,7 +100,7 @@ pub fn least(spec: &Spec, nodes: &[Node], names: &mut [Decimal]) -> Cost {
                     .map(|option| least(spec, &option.nodes, names));
                 let cheapest = |a: Cost, b: Cost| {
                     let mut both = a.zip(b, i128::min);
-                    // Any option may be taken, so the bytes must allow for the dearest.
+                    // Any option may be taken, so the bytes must allow for the largest.
                     both.0[0] = a.0[0].max(b.0[0]);
                     both
                 };

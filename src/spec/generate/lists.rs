@@ -5,7 +5,7 @@ use super::super::tree::Bounds;
 use super::numbers::{Flavor, Memory, Place};
 use super::plan::Extreme;
 
-/// Past this length, a list draws from a palette: the costly flavours are then paid for once.
+/// Past this length, a list draws from a palette, so that slow flavours are computed only once.
 const LONGEST_DRAWN: usize = 2000;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,33 +1,33 @@
 //! Generates inputs to find bugs, not uniformly.
 //!
-//! Values number `i` of seed `s` is a pure function of the spec, `s` and `i`. Its `plan` says
-//! how large it may be; it then draws a style for each node, as swarm testing does.
+//! Input number `i` of seed `s` is a pure function of the spec, `s` and `i`. Its `plan` says how
+//! large it may be; it then draws a style for each node, as swarm testing does.
 
-mod boards;
 mod cost;
 mod draft;
-mod floor;
 mod graphs;
+mod grids;
+mod heavy;
 mod lists;
+mod min_size;
 mod numbers;
 mod plan;
 mod solve;
-mod strain;
 
+pub use heavy::Rung;
 pub use plan::Plan;
-pub use strain::Rung;
 
 use super::random::Random;
 use super::tree::Spec;
 use super::value::Values;
 use super::{Span, SpecError};
-use draft::{Caution, Draft};
-use strain::Strain;
+use draft::{Draft, Fallback};
+use heavy::HeavyOptions;
 
 const STREAM: u64 = 0;
 
-/// The work that one number may waste on attempts that fail.
-const PATIENCE: u64 = 1_500_000;
+/// The work that one input may waste on attempts that fail.
+const MOST_WASTED_WORK: u64 = 1_500_000;
 
 pub struct Generator {
     spec: Spec,
@@ -36,7 +36,7 @@ pub struct Generator {
 
 /// Why an attempt gave no input.
 #[derive(Clone, Debug)]
-struct Setback {
+struct AttemptError {
     why: &'static str,
     span: Span,
 }
@@ -46,9 +46,9 @@ const TOO_LARGE: &str = "even the smallest input is larger than the limit of 32 
 impl Generator {
     /// Refuses a spec for which no input can be found.
     pub fn new(spec: Spec, is_uniform: bool) -> Result<Self, SpecError> {
-        floor::check(&spec)?;
+        min_size::check(&spec)?;
         let generator = Self { spec, is_uniform };
-        let (mut setback, mut work) = (None, 0);
+        let (mut attempt_error, mut work) = (None, 0);
         for (number, plan) in [Plan::of(1), Plan::of(17), Plan::uniform()]
             .into_iter()
             .enumerate()
@@ -60,14 +60,14 @@ impl Generator {
                 &mut work,
             ) {
                 Ok(_) => return Ok(generator),
-                Err(found) => setback = setback.or(Some(found)),
+                Err(found) => attempt_error = attempt_error.or(Some(found)),
             }
             // Where even the smallest attempts are large, a refusal must not wait for more.
-            if work > 3 * PATIENCE {
+            if work > 3 * MOST_WASTED_WORK {
                 break;
             }
         }
-        let Setback { why, span } = setback.unwrap_or(Setback {
+        let AttemptError { why, span } = attempt_error.unwrap_or(AttemptError {
             why: TOO_LARGE,
             span: 0..0,
         });
@@ -86,7 +86,7 @@ impl Generator {
         }
     }
 
-    /// The input and its text. `None` if this number had no luck with the spec's conditions.
+    /// The input and its text. `None` if no attempt for this number met the spec's conditions.
     pub fn generate(&self, seed: u64, number: u64) -> Option<(Values, String)> {
         self.attempts(
             self.plan(number),
@@ -100,39 +100,40 @@ impl Generator {
     fn attempts(
         &self,
         plan: Plan,
-        strain: Option<Strain>,
+        heavy: Option<HeavyOptions>,
         random: &mut Random,
         work: &mut u64,
-    ) -> Result<(Values, String), Setback> {
+    ) -> Result<(Values, String), AttemptError> {
         let (mut wasted, mut attempt) = (0, 0);
         loop {
-            let caution = match attempt {
-                0 | 1 => Caution::None,
-                _ if attempt % 3 == 0 => Caution::Smallest,
-                _ => Caution::Varied,
+            let fallback = match attempt {
+                0 | 1 => Fallback::None,
+                _ if attempt % 3 == 0 => Fallback::Smallest,
+                _ => Fallback::Varied,
             };
-            let mut draft = Draft::new(&self.spec, plan, caution, random).under(strain);
-            let setback = match draft
+            let mut draft = Draft::new(&self.spec, plan, fallback, random).with_heavy(heavy);
+            let attempt_error = match draft
                 .input()
                 .map(|input| (self.spec.publish(&input), input))
             {
                 Ok((Some(text), input)) => return Ok((input, text)),
-                Ok((None, _)) => Setback {
+                Ok((None, _)) => AttemptError {
                     why: "no input was found that is under 32 MB and can be read back in only one way",
                     span: self.spec.body.nodes[0].span.clone(),
                 },
-                Err(setback) => setback,
+                Err(attempt_error) => attempt_error,
             };
             *work += draft.work;
             // A failed attempt at a large input leaves room for a try at the smallest.
-            wasted += (draft.work + 200).min(PATIENCE / 4 + if attempt < 3 { 0 } else { PATIENCE });
-            attempt = if draft.work > PATIENCE / 4 {
+            wasted += (draft.work + 200)
+                .min(MOST_WASTED_WORK / 4 + if attempt < 3 { 0 } else { MOST_WASTED_WORK });
+            attempt = if draft.work > MOST_WASTED_WORK / 4 {
                 attempt.max(2) + 1
             } else {
                 attempt + 1
             };
-            if wasted > PATIENCE {
-                return Err(setback);
+            if wasted > MOST_WASTED_WORK {
+                return Err(attempt_error);
             }
         }
     }

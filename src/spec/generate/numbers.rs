@@ -5,7 +5,7 @@ use super::super::random::Random;
 use super::super::tree::Bounds;
 
 /// Limits of integer types, common infinities, and common moduli.
-const LANDMARKS: [i128; 9] = [
+const SPECIAL_VALUES: [i128; 9] = [
     1 << 15,
     1 << 16,
     1 << 31,
@@ -29,7 +29,7 @@ pub enum Flavor {
     },
     /// The bounds, zero, and their neighbours.
     Edges,
-    /// Powers, squares and landmarks, give or take one.
+    /// Powers, squares and special values, give or take one.
     Round,
     /// Primes, their squares and their products.
     Primes,
@@ -123,7 +123,7 @@ impl Flavor {
         ])
     }
 
-    /// `unit` is how the number 1 is held: more than 1 for real numbers.
+    /// `unit` is the stored value of the number 1, which is more than 1 for real numbers.
     pub fn draw(self, bounds: Bounds, unit: i128, random: &mut Random, memory: &Memory) -> i128 {
         let largest = bounds.high.max(bounds.low.saturating_neg()).max(1);
         let signed = |value: i128, random: &mut Random| match bounds.contains(-value) {
@@ -201,7 +201,7 @@ pub fn round(most: i128, random: &mut Random) -> Option<i128> {
         5 => random
             .any_size(1 << (most.checked_ilog2()? / 3))
             .checked_pow(3),
-        6 => Some(random.pick(&LANDMARKS)).filter(|&landmark| landmark <= most),
+        6 => Some(random.pick(&SPECIAL_VALUES)).filter(|&value| value <= most),
         _ => Some(root(most.isqrt(), random).pow(2)),
     }
 }

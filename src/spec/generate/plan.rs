@@ -16,7 +16,7 @@ const LARGEST_ALLOWANCE: i128 = 24 << 20;
 pub struct Plan {
     pub(super) level: usize,
     pub(super) reach: Reach,
-    pub(super) temper: Temper,
+    pub(super) strategy: Strategy,
 }
 
 /// How far from zero the numbers may go. A brute force can be slow in them, too.
@@ -28,7 +28,7 @@ pub enum Reach {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Temper {
+pub enum Strategy {
     /// The input draws its own styles.
     Swarm,
     /// The largest sizes, and everything else at one extreme.
@@ -74,7 +74,7 @@ impl Plan {
         let mut plan = Self {
             level: random.weighted(&levels),
             reach: random.weighted(&[(Reach::Near, 4), (Reach::Middling, 1), (Reach::Full, 5)]),
-            temper: Temper::Swarm,
+            strategy: Strategy::Swarm,
         };
         match number {
             1..=15 => (plan.level, plan.reach) = (CLIMB[number as usize - 1], Reach::Near),
@@ -82,7 +82,7 @@ impl Plan {
             Self::SAMPLE => (plan.level, plan.reach) = (2, Reach::Full),
             18..=Self::OPENING if number.is_multiple_of(6) => {
                 (plan.level, plan.reach) = (TOP, Reach::Full);
-                plan.temper = Temper::Extreme(EXTREMES[number as usize / 6 - 3]);
+                plan.strategy = Strategy::Extreme(EXTREMES[number as usize / 6 - 3]);
             }
             18..=Self::OPENING => plan.level %= 5,
             _ => {}
@@ -94,7 +94,7 @@ impl Plan {
         Self {
             level: TOP,
             reach: Reach::Full,
-            temper: Temper::Uniform,
+            strategy: Strategy::Uniform,
         }
     }
 
@@ -103,9 +103,9 @@ impl Plan {
         self.level <= other.level && self.reach <= other.reach
     }
 
-    /// `None` if the plan says nothing about the size.
+    /// `None` for a uniform plan, which says nothing about the size.
     pub fn if_sized(self) -> Option<Self> {
-        (self.temper != Temper::Uniform).then_some(self)
+        (self.strategy != Strategy::Uniform).then_some(self)
     }
 
     pub(in crate::spec) fn is_small(self) -> bool {

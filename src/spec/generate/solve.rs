@@ -3,8 +3,8 @@
 use super::super::expr::{Decimal, Expr, Op};
 use super::super::tree::Bounds;
 
-/// Values worth trying near `guess`: where each comparison in the conditions turns.
-/// `eval` gives an expression's value with the unknown set to a number.
+/// Values worth trying near `guess`: those at which a comparison in the conditions changes its
+/// result. `eval` gives an expression's value with the unknown set to a number.
 pub fn turning_points(
     conditions: &[Expr],
     bounds: Bounds,
@@ -28,13 +28,13 @@ pub fn turning_points(
                     .units,
             )
         };
-        // Right at once for a sum or a remainder.
+        // This first step is already exact for a sum or a remainder.
         if let Some(gap) = gap(guess) {
             points.extend([guess.saturating_sub(gap), guess.saturating_add(gap)]);
         }
         let centre = bounds.clamp(0);
         for (mut low, mut high) in [(centre, bounds.high), (bounds.low, centre)] {
-            // Overflow counts as a side of its own.
+            // An overflow is treated as a sign of its own.
             let side = gap(low).map(i128::signum);
             while low.abs_diff(high) > 1 && gap(high).map(i128::signum) != side {
                 let middle = low.midpoint(high);
@@ -51,7 +51,8 @@ pub fn turning_points(
     points
 }
 
-/// The highest value from `low` to `high` that fits, if `low` does and fitting ends somewhere.
+/// The highest value from `low` to `high` that fits. `low` must fit, and so must every value up to
+/// the result.
 pub fn highest(mut low: i128, mut high: i128, mut fits: impl FnMut(i128) -> bool) -> i128 {
     if fits(high) {
         return high;

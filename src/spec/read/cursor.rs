@@ -264,7 +264,8 @@ impl Wanted<'_> {
     }
 }
 
-/// In units of the last digit. Only a check of shape lets through what cannot be held.
+/// Parses a number in units of its last digit. Only `Strictness::Shape` accepts one that is too
+/// large to store.
 fn number(token: &str, digits: Option<u32>, strictness: Strictness) -> Option<i128> {
     let is_shape = strictness == Strictness::Shape;
     let (is_negative, magnitude) = token

@@ -14,7 +14,7 @@ use cursor::{Cursor, Read, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
-    /// All of the spec. Line-end style, and whitespace at line ends and at the end, are free.
+    /// Checks the whole spec. The style of line ends, and trailing whitespace, do not matter.
     Exact,
     /// The same, with any spacing between items.
     AnySpacing,
@@ -206,7 +206,7 @@ impl<'a> Reader<'a> {
 
     fn length(&self, count: &Count) -> Read<Bounds> {
         match count.is_range() && !self.checks_values {
-            // Whether there may be none at all is part of the shape.
+            // Whether the count may be zero is part of the shape.
             true => Ok(Bounds::new(
                 count
                     .bounds(&self.env.names)
@@ -245,7 +245,7 @@ impl<'a> Reader<'a> {
             .slot
             .map_or(&[][..], |slot| &self.spec.names[slot].sums);
         for &sum in sums.iter().filter(|_| self.checks_values) {
-            // A total that cannot come down again is at fault where it passes a known bound.
+            // If a total can only grow, the error is reported where it first passes a known bound.
             let is_final = domain
                 .bounds(&self.env.names)
                 .is_some_and(|bounds| bounds.low >= 0)
@@ -397,7 +397,8 @@ impl<'a> Reader<'a> {
         found.ok_or_else(|| {
             let furthest = faults.iter().map(|fault| fault.span.start).max();
             faults.retain(|fault| Some(fault.span.start) == furthest);
-            // Where the options fail at one place, any of their wishes would have done.
+            // If several options fail at the same place, the message lists what each of them
+            // expected.
             let mut fault = faults.remove(0);
             for other in faults.iter().take(8) {
                 if let Some((wish, _)) = other
@@ -434,7 +435,7 @@ impl<'a> Reader<'a> {
             {
                 self.furthest = Some(violation.clone());
             }
-            // Failed work is paid for, so that nested options cannot take for ever.
+            // Failed work uses fuel too, so that nested options cannot take for ever.
             self.fuel = self.fuel.saturating_sub((self.cursor.at - before.0.at) / 4);
             (self.cursor, self.env.totals) = (before.0, before.1);
             self.guesses.truncate(before.2);

@@ -6,46 +6,46 @@ use std::rc::Rc;
 use super::{Proposal, View, runs, spread};
 use crate::spec::repair::{Cut, CutKind, Edit};
 use crate::spec::tree::Domain;
-use crate::spec::value::{Site, Value};
+use crate::spec::value::{Occurrence, Value};
 
 /// Works on edges as their ends and their weight.
 type EdgeChange = Box<dyn Fn(&mut [([u64; 2], Option<i128>)])>;
 
 /// A length that can be changed: a name that counts something, or a range.
 #[derive(Clone, Copy)]
-struct Knob<'a> {
-    site: Site<'a>,
+struct Dimension<'a> {
+    occurrence: Occurrence<'a>,
     /// `None` for a name.
     axis: Option<usize>,
     length: usize,
 }
 
-impl<'a> Knob<'a> {
+impl<'a> Dimension<'a> {
     fn all(view: &View<'a>) -> Vec<Self> {
-        let mut knobs = Vec::new();
-        for &site in &view.sites {
-            if view.spec.is_size(site.node) {
-                let length = site.value.atoms()[0].clamp(0, 1 << 60) as usize;
-                knobs.push(Self {
-                    site,
+        let mut dimensions = Vec::new();
+        for &occurrence in &view.occurrences {
+            if view.spec.is_size(occurrence.node) {
+                let length = occurrence.value.atoms()[0].clamp(0, 1 << 60) as usize;
+                dimensions.push(Self {
+                    occurrence,
                     axis: None,
                     length,
                 });
             }
-            let ranges = site
+            let ranges = occurrence
                 .node
                 .counts()
                 .into_iter()
                 .enumerate()
                 .filter(|(_, count)| count.is_range());
-            knobs.extend(ranges.map(|(axis, _)| Self {
-                site,
+            dimensions.extend(ranges.map(|(axis, _)| Self {
+                occurrence,
                 axis: Some(axis),
-                length: site.length(axis),
+                length: occurrence.length(axis),
             }));
         }
-        knobs.truncate(4 * view.fineness);
-        knobs
+        dimensions.truncate(4 * view.fineness);
+        dimensions
     }
 
     fn set(self, length: usize, at: usize, kind: CutKind) -> Edit<'a> {
@@ -53,9 +53,9 @@ impl<'a> Knob<'a> {
             replace: Vec::from_iter(
                 self.axis
                     .is_none()
-                    .then_some((self.site.value, Value::Scalar(length as i128))),
+                    .then_some((self.occurrence.value, Value::Scalar(length as i128))),
             ),
-            resize: self.axis.map(|axis| (self.site.value, axis, length)),
+            resize: self.axis.map(|axis| (self.occurrence.value, axis, length)),
             cut: Cut { at, kind },
         }
     }
@@ -64,12 +64,15 @@ impl<'a> Knob<'a> {
 /// Keeps one element alone, or deletes runs: the longest first, whichever length they are of.
 pub fn delete<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     let mut by_node: BTreeMap<usize, Vec<&Value>> = BTreeMap::new();
-    for site in view
-        .sites
+    for occurrence in view
+        .occurrences
         .iter()
-        .filter(|site| view.spec.is_size(site.node))
+        .filter(|occurrence| view.spec.is_size(occurrence.node))
     {
-        by_node.entry(site.node.id).or_default().push(site.value);
+        by_node
+            .entry(occurrence.node.id)
+            .or_default()
+            .push(occurrence.value);
     }
     // The same length in every test or row at once.
     for sizes in by_node
@@ -89,53 +92,56 @@ pub fn delete<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
         }
     }
     let mut cuts = Vec::new();
-    for knob in Knob::all(view) {
-        for at in spread(knob.length, view.fineness / 2) {
-            proposals.push(Box::new(move || knob.set(1, at, CutKind::Isolate)));
+    for dimension in Dimension::all(view) {
+        for at in spread(dimension.length, view.fineness / 2) {
+            proposals.push(Box::new(move || dimension.set(1, at, CutKind::Isolate)));
         }
-        // A bold cut that misses costs little, since its input is small.
-        for length in [knob.length / 64, knob.length / 8]
+        // Trying a large cut costs little even if it fails, since the resulting input is small.
+        for length in [dimension.length / 64, dimension.length / 8]
             .into_iter()
             .filter(|&length| length > 1)
         {
-            proposals.push(Box::new(move || knob.set(length, 0, CutKind::Isolate)));
+            proposals.push(Box::new(move || dimension.set(length, 0, CutKind::Isolate)));
         }
-        // Crumbs of a long input are not worth a coarse round's time.
+        // A coarse round skips tiny cuts in a long input, which gain too little.
         let is_worthwhile = |&(_, size): &(usize, usize)| {
-            knob.length / size <= 8 * view.fineness || view.fineness > super::COARSE
+            dimension.length / size <= 8 * view.fineness || view.fineness > super::COARSE
         };
         cuts.extend(
-            runs(knob.length, view.fineness)
+            runs(dimension.length, view.fineness)
                 .filter(is_worthwhile)
-                .map(|(at, size)| (knob, at, size)),
+                .map(|(at, size)| (dimension, at, size)),
         );
     }
-    cuts.sort_by_key(|(knob, _, size)| knob.length.div_ceil(*size).next_power_of_two());
-    for (knob, at, size) in cuts {
+    cuts.sort_by_key(|(dimension, _, size)| dimension.length.div_ceil(*size).next_power_of_two());
+    for (dimension, at, size) in cuts {
         let plain = (size <= 2).then_some(CutKind::Plain);
         for kind in std::iter::once(CutKind::Renumber).chain(plain) {
-            proposals.push(Box::new(move || knob.set(knob.length - size, at, kind)));
+            proposals.push(Box::new(move || {
+                dimension.set(dimension.length - size, at, kind)
+            }));
         }
     }
 }
 
 /// Deletes the same run from two lengths, for a failure that needs them to match.
 pub fn delete_together<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    let mut knobs = Knob::all(view);
-    knobs.truncate(view.fineness.min(8));
-    for (index, &second) in knobs.iter().enumerate() {
-        for &first in &knobs[..index] {
+    let mut dimensions = Dimension::all(view);
+    dimensions.truncate(view.fineness.min(8));
+    for (index, &second) in dimensions.iter().enumerate() {
+        for &first in &dimensions[..index] {
             for (at, size) in
                 runs(first.length.min(second.length), view.fineness / 2).take(3 * view.fineness)
             {
                 proposals.push(Box::new(move || {
                     let mut edit = first.set(first.length - size, at, CutKind::Renumber);
                     let other = second.set(second.length - size, at, CutKind::Renumber);
-                    match (edit.resize.and(other.resize), second.site.value) {
+                    match (edit.resize.and(other.resize), second.occurrence.value) {
                         // An edit has room for one new length, so the second list is cut here.
                         (Some(_), Value::List(atoms)) => {
                             let shorter = [&atoms[..at], &atoms[at + size..]].concat();
-                            edit.replace.push((second.site.value, Value::List(shorter)));
+                            edit.replace
+                                .push((second.occurrence.value, Value::List(shorter)));
                         }
                         _ => edit.resize = edit.resize.or(other.resize),
                     }
@@ -147,7 +153,7 @@ pub fn delete_together<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     }
 }
 
-/// Fewer elements, made more extreme: an overflow needs its total, not its length.
+/// Uses fewer elements with more extreme values, since an overflow depends only on the total.
 pub fn concentrate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     const EXTREMES: [fn(&mut [i128]); 4] = [
         |atoms| atoms.fill(i128::MAX),
@@ -156,27 +162,27 @@ pub fn concentrate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
         <[i128]>::sort_unstable,
     ];
     // A number that indexes something is left to the repair.
-    let is_free = |site: &&Site| {
+    let is_free = |occurrence: &&Occurrence| {
         let is_fixed =
-            |domain: &Domain| !domain.uses(&|_| true) || matches!(site.value, Value::List(_));
-        !view.spec.is_size(site.node)
-            && site
+            |domain: &Domain| !domain.uses(&|_| true) || matches!(occurrence.value, Value::List(_));
+        !view.spec.is_size(occurrence.node)
+            && occurrence
                 .node
                 .domain()
                 .is_some_and(|d| d.is_numeric() && is_fixed(d))
     };
     let numbers: Rc<[&Value]> = view
-        .sites
+        .occurrences
         .iter()
         .filter(is_free)
-        .map(|site| site.value)
+        .map(|occurrence| occurrence.value)
         .collect();
-    for knob in Knob::all(view)
+    for dimension in Dimension::all(view)
         .into_iter()
         .take(view.fineness)
         .filter(|_| !numbers.is_empty())
     {
-        let all = knob.length;
+        let all = dimension.length;
         let lengths = BTreeSet::from([
             2,
             3,
@@ -190,7 +196,7 @@ pub fn concentrate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
             for extreme in EXTREMES {
                 let numbers = Rc::clone(&numbers);
                 proposals.push(Box::new(move || {
-                    let mut edit = knob.set(length, length / 2, CutKind::Renumber);
+                    let mut edit = dimension.set(length, length / 2, CutKind::Renumber);
                     edit.replace.extend(numbers.iter().map(|&old| {
                         let mut new = old.clone();
                         extreme(new.atoms_mut());
@@ -205,28 +211,33 @@ pub fn concentrate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
 
 /// Deletes an element where that alone would spoil a total, a target, or a second length.
 pub fn delete_and_compensate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    let knobs = Knob::all(view);
-    let is_number = |site: &&Site| site.node.domain().is_some_and(|domain| domain.is_numeric());
-    let numbers = || view.sites.iter().filter(is_number);
-    let targets: Vec<Site> = numbers()
-        .filter(|site| matches!(site.value, Value::Scalar(_)))
+    let dimensions = Dimension::all(view);
+    let is_number = |occurrence: &&Occurrence| {
+        occurrence
+            .node
+            .domain()
+            .is_some_and(|domain| domain.is_numeric())
+    };
+    let numbers = || view.occurrences.iter().filter(is_number);
+    let targets: Vec<Occurrence> = numbers()
+        .filter(|occurrence| matches!(occurrence.value, Value::Scalar(_)))
         .take(view.fineness / 2 + 1)
         .copied()
         .collect();
-    for &knob in knobs
+    for &dimension in dimensions
         .iter()
-        .filter(|knob| knob.length > 0)
+        .filter(|dimension| dimension.length > 0)
         .take(view.fineness)
     {
         let list = numbers()
-            .map(|site| site.value)
-            .find(|value| matches!(value, Value::List(atoms) if atoms.len() == knob.length));
-        for at in spread(knob.length, view.fineness) {
-            let shorter = move |kind| knob.set(knob.length - 1, at, kind);
+            .map(|occurrence| occurrence.value)
+            .find(|value| matches!(value, Value::List(atoms) if atoms.len() == dimension.length));
+        for at in spread(dimension.length, view.fineness) {
+            let shorter = move |kind| dimension.set(dimension.length - 1, at, kind);
             proposals.push(Box::new(move || shorter(CutKind::Absorb)));
             for &target in targets
                 .iter()
-                .filter(|target| !std::ptr::eq(target.value, knob.site.value))
+                .filter(|target| !std::ptr::eq(target.value, dimension.occurrence.value))
             {
                 for less in list.map(|list| list.atoms()[at]).into_iter().chain([1]) {
                     proposals.push(Box::new(move || {
@@ -245,13 +256,13 @@ pub fn delete_and_compensate<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'
 
 pub fn simpler_options<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     let chosen = view
-        .sites
+        .occurrences
         .iter()
-        .filter(|site| matches!(site.value, Value::Either(..)));
-    for &site in chosen.take(view.fineness) {
-        for option in 0..site.node.blocks().len() as u32 {
+        .filter(|occurrence| matches!(occurrence.value, Value::Either(..)));
+    for &occurrence in chosen.take(view.fineness) {
+        for option in 0..occurrence.node.blocks().len() as u32 {
             proposals.push(Box::new(move || Edit {
-                replace: vec![(site.value, Value::Either(option, Box::default()))],
+                replace: vec![(occurrence.value, Value::Either(option, Box::default()))],
                 ..Edit::default()
             }));
         }
@@ -260,8 +271,8 @@ pub fn simpler_options<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
 
 /// Renames, sorts and moves edges, which makes a graph easier to read and to cut further.
 pub fn tidy_edges<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    for &site in &view.sites {
-        let Value::Graph(edges) = site.value else {
+    for &occurrence in &view.occurrences {
+        let Value::Graph(edges) = occurrence.value else {
             continue;
         };
         let mut propose = |change: EdgeChange| {
@@ -274,7 +285,7 @@ pub fn tidy_edges<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
                 edges.ends = list.iter().map(|edge| edge.0).collect();
                 edges.weights = list.iter().filter_map(|edge| edge.1).collect();
                 Edit {
-                    replace: vec![(site.value, Value::Graph(edges))],
+                    replace: vec![(occurrence.value, Value::Graph(edges))],
                     ..Edit::default()
                 }
             }));

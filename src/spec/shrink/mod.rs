@@ -3,8 +3,8 @@
 //! Passes only propose edits. The `Shrinker` owns the order of simplicity, the memory of what
 //! was tried, and the best input so far; the `Tester` runs the solutions.
 
-mod boards;
 mod cuts;
+mod grids;
 mod order;
 mod values;
 
@@ -16,7 +16,7 @@ use super::generate::Generator;
 use super::random::Random;
 use super::repair::Edit;
 use super::tree::Spec;
-use super::value::Site;
+use super::value::Occurrence;
 
 #[derive(Clone, Copy)]
 enum Round {
@@ -35,9 +35,9 @@ const ROUNDS: [Round; 5] = [
     Round::Sweep(200),
     Round::Explore(1500),
 ];
-/// Changes that leave the size as it is get only so many turns: in a row, and through all rounds.
+/// Limits the changes that do not reduce the size, both in a row and over all rounds.
 const MOST_REPEATS: usize = 3;
-/// An input longer than this is dear to work on, so a smaller start is sought first.
+/// An input longer than this is slow to shrink, so a smaller failing input is sought first.
 const LONG: usize = 2000;
 
 pub trait Tester {
@@ -60,16 +60,16 @@ type Proposal<'a> = Box<dyn Fn() -> Edit<'a> + 'a>;
 /// What a pass looks at.
 struct View<'a> {
     spec: &'a Spec,
-    sites: Vec<Site<'a>>,
+    occurrences: Vec<Occurrence<'a>>,
     fineness: usize,
 }
 
 type Pass = for<'a> fn(&View<'a>, &mut Vec<Proposal<'a>>);
 
-/// Those that can gain most come first.
+/// The passes that can gain most come first.
 const PASSES: [Pass; 14] = [
     cuts::delete,
-    boards::clear_groups,
+    grids::clear_groups,
     cuts::delete_together,
     cuts::concentrate,
     values::flatten,
@@ -78,8 +78,8 @@ const PASSES: [Pass; 14] = [
     cuts::delete_and_compensate,
     cuts::simpler_options,
     values::lower_each,
-    boards::slide,
-    boards::clear_pairs,
+    grids::slide,
+    grids::clear_pairs,
     values::trade,
     cuts::tidy_edges,
 ];
@@ -161,7 +161,7 @@ impl Shrinker<'_> {
         pass(
             &View {
                 spec,
-                sites: spec.sites(&best.input),
+                occurrences: spec.occurrences(&best.input),
                 fineness,
             },
             &mut proposals,

@@ -21,8 +21,8 @@ impl Candidate {
     pub fn of(spec: &Spec, input: Values) -> Option<Self> {
         let text = spec.publish(&input)?;
         let (mut atoms, mut filled_cells, mut weight) = (0, None, 0u128);
-        for site in spec.sites(&input) {
-            let own = site.value.atoms();
+        for occurrence in spec.occurrences(&input) {
+            let own = occurrence.value.atoms();
             atoms += own.len();
             let distance = |atom: &i128| {
                 atom.unsigned_abs()
@@ -30,7 +30,7 @@ impl Candidate {
                     .saturating_add(u128::from(*atom < 0))
             };
             weight = own.iter().map(distance).fold(weight, u128::saturating_add);
-            match (site.value, &site.node.kind) {
+            match (occurrence.value, &occurrence.node.kind) {
                 (Value::Graph(edges), _) => atoms += 2 * edges.ends.len(),
                 (_, Kind::Table(table)) if matches!(table.cells, Domain::Symbols(_)) => {
                     *filled_cells.get_or_insert(0) += own.iter().filter(|&&atom| atom != 0).count();

@@ -5,32 +5,36 @@ use std::rc::Rc;
 
 use super::{Proposal, View, runs};
 use crate::spec::repair::Edit;
-use crate::spec::value::{Site, Value};
+use crate::spec::value::{Occurrence, Value};
 
 /// Values whose atoms are treated as one sequence.
 #[derive(Clone)]
 struct Column<'a> {
     values: Rc<[&'a Value]>,
     is_numeric: bool,
-    /// How 1 is held.
+    /// The stored value of the number 1.
     unit: i128,
 }
 
 impl<'a> Column<'a> {
     /// One for each node. Sizes are left to the cuts.
     fn each(view: &View<'a>) -> Vec<Self> {
-        let mut by_node: BTreeMap<usize, Vec<Site>> = BTreeMap::new();
-        for site in view
-            .sites
-            .iter()
-            .filter(|site| !site.value.atoms().is_empty() && !view.spec.is_size(site.node))
-        {
-            by_node.entry(site.node.id).or_default().push(*site);
+        let mut by_node: BTreeMap<usize, Vec<Occurrence>> = BTreeMap::new();
+        for occurrence in view.occurrences.iter().filter(|occurrence| {
+            !occurrence.value.atoms().is_empty() && !view.spec.is_size(occurrence.node)
+        }) {
+            by_node
+                .entry(occurrence.node.id)
+                .or_default()
+                .push(*occurrence);
         }
-        let column = |sites: Vec<Site<'a>>| {
-            let domain = sites[0].node.domain()?;
+        let column = |occurrences: Vec<Occurrence<'a>>| {
+            let domain = occurrences[0].node.domain()?;
             Some(Self {
-                values: sites.iter().map(|site| site.value).collect(),
+                values: occurrences
+                    .iter()
+                    .map(|occurrence| occurrence.value)
+                    .collect(),
                 is_numeric: domain.is_numeric(),
                 unit: 10i128.pow(domain.places()),
             })
@@ -85,7 +89,7 @@ impl<'a> Column<'a> {
     }
 }
 
-/// Sets runs of atoms to their simplest. On a board, that removes cells.
+/// Sets runs of atoms to their simplest. On a grid, that removes cells.
 pub fn flatten<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     for column in Column::each(view) {
         let busy: Vec<usize> = column
@@ -227,7 +231,8 @@ pub fn trade<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
     }
 }
 
-/// Values nearer to zero than `old`, the boldest first: a binary search, when a pass resumes.
+/// Values nearer to zero than `old`, the largest step first. Repeating the pass makes it a binary
+/// search.
 fn ladder(old: i128, unit: i128, fineness: usize) -> Vec<i128> {
     let size = old.saturating_abs();
     let shorter = 10i128.pow(size.max(1).ilog10()) - 1;

@@ -8,14 +8,14 @@ use super::{SPECS, assert_valid, generator, parse, text_of};
 use crate::spec::{Candidate, Generator, Plan, Spec, Strictness, Tester, shrink};
 
 /// Checks every candidate, and lets an arbitrary share of them go on failing.
-struct Witness<'a> {
+struct FakeTester<'a> {
     spec: &'a Spec,
     one_in: u8,
     seen: usize,
     best: String,
 }
 
-impl Tester for Witness<'_> {
+impl Tester for FakeTester<'_> {
     fn width(&self) -> usize {
         2
     }
@@ -103,11 +103,11 @@ proptest! {
             for (number, one_in) in [(9, 3), (Plan::SAMPLE, 40), (24, 8)] {
                 let start = Candidate::of(spec, generator.generate(seed, number).unwrap().0).unwrap();
                 let (size, best) = (start.size(), start.text.clone());
-                let mut witness = Witness { spec, one_in, seen: 0, best };
-                let end = shrink(&generator, start, seed, &mut witness);
+                let mut tester = FakeTester { spec, one_in, seen: 0, best };
+                let end = shrink(&generator, start, seed, &mut tester);
                 assert!(end.size() <= size, "{text}");
-                assert_eq!(end.text, witness.best, "{text}");
-                seen += witness.seen;
+                assert_eq!(end.text, tester.best, "{text}");
+                seen += tester.seen;
             }
         }
         assert!(seen > 50 * SPECS.len(), "only {seen} candidates");

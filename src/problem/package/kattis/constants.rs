@@ -1,4 +1,4 @@
-//! The `{{name}}` sequences that a package has replaced in its programs and group files.
+//! Replaces the `{{name}}` sequences in a package's programs and group files.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::yaml::Node;
 use crate::error::Result;
 
-/// With these, replacing cannot make a file more than some dozens of times longer.
+/// These limits keep replacement from making a file more than a few dozen times longer.
 const LONGEST_VALUE: usize = 256;
 const LONGEST_NAME: usize = 128;
 

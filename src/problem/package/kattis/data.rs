@@ -219,7 +219,7 @@ impl Walk<'_> {
     }
 }
 
-/// A map gives each validator its own arguments, which will do if they are all the same.
+/// A map gives each validator its own arguments. That is supported only if they are all the same.
 fn shared_arguments(node: Node, validators: &[JuryProgram]) -> Result<Vec<String>> {
     if !node.is_map() {
         return node.words();

@@ -1,4 +1,4 @@
-//! What a submission's folder promises, and what `submissions.yaml` adds to that.
+//! The verdicts that a submission's folder requires, and what `submissions.yaml` adds to that.
 
 use std::sync::Arc;
 
@@ -13,14 +13,14 @@ use crate::problem::{Demand, Expectation, Points};
 use crate::results::Verdict::{self, Ac, Agree, Differ, Mle, Ole, Re, Tle, Wa};
 use crate::text::suggest;
 
-/// The format has one verdict for all that ends a program early.
+/// The format uses one verdict for everything that ends a program early.
 const CRASH: &[Verdict] = &[Re, Mle, Ole];
 
-/// A folder; what it requires; what it tolerates in the legacy format; and in 2025-09.
-type Promise = (&'static str, Verdicts, Verdicts, Verdicts);
+/// A folder, the verdicts that it requires, and those that it allows in `legacy` and in `2025-09`.
+type FolderRule = (&'static str, Verdicts, Verdicts, Verdicts);
 type Verdicts = &'static [Verdict];
 
-const PROMISES: [Promise; 7] = [
+const FOLDER_RULES: [FolderRule; 7] = [
     ("accepted", &[], &[], &[]),
     ("partially_accepted", &[], ANY_FAILURE, ANY_FAILURE),
     ("wrong_answer", WRONG, WRONG, WRONG),
@@ -47,10 +47,10 @@ pub(super) fn expectation(
     package: &Package,
 ) -> Result<Option<Expectation>> {
     let mut expectation = Expectation::default();
-    // The entry under a folder's bare name changes its promise. Any other adds to it.
-    let promise = PROMISES.iter().find(|promise| promise.0 == folder);
-    let is_change = |entry: &Node| promise.is_some() && entry.key() == folder;
-    if let Some(&(_, required, in_legacy, tolerated)) = promise {
+    // An entry whose key is just a folder's name replaces that folder's rule. Others add to it.
+    let folder_rule = FOLDER_RULES.iter().find(|it| it.0 == folder);
+    let is_change = |entry: &Node| folder_rule.is_some() && entry.key() == folder;
+    if let Some(&(_, required, in_legacy, tolerated)) = folder_rule {
         let promised = Demand::new(if is_legacy { in_legacy } else { tolerated }, required);
         let mut demand = amended(promised, entries.iter().copied().find(is_change))?;
         demand.needs_time &= !is_legacy || folder == "accepted";

@@ -1,4 +1,4 @@
-//! Reads a package's files as its manifest has them read.
+//! Reads a package's files in the way that its manifest asks for.
 
 use std::path::PathBuf;
 
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether it `is_so` of the text of some file of a program.
+    /// Whether `is_so` holds for the text of any of the program's files.
     pub fn any_part(&self, name: &str, is_so: impl Fn(&[u8]) -> bool) -> Result<bool> {
         for (part, _) in self.tree.parts(name) {
             if is_so(&self.tree.bytes(part)?) {

@@ -91,7 +91,7 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
     Ok(())
 }
 
-/// The archives, misnamed sources and folders of mere documents that `child` is or holds.
+/// The archives, misnamed sources and folders with only documents, at or under `child`.
 fn without_source(reader: &Reader, child: &str) -> Vec<Unjudged> {
     let tree = reader.tree;
     let advice_for = |name: &str| {

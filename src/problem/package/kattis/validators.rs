@@ -8,7 +8,7 @@ use crate::problem::package::programs::{unknown_language, unsupported};
 use crate::problem::package::tree::KATTIS_MANIFEST;
 use crate::problem::{JuryProgram, Protocol};
 
-/// Data that tests the validators, and no submission.
+/// These folders hold data that tests the validators, and not the submissions.
 const SELF_TESTS: [&str; 3] = [
     "data/invalid_input",
     "data/invalid_output",
@@ -77,7 +77,7 @@ fn output_validators<'a>(reader: &Reader<'a>) -> Result<Vec<&'a str>> {
     let mut names = reader.programs_in("output_validators");
     match reader.programs_in("output_validator")[..] {
         [] => {}
-        // Drafts put the program in the folder, where the final version has the folder be it.
+        // In drafts, this folder contains the program. In the final version, it is the program.
         [only] if tree.children("output_validator").len() == 1 && tree.has_folder(only) => {
             names.push(only);
         }

@@ -1,4 +1,4 @@
-//! YAML as a tree whose every value knows its place, so that each complaint can point at it.
+//! YAML as a tree in which every value has its position, so that an error can point at it.
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
@@ -128,7 +128,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// A misspelt key must not be passed over. Each of `known` is a list of keys, with spaces.
+    /// Refuses unknown keys. Each item of `known` is a list of keys, separated by spaces.
     pub fn allow_only(self, known: &[&str]) -> Result<Self> {
         let known: Vec<&str> = known.iter().flat_map(|keys| keys.split(' ')).collect();
         match (self.entries()?.into_iter()).find(|entry| !known.contains(&entry.key())) {

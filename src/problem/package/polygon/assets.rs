@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::problem::package::programs::{self, unknown_language};
 use crate::problem::package::tree::Tree;
 
-/// The start of a source's `type`, and the language here. The first that fits stands.
+/// The start of a source's `type`, and our name for that language. The first match wins.
 const TYPES: [(&str, &str); 12] = [
     ("cpp.", "cpp"),
     ("c.", "c"),
@@ -22,8 +22,8 @@ const TYPES: [(&str, &str); 12] = [
     ("go", "go"),
 ];
 
-/// A language, a part of a source's `type`, and the flags for the version that it names.
-/// `$` stands for the end of the type. The first that fits stands.
+/// A language, a part of a source's `type`, and the flags for the version that it names. `$` stands
+/// for the end of the type. The first match wins.
 const STANDARDS: [(&str, &str, &str); 14] = [
     ("cpp", "++23", "-std=gnu++2b|-std=gnu++2a"),
     ("cpp", "++20", "-std=gnu++2a"),

@@ -11,10 +11,10 @@ use crate::problem::{Case, CaseOptions, Content};
 
 const MOST_TESTS: usize = 10_000;
 
-/// `has_company`: there are other testsets, whose groups may have the same names.
+/// With `has_other_testsets`, groups in the other testsets may have the same names.
 pub(super) fn read<'a>(
     element: Element<'a>,
-    has_company: bool,
+    has_other_testsets: bool,
     assets: &Assets<'a>,
     package: &mut Package,
 ) -> Result<Group> {
@@ -50,7 +50,7 @@ pub(super) fn read<'a>(
             }
         }
     }
-    let prefix = if has_company {
+    let prefix = if has_other_testsets {
         format!("{name}/")
     } else {
         String::new()
@@ -136,7 +136,7 @@ fn generator<'a>(
         let error = test.unsupported("generators that write several tests (`from-file`)");
         return Err(error.help("download the full package, which has the tests"));
     }
-    // It is no shell's line, so a backslash is just a backslash.
+    // The command is not run by a shell, so a backslash is an ordinary character.
     let words = shlex::split(&command.replace('\\', "\\\\").replace('#', "\\#"));
     let words = match command.contains(['"', '\'']) {
         true => words.unwrap_or_default(),

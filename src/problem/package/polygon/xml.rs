@@ -1,4 +1,4 @@
-//! XML elements that can point a complaint at themselves.
+//! XML elements that have their position, so that an error can point at them.
 
 use std::ops::RangeInclusive;
 use std::path::Path;

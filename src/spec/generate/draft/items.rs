@@ -1,19 +1,19 @@
 //! Chooses the items that have many atoms: lists, tables and graphs.
 
-use super::{Draft, Drawn, setback};
+use super::{Draft, Drawn, attempt_error};
 use crate::spec::LARGEST_INPUT;
 use crate::spec::expr::{Decimal, Expr};
 use crate::spec::generate::cost::{self, Cost};
 use crate::spec::generate::graphs::{self, Shape};
 use crate::spec::generate::lists::Pattern;
-use crate::spec::generate::plan::{Extreme, Temper};
-use crate::spec::generate::{boards, solve};
+use crate::spec::generate::plan::{Extreme, Strategy};
+use crate::spec::generate::{grids, solve};
 use crate::spec::repair::make_distinct;
 use crate::spec::tree::{Bounds, Count, Domain, Graph, Node, Order, Table};
 use crate::spec::value::{Cells, Edges, Vertex};
 
 impl Draft<'_> {
-    /// A length, within `room` for so many `each` where there is a choice.
+    /// Chooses a length. If there is a choice, that many items of cost `each` fit in `room`.
     pub(super) fn length(
         &mut self,
         node: &Node,
@@ -23,8 +23,9 @@ impl Draft<'_> {
         most: i128,
     ) -> Drawn<i128> {
         let bounds = count.bounds(&self.env.names);
-        let bounds = bounds
-            .ok_or_else(|| setback("this length is never a whole number from 0 up", &node.span))?;
+        let bounds = bounds.ok_or_else(|| {
+            attempt_error("this length is never a whole number from 0 up", &node.span)
+        })?;
         if !count.is_range() {
             return Ok(bounds.low);
         }
@@ -59,7 +60,7 @@ impl Draft<'_> {
         let mut atoms = style.list(length, bounds, unit, self.random, &self.memory);
         if distinct {
             make_distinct(&mut atoms, legal).ok_or_else(|| {
-                setback(
+                attempt_error(
                     "there are too few values for so many distinct ones",
                     &node.span,
                 )
@@ -128,7 +129,7 @@ impl Draft<'_> {
             room,
             squarish,
         )?;
-        self.habits[node.id].take_if(|_| table.rows.is_range());
+        self.node_choices[node.id].take_if(|_| table.rows.is_range());
         let columns = self.length(
             node,
             &table.columns,
@@ -145,7 +146,7 @@ impl Draft<'_> {
         };
         if let Domain::Symbols(symbols) = &table.cells {
             let free = symbols.len() - table.once.len();
-            cells = boards::paint(
+            cells = grids::paint(
                 table,
                 [rows, columns],
                 free,
@@ -154,12 +155,12 @@ impl Draft<'_> {
                 self.random,
             );
         } else if self.extreme.is_none()
-            && self.plan.temper == Temper::Swarm
+            && self.plan.strategy == Strategy::Swarm
             && rows * columns > 0
             && self.random.one_in(4)
         {
             let palette = self.atoms(node, &table.cells, 4, false)?;
-            cells = boards::paint(
+            cells = grids::paint(
                 table,
                 [rows, columns],
                 palette.len(),
@@ -180,7 +181,7 @@ impl Draft<'_> {
             cells.atoms[..area - filled].fill(0);
         }
         let crowded = || {
-            setback(
+            attempt_error(
                 "the grid has too few cells for the characters that must appear once",
                 &node.span,
             )
@@ -191,11 +192,12 @@ impl Draft<'_> {
 
     fn graph_extreme(&self) -> Option<Extreme> {
         self.extreme
-            .or((self.plan.temper == Temper::Uniform).then_some(Extreme::Scattered))
+            .or((self.plan.strategy == Strategy::Uniform).then_some(Extreme::Scattered))
     }
 
     pub(super) fn graph(&mut self, node: &Node, graph: &Graph, room: Cost) -> Drawn<Edges> {
-        let impossible = || setback("no such graph has this many vertices and edges", &node.span);
+        let impossible =
+            || attempt_error("no such graph has this many vertices and edges", &node.span);
         let vertices = graph
             .vertices
             .eval(&self.env.names)

@@ -4,11 +4,11 @@ mod items;
 mod scalars;
 
 use super::cost::{self, Cost};
+use super::heavy::{HeavyOptions, Rung};
 use super::lists::Style;
 use super::numbers::{Flavor, Memory, Place};
-use super::plan::{EXTREMES, Extreme, Plan, Temper};
-use super::strain::{Rung, Strain};
-use super::{Setback, TOO_LARGE};
+use super::plan::{EXTREMES, Extreme, Plan, Strategy};
+use super::{AttemptError, TOO_LARGE};
 use crate::spec::expr::Decimal;
 use crate::spec::random::Random;
 use crate::spec::tree::{Block, Bounds, Domain, Env, Kind, Node, Repeat, Spec};
@@ -20,46 +20,46 @@ const RETRIES: usize = 24;
 /// Work that retries may waste, beyond an allowance for each round that succeeds.
 const WASTE: u64 = 100_000;
 
-type Drawn<T> = Result<T, Setback>;
+type Drawn<T> = Result<T, AttemptError>;
 
 /// How a later attempt differs from the first, which failed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Caution {
+pub enum Fallback {
     None,
-    /// No style: a style can contradict a condition, as "all equal" does `a != b`.
+    /// Uses no style, since a style can contradict a condition, as "all equal" does `a != b`.
     Varied,
     Smallest,
 }
 
 /// Where in its range a size falls.
 #[derive(Clone, Copy)]
-enum Stature {
-    Tallest,
-    Tall,
+enum SizeChoice {
+    Largest,
+    Large,
     /// Where a product such as m * (n - m) is largest.
     Half,
     Any,
     AnySize,
     Round,
-    Shortest,
+    Smallest,
     At(Rung),
 }
 
-/// What one node does throughout one input.
+/// The choices that one node keeps throughout one input.
 #[derive(Clone)]
-struct Habit {
+struct NodeChoices {
     style: Style,
-    stature: Stature,
+    size_choice: SizeChoice,
     /// A number in a `repeat` is a column: its values are drawn together, as a list.
     column: Vec<i128>,
-    /// For `either`: how much each option is liked.
-    leanings: Vec<(u32, usize)>,
+    /// For `either`: the weight of each option.
+    option_weights: Vec<(u32, usize)>,
 }
 
 pub struct Draft<'a> {
     spec: &'a Spec,
     plan: Plan,
-    caution: Caution,
+    fallback: Fallback,
     random: &'a mut Random,
     env: Env,
     /// Scratch for `cost::least`, which binds names as it looks ahead.
@@ -67,12 +67,12 @@ pub struct Draft<'a> {
     extreme: Option<Extreme>,
     /// The style that most nodes follow, so that extremes combine.
     common: Option<Style>,
-    strain: Option<Strain>,
-    habits: Vec<Option<Habit>>,
+    heavy: Option<HeavyOptions>,
+    node_choices: Vec<Option<NodeChoices>>,
     memory: Memory,
     /// The rounds still to come in the innermost `repeat`, this one included.
     rounds_left: usize,
-    /// By `cost`'s generous count, and by the fewest that they can really be.
+    /// The bytes so far, by the generous estimate of `cost` and by a true lower bound.
     bytes: i128,
     fewest_bytes: i128,
     pub work: u64,
@@ -80,17 +80,17 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(spec: &'a Spec, plan: Plan, caution: Caution, random: &'a mut Random) -> Self {
-        let extreme = match plan.temper {
-            _ if caution != Caution::None => None,
-            Temper::Extreme(extreme) => Some(extreme),
-            Temper::Swarm if random.one_in(if plan.is_top() { 5 } else { 25 }) => {
+    pub fn new(spec: &'a Spec, plan: Plan, fallback: Fallback, random: &'a mut Random) -> Self {
+        let extreme = match plan.strategy {
+            _ if fallback != Fallback::None => None,
+            Strategy::Extreme(extreme) => Some(extreme),
+            Strategy::Swarm if random.one_in(if plan.is_top() { 5 } else { 25 }) => {
                 Some(random.pick(&EXTREMES))
             }
             _ => None,
         };
         let common = match extreme {
-            _ if plan.temper == Temper::Uniform => Some(Style::PLAIN),
+            _ if plan.strategy == Strategy::Uniform => Some(Style::PLAIN),
             Some(extreme) => Some(Style::of(extreme)),
             None => random
                 .one_in(2)
@@ -99,14 +99,14 @@ impl<'a> Draft<'a> {
         Self {
             spec,
             plan,
-            caution,
+            fallback,
             random,
             env: Env::new(spec),
             ahead: Vec::new(),
             extreme,
             common,
-            strain: None,
-            habits: vec![None; spec.nodes],
+            heavy: None,
+            node_choices: vec![None; spec.nodes],
             memory: Memory::default(),
             rounds_left: 1,
             bytes: 0,
@@ -116,18 +116,18 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn under(self, strain: Option<Strain>) -> Self {
+    pub(super) fn with_heavy(self, heavy: Option<HeavyOptions>) -> Self {
         Self {
-            common: strain.map(|strain| strain.style).or(self.common),
-            strain,
+            common: heavy.map(|heavy| heavy.style).or(self.common),
+            heavy,
             ..self
         }
     }
 
     /// The rung that limits values, where there are no lengths for it to limit.
     fn rung_of_values(&self) -> Option<Rung> {
-        let strain = self.strain.filter(|strain| strain.is_fixed_in_size);
-        strain.map(|strain| strain.rung)
+        let heavy = self.heavy.filter(|heavy| heavy.is_fixed_in_size);
+        heavy.map(|heavy| heavy.rung)
     }
 
     pub(super) fn input(&mut self) -> Drawn<Values> {
@@ -136,7 +136,7 @@ impl<'a> Draft<'a> {
         ceiling.0[0] = self.plan.allowance();
         self.block(&self.spec.body, ceiling, &mut values)?;
         match self.env.exceeded(self.spec) {
-            Some(sum) => Err(setback(
+            Some(sum) => Err(attempt_error(
                 "no input was found that keeps this sum",
                 &self.spec.sums[sum].span,
             )),
@@ -178,14 +178,14 @@ impl<'a> Draft<'a> {
         self.check_requirements(block, &[])
     }
 
-    /// Checks those that need none of the `rest`, so that nothing large is drawn in vain.
+    /// Checks the requirements that do not use `rest`, so that nothing large is drawn in vain.
     fn check_requirements(&mut self, block: &Block, rest: &[Node]) -> Drawn<()> {
         for (condition, span) in &block.requirements {
             self.work += condition.size();
             let next = rest.iter().find_map(|node| node.slot);
             let is_due = next.is_none_or(|next| !condition.uses(&|slot| slot >= next));
             if is_due && !condition.holds(&self.env.names) {
-                return Err(setback(
+                return Err(attempt_error(
                     "no input was found that meets this condition",
                     span,
                 ));
@@ -246,45 +246,50 @@ impl<'a> Draft<'a> {
             .fewest_bytes
             .saturating_add(atoms.saturating_mul(fewest).max(1));
         if self.fewest_bytes > LARGEST_INPUT as i128 {
-            return Err(setback(TOO_LARGE, &node.span));
+            return Err(attempt_error(TOO_LARGE, &node.span));
         }
         self.bytes += atoms * generous;
         self.work += 1 + atoms as u64;
         Ok(atoms as usize)
     }
 
-    fn habit(&mut self, node: &Node) -> &mut Habit {
-        use Stature::*;
+    fn choices(&mut self, node: &Node) -> &mut NodeChoices {
+        use SizeChoice::*;
         let (random, plan) = (&mut *self.random, self.plan);
-        // Two lengths that are both at their most often make an easy input, so one extreme halves the later.
+        // Two lengths at their maximum often make an easy input, so one extreme halves the later
+        // one.
         let is_halved =
             self.extreme == Some(Extreme::Lowest) && self.bytes > self.plan.allowance() / 100;
-        let is_bound = self.extreme.is_some() || plan.temper == Temper::Uniform;
-        let tallest = self.strain.map_or(Tallest, |strain| At(strain.rung));
-        self.habits[node.id].get_or_insert_with(|| Habit {
+        let is_bound = self.extreme.is_some() || plan.strategy == Strategy::Uniform;
+        let largest = self.heavy.map_or(Largest, |heavy| At(heavy.rung));
+        self.node_choices[node.id].get_or_insert_with(|| NodeChoices {
             style: match self.common {
                 Some(common) if is_bound || !random.one_in(4) => common,
                 _ => Style::choose(random, plan.scale()),
             },
-            stature: match plan.temper {
-                Temper::Uniform => Any,
+            size_choice: match plan.strategy {
+                Strategy::Uniform => Any,
                 _ if is_halved => Half,
-                _ if is_bound => tallest,
+                _ if is_bound => largest,
                 _ if plan.is_top() => random.weighted(&[
-                    (Tallest, 12),
+                    (Largest, 12),
                     (Half, 2),
-                    (Tall, 2),
+                    (Large, 2),
                     (Any, 2),
                     (AnySize, 2),
                     (Round, 2),
-                    (Shortest, 1),
+                    (Smallest, 1),
                 ]),
-                _ => {
-                    random.weighted(&[(Tallest, 5), (Tall, 6), (Any, 6), (Round, 2), (Shortest, 1)])
-                }
+                _ => random.weighted(&[
+                    (Largest, 5),
+                    (Large, 6),
+                    (Any, 6),
+                    (Round, 2),
+                    (Smallest, 1),
+                ]),
             },
             column: Vec::new(),
-            leanings: (0..node.blocks().len() as u32)
+            option_weights: (0..node.blocks().len() as u32)
                 .map(|option| {
                     (
                         option,
@@ -300,14 +305,14 @@ impl<'a> Draft<'a> {
     }
 
     fn style(&mut self, node: &Node) -> Style {
-        match self.caution {
-            _ if self.plan.temper == Temper::Uniform => Style::PLAIN,
-            Caution::None => self.habit(node).style,
-            Caution::Varied => Style {
+        match self.fallback {
+            _ if self.plan.strategy == Strategy::Uniform => Style::PLAIN,
+            Fallback::None => self.choices(node).style,
+            Fallback::Varied => Style {
                 flavor: Flavor::Mixed,
                 ..Style::PLAIN
             },
-            Caution::Smallest => Style {
+            Fallback::Smallest => Style {
                 flavor: Flavor::Window {
                     place: Place::Zero,
                     width: 3,
@@ -319,18 +324,20 @@ impl<'a> Draft<'a> {
 
     fn bounds(&self, node: &Node, domain: &Domain) -> Drawn<Bounds> {
         match domain.bounds(&self.env.names) {
-            None => Err(setback(
+            None => Err(attempt_error(
                 "these bounds cannot be computed: they pass 128 bits, or divide by zero",
                 &node.span,
             )),
-            Some(bounds) if bounds.is_empty() => {
-                Err(setback("no value lies between these bounds", &node.span))
-            }
+            Some(bounds) if bounds.is_empty() => Err(attempt_error(
+                "no value lies between these bounds",
+                &node.span,
+            )),
             Some(bounds) => Ok(bounds),
         }
     }
 
-    /// The part of the bounds that the plan lets numbers reach, and how 1 is held.
+    /// The part of the bounds that the plan lets numbers reach, and the stored value of the number
+    /// 1.
     fn reachable(&self, domain: &Domain, bounds: Bounds, at_least: usize) -> (Bounds, i128) {
         let unit = 10i128.pow(domain.places());
         let reach = self
@@ -364,18 +371,18 @@ impl<'a> Draft<'a> {
         if each.times(rounds).0[0] / cost::MOST_GENEROUS > LARGEST_INPUT as i128
             || rounds > LARGEST_INPUT as i128 / 2
         {
-            return Err(setback(TOO_LARGE, &node.span));
+            return Err(attempt_error(TOO_LARGE, &node.span));
         }
         let end = self.spent().plus(room);
-        // The room is shared evenly, or the first round takes what it likes.
+        // The room is either shared evenly, or the first round may take all of it.
         let is_even = self.extreme.is_some() || !self.random.one_in(3);
         let (outer, mut values) = (self.rounds_left, Vec::new());
         // Growing would leave most of a short list unused, and there may be millions of them.
         values.reserve_exact(rounds.min(4) as usize * repeat.body.nodes.len());
         for inner in &repeat.body.nodes {
-            self.habits[inner.id]
+            self.node_choices[inner.id]
                 .iter_mut()
-                .for_each(|habit| habit.column.clear());
+                .for_each(|choices| choices.column.clear());
         }
         for round in 0..rounds as usize {
             let (spent, left) = (self.spent(), rounds - round as i128);
@@ -393,7 +400,7 @@ impl<'a> Draft<'a> {
                 let start = values.len();
                 draft.block(&repeat.body, ceiling, values)?;
                 match repeat.looks_like_its_end(&values[start..]) {
-                    true => Err(setback(
+                    true => Err(attempt_error(
                         "every round looks like the line that ends them",
                         &node.span,
                     )),
@@ -409,10 +416,10 @@ impl<'a> Draft<'a> {
         let (mut values, mut chosen) = (Vec::new(), 0);
         self.retry(&mut values, |draft, values| {
             chosen = draft.random.below(options.len()) as u32;
-            if draft.caution == Caution::None {
-                let leanings = std::mem::take(&mut draft.habit(node).leanings);
-                chosen = draft.random.weighted(&leanings);
-                draft.habit(node).leanings = leanings;
+            if draft.fallback == Fallback::None {
+                let option_weights = std::mem::take(&mut draft.choices(node).option_weights);
+                chosen = draft.random.weighted(&option_weights);
+                draft.choices(node).option_weights = option_weights;
             }
             draft.block(&options[chosen as usize], ceiling, values)
         })?;
@@ -428,39 +435,39 @@ impl<'a> Draft<'a> {
         let before = (
             self.spent(),
             self.fewest_bytes,
-            self.caution,
+            self.fallback,
             self.rounds_left,
             values.len(),
         );
         let mut tries = 0;
         let result = loop {
             let work = self.work;
-            let Err(setback) = draw(self, values) else {
+            let Err(attempt_error) = draw(self, values) else {
                 self.waste_left += 8 * (self.work - work);
                 break Ok(());
             };
             tries += 1;
             self.waste_left = self.waste_left.saturating_sub(self.work - work + 1);
             if tries == RETRIES || self.waste_left == 0 {
-                break Err(setback);
+                break Err(attempt_error);
             }
             let sums = self.env.totals.len();
             self.env.totals.copy_from_slice(&before.0.0[1..=sums]);
             (self.bytes, self.fewest_bytes, self.rounds_left) = (before.0.0[0], before.1, before.3);
             values.truncate(before.4);
-            self.caution = if tries % 4 == 0 {
-                Caution::Smallest
+            self.fallback = if tries % 4 == 0 {
+                Fallback::Smallest
             } else {
-                Caution::Varied
+                Fallback::Varied
             };
         };
-        self.caution = before.2;
+        self.fallback = before.2;
         result
     }
 }
 
-fn setback(why: &'static str, span: &Span) -> Setback {
-    Setback {
+fn attempt_error(why: &'static str, span: &Span) -> AttemptError {
+    AttemptError {
         why,
         span: span.clone(),
     }

@@ -1,11 +1,11 @@
 //! Chooses a single number: a size that leaves room for the rest, or a value in its style.
 
-use super::{Caution, Draft, Drawn, Stature};
+use super::{Draft, Drawn, Fallback, SizeChoice};
 use crate::spec::expr::{Decimal, Expr};
 use crate::spec::generate::cost::{self, Cost};
 use crate::spec::generate::lists::Pattern;
 use crate::spec::generate::numbers::Flavor;
-use crate::spec::generate::plan::{Extreme, Temper};
+use crate::spec::generate::plan::{Extreme, Strategy};
 use crate::spec::generate::solve;
 use crate::spec::tree::{Bounds, Domain, Node};
 
@@ -85,7 +85,7 @@ impl Draft<'_> {
         if highest.fits(room) && cost(bounds.low).fits(room) {
             return bounds;
         }
-        // What cannot be avoided is no reason to keep this value down.
+        // A cost that no value avoids is no reason to keep this value small.
         let lowest = cost(bounds.low);
         room = room.zip(lowest.zip(highest, i128::min), i128::max);
         if lowest.fits(room) {
@@ -99,24 +99,24 @@ impl Draft<'_> {
     }
 
     pub(super) fn size(&mut self, node: &Node, bounds: Bounds) -> i128 {
-        let stature = match self.caution {
-            Caution::None => self.habit(node).stature,
-            // A condition that defeats a style is no reason to give up the size as well.
-            Caution::Varied => match self.strain {
-                Some(strain) if !self.random.one_in(3) => Stature::At(strain.rung),
-                _ => Stature::Any,
+        let size_choice = match self.fallback {
+            Fallback::None => self.choices(node).size_choice,
+            // If a condition rules out the style, the size can still be kept.
+            Fallback::Varied => match self.heavy {
+                Some(heavy) if !self.random.one_in(3) => SizeChoice::At(heavy.rung),
+                _ => SizeChoice::Any,
             },
-            Caution::Smallest => Stature::Shortest,
+            Fallback::Smallest => SizeChoice::Smallest,
         };
         let Bounds { low, high } = bounds;
-        match stature {
-            Stature::Tallest => high,
-            Stature::Half => low.midpoint(high),
-            Stature::Tall if self.plan.is_top() => bounds.clamp(high.saturating_sub(1)),
-            Stature::Tall => self.random.between(low.midpoint(high), high),
-            Stature::Any => self.random.within(bounds),
-            Stature::AnySize => bounds.clamp(self.random.any_size(high.max(0))),
-            Stature::Round => {
+        match size_choice {
+            SizeChoice::Largest => high,
+            SizeChoice::Half => low.midpoint(high),
+            SizeChoice::Large if self.plan.is_top() => bounds.clamp(high.saturating_sub(1)),
+            SizeChoice::Large => self.random.between(low.midpoint(high), high),
+            SizeChoice::Any => self.random.within(bounds),
+            SizeChoice::AnySize => bounds.clamp(self.random.any_size(high.max(0))),
+            SizeChoice::Round => {
                 let power = 1
                     << high
                         .max(1)
@@ -124,19 +124,20 @@ impl Draft<'_> {
                         .saturating_sub(self.random.below(3) as u32);
                 bounds.clamp(power + self.random.pick(&[-1, 0, 1]))
             }
-            Stature::Shortest => low,
-            Stature::At(rung) => rung.within(bounds),
+            SizeChoice::Smallest => low,
+            SizeChoice::At(rung) => rung.within(bounds),
         }
     }
 
-    /// One large test finds more than many small ones, but state left over needs at least two.
+    /// One large test finds more bugs than many small ones, but finding state that is not reset
+    /// between tests takes at least two.
     fn test_count(&mut self, bounds: Bounds) -> i128 {
         let any = self.random.within(bounds);
         bounds.clamp(match self.extreme {
-            _ if self.plan.temper == Temper::Uniform => any,
-            _ if self.caution == Caution::Smallest => 0,
-            _ if self.strain.is_some_and(|strain| strain.has_most_tests) => bounds.high,
-            _ if self.strain.is_some() => 1,
+            _ if self.plan.strategy == Strategy::Uniform => any,
+            _ if self.fallback == Fallback::Smallest => 0,
+            _ if self.heavy.is_some_and(|heavy| heavy.has_most_tests) => bounds.high,
+            _ if self.heavy.is_some() => 1,
             Some(Extreme::Lowest) => bounds.high,
             Some(_) => 1,
             None => self
@@ -151,12 +152,12 @@ impl Draft<'_> {
         let is_column = style.pattern != Pattern::Loose
             || style.palette.is_some()
             || matches!(style.flavor, Flavor::Primes);
-        if is_column && self.rounds_left > 1 && self.habit(node).column.is_empty() {
+        if is_column && self.rounds_left > 1 && self.choices(node).column.is_empty() {
             let mut column = style.list(self.rounds_left, bounds, unit, self.random, &self.memory);
             column.reverse();
-            self.habit(node).column = column;
+            self.choices(node).column = column;
         }
-        let planned = is_column.then(|| self.habit(node).column.pop()).flatten();
+        let planned = is_column.then(|| self.choices(node).column.pop()).flatten();
         let planned = planned.filter(|&atom| bounds.contains(atom));
         planned.unwrap_or_else(|| style.one(bounds, unit, self.random, &self.memory))
     }

@@ -1,4 +1,4 @@
-//! Gives a new problem its two folders. Each appears whole, or not at all.
+//! Creates the two folders of a new problem. Each appears whole, or not at all.
 
 use std::fs;
 use std::io;
@@ -16,7 +16,7 @@ use crate::text::show_path;
 /// A path under the problem's folder, and the contents.
 pub(super) type NewFile = (String, Blob);
 
-pub(super) fn establish(
+pub(super) fn create_problem(
     home: &Home,
     name: &str,
     cases: &[NewFile],
@@ -80,7 +80,7 @@ pub(super) fn establish(
 /// The folder that is moved into place. Unlike the temporary one around it, it is not private.
 const INNER: &str = "problem";
 
-/// Names the files in a hidden folder in `half`, which no run reads.
+/// Puts the files in a hidden folder inside `half`, where no run reads them.
 fn gather(half: &Path, files: Vec<(String, Unnamed)>) -> io::Result<TempDir> {
     let hidden = TempDir::with_prefix_in(".crosscheck-", half)?;
     let folder = hidden.path().join(INNER);

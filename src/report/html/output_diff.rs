@@ -1,6 +1,6 @@
-//! Sets an output beside the text that it was held against.
+//! Shows an output beside the text that it was compared with.
 
-use super::board::{self, Cells};
+use super::grid::{self, Cells};
 use super::text::{Lines, Text};
 use crate::report::diff::{self, Marked};
 use crate::results::{Clip, Difference, Excerpt};
@@ -9,13 +9,13 @@ use crate::text::count;
 /// A text with its label. The text is absent if it was not kept.
 pub type Side<'a> = (&'a str, Option<&'a Clip>);
 
-pub struct Contrast {
+pub struct OutputDiff {
     pub shown: Vec<Text>,
     /// The texts from their start, where `shown` has only a part of them.
     pub folded: Vec<Text>,
 }
 
-impl Contrast {
+impl OutputDiff {
     pub fn of_texts(shown: Vec<Text>) -> Self {
         let folded = Vec::new();
         Self { shown, folded }
@@ -29,8 +29,8 @@ impl Contrast {
         };
         let (shown, folded) = match difference {
             None => (unmarked(), Vec::new()),
-            Some(difference) => match boards(sides, difference) {
-                Some(boards) => (boards, Vec::new()),
+            Some(difference) => match grids(sides, difference) {
+                Some(grids) => (grids, Vec::new()),
                 None => {
                     let shown = excerpts(sides, difference);
                     let is_partial = |text: &Text| text.has_more || !text.remark.is_empty();
@@ -43,23 +43,23 @@ impl Contrast {
     }
 }
 
-/// Both texts whole, compared cell by cell. `None` unless they are boards that differ so.
-fn boards(sides: [Side; 2], difference: &Difference) -> Option<Vec<Text>> {
+/// Both texts whole, compared cell by cell. `None` unless they are grids that differ in cells.
+fn grids(sides: [Side; 2], difference: &Difference) -> Option<Vec<Text>> {
     let clips = [sides[0].1?, sides[1].1?];
-    // Else one large answer would be repeated for every solution that prints next to nothing.
+    // Otherwise a large answer would be repeated for every solution that prints almost nothing.
     if clips[0].text.len() > 4 * clips[1].text.len() + Clip::START {
         return None;
     }
     let lines = clips.map(|clip| Vec::from_iter(clip.text.lines()));
-    let boards = Vec::from_iter(lines.iter().flat_map(|lines| board::find(lines)));
+    let grids = Vec::from_iter(lines.iter().flat_map(|lines| grid::find(lines)));
     let line = difference.actual.line;
     let is_aligned = difference.expected.line == line;
-    if boards.is_empty() || !is_aligned || !clips.iter().all(|clip| clip.is_whole) {
+    if grids.is_empty() || !is_aligned || !clips.iter().all(|clip| clip.is_whole) {
         return None;
     }
     let marks = |side: usize, at: usize, own: &str| {
-        let board = boards.iter().find(|board| board.rows.contains(&at));
-        let cells = board.map_or(Cells::Words, |board| board.cells);
+        let grid = grids.iter().find(|grid| grid.rows.contains(&at));
+        let cells = grid.map_or(Cells::Words, |grid| grid.cells);
         let other = lines[1 - side].get(at).copied().unwrap_or_default();
         let mut others = cells.of(other).into_iter().map(|cell| &other[cell]);
         let mut marks = cells.of(own);
@@ -109,7 +109,7 @@ fn excerpts(sides: [Side; 2], difference: &Difference) -> Vec<Text> {
 fn lines_of(excerpt: &[&Marked]) -> Lines {
     let mut lines = Lines::default();
     for line in excerpt {
-        // A mark at the line's end needs something to stand on.
+        // A mark at the end of a line needs a character to be drawn on.
         let end = (line.marks.last() == Some(&true)).then_some(&' ');
         let text = String::from_iter(line.characters.iter().chain(end));
         let characters = text.char_indices().zip(&line.marks);

@@ -1,4 +1,5 @@
-//! Inputs that are meant to take long: the largest sizes in each style, and a ladder up to them.
+//! Inputs that are meant to be slow: the largest sizes in each style, and a series of smaller
+//! sizes.
 
 use super::super::random::Random;
 use super::super::tree::{Bounds, Count, Spec};
@@ -6,7 +7,7 @@ use super::super::value::Values;
 use super::Generator;
 use super::lists::{Pattern, Style};
 use super::numbers::Flavor;
-use super::plan::{Extreme, Plan, Temper};
+use super::plan::{Extreme, Plan, Strategy};
 
 const STREAM: u64 = 3;
 
@@ -14,9 +15,9 @@ const STREAM: u64 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rung(u64);
 
-/// What a draft keeps to, beyond its plan.
+/// What a heavy input fixes in addition to its plan.
 #[derive(Clone, Copy)]
-pub struct Strain {
+pub struct HeavyOptions {
     /// Decides the shapes of graphs and grids.
     pub extreme: Extreme,
     pub style: Style,
@@ -44,7 +45,7 @@ impl Rung {
     }
 }
 
-/// The likeliest to be somebody's worst come first.
+/// The styles that are most likely to be a solution's worst case come first.
 fn styles() -> [(Extreme, Style); 11] {
     use Extreme::*;
     let pure = |extreme| (extreme, Style::of(extreme));
@@ -86,15 +87,14 @@ impl Generator {
         1 + u64::from(self.spec.names.iter().any(|name| name.counts_tests))
     }
 
-    /// Values `number`, from 0, of a stream of the largest. After the fixed styles, each draws
-    /// its own.
+    /// Heavy input `number`, counted from 0. After the fixed styles, each input draws its own.
     pub fn heavy(&self, seed: u64, number: u64) -> Option<(Values, String)> {
         let style = styles()
             .get((number / self.test_counts()) as usize)
             .copied();
         let has_most_tests = number % self.test_counts() == 1;
-        let strain = style.map(|style| self.strain(style, has_most_tests, Rung::TOP));
-        self.strained(strain, seed, number)
+        let heavy = style.map(|style| self.heavy_options(style, has_most_tests, Rung::TOP));
+        self.generate_heavy(heavy, seed, number)
     }
 
     /// A random input of a given size. If only values can grow, they are primes, since the time
@@ -105,16 +105,16 @@ impl Generator {
             true => (Extreme::Scattered, primes),
             false => random,
         };
-        self.strained(Some(self.strain(style, false, rung)), seed, 0)
+        self.generate_heavy(Some(self.heavy_options(style, false, rung)), seed, 0)
     }
 
-    fn strain(
+    fn heavy_options(
         &self,
         (extreme, style): (Extreme, Style),
         has_most_tests: bool,
         rung: Rung,
-    ) -> Strain {
-        Strain {
+    ) -> HeavyOptions {
+        HeavyOptions {
             extreme,
             style,
             has_most_tests,
@@ -123,12 +123,17 @@ impl Generator {
         }
     }
 
-    fn strained(&self, strain: Option<Strain>, seed: u64, number: u64) -> Option<(Values, String)> {
+    fn generate_heavy(
+        &self,
+        heavy: Option<HeavyOptions>,
+        seed: u64,
+        number: u64,
+    ) -> Option<(Values, String)> {
         let plan = Plan {
-            temper: strain.map_or(Temper::Swarm, |it| Temper::Extreme(it.extreme)),
+            strategy: heavy.map_or(Strategy::Swarm, |it| Strategy::Extreme(it.extreme)),
             ..Plan::uniform()
         };
         let random = &mut Random::new([STREAM, seed, number]);
-        self.attempts(plan, strain, random, &mut 0).ok()
+        self.attempts(plan, heavy, random, &mut 0).ok()
     }
 }

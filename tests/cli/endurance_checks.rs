@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::greedy::greedy;
 use crate::processes::assert_nothing_runs_in;
+use crate::resource_hog::resource_hog;
 use crate::support::{C_SUM, PRODUCT, Workspace, wait_until};
 
 /// Gives the workspace a temporary folder of its own, so that what is left there can be seen.
@@ -24,7 +24,7 @@ pub fn assert_nothing_is_left(w: &Workspace) {
 }
 
 pub fn verdicts_do_not_depend_on_jobs(rounds: usize) {
-    let (w, verdicts) = greedy(&[
+    let (w, verdicts) = resource_hog(&[
         ("burn 0", "AC"),
         ("burn 240", "AC"),
         ("burn 240", "AC"),

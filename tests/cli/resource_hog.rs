@@ -3,7 +3,7 @@
 use crate::support::Workspace;
 
 /// The workspace for rows such as `("at-once 200", "MLE")`, and their verdicts in order.
-pub fn greedy(rows: &[(&str, &str)]) -> (Workspace, String) {
+pub fn resource_hog(rows: &[(&str, &str)]) -> (Workspace, String) {
     let w = Workspace::empty();
     w.write("solutions/greedy.c", include_str!("programs/greedy.c"));
     for (number, (way, _)) in rows.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Passes for grids. The repair lets a board settle after each.
+//! Passes for grids. After each, the repair lets the cells fall if the spec says so.
 
 use super::{Proposal, View, spread};
 use crate::spec::repair::Edit;
@@ -6,26 +6,25 @@ use crate::spec::tree::Domain;
 use crate::spec::value::{Cells, Value};
 
 #[derive(Clone, Copy)]
-struct Board<'a> {
+struct Grid<'a> {
     value: &'a Value,
     cells: &'a Cells,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Grid<'a> {
     fn all(view: &View<'a>) -> impl Iterator<Item = Self> {
-        let boards = view
-            .sites
-            .iter()
-            .filter_map(|site| match (site.value, site.node.domain()?) {
+        let grids = view.occurrences.iter().filter_map(|occurrence| {
+            match (occurrence.value, occurrence.node.domain()?) {
                 (Value::Table(cells), Domain::Symbols(_)) if !cells.atoms.is_empty() => {
                     Some(Self {
-                        value: site.value,
+                        value: occurrence.value,
                         cells,
                     })
                 }
                 _ => None,
-            });
-        boards.take(view.fineness)
+            }
+        });
+        grids.take(view.fineness)
     }
 
     fn propose(self, proposals: &mut Vec<Proposal<'a>>, change: impl Fn(&mut [i128]) + 'a) {
@@ -49,7 +48,7 @@ impl<'a> Board<'a> {
         (0..self.cells.atoms.len()).filter(move |&at| self.cells.atoms[at] != 0)
     }
 
-    /// The filled cells, grouped by touching their like.
+    /// The filled cells, in connected groups of the same value.
     fn groups(self) -> Vec<Vec<usize>> {
         let (columns, atoms) = (self.cells.columns, &self.cells.atoms);
         let mut is_met = vec![false; atoms.len()];
@@ -73,66 +72,66 @@ impl<'a> Board<'a> {
 
 /// Clears whole columns, groups and rows.
 pub fn clear_groups<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    for board in Board::all(view) {
-        let Cells { rows, columns, .. } = *board.cells;
+    for grid in Grid::all(view) {
+        let Cells { rows, columns, .. } = *grid.cells;
         for (start, size) in super::runs(columns, view.fineness).skip(1) {
             let is_hit = move |at: usize| (start..start + size).contains(&(at % columns));
-            board.propose(proposals, move |atoms| {
+            grid.propose(proposals, move |atoms| {
                 (0..atoms.len())
                     .filter(|&at| is_hit(at))
                     .for_each(|at| atoms[at] = 0)
             });
         }
-        let mut groups = board.groups();
+        let mut groups = grid.groups();
         groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
         groups
             .into_iter()
             .take(2 * view.fineness)
-            .for_each(|group| board.clear(proposals, group));
+            .for_each(|group| grid.clear(proposals, group));
         for row in spread(rows, view.fineness) {
-            board.clear(proposals, (row * columns..(row + 1) * columns).collect());
+            grid.clear(proposals, (row * columns..(row + 1) * columns).collect());
         }
     }
 }
 
 /// Closes up empty columns, and moves the picture sideways or down.
 pub fn slide<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    for board in Board::all(view) {
-        let columns = board.cells.columns;
+    for grid in Grid::all(view) {
+        let columns = grid.cells.columns;
         for column in spread(columns, view.fineness.max(12)) {
             // The column is dropped, and the rest closes in from the left or from the right.
-            board.propose(proposals, move |atoms| {
+            grid.propose(proposals, move |atoms| {
                 atoms.chunks_mut(columns).for_each(|row| {
                     row[column] = 0;
                     row[..=column].rotate_right(1);
                 });
             });
-            board.propose(proposals, move |atoms| {
+            grid.propose(proposals, move |atoms| {
                 atoms.chunks_mut(columns).for_each(|row| {
                     row[column] = 0;
                     row[column..].rotate_left(1);
                 });
             });
         }
-        board.propose(proposals, move |atoms| {
+        grid.propose(proposals, move |atoms| {
             atoms.chunks_mut(columns).for_each(<[_]>::reverse)
         });
-        board.propose(proposals, move |atoms| atoms.rotate_right(columns));
+        grid.propose(proposals, move |atoms| atoms.rotate_right(columns));
     }
 }
 
-/// Removes one cell and changes another: what a board needs when each cell holds up something.
+/// Removes one cell and changes another. This helps when removing any one cell loses the failure.
 pub fn clear_pairs<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
-    for board in Board::all(view) {
-        let filled: Vec<usize> = board.filled().take(view.fineness + 1).collect();
+    for grid in Grid::all(view) {
+        let filled: Vec<usize> = grid.filled().take(view.fineness + 1).collect();
         if filled.len() > view.fineness.min(30) {
             continue;
         }
         for (index, &first) in filled.iter().enumerate() {
             for &second in &filled[..index] {
-                board.clear(proposals, vec![first, second]);
+                grid.clear(proposals, vec![first, second]);
                 for (from, to) in [(first, second), (second, first)] {
-                    board.propose(proposals, move |atoms| {
+                    grid.propose(proposals, move |atoms| {
                         atoms[to] = std::mem::take(&mut atoms[from])
                     });
                 }

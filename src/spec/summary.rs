@@ -1,7 +1,7 @@
 //! Says in a few words what an input is like, for one that is too large to show.
 
 use super::tree::{Domain, Kind, Node, Order, Spec};
-use super::value::{Cells, Edges, Site, Value, Values};
+use super::value::{Cells, Edges, Occurrence, Value, Values};
 
 /// Up to this many different values are worth a mention.
 const FEW: usize = 9;
@@ -11,46 +11,52 @@ const FILLED: &str = "filled cells";
 impl Spec {
     /// One phrase for each item that has something to say, such as "a: ascending".
     pub fn portray(&self, input: &Values) -> Vec<String> {
-        let by_node = self.sites_by_node(input);
+        let by_node = self.occurrences_by_node(input);
         (by_node.iter())
-            .filter_map(|sites| self.phrase(sites))
+            .filter_map(|occurrences| self.phrase(occurrences))
             .collect()
     }
 
-    /// What could stand for the input's size, each by its name. Bytes are the last resort.
+    /// The named quantities that could measure the input's size. Bytes are the last resort.
     pub fn measures(&self, input: &Values) -> Vec<(String, u64)> {
         if !self.is_fixed_in_size() {
             let named = self.sizes(input).named(self).into_iter();
             return named.map(|(name, [_, most])| (name, most)).collect();
         }
-        let measure = |site: Site| match (site.value, &site.node.kind) {
+        let measure = |occurrence: Occurrence| match (occurrence.value, &occurrence.node.kind) {
             (Value::Table(cells), Kind::Table(table)) if table.falls => {
                 Some((FILLED.to_owned(), filled(cells) as u64))
             }
             (&Value::Scalar(atom), Kind::Scalar(Domain::Numbers { digits: None, .. })) => {
-                let name = site.node.label.as_deref().unwrap_or("value");
+                let name = occurrence.node.label.as_deref().unwrap_or("value");
                 Some((name.to_owned(), u64::try_from(atom).ok()?))
             }
             _ => None,
         };
-        self.sites(input).into_iter().filter_map(measure).collect()
+        self.occurrences(input)
+            .into_iter()
+            .filter_map(measure)
+            .collect()
     }
 
-    fn sites_by_node<'a>(&'a self, input: &'a Values) -> Vec<Vec<Site<'a>>> {
+    fn occurrences_by_node<'a>(&'a self, input: &'a Values) -> Vec<Vec<Occurrence<'a>>> {
         let mut by_node = vec![Vec::new(); self.nodes];
-        for site in self.sites(input) {
-            by_node[site.node.id].push(site);
+        for occurrence in self.occurrences(input) {
+            by_node[occurrence.node.id].push(occurrence);
         }
         by_node
     }
 
-    /// Of an item in a `repeat`, the longest speaks for all; but single numbers make a column.
-    fn phrase(&self, sites: &[Site]) -> Option<String> {
-        let site = *sites.iter().max_by_key(|site| site.length(0))?;
-        let node = site.node;
-        let (noun, traits) = match (&node.kind, site.value) {
+    /// An item in a `repeat` is described by its longest occurrence. Single numbers are described
+    /// together, as a list.
+    fn phrase(&self, occurrences: &[Occurrence]) -> Option<String> {
+        let occurrence = *occurrences
+            .iter()
+            .max_by_key(|occurrence| occurrence.length(0))?;
+        let node = occurrence.node;
+        let (noun, traits) = match (&node.kind, occurrence.value) {
             (Kind::Scalar(Domain::Words(words)), _) if words.len() == 1 => return None,
-            (Kind::Scalar(domain), _) => return self.scalars(node, domain, sites),
+            (Kind::Scalar(domain), _) => return self.scalars(node, domain, occurrences),
             (Kind::List(_, _, Order::Parents), Value::List(parents)) => {
                 let base = parents.first()?;
                 let pairs = parents.iter().zip(1..);
@@ -84,7 +90,7 @@ impl Spec {
                 (noun, shape + &weights)
             }
             (Kind::Repeat(repeat), _) if repeat.count.is_range() => {
-                ("rounds", grouped(site.length(0) as i128))
+                ("rounds", grouped(occurrence.length(0) as i128))
             }
             _ => return None,
         };
@@ -92,8 +98,11 @@ impl Spec {
         Some(format!("{name}: {traits}"))
     }
 
-    fn scalars(&self, node: &Node, domain: &Domain, sites: &[Site]) -> Option<String> {
-        let atoms: Vec<i128> = sites.iter().map(|site| site.value.atoms()[0]).collect();
+    fn scalars(&self, node: &Node, domain: &Domain, occurrences: &[Occurrence]) -> Option<String> {
+        let atoms: Vec<i128> = occurrences
+            .iter()
+            .map(|occurrence| occurrence.value.atoms()[0])
+            .collect();
         let (name, is_size) = (node.label.as_deref(), self.is_size(node));
         Some(match atoms[..] {
             [atom] => {

@@ -1,9 +1,9 @@
-//! The inputs that are meant to take long, and how they are portrayed.
+//! The inputs that are meant to be slow, and their summaries.
 
 use super::{SPECS, assert_valid, generator};
 use crate::spec::Rung;
 
-fn portraits(spec: &str) -> Vec<String> {
+fn summaries(spec: &str) -> Vec<String> {
     let generator = generator(spec);
     let inputs = (0..generator.heavy_styles()).filter_map(|number| generator.heavy(1, number));
     (inputs.map(|(input, _)| generator.spec().portray(&input).join("; "))).collect()
@@ -50,7 +50,7 @@ fn the_classic_worst_cases_are_among_the_fixed_styles() {
         ("n: int(1, 1e12)", "(a prime)"),
         ("graph(5, 10, connected)", "graph: 1 deep"),
     ] {
-        let found = portraits(spec);
+        let found = summaries(spec);
         assert!(found.iter().any(|it| it.ends_with(wanted)), "{found:#?}");
     }
 }

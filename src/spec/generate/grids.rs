@@ -3,7 +3,7 @@
 use super::super::random::Random;
 use super::super::tree::Table;
 use super::super::value::Cells;
-use super::plan::{Extreme, Plan, Temper};
+use super::plan::{Extreme, Plan, Strategy};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Picture {
@@ -36,10 +36,10 @@ pub fn paint(
     if cells.atoms.is_empty() {
         return cells;
     }
-    // A board that falls is painted full, and then has its columns cut down.
+    // A grid that falls is painted full, and then has its columns cut down.
     let first = usize::from(table.falls && symbols > 1);
     let mut colours: Vec<i128> = (first as i128..symbols as i128).collect();
-    let is_uniform = plan.temper == Temper::Uniform;
+    let is_uniform = plan.strategy == Strategy::Uniform;
     match extreme {
         _ if is_uniform => cells.atoms.fill_with(|| random.below(symbols) as i128),
         Some(Extreme::Highest) => cells.atoms.fill(symbols as i128 - 1),
@@ -132,7 +132,7 @@ fn draw(cells: &mut Cells, picture: Picture, colours: &[i128], random: &mut Rand
     }
 }
 
-/// Grows a group of about one size from each cell that is still bare, from the floor up.
+/// Grows a group of about the same size from each unpainted cell, from the bottom up.
 fn clumps(cells: &mut Cells, colours: &[i128], random: &mut Random) {
     let (columns, area) = (cells.columns, cells.atoms.len());
     let size = 2 + random.below(5);
@@ -157,7 +157,7 @@ fn clumps(cells: &mut Cells, colours: &[i128], random: &mut Random) {
     }
 }
 
-/// Empties the top of each column. A board of fixed size thus starts tiny and grows too.
+/// Empties the top of each column. A grid of fixed size thus starts tiny and grows too.
 fn cut_columns(cells: &mut Cells, plan: Plan, random: &mut Random) {
     let (rows, columns) = (cells.rows, cells.columns);
     let width = if random.one_in(2) {

@@ -1,4 +1,4 @@
-//! A size that no input can be under, so that an enormous spec is refused before it is drawn.
+//! A lower bound on the size of any input, so that an enormous spec is refused before drawing.
 //!
 //! `cost` estimates generously, to leave room. This never counts a byte that could be avoided.
 
@@ -7,13 +7,13 @@ use crate::spec::expr::{Expr, Op};
 use crate::spec::tree::{Block, Bounds, Count, Domain, Kind, Node, Order, Spec};
 use crate::spec::{LARGEST_INPUT, SpecError};
 
-/// A round takes far more to hold than to print.
+/// A round takes far more memory to store than bytes to print.
 const MOST_ROUNDS: i128 = 4_000_000;
 const TOO_MANY_ROUNDS: &str =
     "even the smallest input repeats more than the limit of 4 million rounds";
 
 /// Bytes, and rounds of any `repeat`.
-type Floor = [i128; 2];
+type MinSize = [i128; 2];
 
 /// What each name lies within, where that is known.
 struct Ranges(Vec<Option<Bounds>>);
@@ -32,7 +32,7 @@ pub fn check(spec: &Spec) -> Result<(), SpecError> {
 }
 
 impl Ranges {
-    fn block(&mut self, block: &Block) -> Floor {
+    fn block(&mut self, block: &Block) -> MinSize {
         block
             .nodes
             .iter()
@@ -40,7 +40,7 @@ impl Ranges {
             .fold([0; 2], plus)
     }
 
-    fn node(&mut self, node: &Node) -> Floor {
+    fn node(&mut self, node: &Node) -> MinSize {
         let atom = node.domain().map_or(0, |domain| self.atom(domain));
         let bytes = match &node.kind {
             Kind::Scalar(domain) => {
@@ -167,7 +167,7 @@ impl Ranges {
     }
 }
 
-fn plus(a: Floor, b: Floor) -> Floor {
+fn plus(a: MinSize, b: MinSize) -> MinSize {
     [a[0].saturating_add(b[0]), a[1].saturating_add(b[1])]
 }
 

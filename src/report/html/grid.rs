@@ -1,11 +1,11 @@
-//! Finds the boards in a text: grids of characters or of small numbers.
+//! Finds the grids of characters or of small numbers in a text.
 
 use std::fmt;
 use std::ops::Range;
 
 /// Beyond this, cells would be too small to see.
 const WIDEST: usize = 200;
-/// Answers that happen to be of one length.
+/// Common answers, which look like a grid when they happen to have the same length.
 const WORDS: [&str; 7] = ["yes", "no", "true", "false", "possible", "impossible", "-1"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +15,14 @@ pub enum Cells {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Board {
+pub struct Grid {
     /// Indices of lines.
     pub rows: Range<usize>,
     pub cells: Cells,
 }
 
 /// As `texts.js` reads it.
-impl fmt::Display for Board {
+impl fmt::Display for Grid {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { rows, cells } = self;
         write!(formatter, "{}:{}:{cells:?}", rows.start, rows.end)
@@ -47,9 +47,9 @@ impl Cells {
     }
 }
 
-pub fn find(lines: &[&str]) -> Vec<Board> {
+pub fn find(lines: &[&str]) -> Vec<Grid> {
     let shapes = Vec::from_iter(lines.iter().map(|line| shape_of(line)));
-    let (mut boards, mut start) = (Vec::new(), 0);
+    let (mut grids, mut start) = (Vec::new(), 0);
     for run in shapes.chunk_by(|a, b| a == b) {
         let mut rows = start..start + run.len();
         start = rows.end;
@@ -57,22 +57,20 @@ pub fn find(lines: &[&str]) -> Vec<Board> {
             continue;
         };
         // A header may be as wide as the rows under it.
-        if cells == Cells::Words && announces(lines[rows.start], rows.len() - 1, columns) {
+        if cells == Cells::Words && states_size(lines[rows.start], rows.len() - 1, columns) {
             rows.start += 1;
         }
         let header = rows.start.checked_sub(1).map(|at| lines[at]);
-        let is_announced = header.is_some_and(|it| announces(it, rows.len(), columns));
-        if (is_announced && rows.len() > 1)
-            || looks_like_board(&lines[rows.clone()], cells, columns)
-        {
-            boards.push(Board { rows, cells });
+        let has_header = header.is_some_and(|it| states_size(it, rows.len(), columns));
+        if (has_header && rows.len() > 1) || looks_like_grid(&lines[rows.clone()], cells, columns) {
+            grids.push(Grid { rows, cells });
         }
     }
     // In a long list, a few lines are of one length by chance.
-    let in_boards: usize = boards.iter().map(|board| board.rows.len()).sum();
+    let in_grids: usize = grids.iter().map(|grid| grid.rows.len()).sum();
     let filled = lines.iter().filter(|line| !line.trim().is_empty()).count();
-    boards.retain(|board| 2 * in_boards >= filled || is_drawing(&lines[board.rows.clone()]));
-    boards
+    grids.retain(|grid| 2 * in_grids >= filled || is_drawing(&lines[grid.rows.clone()]));
+    grids
 }
 
 /// With the number of cells, if the line could be a row.
@@ -92,8 +90,8 @@ fn shape_of(line: &str) -> Option<(Cells, usize)> {
     Some(shape).filter(|(_, columns)| (2..=WIDEST).contains(columns))
 }
 
-/// Whether the line starts with the board's size.
-fn announces(header: &str, rows: usize, columns: usize) -> bool {
+/// Whether the line starts with the grid's size.
+fn states_size(header: &str, rows: usize, columns: usize) -> bool {
     let numbers = header.split_ascii_whitespace().map(str::parse::<usize>);
     match Vec::from_iter(numbers.map_while(Result::ok))[..] {
         [side] => side == rows && side == columns,
@@ -102,7 +100,7 @@ fn announces(header: &str, rows: usize, columns: usize) -> bool {
     }
 }
 
-fn looks_like_board(rows: &[&str], cells: Cells, columns: usize) -> bool {
+fn looks_like_grid(rows: &[&str], cells: Cells, columns: usize) -> bool {
     let is_quantity = |row: &&str| row.trim_end().parse::<f64>().is_ok();
     // No number is written with a leading zero.
     let is_padded = |row: &&str| row.starts_with('0') && row.bytes().all(|it| it.is_ascii_digit());
@@ -123,7 +121,7 @@ fn is_drawing(rows: &[&str]) -> bool {
     signs > 1 && !bytes().any(|byte| byte.is_ascii_digit())
 }
 
-/// Numbers use all ten digits, where a board has a few colours.
+/// Numbers use all ten digits, whereas a grid has only a few colours.
 fn has_few_digits(rows: &[&str], columns: usize) -> bool {
     let is_used = |sign: char| rows.iter().any(|row| row.contains(sign));
     let digits = ('0'..='9').filter(|&digit| is_used(digit)).count();
@@ -135,12 +133,12 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> String {
-        let boards = find(&Vec::from_iter(text.lines()));
-        Vec::from_iter(boards.iter().map(Board::to_string)).join(" ")
+        let grids = find(&Vec::from_iter(text.lines()));
+        Vec::from_iter(grids.iter().map(Grid::to_string)).join(" ")
     }
 
     #[test]
-    fn finds_boards_with_and_without_a_header() {
+    fn finds_grids_with_and_without_a_header() {
         assert_eq!(found("......\nRRGG..\n"), "0:2:Characters");
         assert_eq!(found("3 4\n0000\n0540\n1254\n"), "1:4:Characters");
         assert_eq!(found("1 2\n0000000122\n"), "1:2:Characters");
