@@ -53,8 +53,6 @@ fn list_files(top: &Path, folder: &Path, table: &mut String) -> Outcome<()> {
         } else if path.is_dir() {
             list_files(top, &path, table)?;
         } else if let Ok(text) = String::from_utf8(fs::read(&path)?) {
-            // Not the folder, or every saved counterexample would cost a rebuild.
-            println!("cargo::rerun-if-changed={}", path.display());
             writeln!(table, "({:?}, {text:?}),", path.strip_prefix(top)?)?;
         }
     }
@@ -67,6 +65,8 @@ fn examples() -> Outcome<String> {
         writeln!(table, "Example {{ name: {problem:?},")?;
         for half in ["cases", "solutions"] {
             let top = Path::new(half).join(problem);
+            // Only a watch on the folder notices a new file. Cargo cannot leave `found` out of it.
+            println!("cargo::rerun-if-changed={}", top.display());
             writeln!(table, "{half}: &[")?;
             list_files(&top, &top, &mut table)?;
             writeln!(table, "],")?;

@@ -6,10 +6,11 @@ pub use save::{Unnamed, holds, is_taken, save_file};
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use tempfile::{SpooledData, SpooledTempFile};
+
+use crate::sys;
 
 /// Files up to this size are read into memory.
 const SMALL: u64 = 256 << 10;
@@ -36,7 +37,7 @@ impl Blob {
         Ok(blob.slice(0, len as usize)?.into())
     }
 
-    /// What `fill` writes. If that is much, it goes to a nameless temporary file.
+    /// The bytes that `fill` writes. A large amount goes to a temporary file with no name.
     pub fn collect(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
         let mut sink = BufWriter::with_capacity(CHUNK, SpooledTempFile::new(SMALL as usize));
         fill(&mut sink)?;
@@ -65,7 +66,7 @@ impl Blob {
             Self::Memory(bytes) => Ok(bytes[offset as usize..][..size].to_vec()),
             Self::File { file, .. } => {
                 let mut bytes = vec![0; size];
-                file.read_exact_at(&mut bytes, offset)?;
+                sys::read_exact_at(file, &mut bytes, offset)?;
                 Ok(bytes)
             }
         }
@@ -137,7 +138,7 @@ impl Blob {
         let mut offset = 0;
         for chunk in self.chunks() {
             let chunk = chunk?;
-            file.write_all_at(&chunk, offset)?;
+            sys::write_all_at(file, &chunk, offset)?;
             offset += chunk.len() as u64;
         }
         file.set_len(offset)

@@ -13,14 +13,14 @@ use crate::sys;
 
 /// A file that is written, and has no name yet. Dropping it leaves nothing behind.
 pub enum Unnamed {
-    /// Nothing is left even if the process is killed.
+    /// A file with no name, so nothing is left even if the process is killed.
     Anonymous(File),
-    /// Where the file system cannot do that.
+    /// A hidden temporary file, for file systems that cannot make a file with no name.
     Hidden(NamedTempFile),
 }
 
 impl Unnamed {
-    /// It can get a name anywhere on the file system of `folder`.
+    /// Writes a file that can later be given a name anywhere on the file system of `folder`.
     pub fn write(folder: &Path, contents: &Blob) -> io::Result<Self> {
         let folder = Path::new(".").join(folder);
         if let Ok(file) = sys::anonymous_file(&folder) {
@@ -28,7 +28,7 @@ impl Unnamed {
         }
         let hidden = hidden_in(&folder, |path| File::create_new(path))?;
         contents.write_over(hidden.as_file())?;
-        // A network drive may tell only now that it is full.
+        // A network drive may report that it is full only at this point.
         hidden.as_file().sync_data()?;
         Ok(Self::Hidden(hidden))
     }
@@ -41,7 +41,7 @@ impl Unnamed {
         }
     }
 
-    /// Only for a file that crosscheck itself wrote.
+    /// Replaces the file at that path. Use this only for files that crosscheck itself wrote.
     pub fn replace(self, path: &Path) -> io::Result<()> {
         let hidden = match self {
             Self::Anonymous(file) => {

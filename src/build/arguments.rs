@@ -25,7 +25,8 @@ pub(super) const CLASSES: Search = Search {
 };
 
 pub(super) struct Arguments<'a> {
-    /// A word that holds others, as a shell's line or `-Wl,a,b` does, is followed by them.
+    /// The command's words. A word that contains others, such as `-Wl,a,b`, is followed by its
+    /// parts.
     pub words: Vec<String>,
     /// Where the command runs.
     folder: &'a Path,

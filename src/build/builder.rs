@@ -45,7 +45,7 @@ impl<'a> Builder<'a> {
         Builder::new(self.cache.clone(), cancelled)
     }
 
-    /// `warnings` gets what stands in for a judge's tools, where that could change a verdict.
+    /// `warnings` is told of each substitute for a judge's tool that could change a verdict.
     pub fn build(
         &self,
         source: &Source,
@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The path and version of each tool that the language needs, or else what to install.
-    pub fn survey(&self, language: &Language) -> Result<Vec<String>, String> {
+    pub fn tool_versions(&self, language: &Language) -> Result<Vec<String>, String> {
         let commands = language.compile.iter().chain([&language.run]);
         let mut names: Vec<&str> = commands.filter_map(Template::tool).collect();
         names.dedup();

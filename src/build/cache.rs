@@ -5,16 +5,17 @@
 //! short counts as absent.
 
 use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::BuildFailure;
 use crate::error::{Error, IoContext, Result};
+use crate::sys;
 use crate::units::{GB, MB, parse_size};
 
 const RECORD: &str = "record.json";
@@ -43,7 +44,7 @@ pub(super) struct Entry {
 /// Something outside an entry that its build depended on.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Input {
-    /// It may be absent, where a file that appeared would change the build.
+    /// A file. It may be absent, if creating it would change the build.
     File(PathBuf),
     Variable(String),
 }
@@ -128,7 +129,8 @@ impl Cache {
             if let Some(lock) = lock(&folder, File::try_lock_shared)?
                 && let Some(record) = Record::read(&folder)
             {
-                // An outdated entry leads on to another, and stays for when an edit is undone.
+                // An outdated entry is kept, in case the edit is undone. The new build gets a
+                // derived key.
                 if let Some(state) = record.changed_state(&folder) {
                     key = blake3::keyed_hash(key.as_bytes(), state.as_bytes());
                     continue;
@@ -153,7 +155,7 @@ impl Cache {
     }
 
     /// A folder that one build at a time works in, and that keeps what the last one left.
-    pub(super) fn workshop(
+    pub(super) fn work_folder(
         &self,
         key: Key,
         cancelled: &dyn Fn() -> bool,
@@ -175,7 +177,7 @@ impl Cache {
 
     fn folder_of(&self, key: Key) -> Result<PathBuf> {
         let folder = self.root.join("builds").join(&key.to_hex()[..]);
-        // Whatever else has an entry's name is damage.
+        // A plain file with an entry's name means that the cache is damaged.
         _ = fs::remove_file(&folder);
         fs::create_dir_all(&folder).map_err(|cause| {
             Error::io("create", &folder, &cause).help("set CROSSCHECK_CACHE to a writable folder")
@@ -289,13 +291,22 @@ pub(super) fn fingerprint(path: &Path) -> String {
     let contents = match file.len() > LARGEST_HASHED || !file.is_file() {
         true => {
             let samples = (file.is_file()).then(|| hash_samples(path, file.len()));
-            let (len, date) = (file.len(), (file.mtime(), file.mtime_nsec()));
-            format!("{len} {date:?} {:?}", samples.flatten())
+            let (len, date) = (file.len(), sys::FileStamp::of(path).map(|it| it.modified));
+            format!(
+                "{len} {:?} {:?}",
+                date.unwrap_or_default(),
+                samples.flatten()
+            )
         }
         false => fs::read(path).map_or(String::new(), |bytes| blake3::hash(&bytes).to_string()),
     };
     // A program that has lost its permission to run is damaged too.
-    format!("{contents} {:o}", file.mode() & 0o100)
+    let mode = if sys::owner_may_execute(&file) {
+        "100"
+    } else {
+        "0"
+    };
+    format!("{contents} {mode}")
 }
 
 /// A power cut can leave long stretches of a file blank, with its size and date intact.
@@ -304,13 +315,13 @@ fn hash_samples(path: &Path, len: u64) -> Option<Key> {
     let (file, mut hasher, mut sample) = (File::open(path).ok()?, blake3::Hasher::new(), [0; 512]);
     for step in 0..=STEPS {
         let offset = (len - sample.len() as u64) * step / STEPS;
-        file.read_exact_at(&mut sample, offset).ok()?;
+        sys::read_exact_at(&file, &mut sample, offset).ok()?;
         hasher.update(&sample);
     }
     Some(hasher.finalize())
 }
 
-/// Changes whenever the file is written or replaced, and is had without reading it.
+/// A text that changes whenever the file is written or replaced. The file is not read.
 pub(super) fn stamp(path: &Path) -> String {
     format!(
         "{:?}",
@@ -322,8 +333,8 @@ pub(super) fn stamp(path: &Path) -> String {
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {
-    let file = path.metadata().ok()?;
-    let since_epoch = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32);
+    let (seconds, nanos) = sys::FileStamp::of(path)?.changed;
+    let since_epoch = Duration::new(seconds.try_into().ok()?, nanos as u32);
     Some(SystemTime::UNIX_EPOCH + since_epoch)
 }
 
@@ -341,8 +352,9 @@ fn lock(folder: &Path, take: fn(&File) -> Result<(), TryLockError>) -> Result<Op
         }
         Ok(()) => {}
     }
-    let inode = |file: std::io::Result<fs::Metadata>| file.ok().map(|file| file.ino());
-    Ok((inode(handle.metadata()) == inode(folder.metadata())).then_some(handle))
+    let locked = handle.try_clone().and_then(Handle::from_file);
+    let locked = locked.or_cannot("lock", folder)?;
+    Ok((Handle::from_path(folder).is_ok_and(|named| named == locked)).then_some(handle))
 }
 
 fn remove(folder: &Path) -> Result<bool> {
@@ -412,7 +424,7 @@ mod tests {
             file.metadata().unwrap().modified(),
         );
         assert_eq!(fingerprint(large.path()), before);
-        file.write_all_at(&vec![1; MB as usize], 50 * MB).unwrap();
+        sys::write_all_at(file, &vec![1; MB as usize], 50 * MB).unwrap();
         file.set_modified(date.unwrap()).unwrap();
         assert_ne!(fingerprint(large.path()), before);
     }

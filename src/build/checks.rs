@@ -1,22 +1,22 @@
-//! The part of the table of languages that says how each is built checked.
+//! How each language is built with run-time checks, such as sanitizers.
 
 use super::template::Template;
 
 /// What makes a build checked, so that it stops at a fault and says where that is.
 #[derive(Debug)]
 pub(super) struct Checks {
-    /// They follow the ordinary command.
+    /// The flags that are added after the ordinary command.
     pub flags: &'static str,
     /// The ordinary flags that are left out. A `*` at the end stands for anything.
     pub drops: &'static str,
     /// What Cargo's release profile gets in place of the flags.
     pub profile: &'static [&'static str],
     pub env: &'static [(&'static str, &'static str)],
-    /// Why it can be neither linked statically nor resident, if it cannot.
+    /// Why a checked build cannot be linked statically or run resident, if it cannot.
     pub needs_loader: Option<&'static str>,
     /// What it prints on finding a fault; `a|b` means either.
     pub findings: &'static str,
-    /// What it prints on running out of room, for which the checks themselves may be to blame.
+    /// What it prints when it runs out of memory or stack, which the checks themselves may cause.
     pub shortages: &'static str,
 }
 

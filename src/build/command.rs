@@ -114,7 +114,8 @@ fn execute(
     let cause = match exit.ending {
         Ending::Code(0) => return Ok((printed, launcher)),
         Ending::Cancelled => return Err(BuildFailure::Cancelled),
-        // The compiler has removed its half-written files by now, so only its word shows it.
+        // The compiler has removed its half-written files by now, so only its message shows a full
+        // disk.
         Ending::Code(_) if NO_ROOM.iter().any(|words| printed.contains(words)) => {
             let error = Error::new(format!("the disk filled up while {name} ran"));
             return Err(error

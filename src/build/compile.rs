@@ -15,7 +15,7 @@ use super::shims::Object;
 use super::stage::Stage;
 use super::template::Values;
 use super::toolchain::Driver;
-use super::{BuildFailure, Source, depfile, headers, include, shadows};
+use super::{BuildFailure, Source, depfile, header_search, headers, include};
 
 const DEPFILE: &str = "inputs.d";
 
@@ -65,7 +65,7 @@ impl Builder<'_> {
                         true => &[],
                         false => compiler.language.preset.extras,
                     };
-                    (self.prober(&compiler.tool)).review(
+                    (self.prober(&compiler.tool)).explain_rejection(
                         include::with_advice(layout.with_users_paths(&said), &source.path),
                         extras,
                         warnings,
@@ -191,7 +191,7 @@ impl Builder<'_> {
         let is_outside = |path: &PathBuf| !path.starts_with(&builds);
         let searched = BTreeSet::from_iter(searched.into_iter().filter(is_outside));
         if compiler.tool.driver != Driver::Rustc && !searched.is_empty() {
-            let places = shadows::of(&files, &searched);
+            let places = header_search::of(&files, &searched);
             files.extend(places.into_iter().filter(|path| path.to_str().is_some()));
         }
         let files = files.into_iter().filter(is_outside).map(Input::File);

@@ -1,8 +1,8 @@
-//! Settles the command that compiles a language, and what of it goes into a key.
+//! Chooses the command that compiles a language, and the parts of it that go into a cache key.
 
 use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
-use super::stand_ins::{PROCESSOR, Prober, is_for_this_processor};
+use super::probe::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
 use super::unlisted::Unlisted;
@@ -38,7 +38,9 @@ impl Builder<'_> {
         let mut template = template.clone();
         template.words[0] = tool.path.display().to_string();
         if !template.is_users {
-            let arguments = self.prober(&tool).settle(&template.words[1..], warnings)?;
+            let arguments = self
+                .prober(&tool)
+                .choose_flags(&template.words[1..], warnings)?;
             template.words.splice(1.., arguments);
         }
         if let Some(checks) = language.checks {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
-use super::imports::{closure_of, read_text, strict_closure, without_remarks};
+use super::imports::{closure_of, read_text, strict_closure, without_comments};
 use super::languages::Family;
 use super::{BuildFailure, Language, Languages, Source, java};
 use crate::error::{Error, IoContext, Result};
@@ -130,12 +130,12 @@ fn has_one_start(folder: &Path, languages: &Languages) -> Option<bool> {
         file.extension().is_none_or(|e| e == "exe")
             && (name == folder.file_name() || sources.iter().any(|s| s.file_stem() == name))
     };
-    let holds_stranger = others
+    let holds_other_program = others
         .iter()
         .any(|f| languages.of(f).is_some() && !is_product(f));
     let holds_linked_folder = (WalkDir::new(folder).into_iter().flatten())
         .any(|entry| entry.path_is_symlink() && entry.path().is_dir());
-    if holds_stranger || holds_linked_folder {
+    if holds_other_program || holds_linked_folder {
         return Some(false);
     }
     let named = conventional_entry(folder, &sources);
@@ -150,7 +150,7 @@ fn has_one_start(folder: &Path, languages: &Languages) -> Option<bool> {
         };
         return Some(lies_at_top && named.map_or(sources.len() > 1, |named| named == entry));
     }
-    // Any script can be run, so only being imported shows that one is a part.
+    // Any script could be an entry point, so a script counts as a part only if it is imported.
     let entry = named?;
     let imported = strict_closure(entry, family);
     let is_part = |file: &PathBuf| {
@@ -259,7 +259,7 @@ fn with_main<'a>(sources: &'a [PathBuf], language: &Language) -> Vec<&'a PathBuf
         return Vec::new();
     };
     let family = language.row.family;
-    let defines = |file: &PathBuf| main.is_match(&without_remarks(&read_text(file), family));
+    let defines = |file: &PathBuf| main.is_match(&without_comments(&read_text(file), family));
     let has_main = |file: &&PathBuf| match family {
         Family::C | Family::Rust => strict_closure(file, family).iter().any(defines),
         _ => defines(file),
@@ -275,7 +275,7 @@ fn units(sources: &[PathBuf], source: &Source) -> Vec<PathBuf> {
     };
     let mut left_out: Vec<PathBuf> = Vec::new();
     if language.row.family == Family::C {
-        // What another source includes would be defined twice.
+        // A source that another one includes is not compiled, or its code would be defined twice.
         let included = |file: &PathBuf| strict_closure(file, Family::C).into_iter().skip(1);
         left_out.extend(sources.iter().flat_map(included));
     }

@@ -52,14 +52,14 @@ pub(super) fn closure_of(files: &[PathBuf], family: Family) -> Vec<PathBuf> {
     follow(files.to_vec(), family, |text| text)
 }
 
-/// Like `closure`. Staging may be generous, but a mention in a comment must not hide a solution.
+/// Like `closure`, but a mention in a comment does not count, since that could hide a solution.
 pub(super) fn strict_closure(file: &Path, family: Family) -> Vec<PathBuf> {
     follow(vec![real_folder(file)], family, |text| {
-        without_remarks(&text, family)
+        without_comments(&text, family)
     })
 }
 
-pub(super) fn without_remarks(text: &str, family: Family) -> String {
+pub(super) fn without_comments(text: &str, family: Family) -> String {
     let remarks = match family {
         Family::Python => &PYTHON_REMARK,
         _ => &C_REMARK,
@@ -282,7 +282,7 @@ pub(super) fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-/// Resolves links in the folder, so that `..` means what it does to a compiler.
+/// Resolves links in the folder, so that `..` leads where it does for a compiler.
 fn real_folder(file: &Path) -> PathBuf {
     match (folder(file).canonicalize(), file.file_name()) {
         (Ok(folder), Some(name)) => folder.join(name),

@@ -30,7 +30,7 @@ pub(super) fn add_to(key: &mut KeyHasher, folders: &[PathBuf]) {
     }
 }
 
-/// The first of the headers that a source might find there.
+/// The headers that a source might find in these folders, up to a limit.
 pub(super) fn headers_in(folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     entries_in(folders)
         .map(DirEntry::into_path)
@@ -57,7 +57,7 @@ fn entries_in(folders: &[PathBuf]) -> impl Iterator<Item = DirEntry> {
     })
 }
 
-/// The compiler's words, led by where to put `testlib.h` if that is what it lacks.
+/// The compiler's message. If `testlib.h` is missing, advice on where to put it comes first.
 pub(super) fn with_advice(said: String, source: &Path) -> String {
     let lacks = ["testlib.h: No such file", "'testlib.h' file not found"];
     if !lacks.iter().any(|words| said.contains(words)) {

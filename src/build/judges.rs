@@ -27,9 +27,9 @@ pub(super) struct Preset {
     /// A flag `a|b` means the first that the compiler accepts; `a|` may be left out.
     pub compile: Option<&'static str>,
     pub run: Option<&'static str>,
-    /// The judge's own tool, where the commands go on to name one that may stand in for it.
+    /// The tool that the judge uses, if the commands also name a substitute for it.
     pub prefers: Option<&'static str>,
-    pub extras: &'static [Extra],
+    pub extras: &'static [JudgeFeature],
     pub heap: Heap,
     stack: Option<u64>,
     /// A factor, and then seconds to add.
@@ -59,13 +59,13 @@ impl Heap {
 
 /// Something that a judge has and this machine may lack, so that a good source is rejected here.
 #[derive(Debug)]
-pub(super) struct Extra {
+pub(super) struct JudgeFeature {
     pub name: &'static str,
-    /// What the compiler's complaint holds if the lack may be its cause.
+    /// Text in the compiler's error that suggests that this feature is missing.
     pub sign: &'static str,
-    /// A flag that the compiler accepts only if it has the thing.
+    /// A flag that the compiler accepts only if it has the feature.
     pub probe: Option<&'static str>,
-    /// The sign and the probe leave no doubt that the source is not to blame.
+    /// Whether the message and the probe together prove that the source is not at fault.
     pub is_conclusive: bool,
     pub remedy: &'static str,
 }
@@ -82,7 +82,7 @@ pub(super) const UNCHANGED: Preset = Preset {
     memory: (1, 0),
 };
 
-const CPP23: Extra = Extra {
+const CPP23: JudgeFeature = JudgeFeature {
     name: "much of C++23",
     sign: "",
     probe: Some("-includeprint"),
@@ -90,7 +90,7 @@ const CPP23: Extra = Extra {
     remedy: "install g++ 14 or later",
 };
 
-const AC_LIBRARY: Extra = Extra {
+const AC_LIBRARY: JudgeFeature = JudgeFeature {
     name: "ac-library",
     sign: " atcoder/",
     probe: Some("-includeatcoder/all"),
@@ -98,7 +98,7 @@ const AC_LIBRARY: Extra = Extra {
     remedy: "install it, and name its folder in CPLUS_INCLUDE_PATH",
 };
 
-const BOOST: Extra = Extra {
+const BOOST: JudgeFeature = JudgeFeature {
     name: "Boost",
     sign: " boost/",
     probe: Some("-includeboost/version.hpp"),
@@ -106,7 +106,7 @@ const BOOST: Extra = Extra {
     remedy: "install it (apt install libboost-dev)",
 };
 
-const CRATES: Extra = Extra {
+const CRATES: JudgeFeature = JudgeFeature {
     name: "preinstalled crates",
     sign: "unresolved import",
     probe: None,

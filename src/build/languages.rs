@@ -89,7 +89,7 @@ const EXECUTABLE: Row = Row {
 /// A folder with `build` and `run` scripts.
 const SCRIPTS: Row = Row {
     name: "scripts",
-    // It may be `build` that writes it.
+    // The `run` script may not exist until `build` has run.
     run: "{tree}/run",
     ..EXECUTABLE
 };
@@ -212,7 +212,7 @@ static ROWS: [Row; 9] = [
         run: "{binary}",
         main: Some(r"\bfunc\s+main\s*\("),
         lists_sources: true,
-        // Go reads meaning into names such as `a_test.go`.
+        // Go treats names such as `a_test.go` specially.
         staged_name: Some("main.go"),
         needs_utf8: true,
         // A go.mod must not make it fetch and run another toolchain.
@@ -245,7 +245,7 @@ pub struct Language {
     pub(super) preset: &'static Preset,
     /// Where the user's own commands run, and their relative paths start.
     pub(super) root: PathBuf,
-    /// Set where it is built checked.
+    /// Set if the language is built with run-time checks.
     pub(super) checks: Option<&'static Checks>,
     /// The user's variables that `pass_env` names, with their values.
     pub(super) passed_env: Vec<(String, String)>,
@@ -403,7 +403,7 @@ impl Language {
 /// The languages of one workspace.
 #[derive(Clone, Debug)]
 pub struct Languages {
-    /// The first to claim an extension has it.
+    /// If several languages have the same extension, the first one is used.
     table: Vec<Arc<Language>>,
     executable: Arc<Language>,
 }
@@ -440,7 +440,7 @@ impl Languages {
         }
     }
 
-    /// Each language once, as its last settings have it.
+    /// Each language once, with its latest settings.
     pub fn all(&self) -> impl Iterator<Item = &Language> {
         let is_first = |&(at, own): &(usize, &Arc<Language>)| {
             self.table[..at].iter().all(|other| other.name != own.name)

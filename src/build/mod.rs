@@ -18,6 +18,7 @@ mod compile;
 mod compiler;
 mod depfile;
 mod folders;
+mod header_search;
 mod headers;
 mod imports;
 mod include;
@@ -25,13 +26,12 @@ mod java;
 mod judges;
 mod languages;
 mod own_files;
+mod probe;
 mod program;
-mod reach;
+mod runtime_files;
 mod scripts;
-mod shadows;
 mod shims;
 mod stage;
-mod stand_ins;
 mod template;
 mod toolchain;
 mod unlisted;
@@ -44,7 +44,7 @@ pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
-pub use program::{FileHabits, Program};
+pub use program::{FileUse, Program};
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -136,7 +136,7 @@ impl Source {
     }
 
     /// The folder as a program that its own `build` and `run` scripts make, if it has either.
-    /// Only a package's validators may be such.
+    /// Only a package's validators may be built this way.
     pub fn with_scripts(folder: &Path) -> Option<Self> {
         let has_script = ["build", "run"]
             .iter()
@@ -148,12 +148,12 @@ impl Source {
 /// Why there is no program.
 #[derive(Clone, Debug)]
 pub enum BuildFailure {
-    /// The compiler's own words.
+    /// The compiler refused the source, with this message.
     Rejected(String),
-    /// Says what to install.
+    /// A tool is missing. The message says what to install.
     NoToolchain(String),
     Cancelled,
-    /// Nothing to do with the source.
+    /// A failure that the source did not cause.
     Broken(Error),
 }
 

@@ -39,7 +39,7 @@ impl OwnFile {
         show_path(&self.original)
     }
 
-    /// As it was built, where that copy is kept. Lines count from 1.
+    /// One line of the file, from the copy that was built if that still exists. Lines count from 1.
     pub fn line(&self, number: u32) -> Option<String> {
         let bytes = fs::read(&self.staged).or_else(|_| fs::read(&self.original));
         let index = usize::try_from(number.checked_sub(1)?).ok()?;

@@ -1,4 +1,4 @@
-//! A built solution: the command that runs it, and what is needed to read its complaints.
+//! A built solution: the command that runs it, and what is needed to read its error messages.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -16,7 +16,7 @@ use super::own_files::OwnFile;
 use super::stage::Stage;
 use super::template::{Template, Values};
 use super::working_files::WorkingFiles;
-use super::{Dialect, Source, reach};
+use super::{Dialect, Source, runtime_files};
 use crate::limits::Limits;
 use crate::results::Mode;
 use crate::results::named_files::NamedFiles;
@@ -32,8 +32,8 @@ const NODES_OWN_STACK_KB: u64 = 984;
 pub struct Shim {
     /// The fastest first.
     pub modes: &'static [Mode],
-    /// Why the first of them is not the fastest that the language has.
-    pub handicap: Option<&'static str>,
+    /// Why the first of `modes` is slower than the fastest mode of the language.
+    pub why_slower: Option<&'static str>,
     pub(super) run: Template,
     pub(super) entry: Option<Entry>,
 }
@@ -112,13 +112,13 @@ impl Layout {
 
 /// The files that a solution may use in place of its streams, and what it was seen to do.
 #[derive(Debug, Default)]
-pub struct FileHabits {
+pub struct FileUse {
     pub stated: NamedFiles,
     /// The names under which it looks for its input. `None` until it has been tried.
     pub opened: Option<Vec<String>>,
     /// The file in which it last left its answer.
     pub written: Option<String>,
-    /// Why its trial, in which it left stdin alone, could not be observed.
+    /// Why its first run, which did not read stdin, could not be observed.
     pub unobserved: Option<&'static str>,
 }
 
@@ -129,7 +129,7 @@ pub struct Program {
     pub(super) heap: Heap,
     /// Its command starts a known interpreter, and not some wrapper.
     pub(super) is_interpreted: bool,
-    /// Set once it is equipped for reuse. An error says why it cannot be.
+    /// Set by `attach_shim`. An error says why the program cannot be reused.
     pub shim: Option<Result<Shim, &'static str>>,
     pub(super) entry: Entry,
     /// The user's files and the system's that went into it.
@@ -140,18 +140,18 @@ pub struct Program {
     /// What it may read in the sandbox.
     pub view: Option<View>,
     /// Only a solution that is not interactive has these.
-    pub files: Option<Mutex<FileHabits>>,
+    pub files: Option<Mutex<FileUse>>,
     pub working_files: Option<WorkingFiles>,
     /// It was just built and has not run yet, so its first run may be slow.
     pub is_cold: AtomicBool,
-    /// How many of its crashes were looked into, with no denial found behind them.
+    /// How many of its crashes were examined and found not to be caused by the sandbox.
     pub own_crashes: AtomicU32,
     pub dialect: Option<Dialect>,
     /// Set if it was built checked.
     pub(super) checks: Option<&'static Checks>,
     /// The ordinary build, where this checked one is judged in its place.
     pub ordinary: Option<Box<Program>>,
-    /// How many of its runs were left to the ordinary build before the checks had seen them whole.
+    /// How many runs fell back to the ordinary build before the checked build had finished them.
     pub unchecked_runs: AtomicU32,
 }
 
@@ -201,7 +201,7 @@ impl Program {
 
     /// Lets it read its own build, its toolchain and `more`, but nothing in the `hidden` folders.
     pub fn confine(&mut self, more: &[PathBuf], hidden: &[PathBuf]) {
-        let mut wanted = reach::needed_by(&self.command(&Limits::default()));
+        let mut wanted = runtime_files::needed_by(&self.command(&Limits::default()));
         wanted.push(self.entry.folder.clone());
         wanted.extend(self.shim_folder().cloned());
         wanted.extend(self.working_files.iter().map(|it| it.folder.clone()));
@@ -209,14 +209,15 @@ impl Program {
         self.view = Some(View::new(wanted, hidden));
     }
 
-    /// Whether its last words are of a full heap. A thread can die so while the program exits well.
+    /// Whether stderr ends with an out-of-memory error. A thread can die of one while the program
+    /// exits with code 0.
     pub fn ran_out_of_memory(&self, stderr: &str, has_failed: bool) -> bool {
         let signs = || self.out_of_memory.iter().flat_map(|signs| signs.split('|'));
         (has_failed || stderr.contains("Exception in thread"))
             && signs().any(|sign| stderr.contains(sign))
     }
 
-    /// Whether it is a checked build, and its last words are of a fault that the checks found.
+    /// Whether it is a checked build, and stderr ends with a fault that the checks found.
     pub fn found_fault(&self, stderr: &str) -> bool {
         self.checks.is_some_and(|checks| checks.found_fault(stderr))
     }
@@ -226,7 +227,7 @@ impl Program {
         OwnFile::named(&self.layout.own_files, name.as_ref())
     }
 
-    /// The start of each file that it was built from, run together.
+    /// The start of each file that it was built from, joined into one text.
     pub fn source_text(&self) -> String {
         const LONGEST: u64 = 1 << 20;
         let mut bytes = Vec::new();

@@ -3,17 +3,15 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use walkdir::WalkDir;
 
 use super::command::run_confined;
 use super::imports::folder;
-use super::{BuildFailure, reach};
+use super::{BuildFailure, runtime_files};
 use crate::error::{Error, IoContext, Result};
-use crate::sys::View;
+use crate::sys::{self, View, make_executable};
 
 /// Replaces the staged `tree` with what `build` makes of it.
 pub(super) fn build(
@@ -23,11 +21,11 @@ pub(super) fn build(
 ) -> Result<(), BuildFailure> {
     if tree.join("build").is_file() {
         let tools = tree.with_file_name("tools");
-        write_idle_chmod(&tools)?;
+        write_no_op_chmod(&tools)?;
         let script = r#"cp -R "$0"/. . && PATH="$1:$PATH" exec ./build"#;
         let mut command: Vec<OsString> = ["/bin/sh", "-c", script].map(Into::into).into();
         command.extend([tree.into(), (&tools).into()]);
-        let mut wanted = reach::needed_by(&[tree.join("build").into()]);
+        let mut wanted = runtime_files::needed_by(&[tree.join("build").into()]);
         wanted.extend([tree.to_owned(), tools]);
         let view = View::new(wanted, &[]);
         run_confined(command, env, &view, cancelled, &|made| keep(made, tree))?;
@@ -42,16 +40,12 @@ pub(super) fn build(
 
 /// The sandbox refuses to change a file's mode, yet most scripts end with `chmod +x run`. So that
 /// command does nothing, and every file that is kept is made executable.
-fn write_idle_chmod(tools: &Path) -> Result<()> {
+fn write_no_op_chmod(tools: &Path) -> Result<()> {
     let chmod = tools.join("chmod");
     fs::create_dir(tools)
         .and_then(|()| fs::write(&chmod, "#!/bin/sh\n"))
         .and_then(|()| make_executable(&chmod))
         .or_cannot("write", &chmod)
-}
-
-fn make_executable(file: &Path) -> io::Result<()> {
-    fs::set_permissions(file, fs::Permissions::from_mode(0o755))
 }
 
 fn keep(made: &Path, tree: &Path) -> Result<()> {
@@ -68,7 +62,7 @@ fn keep(made: &Path, tree: &Path) -> Result<()> {
             let target = target
                 .strip_prefix(&made)
                 .map_or(target.clone(), |inner| tree.join(inner));
-            std::os::unix::fs::symlink(target, &copy).or_cannot("write", &copy)?;
+            sys::link(&copy, &target).or_cannot("write", &copy)?;
         } else if kind.is_file() {
             fs::copy(path, &copy)
                 .and_then(|_| make_executable(&copy))

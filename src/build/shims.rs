@@ -27,10 +27,11 @@ type Files = &'static [(&'static str, &'static str)];
 include!(concat!(env!("OUT_DIR"), "/shims.rs"));
 
 const C_COMPILER: &str = "gcc|clang|cc";
-/// Warm code has smaller frames, so a Node worker gets a quarter of the stack that is asked for.
+/// Optimised code has smaller frames, so a Node worker gets a quarter of the requested stack.
 const WORKERS_STACK: &str = "--stack-size={quarter_stack_kb}";
 const OBJECT: &str = "crosscheck-worker.o";
-/// In a build's products, these say that the native shim is in it, and how far it can go.
+/// Marker files in a build's products. Each says that the native shim is linked in, and which modes
+/// it supports.
 const LINKED: [(&str, &[Mode]); 2] = [
     ("can-reside", &[Mode::Resident, Mode::Fork]),
     ("can-fork", &[Mode::Fork]),
@@ -66,7 +67,7 @@ impl Object {
         words.into_iter().flat_map(passed_on).collect()
     }
 
-    /// Whether a failed link is the shim's doing.
+    /// Whether the shim caused a failed link.
     pub fn is_blamed_in(said: &str) -> bool {
         // Rust quotes its whole command, which names the shim in any case.
         let complaints = said.lines().filter(|line| !line.contains("-Xlinker"));
@@ -97,7 +98,7 @@ fn is_rust_with_uninitialised_memory(tree: &Path) -> bool {
 }
 
 impl Builder<'_> {
-    /// Adds what decides the native shim that a build will get.
+    /// Adds to the key everything that affects the native shim of a build.
     pub(super) fn add_native_shim(&self, key: &mut KeyHasher, driver: Driver, language: &Language) {
         if driver.links() && self.tool(C_COMPILER, language).is_ok() {
             for (_, text) in NATIVE {
@@ -117,7 +118,8 @@ impl Builder<'_> {
             "-O2",
             "-std=gnu11",
             "-U_FORTIFY_SOURCE",
-            // The loader binds its calls at the start, and not on a worker's stack alone.
+            // Library calls are then resolved at start-up, so resolving them leaves no bytes on a
+            // worker's stack that a fresh run lacks.
             "-fno-plt",
             "-c",
             "worker.c",
@@ -140,11 +142,15 @@ impl Builder<'_> {
     }
 
     /// Gives the program its shim, or the reason why it has none.
-    pub fn equip(&self, program: &mut Program, language: &Language) -> Result<(), BuildFailure> {
+    pub fn attach_shim(
+        &self,
+        program: &mut Program,
+        language: &Language,
+    ) -> Result<(), BuildFailure> {
         let linked = (LINKED.iter()).find(|(mark, _)| program.layout.products.join(mark).exists());
         let shim = match (linked, language.row.family) {
             (Some((_, modes)), _) if program.run.words[0] == "{binary}" => {
-                let (modes, handicap) = if modes[0] != Mode::Resident {
+                let (modes, why_slower) = if modes[0] != Mode::Resident {
                     (*modes, Some("it is not linked statically"))
                 } else if is_rust_with_uninitialised_memory(&program.layout.tree) {
                     (&modes[1..], Some("it may read uninitialised memory"))
@@ -153,7 +159,8 @@ impl Builder<'_> {
                 };
                 Ok(Some(Shim {
                     modes,
-                    handicap: (language.checks.and_then(|checks| checks.needs_loader)).or(handicap),
+                    why_slower: (language.checks.and_then(|checks| checks.needs_loader))
+                        .or(why_slower),
                     run: program.run.clone(),
                     entry: None,
                 }))
@@ -197,7 +204,7 @@ impl Builder<'_> {
         run.words.insert(at, format!("{{shim}}/{main}"));
         Ok(Some(Shim {
             modes,
-            handicap: None,
+            why_slower: None,
             run,
             entry: Some(entry),
         }))
@@ -253,7 +260,7 @@ impl Builder<'_> {
         let javac = self.tool("javac", language)?;
         Ok(Some(Shim {
             modes: &[Mode::Resident],
-            handicap: None,
+            why_slower: None,
             run,
             entry: Some(self.shim_entry(JAVA, Some((&javac, &arguments)))?),
         }))

@@ -1,7 +1,6 @@
 //! Reads a source and its imports once, in the form in which the cache will hold them.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::cache::KeyHasher;
@@ -10,7 +9,8 @@ use super::imports::{closure, folder};
 use super::languages::{Family, Row};
 use super::{BuildFailure, Source, java};
 use crate::error::{Error, IoContext, Result};
-use crate::text::{decode, show_path};
+use crate::sys::make_executable;
+use crate::text::{decode, has_bom, show_path};
 use crate::units::{MB, show_size};
 
 const LARGEST: u64 = 256 * MB;
@@ -33,7 +33,7 @@ impl Stage {
         files: Vec<(PathBuf, Vec<u8>)>,
         mut originals: Vec<PathBuf>,
     ) -> Self {
-        // An answer must not come in under the name of a link.
+        // The targets of links are listed too, so that a link to an answer file is noticed.
         let links = originals.iter().filter(|path| path.is_symlink());
         originals.extend(Vec::from_iter(links.flat_map(|link| link.canonicalize())));
         Self {
@@ -62,7 +62,7 @@ impl Stage {
             files.push(
                 match contents.as_ref().is_some_and(|c| c.data.contains(path)) {
                     true => (staged, bytes),
-                    false => (staged, recoded(bytes, path, row)?),
+                    false => (staged, in_compiler_encoding(bytes, path, row)?),
                 },
             );
         }
@@ -82,7 +82,8 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Among `several` sources it keeps its name, by which the others may know it.
+    /// Names the staged entry file. Among `several` sources it keeps its name, since the others may
+    /// refer to it.
     fn name_entry(&mut self, source: &Source, several: bool) -> Result<(), BuildFailure> {
         let (entry, bytes) = &mut self.files[0];
         let row = source.language.row;
@@ -135,7 +136,7 @@ impl Stage {
 pub(super) fn write_staged(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(folder(path))
         .and_then(|()| fs::write(path, bytes))
-        .and_then(|()| fs::set_permissions(path, fs::Permissions::from_mode(0o755)))
+        .and_then(|()| make_executable(path))
         .or_cannot("write", path)
 }
 
@@ -152,9 +153,8 @@ pub(super) fn check_size(paths: &[PathBuf], source: &Source) -> Result<()> {
     Ok(())
 }
 
-/// The text as a judge would receive it when pasted, where the compiler needs that.
-fn recoded(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8>, BuildFailure> {
-    let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
+/// Converts a source to UTF-8 where its compiler needs that, as pasting it into a judge would.
+fn in_compiler_encoding(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8>, BuildFailure> {
     // Data that a source embeds must keep its bytes.
     let extension = path.extension().unwrap_or_default();
     let is_code = (row.extensions.iter()).any(|own| extension.eq_ignore_ascii_case(own));
@@ -168,7 +168,7 @@ fn recoded(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8>, BuildFailu
         }
         Family::Java | Family::Node => Ok(decode(&bytes).into_owned().into()),
         _ if row.needs_utf8 && is_code => Ok(decode(&bytes).into_owned().into()),
-        Family::C | Family::Other if has_bom => Ok(decode(&bytes).into_owned().into()),
+        Family::C | Family::Other if has_bom(&bytes) => Ok(decode(&bytes).into_owned().into()),
         _ => Ok(bytes),
     }
 }

@@ -4,7 +4,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -13,12 +12,12 @@ use super::BuildFailure;
 use super::cache::{Cache, KeyHasher};
 use super::command::run_tool;
 use crate::error::{Error, IoContext};
-use crate::sys::is_executable_file;
+use crate::sys::{FileStamp, is_executable_file};
 use crate::text::show_path;
 
-/// What a family of tools can be asked. A tool that is in none is known by its file alone.
+/// How to ask a family of tools about itself. Any other tool is identified by its file alone.
 struct Questions {
-    /// A name may go on with a version, as in `g++-13` or `python3.12`.
+    /// The tools' names. A version may follow, as in `g++-13` or `python3.12`.
     names: &'static [&'static str],
     version: &'static str,
     /// Arguments that make it print where it really lives, and the path from there.
@@ -77,7 +76,8 @@ const QUESTIONS: [Questions; 8] = [
     },
 ];
 
-/// What version managers consult: these variables, and these files from here up or at home.
+/// Version managers read these variables, and these files in the current folder, its parents and
+/// the home folder.
 const MANAGER_VARIABLES: &str = "PYENV_ RUSTUP_ ASDF_ MISE_ NODENV_ JENV_ GOENV_ VOLTA_ JAVA_HOME";
 const MANAGER_FILES: &str = ".python-version .node-version .nvmrc .java-version .go-version \
     .tool-versions mise.toml .mise.toml rust-toolchain rust-toolchain.toml \
@@ -161,7 +161,8 @@ pub(super) fn find(
         let file = folder.join("tool.json");
         let json = serde_json::to_vec(&tool).map_err(std::io::Error::other);
         (json.and_then(|json| fs::write(&file, json))).or_cannot("write", &file)?;
-        // Behind an unchanged shim, an upgrade shows only in the real tool.
+        // An upgrade may leave the version manager's shim unchanged, so the real tool is checked
+        // too.
         Ok(Vec::from_iter((tool.path != *path).then_some(tool.path)))
     })?;
     let file = entry.folder.join("tool.json");
@@ -212,12 +213,13 @@ fn question(
 }
 
 fn is_shim(path: &Path, driver: Driver) -> bool {
-    let inode = |path: &Path| path.metadata().ok().map(|file| file.ino());
+    let identity = |path: &Path| file_id::get_file_id(path).ok();
     let mut start = [0; 2];
     _ = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
     path.parent()
         .is_some_and(|folder| folder.ends_with("shims"))
-        || (["rustup", "volta-shim"].iter()).any(|m| inode(&path.with_file_name(m)) == inode(path))
+        || (["rustup", "volta-shim"].iter())
+            .any(|m| identity(&path.with_file_name(m)) == identity(path))
         || (driver == Driver::Interpreter && start == *b"#!")
 }
 
@@ -239,20 +241,17 @@ fn add_manager_state(key: &mut KeyHasher, shim: &Path, here: &Path) {
 }
 
 fn on_path(name: &str, root: &Path) -> Vec<PathBuf> {
-    let candidates: Vec<PathBuf> = match name.contains('/') {
-        true => vec![root.join(name)],
-        false => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-            .filter_map(|folder| std::path::absolute(folder.join(name)).ok())
-            .collect(),
+    let found = match name.contains('/') {
+        true => which::which_all(root.join(name)),
+        false => which::which_all(PathBuf::from(name)),
     };
-    candidates
-        .into_iter()
-        .filter(|c| is_executable_file(c))
+    (found.into_iter().flatten())
+        .flat_map(std::path::absolute)
         .collect()
 }
 
 fn stamp(path: &Path) -> String {
-    let file = path.metadata().ok();
-    let facts = file.map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec()));
+    let facts =
+        FileStamp::of(path).map(|file| (file.number, file.len, file.modified.0, file.modified.1));
     format!("{path:?} {facts:?}\n")
 }

@@ -28,9 +28,9 @@ static IN_RUST: LazyLock<Regex> =
 
 #[derive(Default)]
 pub(super) struct Unlisted {
-    /// Known by their contents.
+    /// The files whose contents are hashed.
     pub files: BTreeSet<PathBuf>,
-    /// Known by their stamps, since a system's folder of libraries is too large to read.
+    /// These are hashed by size and date, since a system's libraries are too large to read.
     libraries: BTreeSet<PathBuf>,
     variables: BTreeSet<String>,
 }

@@ -19,9 +19,9 @@ use crate::sys;
 #[derive(Debug)]
 pub struct WorkingFiles {
     pub(super) folder: PathBuf,
-    /// What lies directly in it.
+    /// The names of the folder's direct children.
     names: Vec<OsString>,
-    /// Holds the folder, unless that is in the cache.
+    /// Keeps the temporary folder alive. `None` if the folder is in the cache.
     _copy: Option<TempDir>,
 }
 
@@ -31,7 +31,7 @@ impl WorkingFiles {
         (self.names.iter()).any(|name| Path::new(path).starts_with(name))
     }
 
-    /// A file that the run has been given keeps its name.
+    /// Links the files into `scratch`. A file that is already there is not replaced.
     pub fn link_into(&self, scratch: &Path) -> io::Result<()> {
         for name in &self.names {
             match sys::link(&scratch.join(name), &self.folder.join(name)) {
@@ -44,7 +44,7 @@ impl WorkingFiles {
 }
 
 impl Program {
-    /// Gives it its working files, if `source` is to have any. They are copies, so that no run
+    /// Gives the program its working files, if `source` has any. They are copies, so that no run
     /// can change the user's own.
     pub fn take_working_files(&mut self, source: &Source) -> Result<()> {
         if !source.has_working_files {

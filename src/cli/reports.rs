@@ -1,7 +1,6 @@
 //! The flags that ask for a page or for JUnit, on the commands that can give them.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use clap::builder::EnumValueParser;
@@ -9,6 +8,7 @@ use clap::{Arg, Args};
 
 use crate::error::{Error, Result};
 use crate::report::{Color, Format, Reporter};
+use crate::sys::os_str;
 
 #[derive(Args, Default)]
 pub struct Html {
@@ -51,9 +51,9 @@ pub fn on_bad_usage(words: &[OsString], fault: &clap::Error) {
 fn value_of<'a>(flag: &str, words: &'a [OsString]) -> Option<&'a OsStr> {
     let mut flags = words.iter().take_while(|word| *word != "--").enumerate();
     flags.find_map(
-        |(at, word)| match word.as_bytes().strip_prefix(flag.as_bytes())? {
+        |(at, word)| match word.as_encoded_bytes().strip_prefix(flag.as_bytes())? {
             [] => words.get(at + 1).map(OsString::as_os_str),
-            [b'=', value @ ..] => Some(OsStr::from_bytes(value)),
+            [b'=', value @ ..] => Some(os_str(value)),
             _ => None,
         },
     )

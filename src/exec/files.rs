@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use crate::blob::Blob;
-use crate::build::{FileHabits, Program};
+use crate::build::{FileUse, Program};
 use crate::results::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
 use crate::sys;
@@ -113,7 +113,7 @@ pub(super) fn answer_in(folder: &Path, program: &Program) -> io::Result<Option<B
     let Some(files) = &program.files else {
         return Ok(None);
     };
-    let FileHabits {
+    let FileUse {
         stated,
         opened,
         written,

@@ -41,7 +41,7 @@ impl Fresh {
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Outcome> {
         for name in files::input_names(task.program) {
-            files::give(self.launcher.furnish()?, &name, task.input)?;
+            files::give(self.launcher.scratch_for_input()?, &name, task.input)?;
         }
         self.begin(task, bounds, task.program.view.as_ref(), None)?;
         let exit = self.launcher.finish(cancelled)?;
@@ -96,10 +96,10 @@ impl Fresh {
             (&self.stdin).rewind()?;
         }
         for (name, contents) in task.given {
-            files::give(self.launcher.furnish()?, name, contents)?;
+            files::give(self.launcher.scratch_for_input()?, name, contents)?;
         }
         if let Some(own) = &task.program.working_files {
-            own.link_into(self.launcher.furnish()?)?;
+            own.link_into(self.launcher.scratch_for_input()?)?;
         }
         let mut command = task.program.command(task.limits);
         command.extend(task.arguments.iter().map(Into::into));

@@ -6,14 +6,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use super::dialogue::Dialogue;
 use super::fresh::Fresh;
 use super::task::{OVERRUN, Outcome, Peer, Talk, Task, bounds};
 use crate::results::Speaker;
-use crate::sys::{self, Bounds, Ending, Exit, News, Wish};
+use crate::sys::{self, Bounds, Ending, Exit, Interest, ProgramState};
 
 const POLL: Duration = Duration::from_millis(20);
 /// No more than a pipe holds, so that a solution which never reads blocks, as it would on a judge.
@@ -106,9 +105,9 @@ impl<'a> Side<'a> {
             return Ok(false);
         }
         match self.fresh.launcher.ask()? {
-            News::Ended(exit) => self.exit = Some(exit),
-            News::Waiting => return Ok(false),
-            News::Busy => {}
+            ProgramState::Ended(exit) => self.exit = Some(exit),
+            ProgramState::Waiting => return Ok(false),
+            ProgramState::Busy => {}
         }
         Ok(true)
     }
@@ -129,12 +128,11 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    fn wishes(&self) -> [Option<Wish<'_>>; 3] {
+    fn wishes(&self) -> [Option<Interest<'_>>; 3] {
         [
-            (self.from.as_ref().filter(|_| self.held.is_empty()))
-                .map(|from| Wish::Read(from.as_fd())),
-            (self.to.as_ref().filter(|_| !self.held.is_empty())).map(|to| Wish::Write(to.as_fd())),
-            (!self.has_ended()).then(|| Wish::Read(self.fresh.launcher.as_fd())),
+            (self.from.as_ref().filter(|_| self.held.is_empty())).map(Interest::read),
+            (self.to.as_ref().filter(|_| !self.held.is_empty())).map(Interest::write),
+            (!self.has_ended()).then(|| Interest::read(&self.fresh.launcher)),
         ]
     }
 

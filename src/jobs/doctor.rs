@@ -9,7 +9,7 @@ use crate::sys;
 
 pub fn examine(session: &Session, languages: &Languages) -> Checkup {
     let survey = |language: &&Language| {
-        let found = session.builder.survey(language);
+        let found = session.builder.tool_versions(language);
         Toolchain {
             language: language.name.clone(),
             extensions: language.extensions.clone(),

@@ -1,17 +1,17 @@
 //! Where a problem's answers lie, so that solutions can be kept from them.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+use file_id::{FileId, get_file_id};
 
 use super::Problem;
 
 pub struct Secrets {
     /// Real paths of the folders that hold answers.
     pub folders: Vec<PathBuf>,
-    /// By device and inode, since a link can give an answer any name.
-    answers: HashMap<(u64, u64), PathBuf>,
+    /// By identity, since a link can give an answer any name.
+    answers: HashMap<FileId, PathBuf>,
 }
 
 impl Secrets {
@@ -23,13 +23,11 @@ impl Secrets {
         let mut answers = HashMap::new();
         for file in files {
             folders.extend(file.parent().map(Path::to_owned));
-            let mut found = file.symlink_metadata();
-            if found.as_ref().is_ok_and(Metadata::is_symlink) {
+            if file.is_symlink() {
                 let real = file.canonicalize().ok();
                 folders.extend(real.as_deref().and_then(Path::parent).map(Path::to_owned));
-                found = file.metadata();
             }
-            answers.extend(found.ok().map(|found| (identity(&found), file.to_owned())));
+            answers.extend(get_file_id(file).ok().map(|id| (id, file.to_owned())));
         }
         Self {
             folders: folders.iter().flat_map(|f| f.canonicalize()).collect(),
@@ -39,11 +37,7 @@ impl Secrets {
 
     /// The first answer that is among `files`.
     pub fn answer_among(&self, files: &[PathBuf]) -> Option<&Path> {
-        let mut found = files.iter().flat_map(|file| file.metadata());
-        found.find_map(|file| Some(self.answers.get(&identity(&file))?.as_path()))
+        let mut found = files.iter().flat_map(get_file_id);
+        found.find_map(|id| Some(self.answers.get(&id)?.as_path()))
     }
-}
-
-fn identity(file: &Metadata) -> (u64, u64) {
-    (file.dev(), file.ino())
 }

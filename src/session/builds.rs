@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::Session;
-use crate::build::{BuildFailure, FileHabits, Program, Source};
+use crate::build::{BuildFailure, FileUse, Program, Source};
 use crate::error::{Cancellable, Result, Stop};
 use crate::judge::Jury;
 use crate::problem::{Problem, Secrets};
@@ -155,12 +155,12 @@ impl Session<'_> {
         if self.settings.reuse && is_interactive {
             program.shim = Some(Err("the problem is interactive"));
         } else if self.settings.reuse {
-            self.builder.equip(&mut program, &source.language)?;
+            self.builder.attach_shim(&mut program, &source.language)?;
         }
         if is_solution && !is_interactive {
             let stated = problem.files.clone();
             program.files = Some(
-                FileHabits {
+                FileUse {
                     stated,
                     ..Default::default()
                 }

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use super::messages::{Confinement, Exit, Launch, ProgramState, Request, Setup, StartFailure};
 use super::supervisor::LAUNCHER_ARGUMENT;
 use super::view::View;
-use super::wire::{Confinement, Exit, Launch, News, Request, Setup, Unstarted};
 use super::{platform, scratch, socket};
 
 /// How long a cancelled program may go on before its launcher is told.
@@ -33,9 +33,9 @@ pub struct Launcher {
     /// Private to this user, and removed by whichever of the two processes ends first.
     home: Option<PathBuf>,
     scratch: PathBuf,
-    is_littered: bool,
-    /// Files were put there for the next program.
-    is_furnished: bool,
+    needs_emptying: bool,
+    /// Whether files were put in the scratch folder for the next program.
+    has_input_files: bool,
     views: [Option<usize>; SLOTS],
 }
 
@@ -48,7 +48,7 @@ impl Launcher {
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            // Out of the terminal's reach, so that it survives Ctrl-C to clean up.
+            // A process group of its own lets the launcher survive Ctrl-C and clean up.
             .process_group(0)
             .spawn()?;
         let mut launcher = Self {
@@ -57,15 +57,15 @@ impl Launcher {
             confinement: setup.confinement,
             home: None,
             scratch: PathBuf::new(),
-            is_littered: false,
-            is_furnished: false,
+            needs_emptying: false,
+            has_input_files: false,
             views: [None; SLOTS],
         };
         socket::send(&launcher.socket, setup, &[])?;
-        let home = match launcher.receive::<Result<OsString, Unstarted>>()? {
+        let home = match launcher.receive::<Result<OsString, StartFailure>>()? {
             Ok(home) => PathBuf::from(home),
-            Err(Unstarted::Program(cause)) => return Err(io::Error::other(cause)),
-            Err(Unstarted::Sandbox(cause)) => return Err(io::Error::other(SandboxFault(cause))),
+            Err(StartFailure::Program(cause)) => return Err(io::Error::other(cause)),
+            Err(StartFailure::Sandbox(cause)) => return Err(io::Error::other(SandboxFault(cause))),
         };
         launcher.scratch = home.join(scratch::NAME);
         launcher.home = Some(home);
@@ -74,14 +74,14 @@ impl Launcher {
 
     /// A file with no name, which a sandboxed program can open again as `/dev/stdout`.
     pub fn nameless_file(&mut self) -> io::Result<File> {
-        self.sweep()?;
+        self.empty_scratch()?;
         tempfile::tempfile_in(&self.scratch)
     }
 
     /// The scratch folder, to put files in for the next program.
-    pub fn furnish(&mut self) -> io::Result<&Path> {
-        self.sweep()?;
-        self.is_furnished = true;
+    pub fn scratch_for_input(&mut self) -> io::Result<&Path> {
+        self.empty_scratch()?;
+        self.has_input_files = true;
         Ok(&self.scratch)
     }
 
@@ -90,11 +90,11 @@ impl Launcher {
         &self.scratch
     }
 
-    fn sweep(&mut self) -> io::Result<()> {
-        if self.is_littered {
+    fn empty_scratch(&mut self) -> io::Result<()> {
+        if self.needs_emptying {
             scratch::empty(&self.scratch)?;
         }
-        self.is_littered = false;
+        self.needs_emptying = false;
         Ok(())
     }
 
@@ -118,21 +118,21 @@ impl Launcher {
         view: Option<&View>,
         files: &[&File],
     ) -> io::Result<()> {
-        self.sweep()?;
-        self.is_littered = std::mem::take(&mut self.is_furnished);
+        self.empty_scratch()?;
+        self.needs_emptying = std::mem::take(&mut self.has_input_files);
         let view = view.filter(|_| self.confinement != Confinement::None);
-        let slot = view.map(|view| self.show(view)).transpose()?;
+        let slot = view.map(|view| self.slot_of(view)).transpose()?;
         let descriptors: Vec<_> = files.iter().map(|file| file.as_fd()).collect();
         socket::send(&self.socket, &Request::Start(launch, slot), &descriptors)
     }
 
-    /// Ends the program that was begun, unless it has ended.
+    /// Stops the program that `begin` started, unless it has ended.
     pub fn stop(&mut self) -> io::Result<Result<Exit, String>> {
         socket::send(&self.socket, &Request::Cancel, &[])?;
         self.finish(&|| false)
     }
 
-    /// Waits for the end of the program that was begun.
+    /// Waits for the program that `begin` started to end.
     pub fn finish(&mut self, cancelled: &dyn Fn() -> bool) -> io::Result<Result<Exit, String>> {
         while socket::wait_readable([self.socket.as_fd()], CANCEL_POLL)? == [false] {
             if cancelled() {
@@ -140,35 +140,37 @@ impl Launcher {
                 break;
             }
         }
-        match self.news()? {
-            News::Ended(exit) => Ok(exit),
+        match self.receive_state()? {
+            ProgramState::Ended(exit) => Ok(exit),
             _ => Err(io::Error::other("a launcher spoke out of turn")),
         }
     }
 
-    /// What the program that was begun is doing now.
-    pub fn ask(&mut self) -> io::Result<News<String>> {
+    /// What the program that `begin` started is doing now.
+    pub fn ask(&mut self) -> io::Result<ProgramState<String>> {
         socket::send(&self.socket, &Request::Ask, &[])?;
-        self.news()
+        self.receive_state()
     }
 
-    fn news(&mut self) -> io::Result<News<String>> {
+    fn receive_state(&mut self) -> io::Result<ProgramState<String>> {
         Ok(match self.receive()? {
-            News::Ended(Ok(exit)) => {
-                self.is_littered = exit.left_files;
-                News::Ended(Ok(exit))
+            ProgramState::Ended(Ok(exit)) => {
+                self.needs_emptying = exit.left_files;
+                ProgramState::Ended(Ok(exit))
             }
-            News::Ended(Err(Unstarted::Program(cause))) => News::Ended(Err(cause)),
-            News::Ended(Err(Unstarted::Sandbox(cause))) => {
+            ProgramState::Ended(Err(StartFailure::Program(cause))) => {
+                ProgramState::Ended(Err(cause))
+            }
+            ProgramState::Ended(Err(StartFailure::Sandbox(cause))) => {
                 return Err(io::Error::other(SandboxFault(cause)));
             }
-            News::Busy => News::Busy,
-            News::Waiting => News::Waiting,
+            ProgramState::Busy => ProgramState::Busy,
+            ProgramState::Waiting => ProgramState::Waiting,
         })
     }
 
     /// The slot in which the launcher has the view.
-    fn show(&mut self, view: &View) -> io::Result<usize> {
+    fn slot_of(&mut self, view: &View) -> io::Result<usize> {
         let slot = view.id % SLOTS;
         if self.views[slot].replace(view.id) != Some(view.id) {
             let request = Request::Allow(slot, view.paths.clone());

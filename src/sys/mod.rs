@@ -1,4 +1,5 @@
-//! Every `unsafe` block and raw system call, behind safe functions.
+//! Every `unsafe` block and raw system call, behind safe functions. No code outside this folder
+//! names a type or a call that only one operating system has.
 //!
 //! Three kinds of process take part in a run:
 //! - the harness, which holds the cases and results, and talks to its launchers (`launcher`);
@@ -11,6 +12,8 @@
 mod environment;
 mod files;
 mod launcher;
+mod messages;
+mod monitor;
 mod pipes;
 mod process;
 mod processor;
@@ -20,8 +23,6 @@ mod socket;
 mod supervisor;
 mod terminal;
 mod view;
-mod watch;
-mod wire;
 
 #[cfg_attr(
     any(not(target_os = "linux"), feature = "portable"),
@@ -34,11 +35,14 @@ mod wire;
 mod platform;
 
 pub use files::{
-    has_executable_bit, is_executable_file, link, link_to_descriptor, open_without_blocking,
-    stdout_file, survive_file_size_limit,
+    FileStamp, has_executable_bit, is_executable_file, link, link_to_descriptor, make_executable,
+    open_without_blocking, os_str, owner_may_execute, read_at, read_exact_at, stdout_file,
+    survive_file_size_limit, write_all_at,
 };
 pub use launcher::{Launcher, SandboxFault};
-pub use pipes::{Wish, is_readable_within, never_block, pipe, wait_for, write_within};
+pub use messages::{Bounds, Confinement, Denial, Ending, Exit, Launch, ProgramState, Setup};
+pub use monitor::{MOST_PROCESSES, MOST_THREADS};
+pub use pipes::{Interest, is_readable_within, never_block, pipe, wait_for, write_within};
 pub use platform::{
     Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, memory_file,
     observer_obstacle, protections,
@@ -49,8 +53,6 @@ pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
 pub use supervisor::{is_launcher, serve_as_launcher};
 pub use terminal::Keyboard;
 pub use view::View;
-pub use watch::{MOST_PROCESSES, MOST_THREADS};
-pub use wire::{Bounds, Confinement, Denial, Ending, Exit, Launch, News, Setup};
 
 use std::fs::File;
 
@@ -63,7 +65,7 @@ pub struct Protections {
     pub signals: bool,
     /// A process that leaves its group is found and killed.
     pub survivors: bool,
-    /// What the kernel has for this, or lacks.
+    /// Which kernel features provide this, or which are missing.
     pub means: String,
 }
 
@@ -77,7 +79,7 @@ pub fn disk_is_full(file: &File) -> bool {
     })
 }
 
-/// Says whether every write to `file` lands at its end, even after it is emptied. A program that
+/// Sets whether every write to `file` lands at its end, even after it is emptied. A program that
 /// was given the file may have changed that.
 pub fn set_appending(file: &File, appends: bool) -> std::io::Result<()> {
     let flags = if appends {

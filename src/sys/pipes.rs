@@ -1,4 +1,4 @@
-//! Talking through a pipe to a program that may have stopped listening.
+//! Reads and writes pipes without blocking, since the program at the other end may be stuck.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -11,10 +11,18 @@ use rustix::io::retry_on_intr;
 
 use super::socket::wait_readable;
 
+/// A pipe, a socket or a launcher to wait for, and whether to read or write it.
 #[derive(Clone, Copy)]
-pub enum Wish<'a> {
-    Read(BorrowedFd<'a>),
-    Write(BorrowedFd<'a>),
+pub struct Interest<'a>(BorrowedFd<'a>, PollFlags);
+
+impl<'a> Interest<'a> {
+    pub fn read(source: &'a impl AsFd) -> Self {
+        Self(source.as_fd(), PollFlags::IN)
+    }
+
+    pub fn write(sink: &'a impl AsFd) -> Self {
+        Self(sink.as_fd(), PollFlags::OUT)
+    }
 }
 
 /// The end to read, and the end to write.
@@ -23,21 +31,21 @@ pub fn pipe() -> io::Result<(File, File)> {
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
-/// Waits until one of the wishes can be met without blocking, and says which can.
-pub fn wait_for(wishes: &[Option<Wish>], longest: Duration) -> io::Result<Vec<bool>> {
-    let watched = wishes.iter().flatten().map(|wish| match *wish {
-        Wish::Read(descriptor) => PollFd::from_borrowed_fd(descriptor, PollFlags::IN),
-        Wish::Write(descriptor) => PollFd::from_borrowed_fd(descriptor, PollFlags::OUT),
-    });
+/// Waits until one of them is ready, and says which are.
+pub fn wait_for(interests: &[Option<Interest>], longest: Duration) -> io::Result<Vec<bool>> {
+    let watched = interests
+        .iter()
+        .flatten()
+        .map(|it| PollFd::from_borrowed_fd(it.0, it.1));
     let mut watched: Vec<PollFd> = watched.collect();
     let timeout = Timespec::try_from(longest).ok();
     retry_on_intr(|| poll(&mut watched, timeout.as_ref()))?;
     let mut events = watched
         .iter()
         .map(|descriptor| !descriptor.revents().is_empty());
-    Ok(wishes
+    Ok(interests
         .iter()
-        .map(|wish| wish.is_some() && events.next() == Some(true))
+        .map(|interest| interest.is_some() && events.next() == Some(true))
         .collect())
 }
 
@@ -57,7 +65,7 @@ pub fn write_within(mut pipe: &File, mut bytes: &[u8], longest: Duration) -> io:
         match pipe.write(bytes) {
             Ok(written) => (bytes, since) = (&bytes[written..], Instant::now()),
             Err(full) if full.kind() == io::ErrorKind::WouldBlock && since.elapsed() < longest => {
-                wait_for(&[Some(Wish::Write(pipe.as_fd()))], longest)?;
+                wait_for(&[Some(Interest::write(pipe))], longest)?;
             }
             Err(cause) => return Err(cause),
         }

@@ -1,4 +1,4 @@
-//! The twin of `linux/` for any Unix. Usage comes from `ps`, only a program's process group is
+//! The counterpart of `linux/` for any Unix. Usage comes from `ps`, only the process group is
 //! killed, and nothing guards files, the network or other processes.
 
 use std::fs::File;
@@ -11,9 +11,9 @@ use std::time::Duration;
 use rustix::process::{Pid, setpgid};
 
 use super::Protections;
+use super::messages::{Bounds, Exit};
 use super::process::Usage;
 use super::view::Paths;
-use super::wire::{Bounds, Exit};
 
 pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1
@@ -22,7 +22,7 @@ pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
 };
 /// How often a running program's usage is looked at. Each look starts `ps`.
 pub(super) const TICK: Duration = Duration::from_millis(50);
-/// The same for a worker, which is mostly idle and reaches no verdict.
+/// The same interval for a worker, which is mostly idle and whose usage decides no verdict.
 pub(super) const WORKER_TICK: Duration = Duration::from_secs(1);
 pub const MEMORY_WATCH: &str =
     "a solution's largest process is looked at every 50 ms, and its peak checked at exit";
@@ -68,13 +68,14 @@ pub(super) fn die_with_parent() -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn be_killed_first() {}
+pub(super) fn prefer_for_oom_kill() {}
 
 pub(super) fn own_children() -> Vec<Pid> {
     Vec::new()
 }
 
-/// Memory is not summed: `ps` counts a shared page in each process, which would wrong a fork.
+/// Memory is not summed: `ps` counts a shared page once in each process, so a program that forks
+/// would seem too large.
 pub(super) fn live_usage(leader: Pid, _peak: u64, _streams: &[File; 3]) -> Usage {
     let mut total = Usage::default();
     for [_, kb, time] in group_of(leader) {
@@ -112,9 +113,9 @@ fn clock_time(text: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(text.split(':').try_fold(0.0, add)?).ok()
 }
 
-/// All that is left of it here is the watch on a program's processes and files.
+/// On this platform, the sandbox only limits a program's processes and files.
 pub(super) struct Sandbox;
-pub(super) struct Cage;
+pub(super) struct Restrictions;
 
 impl Sandbox {
     pub fn enter(_is_observed: bool, _scratch: &Path) -> io::Result<Self> {
@@ -123,8 +124,8 @@ impl Sandbox {
 
     pub fn allow(&mut self, _slot: usize, _paths: Paths) {}
 
-    pub fn cage(&self, _slot: Option<usize>) -> io::Result<Cage> {
-        Ok(Cage)
+    pub fn restrictions(&self, _slot: Option<usize>) -> io::Result<Restrictions> {
+        Ok(Restrictions)
     }
 
     pub fn observer(&self, _slot: Option<usize>, _leader: Pid) -> Option<Observer> {
@@ -132,8 +133,8 @@ impl Sandbox {
     }
 }
 
-impl Cage {
-    pub fn close(&self) -> io::Result<()> {
+impl Restrictions {
+    pub fn apply(&self) -> io::Result<()> {
         Ok(setpgid(None, None)?)
     }
 }

@@ -13,12 +13,12 @@ use rustix::process::{
 };
 
 use super::environment::INHERITED_ENV;
-use super::platform::{self, Cage};
-use super::wire::{Bounds, Ending, Exit, Launch, Unstarted};
+use super::messages::{Bounds, Ending, Exit, Launch, StartFailure};
+use super::platform::{self, Restrictions};
 
 /// How long to wait for killed processes to go: one stuck in the kernel must not hang the run.
-const LONGEST_DEATH: Duration = Duration::from_secs(5);
-/// Only an error's number comes back from a forked child. This marks those from before `exec`.
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
+/// A forked child can return only an error number. This offset marks errors from before `exec`.
 const FROM_SETUP: i32 = 1 << 16;
 const MOST_OPEN_FILES: u64 = 1024;
 
@@ -49,17 +49,18 @@ impl Process {
         scratch: &Path,
         streams: &[File; 3],
         channels: Vec<OwnedFd>,
-        cage: Option<Cage>,
+        restrictions: Option<Restrictions>,
         in_cgroup: bool,
-    ) -> Result<Self, Unstarted> {
+    ) -> Result<Self, StartFailure> {
         let spawn = || {
             let mut command = command_of(launch, scratch, streams)?;
             let bounds = launch.bounds;
-            // They close with the command, so that the harness sees when the program has gone.
+            // These descriptors close when the command is dropped, so the harness sees the program
+            // end.
             let channels: Vec<_> = channels.into_iter().zip(launch.channels.clone()).collect();
             let before_exec = move || {
                 renumber(&channels)
-                    .and_then(|()| confine(&bounds, cage.as_ref(), in_cgroup))
+                    .and_then(|()| confine(&bounds, restrictions.as_ref(), in_cgroup))
                     .map_err(|cause| {
                         io::Error::from_raw_os_error(FROM_SETUP | cause.raw_os_error().unwrap_or(0))
                     })
@@ -70,9 +71,9 @@ impl Process {
         };
         spawn().map_err(|cause| match cause.raw_os_error() {
             Some(number) if number >= FROM_SETUP => {
-                Unstarted::Sandbox(io::Error::from_raw_os_error(number - FROM_SETUP).to_string())
+                StartFailure::Sandbox(io::Error::from_raw_os_error(number - FROM_SETUP).to_string())
             }
-            _ => Unstarted::Program(cause.to_string()),
+            _ => StartFailure::Program(cause.to_string()),
         })
     }
 
@@ -109,7 +110,8 @@ impl Process {
     /// What the program and its descendants have used so far. `memory` is their peak.
     pub fn sample(&mut self, streams: &[File; 3]) -> Usage {
         let live = platform::live_usage(self.leader, self.spent.memory, streams);
-        // A sum must be seen twice: a child that is about to `exec` shows its parent's memory.
+        // A sum counts only if two samples in a row reach it, because a child that is about to
+        // `exec` shows its parent's memory.
         let joint = live.joint_memory.min(self.spent.joint_memory);
         self.spent.joint_memory = live.joint_memory;
         self.spent.memory = self.spent.memory.max(live.memory).max(joint);
@@ -142,7 +144,7 @@ impl Process {
         }
     }
 
-    /// Kills whatever is left of the program, and closes its account.
+    /// Kills whatever is left of the program, and returns its total usage.
     pub fn finish(mut self, ending: Ending) -> Exit {
         let wall = self.age();
         self.kill_all();
@@ -160,8 +162,8 @@ impl Process {
     fn kill_all(&mut self) {
         _ = kill_process_group(self.leader, Signal::KILL);
         let since = Instant::now();
-        while self.has_children && since.elapsed() < LONGEST_DEATH {
-            // Those that left the group come to the launcher as their parents die.
+        while self.has_children && since.elapsed() < KILL_TIMEOUT {
+            // A process that left the group becomes the launcher's child when its parent dies.
             for child in platform::own_children() {
                 _ = kill_process(child, Signal::KILL);
             }
@@ -207,22 +209,26 @@ fn renumber(channels: &[(OwnedFd, i32)]) -> io::Result<()> {
 }
 
 /// Runs in the child, between fork and exec. Whatever restricts a program is applied here.
-fn confine(bounds: &Bounds, cage: Option<&Cage>, in_cgroup: bool) -> io::Result<()> {
+fn confine(
+    bounds: &Bounds,
+    restrictions: Option<&Restrictions>,
+    in_cgroup: bool,
+) -> io::Result<()> {
     platform::die_with_parent()?;
     if in_cgroup {
-        platform::be_killed_first();
+        platform::prefer_for_oom_kill();
     }
     set_limit(Resource::Core, 0, None)?;
     // Solutions often raise their own stack, which the memory limit covers anyway.
     set_limit(Resource::Stack, bounds.stack, Some(u64::MAX))?;
     set_limit(Resource::Fsize, bounds.file_size, None)?;
-    // A backstop for a program whose launcher is gone.
+    // This limit stops the program even if its launcher has died.
     let seconds = bounds.cpu.as_secs() + 1;
     set_limit(Resource::Cpu, seconds, Some(seconds + 1))?;
-    match cage {
-        Some(cage) => {
+    match restrictions {
+        Some(restrictions) => {
             set_limit(Resource::Nofile, MOST_OPEN_FILES, None)?;
-            cage.close()
+            restrictions.apply()
         }
         None => Ok(setpgid(None, None)?),
     }

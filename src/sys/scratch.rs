@@ -23,7 +23,7 @@ pub fn private_folder() -> io::Result<TempDir> {
 
 #[derive(Default)]
 pub(super) struct Contents {
-    /// Counted no further than just past `MOST_FILES`.
+    /// Counting stops soon after `MOST_FILES`.
     pub files: u64,
     pub bytes: u64,
 }
@@ -37,9 +37,9 @@ pub(super) fn measure(folder: &Path) -> Contents {
                     .ok()
                     .filter(fs::Metadata::is_file);
                 contents.files += 1;
-                contents.bytes += file.as_ref().map_or(0, room_of);
+                contents.bytes += file.as_ref().map_or(0, size_on_disk);
             }
-            // A folder that can be filled but not listed could hide any amount.
+            // A folder that can be written but not listed could hide any amount of data.
             Err(fault) if fault.path().is_some_and(may_hide_files) => contents.files += MOST_FILES,
             Err(_) => {}
         }
@@ -50,8 +50,9 @@ pub(super) fn measure(folder: &Path) -> Contents {
     contents
 }
 
-/// Holes take no room, and how a file system rounds up must not change a verdict.
-pub(super) fn room_of(file: &fs::Metadata) -> u64 {
+/// The smaller of a file's length and its blocks. Holes in a sparse file take no room, and a file
+/// system's rounding must not change a verdict.
+pub(super) fn size_on_disk(file: &fs::Metadata) -> u64 {
     file.len().min(file.blocks() * 512)
 }
 

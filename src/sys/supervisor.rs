@@ -12,10 +12,12 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::messages::{
+    Confinement, Ending, Exit, Launch, ProgramState, Request, Setup, StartFailure,
+};
+use super::monitor::Monitor;
 use super::platform::{self, Cgroup, Observer, Sandbox};
 use super::process::Process;
-use super::watch::Watch;
-use super::wire::{Confinement, Ending, Exit, Launch, News, Request, Setup, Unstarted};
 use super::{scratch, socket};
 
 pub(super) const LAUNCHER_ARGUMENT: &str = "--be-launcher";
@@ -48,7 +50,8 @@ struct Supervisor<'a> {
     harness: &'a UnixStream,
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
-    /// Made here and not by the harness, which could be killed before it had told anyone.
+    /// The launcher makes this folder, since the harness could be killed before it passed on the
+    /// name.
     home: TempDir,
     scratch: PathBuf,
     cgroup: Option<Cgroup>,
@@ -56,7 +59,7 @@ struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    fn new(setup: &Setup, harness: &'a UnixStream) -> Result<Self, Unstarted> {
+    fn new(setup: &Setup, harness: &'a UnixStream) -> Result<Self, StartFailure> {
         let prepare = || -> io::Result<_> {
             let (child_ended, notifier) = UnixStream::pair()?;
             signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
@@ -67,12 +70,12 @@ impl<'a> Supervisor<'a> {
             Ok((child_ended, home, scratch))
         };
         let (child_ended, home, scratch) =
-            prepare().map_err(|cause| Unstarted::Program(cause.to_string()))?;
+            prepare().map_err(|cause| StartFailure::Program(cause.to_string()))?;
         let cgroup = (setup.cgroup.as_ref()).and_then(|top| Cgroup::join(Path::new(top), &scratch));
         let sandbox = (setup.confinement != Confinement::None)
             .then(|| Sandbox::enter(setup.confinement == Confinement::Observed, &scratch))
             .transpose()
-            .map_err(|cause| Unstarted::Sandbox(cause.to_string()))?;
+            .map_err(|cause| StartFailure::Sandbox(cause.to_string()))?;
         Ok(Self {
             harness,
             child_ended,
@@ -85,7 +88,7 @@ impl<'a> Supervisor<'a> {
 
     fn serve_one(&mut self) -> io::Result<()> {
         match socket::receive(self.harness)? {
-            // It lost the race with the program's own end.
+            // The program ended by itself before this request arrived.
             (Request::Cancel | Request::Ask, _) => Ok(()),
             (Request::Allow(slot, paths), _) => {
                 if let Some(sandbox) = &mut self.sandbox {
@@ -99,7 +102,7 @@ impl<'a> Supervisor<'a> {
                     .map_err(|_| io::Error::other("expected three streams"))?
                     .map(File::from);
                 let reply = self.run(&launch, slot, &mut streams, channels);
-                socket::send(self.harness, &News::Ended(reply), &[])
+                socket::send(self.harness, &ProgramState::Ended(reply), &[])
             }
         }
     }
@@ -110,17 +113,25 @@ impl<'a> Supervisor<'a> {
         slot: Option<usize>,
         streams: &mut [File; 3],
         channels: Vec<OwnedFd>,
-    ) -> Result<Exit, Unstarted> {
-        let own_fault = |cause: io::Error| Unstarted::Sandbox(cause.to_string());
+    ) -> Result<Exit, StartFailure> {
+        let own_fault = |cause: io::Error| StartFailure::Sandbox(cause.to_string());
         let sandbox = self.sandbox.as_ref();
-        let cage = sandbox.map(|sandbox| sandbox.cage(slot));
-        let cage = cage.transpose().map_err(own_fault)?;
+        let restrictions = sandbox.map(|sandbox| sandbox.restrictions(slot));
+        let restrictions = restrictions.transpose().map_err(own_fault)?;
         if let Some(cgroup) = &mut self.cgroup {
             cgroup.hold_to(&launch.bounds).map_err(own_fault)?;
         }
         let in_cgroup = self.cgroup.is_some();
-        let process = Process::start(launch, &self.scratch, streams, channels, cage, in_cgroup)?;
-        // With a copy kept here, nobody would see the program close the pipe. Stdin's fills the place.
+        let process = Process::start(
+            launch,
+            &self.scratch,
+            streams,
+            channels,
+            restrictions,
+            in_cgroup,
+        )?;
+        // While the launcher holds a copy of the pipe, nobody sees the program close it. So the
+        // copy is replaced with one of stdin.
         if streams[1]
             .metadata()
             .is_ok_and(|it| it.file_type().is_fifo())
@@ -128,14 +139,14 @@ impl<'a> Supervisor<'a> {
             streams[1] = streams[0].try_clone().map_err(own_fault)?;
         }
         let mut observer = sandbox.and_then(|sandbox| sandbox.observer(slot, process.leader()));
-        let watch = Watch::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
+        let monitor = Monitor::new(&launch.bounds, streams, &self.scratch, sandbox.is_some());
         let tick = if launch.channels.is_empty() {
             platform::TICK
         } else {
             platform::WORKER_TICK
         };
-        let mut exit = (self.supervise(process, watch, tick, observer.as_mut()))
-            .map_err(|cause| Unstarted::Program(cause.to_string()))?;
+        let mut exit = (self.supervise(process, monitor, tick, observer.as_mut()))
+            .map_err(|cause| StartFailure::Program(cause.to_string()))?;
         if let Some(observer) = observer {
             observer.report(&mut exit);
         }
@@ -149,7 +160,7 @@ impl<'a> Supervisor<'a> {
     fn supervise(
         &self,
         mut process: Process,
-        mut watch: Watch,
+        mut monitor: Monitor,
         tick: Duration,
         mut observer: Option<&mut Observer>,
     ) -> io::Result<Exit> {
@@ -174,12 +185,16 @@ impl<'a> Supervisor<'a> {
                     break Ending::Cancelled;
                 };
                 let is_busy = platform::is_runnable(process.leader());
-                let news: News<Unstarted> = if is_busy { News::Busy } else { News::Waiting };
-                socket::send(self.harness, &news, &[])?;
+                let state: ProgramState<StartFailure> = if is_busy {
+                    ProgramState::Busy
+                } else {
+                    ProgramState::Waiting
+                };
+                socket::send(self.harness, &state, &[])?;
             }
             if process.age() >= next_look {
-                match watch.passed_bound(&mut process)? {
-                    // One that has just ended looks as idle as a sleeper.
+                match monitor.exceeded_bound(&mut process)? {
+                    // A program that has just ended looks the same as one that sleeps.
                     Some(Ending::OutOfWall) => {
                         break process.try_wait().unwrap_or(Ending::OutOfWall);
                     }
@@ -189,6 +204,6 @@ impl<'a> Supervisor<'a> {
                 next_look = process.age() + tick;
             }
         };
-        Ok(watch.close(process.finish(ending)))
+        Ok(monitor.finish(process.finish(ending)))
     }
 }

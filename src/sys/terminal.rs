@@ -1,4 +1,4 @@
-//! Reads the terminal key by key. Its own line editing cuts a long line short, in silence.
+//! Reads the terminal key by key, because its own line editing silently cuts long lines short.
 
 use std::io;
 
@@ -37,7 +37,7 @@ impl Keyboard {
         Ok(keyboard)
     }
 
-    /// Waits for some keys. There are none once the terminal has gone.
+    /// Waits for some keys. Returns none once the terminal has closed.
     pub fn keys(&self) -> io::Result<Vec<u8>> {
         let mut keys = [0; 4096];
         let count = retry_on_intr(|| read(io::stdin(), &mut keys))?;

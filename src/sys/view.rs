@@ -32,7 +32,7 @@ impl View {
             if holds_any(&path, hidden) && !hidden.contains(&path) {
                 listed.push(path.clone());
             }
-            carve(path, hidden, &mut readable);
+            allow_around_hidden(path, hidden, &mut readable);
         }
         Self {
             id: MADE.fetch_add(1, Ordering::Relaxed),
@@ -55,12 +55,12 @@ fn holds_any(folder: &Path, hidden: &[PathBuf]) -> bool {
 }
 
 /// The kernel can only allow, so a folder is hidden by allowing everything beside it.
-fn carve(path: PathBuf, hidden: &[PathBuf], kept: &mut Vec<PathBuf>) {
+fn allow_around_hidden(path: PathBuf, hidden: &[PathBuf], kept: &mut Vec<PathBuf>) {
     if !holds_any(&path, hidden) {
         kept.push(path);
     } else if !hidden.contains(&path) {
         for entry in children(&path) {
-            carve(entry, hidden, kept);
+            allow_around_hidden(entry, hidden, kept);
         }
     }
 }

@@ -115,12 +115,15 @@ impl Builder<'_> {
     fn make(&self, job: &Job, layout: &Layout) -> Result<Vec<Input>, BuildFailure> {
         let mut key = KeyHasher::new("cargo target");
         key.add(job.project.folder.as_os_str().as_encoded_bytes());
-        // A checked build has its own, or the two would rebuild each other's dependencies.
+        // A checked build has its own folder, or the two would rebuild each other's dependencies.
         key.add(profile_of(job.source).join(" "));
-        let workshop = self.cache().workshop(key.finish(), self.cancelled)?;
-        let (tree, target) = (workshop.folder.join("src"), workshop.folder.join("target"));
+        let work_folder = self.cache().work_folder(key.finish(), self.cancelled)?;
+        let (tree, target) = (
+            work_folder.folder.join("src"),
+            work_folder.folder.join("target"),
+        );
         mirror(&job.project.stage, &tree)?;
-        // Whichever of them is there afterwards is this build's.
+        // Old binaries are removed, so that any binary found afterwards is from this build.
         for old in products(&target, &job.project.binary) {
             fs::remove_file(&old).or_cannot("remove", &old)?;
         }
@@ -210,7 +213,7 @@ impl Job<'_> {
             tree.join(self.project.stage.entry()).into(),
         ]);
         command.extend(["--target-dir".into(), target.into(), "--".into()]);
-        // Again, since `RUSTFLAGS` would replace the setting.
+        // The flags are passed here as well, since `RUSTFLAGS` would replace the setting.
         command.extend(flags.into_iter().map(Into::into));
         command
     }
@@ -232,9 +235,10 @@ impl Job<'_> {
         Vec::from_iter(said.lines().map(rewritten)).join("\n")
     }
 
-    /// Only what rustc refuses is `CE`. A crate that cannot be had says nothing of the solution.
+    /// Only an error from rustc is `CE`. A crate that cannot be downloaded is not the solution's
+    /// fault.
     fn blame(&self, said: &str) -> BuildFailure {
-        // Cargo's closing words may be cut off, but rustc's errors point into a source.
+        // Cargo's last lines may be cut off, but rustc's errors point into a source.
         let points_into_source = |line: &str| line.contains("--> ") && line.contains(".rs:");
         if said.contains("could not compile") || said.lines().any(points_into_source) {
             return BuildFailure::Rejected(self.with_users_paths(said));

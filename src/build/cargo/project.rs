@@ -54,7 +54,9 @@ impl Project {
         for path in &paths {
             let members = roots.get(folder(path)).filter(|_| path.ends_with(MANIFEST));
             let bytes = match members {
-                Some(members) => narrowed(folder(path), members, &packages)?.into_bytes(),
+                Some(members) => {
+                    without_unstaged_members(folder(path), members, &packages)?.into_bytes()
+                }
                 None => fs::read(path).or_cannot("read", path)?,
             };
             files.push((path.strip_prefix("/").unwrap_or(path).to_owned(), bytes));
@@ -143,7 +145,11 @@ fn workspace_of(package: &Path) -> Option<(PathBuf, Table)> {
 }
 
 /// A workspace's manifest without the members that are not staged, which Cargo would miss.
-fn narrowed(root: &Path, members: &[PathBuf], packages: &[PathBuf]) -> Result<String> {
+fn without_unstaged_members(
+    root: &Path,
+    members: &[PathBuf],
+    packages: &[PathBuf],
+) -> Result<String> {
     let mut manifest = read_manifest(root)?;
     if !packages.iter().any(|package| package == root) {
         manifest.retain(|key, _| ["workspace", "profile", "patch", "replace"].contains(&key));

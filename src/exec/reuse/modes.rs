@@ -90,7 +90,7 @@ pub(in crate::exec) struct Modes {
 impl Modes {
     pub fn new(program: &Program, limits: Limits) -> Self {
         let (modes, reason) = match &program.shim {
-            Some(Ok(shim)) => (shim.modes, shim.handicap),
+            Some(Ok(shim)) => (shim.modes, shim.why_slower),
             Some(Err(reason)) => (&[][..], Some(*reason)),
             None => (&[][..], None),
         };

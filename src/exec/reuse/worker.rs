@@ -3,7 +3,6 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use super::Item;
@@ -77,14 +76,14 @@ impl Worker {
             (limits.memory / 4 * 3).to_string(),
         ));
         for name in files::input_names(program) {
-            files::link(launcher.furnish()?, &name, 0)?;
+            files::link(launcher.scratch_for_input()?, &name, 0)?;
         }
         if let Some(name) = program.files_used().and_then(|used| used.output) {
-            files::link(launcher.furnish()?, &name, OUTPUT_FILE)?;
+            files::link(launcher.scratch_for_input()?, &name, OUTPUT_FILE)?;
             env.push(("CROSSCHECK_OUTPUT_FILE".into(), name));
         }
         if let Some(own) = &program.working_files {
-            own.link_into(launcher.furnish()?)?;
+            own.link_into(launcher.scratch_for_input()?)?;
         }
         // The harness times each run itself, and replaces a worker long before this.
         let lifetime = Duration::from_secs(24 * 3600);
@@ -205,7 +204,7 @@ impl Worker {
     fn read_journal(&mut self, most: usize) -> io::Result<Vec<Run>> {
         let size = self.journal.metadata()?.len().min(LARGEST_FILE);
         self.buffer.resize(size as usize, 0);
-        let read = self.journal.read_at(&mut self.buffer, 0)?;
+        let read = sys::read_at(&self.journal, &mut self.buffer, 0)?;
         Ok(records(&self.buffer[..read]).take(most).collect())
     }
 }

@@ -1,9 +1,8 @@
 //! Measures what it costs to start a solution: with an empty program in its language or, where
 //! none is known, with the solution itself on the smallest input.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -156,12 +155,7 @@ fn write_like(model: &Source, folder: &Path, text: &str) -> io::Result<Source> {
     let extension = model.language.extensions.first().map_or("", String::as_str);
     let path = folder.join("Main").with_extension(extension);
     std::fs::create_dir(folder)?;
-    let mut options = OpenOptions::new();
-    let mut file = options
-        .write(true)
-        .create_new(true)
-        .mode(0o755)
-        .open(&path)?;
-    file.write_all(text.as_bytes())?;
+    File::create_new(&path)?.write_all(text.as_bytes())?;
+    crate::sys::make_executable(&path)?;
     Ok(Source::new(path, model.language.clone()))
 }

@@ -2,12 +2,11 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use super::request::{Refusal, json_in};
 use crate::error::{Error, Result};
-use crate::sys::{Wish, wait_for};
+use crate::sys::{Interest, wait_for};
 use crate::text::list;
 
 /// Past these, the oldest is dropped. The extension itself gives up after half a second.
@@ -70,10 +69,12 @@ impl Server {
 
     /// Waits a moment for news, and handles at most one request.
     pub fn turn(&mut self, handle: &mut Handler) -> io::Result<()> {
-        let sockets = (self.listeners.iter().map(AsFd::as_fd))
-            .chain(self.clients.iter().map(|client| client.stream.as_fd()));
-        let wishes = Vec::from_iter(sockets.map(|socket| Some(Wish::Read(socket))));
-        wait_for(&wishes, LONGEST_WAIT)?;
+        let sockets = (self.listeners.iter().map(Interest::read)).chain(
+            self.clients
+                .iter()
+                .map(|client| Interest::read(&client.stream)),
+        );
+        wait_for(&Vec::from_iter(sockets.map(Some)), LONGEST_WAIT)?;
         let mut has_handled = false;
         self.clients.retain_mut(|client| {
             has_handled

@@ -2,41 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::build::Source;
 use crate::jobs::run::History;
 use crate::problem::{Case, Problem, Solution};
+use crate::sys::FileStamp;
 use crate::text::show_path;
-
-/// Changes whenever the file is written, replaced or made executable.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Stamp {
-    inode: u64,
-    bytes: u64,
-    /// In seconds and nanoseconds.
-    modified: [i64; 2],
-    changed: [i64; 2],
-}
 
 /// One thing that verdicts depend on.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Dependency {
     settings: String,
-    files: BTreeMap<PathBuf, Option<Stamp>>,
+    files: BTreeMap<PathBuf, Option<FileStamp>>,
 }
 
 impl Dependency {
     pub fn new(settings: impl Debug, files: impl IntoIterator<Item = PathBuf>) -> Self {
         let stamped = |path: PathBuf| {
-            let stamp = path.metadata().ok().map(|file| Stamp {
-                inode: file.ino(),
-                bytes: file.len(),
-                modified: [file.mtime(), file.mtime_nsec()],
-                changed: [file.ctime(), file.ctime_nsec()],
-            });
+            let stamp = FileStamp::of(&path);
             (path, stamp)
         };
         // An edit through a link shows only in the folder of its target.
@@ -65,7 +50,7 @@ impl Dependency {
     /// stamped or, for a new file, since `began`.
     pub fn follow(&mut self, files: &[PathBuf], began: SystemTime) {
         let began = began.duration_since(UNIX_EPOCH).unwrap_or_default();
-        let began = [began.as_secs() as i64, began.subsec_nanos().into()];
+        let began = (began.as_secs() as i64, began.subsec_nanos().into());
         let known = std::mem::replace(&mut self.files, Self::new((), files.to_vec()).files);
         for (path, stamp) in &mut self.files {
             *stamp = (known.get(path).copied()).unwrap_or(stamp.filter(|it| it.changed < began));
@@ -202,6 +187,6 @@ impl Dependencies {
     /// The files that exist and are not empty.
     pub fn non_empty_files(&self) -> impl Iterator<Item = &Path> {
         let files = self.all().flat_map(|dependency| &dependency.files);
-        (files.filter(|(_, stamp)| stamp.is_some_and(|it| it.bytes > 0))).map(|(path, _)| &**path)
+        (files.filter(|(_, stamp)| stamp.is_some_and(|it| it.len > 0))).map(|(path, _)| &**path)
     }
 }

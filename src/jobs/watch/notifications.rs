@@ -1,7 +1,6 @@
 //! Tells when files may have changed. A `Snapshot` then finds out what did change.
 
 use std::collections::{BTreeSet, HashMap};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -23,7 +22,7 @@ pub(super) struct Notifications {
     /// `None` if the system cannot provide a watcher.
     watcher: Mutex<Option<RecommendedWatcher>>,
     /// The watched folders and their inodes. A folder that is recreated must be watched again.
-    folders: Mutex<HashMap<PathBuf, u64>>,
+    folders: Mutex<HashMap<PathBuf, file_id::FileId>>,
     wakeups: Mutex<Receiver<()>>,
     /// Without a sender, a wait would return at once.
     _waker: SyncSender<()>,
@@ -57,7 +56,7 @@ impl Notifications {
             return;
         };
         for folder in BTreeSet::from_iter(files.filter_map(Path::parent)) {
-            if let Ok(inode) = folder.metadata().map(|folder| folder.ino())
+            if let Ok(inode) = file_id::get_file_id(folder)
                 && known.insert(folder.to_owned(), inode) != Some(inode)
             {
                 // Changes in a folder that cannot be watched are still seen after the timeout.

@@ -3,14 +3,13 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::encoding::Encoding;
 use super::remarks::Remark;
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
-use crate::text::show_path;
+use crate::text::{Encoding, show_path};
 
 /// How much of each end is read to tell what kind of file it is.
-const GLIMPSE: usize = 4096;
+const END_BYTES: usize = 4096;
 const CTRL_Z: u8 = 0x1a;
 /// A no-break space in Latin-1 and in the Windows code pages of Europe.
 const LATIN_SPACE: u8 = 0xa0;
@@ -52,20 +51,21 @@ pub struct Cleaned {
 
 /// `path` is only for messages.
 pub fn clean(saved: &Blob, path: &Path) -> Result<Cleaned> {
-    let head = saved.slice(0, GLIMPSE).or_cannot("read", path)?;
+    let head = saved.slice(0, END_BYTES).or_cannot("read", path)?;
     if let Some((_, what, fix)) = NOT_TEXT.iter().find(|(start, ..)| head.starts_with(start)) {
         let error = Error::new(format!("{} is {what}, not plain text", show_path(path)));
         return Err(error.help(*fix));
     }
-    let decode = |encoding: Encoding, start| encoding.decode(saved, start).or_cannot("read", path);
+    let decode =
+        |encoding: Encoding, start| to_utf8(saved, encoding, start).or_cannot("read", path);
     let tidy = |text: &Blob| tidy(text).or_cannot("read", path);
-    if let Some((encoding, start)) = Encoding::marked(&head) {
+    if let Some((encoding, start)) = Encoding::from_bom(&head) {
         return tidy(&decode(encoding, start)?.ok_or_else(|| {
             let why = "starts as UTF-16 or UTF-32, but is cut short or goes on in another encoding";
             Error::new(format!("{} {why}", show_path(path))).help("save it again, as UTF-8")
         })?);
     }
-    if let Some(encoding) = Encoding::guessed(&head)
+    if let Some(encoding) = Encoding::without_bom(&head)
         && let Some(text) = decode(encoding, 0)?
     {
         return tidy(&text);
@@ -73,29 +73,39 @@ pub fn clean(saved: &Blob, path: &Path) -> Result<Cleaned> {
     tidy(saved)
 }
 
+/// The text from `start` on, as UTF-8. `None` if it is not in this encoding after all.
+fn to_utf8(saved: &Blob, encoding: Encoding, start: usize) -> io::Result<Option<Blob>> {
+    let mut is_valid = true;
+    let text = Blob::collect(|sink| {
+        is_valid = encoding.write_utf8(saved.chunks_from(start as u64), sink)?;
+        Ok(())
+    })?;
+    Ok(is_valid.then_some(text))
+}
+
 fn tidy(text: &Blob) -> io::Result<Cleaned> {
-    let survey = Survey::of(text)?;
+    let found = Findings::of(text)?;
     let mut cleaned = Cleaned {
         text: text.clone(),
         literal: None,
         remark: None,
     };
-    if survey.has_nul || (survey.is_not_utf8 && survey.has_control) {
+    if found.has_nul || (found.is_not_utf8 && found.has_control) {
         cleaned.remark = Some(Remark::Binary);
         return Ok(cleaned);
     }
     // In other encodings, the bytes of a no-break space may be part of a letter.
-    let replace: Option<Replacer> = match survey.is_not_utf8 {
-        false => survey.has_stray.then_some(without_strays),
-        true => (!survey.has_letter).then_some(without_latin_spaces),
+    let replace: Option<Replacer> = match found.is_not_utf8 {
+        false => found.has_stray.then_some(without_strays),
+        true => (!found.has_letter).then_some(without_latin_spaces),
     };
-    cleaned.remark = match survey.is_not_utf8 {
-        false => survey.has_lookalike.then_some(Remark::Lookalike),
-        true => survey.has_letter.then_some(Remark::NotUtf8),
+    cleaned.remark = match found.is_not_utf8 {
+        false => found.has_lookalike.then_some(Remark::Lookalike),
+        true => found.has_letter.then_some(Remark::NotUtf8),
     };
     let end = end_before_ctrl_z(text)?;
     cleaned.literal = (replace.is_some() || end < text.len()).then(|| text.clone());
-    if survey.has_cr || cleaned.literal.is_some() {
+    if found.has_cr || cleaned.literal.is_some() {
         cleaned.text = Blob::collect(|sink| {
             let mut lines = LineEnds { sink, returns: 0 };
             for_each_piece(text, end, |piece| match replace {
@@ -109,7 +119,7 @@ fn tidy(text: &Blob) -> io::Result<Cleaned> {
 }
 
 #[derive(Default)]
-struct Survey {
+struct Findings {
     has_cr: bool,
     has_nul: bool,
     is_not_utf8: bool,
@@ -120,14 +130,14 @@ struct Survey {
     has_lookalike: bool,
 }
 
-impl Survey {
+impl Findings {
     fn of(text: &Blob) -> io::Result<Self> {
-        let mut survey = Self::default();
+        let mut found = Self::default();
         for_each_piece(text, text.len(), |piece| {
-            survey.include(piece);
+            found.include(piece);
             Ok(())
         })?;
-        Ok(survey)
+        Ok(found)
     }
 
     fn include(&mut self, piece: &[u8]) {
@@ -145,14 +155,14 @@ impl Survey {
             return;
         };
         for character in text.chars() {
-            self.has_stray |= stand_in(character).is_some();
+            self.has_stray |= replacement(character).is_some();
             self.has_lookalike |= is_lookalike(character);
         }
     }
 }
 
 /// What a character that came with a paste stands for. Joiners stay: words and emoji need them.
-fn stand_in(character: char) -> Option<&'static str> {
+fn replacement(character: char) -> Option<&'static str> {
     match character {
         '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' => Some(" "),
         '\u{85}' | '\u{2028}' | '\u{2029}' => Some("\n"),
@@ -173,7 +183,7 @@ fn is_lookalike(character: char) -> bool {
 fn without_strays(piece: &[u8]) -> Vec<u8> {
     let mut text = String::with_capacity(piece.len());
     for character in String::from_utf8_lossy(piece).chars() {
-        match stand_in(character) {
+        match replacement(character) {
             Some(plain) => text.push_str(plain),
             None => text.push(character),
         }
@@ -188,7 +198,7 @@ fn without_latin_spaces(piece: &[u8]) -> Vec<u8> {
 
 /// DOS tools, such as `copy a+b`, end a file with Ctrl-Z.
 fn end_before_ctrl_z(text: &Blob) -> io::Result<u64> {
-    let tail = text.slice(text.len().saturating_sub(GLIMPSE as u64), GLIMPSE)?;
+    let tail = text.slice(text.len().saturating_sub(END_BYTES as u64), END_BYTES)?;
     let padding = (tail.iter().rev()).take_while(|&&byte| matches!(byte, CTRL_Z | b'\r' | b'\n'));
     let marks = padding.zip(1..).filter(|(byte, _)| **byte == CTRL_Z);
     Ok(text.len() - marks.last().map_or(0, |(_, from_end)| from_end))

@@ -4,7 +4,6 @@ mod archive;
 mod clean;
 mod content;
 mod cph;
-mod encoding;
 mod file;
 mod find;
 mod naming;

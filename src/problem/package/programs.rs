@@ -67,8 +67,7 @@ fn can_start(file: &Path) -> bool {
 }
 
 pub(super) fn is_installed(program: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
+    which::which(program).is_ok()
 }
 
 /// The error for a program that judging needs, but whose language is unknown.

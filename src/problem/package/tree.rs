@@ -2,8 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,6 +12,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::problem::Content;
 use crate::problem::cases::unzipped;
 use crate::problem::walk::{files_under, name_under};
+use crate::sys;
 use crate::text::{decode, list, show_path};
 use crate::units::{MB, show_size};
 
@@ -140,14 +140,10 @@ impl Tree {
 
     /// A private copy of a program, with each of its files edited.
     pub fn copy(&self, name: &str, edit: impl Fn(Vec<u8>) -> Vec<u8>) -> Result<PathBuf> {
-        let private = || Permissions::from_mode(0o700);
         let folder = match self.copies.get() {
             Some(folder) => folder,
             None => {
-                let made = (tempfile::Builder::new().prefix("crosscheck-package-"))
-                    .permissions(private())
-                    .tempdir();
-                let made = made.map_err(Error::machine)?;
+                let made = sys::private_folder().map_err(Error::machine)?;
                 self.copies.get_or_init(|| made.into())
             }
         };
@@ -156,7 +152,7 @@ impl Tree {
             // A zip seldom keeps the permission that a script needs.
             fs::create_dir_all(path.parent().unwrap_or(&path))
                 .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, private()))
+                .and_then(|()| sys::make_executable(&path))
                 .or_cannot("unpack", &self.root.join(part))?;
         }
         Ok(folder.path().join(name))

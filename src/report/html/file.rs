@@ -2,7 +2,6 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::blob::Unnamed;
@@ -19,7 +18,7 @@ pub struct HtmlFile {
 impl HtmlFile {
     /// Writing `first` proves that the file can be written, and leaves no old verdict in it.
     pub fn claim(path: &Path, first: &str) -> Result<Self> {
-        if path == "-" || path.as_os_str().as_bytes().ends_with(b"/") {
+        if path == "-" || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
             let message = format!("--html needs the name of a file, not {}", path.display());
             return Err(Error::new(message).help("try --html report.html"));
         }

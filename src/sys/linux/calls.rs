@@ -24,7 +24,7 @@ const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 const F_SETOWN_EX: u64 = 15;
 
-/// Local sockets too: they lead to D-Bus, Docker and the desktop.
+/// Local sockets are refused too, because they lead to D-Bus, Docker and the desktop.
 pub(super) const NETWORK: [c_long; 3] = [libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
 
 /// Landlock guards a file's contents, but not these. Older versions miss `truncate` too.
@@ -66,7 +66,7 @@ pub(super) const OPENS: &[(c_long, u8)] = &[
     (libc::SYS_open, 0),
 ];
 
-/// What these make outlives the process, or reaches other programs' own.
+/// These calls make objects that outlive the process, or that other programs share.
 const SHARED_OBJECTS: &[c_long] = &[
     libc::SYS_shmget,
     libc::SYS_shmat,
@@ -104,7 +104,7 @@ fn always(calls: &[c_long]) -> impl Iterator<Item = Call> {
     calls.iter().map(|&call| (call, Vec::new()))
 }
 
-/// They fail with "operation not permitted".
+/// The calls that fail with "operation not permitted".
 pub(super) fn forbidden(has_landlock: bool) -> Vec<Call> {
     let lists = [
         &NETWORK,
@@ -131,7 +131,7 @@ pub(super) fn forbidden(has_landlock: bool) -> Vec<Call> {
         (libc::SYS_prlimit64, vec![(0, Ne, 0), (2, Ne, 0)]),
         (libc::SYS_setpriority, vec![(0, Ne, 0)]),
         (libc::SYS_setpriority, vec![(1, Ne, 0)]),
-        // It would hide its memory and files from the launcher.
+        // With this call, a program could hide its memory and files from the launcher.
         (libc::SYS_prctl, vec![(0, Eq, libc::PR_SET_DUMPABLE as u64)]),
         // File systems' own requests, which set attributes or reserve space.
         (
@@ -148,7 +148,7 @@ pub(super) fn forbidden(has_landlock: bool) -> Vec<Call> {
     calls
 }
 
-/// They seem absent, so that libraries fall back on calls that can be filtered or watched.
+/// The calls that seem absent, so that libraries use others that can be filtered or observed.
 pub(super) fn absent() -> Vec<Call> {
     let calls = [
         libc::SYS_io_uring_setup,
@@ -167,7 +167,8 @@ pub(super) fn ignored(password: u32) -> Vec<Call> {
     ]
 }
 
-/// For a kernel whose Landlock cannot hold signals in: all but those to itself and its group.
+/// The calls that signal a process outside the program's group. They are refused where Landlock
+/// cannot do that.
 pub(super) fn signals_to_others(own: i32) -> Vec<Call> {
     let not = |pid: i32| (0, Ne, u64::from(pid as u32));
     vec![
@@ -177,14 +178,14 @@ pub(super) fn signals_to_others(own: i32) -> Vec<Call> {
         (libc::SYS_rt_sigqueueinfo, vec![not(own)]),
         (libc::SYS_rt_tgsigqueueinfo, vec![not(own)]),
         (libc::SYS_pidfd_send_signal, Vec::new()),
-        // The kernel signals a file's owner, whom these name.
+        // These set a file's owner, and the kernel sends signals to that owner.
         (libc::SYS_fcntl, vec![(1, Eq, libc::F_SETOWN as u64)]),
         (libc::SYS_fcntl, vec![(1, Eq, F_SETOWN_EX)]),
         (libc::SYS_ioctl, vec![(1, MaskedEq(0xfffc), 0x8900)]),
     ]
 }
 
-/// Those that are not forbidden outright, but that an observer must see.
+/// The calls that are not always forbidden, but that an observer must see.
 pub(super) fn observed(all_memory: u64) -> Vec<Call> {
     let mut calls = vec![
         (libc::SYS_kill, Vec::new()),
@@ -225,10 +226,11 @@ pub(super) fn intercept(calls: Vec<Call>) -> io::Result<OwnedFd> {
 fn compile(calls: Vec<Call>, action: u32) -> io::Result<BpfProgram> {
     const RETURN: u16 = (libc::BPF_RET | libc::BPF_K) as u16;
     // The crate cannot name every action, so this one stands in and is then replaced.
-    const STAND_IN: SeccompAction = SeccompAction::Log;
+    const PLACEHOLDER: SeccompAction = SeccompAction::Log;
     let build = || {
         let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
-        // No rule at all means every time, so those come last and clear the others.
+        // An empty list of rules matches every call, so calls with no tests come last and clear the
+        // rules of the others.
         let (plain, tested): (Vec<_>, Vec<_>) = calls.into_iter().partition(|(_, t)| t.is_empty());
         for (call, tests) in tested {
             let conditions = tests.into_iter().map(|test| condition(call, test));
@@ -240,13 +242,13 @@ fn compile(calls: Vec<Call>, action: u32) -> io::Result<BpfProgram> {
         BpfProgram::try_from(SeccompFilter::new(
             rules,
             SeccompAction::Allow,
-            STAND_IN,
+            PLACEHOLDER,
             processor,
         )?)
     };
     let mut program = build().map_err(io::Error::other)?;
     for step in &mut program {
-        if (step.code, step.k) == (RETURN, STAND_IN.into()) {
+        if (step.code, step.k) == (RETURN, PLACEHOLDER.into()) {
             step.k = action;
         }
     }

@@ -1,15 +1,15 @@
-//! Lets the kernel itself hold the memory limit, where a cgroup (version 2) is ours to divide.
+//! Lets the kernel enforce the memory limit, where crosscheck may make cgroups (version 2).
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::sys::watch::MOST_THREADS;
-use crate::sys::wire::Bounds;
+use crate::sys::messages::Bounds;
+use crate::sys::monitor::MOST_THREADS;
 
 const MOUNT: &str = "/sys/fs/cgroup";
 const HARNESS: &str = "crosscheck";
-/// For the launcher and the kernel's own books, which the cgroup counts and the limit does not.
+/// Room for the launcher and the kernel's data, which count in the cgroup but not in the limit.
 const SLACK: u64 = 32 << 20;
 
 /// The cgroup that the harness was started in. It is put back as it was.
@@ -18,7 +18,8 @@ pub struct Delegation {
 }
 
 impl Delegation {
-    /// Only a cgroup that we have to ourselves: moving to another would escape its limits.
+    /// Claims the cgroup only if no other process is in it. Moving to another would escape its
+    /// limits.
     pub fn claim() -> Option<Self> {
         let places = fs::read_to_string("/proc/self/cgroup").ok()?;
         let top = Path::new(MOUNT).join(places.lines().find_map(|line| line.strip_prefix("0::/"))?);
@@ -54,7 +55,7 @@ impl Drop for Delegation {
         _ = enter(&self.top);
         for entry in fs::read_dir(&self.top).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(HARNESS) {
-                // Only a launcher that was killed leaves anything to kill.
+                // Processes are left here only if a launcher was killed.
                 if entry.file_name() != HARNESS {
                     _ = fs::write(entry.path().join("cgroup.kill"), "1");
                 }
@@ -67,7 +68,7 @@ impl Drop for Delegation {
 /// Holds a launcher and so all that it starts: moving each program in would take milliseconds.
 pub(in crate::sys) struct Cgroup {
     folder: PathBuf,
-    /// Files in the scratch folder are then memory, to the kernel.
+    /// Whether the kernel counts the files in the scratch folder as memory.
     has_files_in_memory: bool,
     limit: u64,
     kills: u64,
@@ -94,7 +95,8 @@ impl Cgroup {
     pub fn hold_to(&mut self, bounds: &Bounds) -> io::Result<()> {
         let mut limit = bounds.memory + SLACK;
         if self.has_files_in_memory {
-            // Output is not memory: neither this run's, nor what the harness keeps of earlier ones.
+            // Output must not count as memory, whether it is from this run or kept from an earlier
+            // one.
             limit += 2 * bounds.file_size + self.count("memory.stat", "shmem ");
         }
         if std::mem::replace(&mut self.limit, limit) != limit {

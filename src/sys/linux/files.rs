@@ -76,7 +76,7 @@ impl Rules {
         })
     }
 
-    /// Binds this process and all that it starts.
+    /// Restricts this process and all that it starts.
     pub fn enforce(&self) -> io::Result<()> {
         let ruleset = self.ruleset.as_raw_fd();
         // SAFETY: the call takes two integers, and the descriptor is open.
@@ -86,7 +86,7 @@ impl Rules {
         }
     }
 
-    /// Of a real path.
+    /// Whether the rules allow this access. `path` must have its links resolved.
     pub fn allows(&self, path: &Path, is_write: bool) -> bool {
         path.starts_with(&self.scratch)
             || DEVICES.iter().any(|device| path == *device)

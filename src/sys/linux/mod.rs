@@ -14,7 +14,7 @@ pub use usage::free_memory;
 
 pub(super) use cgroup::Cgroup;
 pub(super) use observer::Observer;
-pub(super) use sandbox::{Cage, Sandbox};
+pub(super) use sandbox::{Restrictions, Sandbox};
 pub(super) use usage::{is_runnable, live_usage, own_children};
 
 use std::fs::{self, File};
@@ -29,7 +29,7 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 pub(super) const MAX_RSS_UNIT: u64 = 1024;
 /// How often a running program's usage is looked at.
 pub(super) const TICK: Duration = Duration::from_millis(10);
-/// The same for a worker, which is mostly idle and reaches no verdict.
+/// The same interval for a worker, which is mostly idle and whose usage decides no verdict.
 pub(super) const WORKER_TICK: Duration = Duration::from_millis(50);
 pub const MEMORY_WATCH: &str =
     "summed over a solution's processes every 10 ms, and its peak checked at exit";
@@ -51,7 +51,7 @@ pub fn give_name(file: &File, path: &Path) -> io::Result<()> {
     Ok(linkat(CWD, own, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
-/// Stays this very program even if its file is replaced during a run.
+/// A path to the running binary that stays valid even if its file is replaced.
 pub(super) fn own_program() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
@@ -64,7 +64,7 @@ pub(super) fn die_with_parent() -> io::Result<()> {
     Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
-/// When their cgroup is full, the kernel must take the program and not its launcher.
-pub(super) fn be_killed_first() {
+/// When the cgroup runs out of memory, the kernel must kill the program and not its launcher.
+pub(super) fn prefer_for_oom_kill() {
     _ = fs::write("/proc/self/oom_score_adj", "1000");
 }

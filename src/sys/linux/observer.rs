@@ -15,9 +15,9 @@ use rustix::process::{Pid, getpgid};
 use super::calls::{self, Call, NETWORK, OPENS};
 use super::files::Rules;
 use super::usage::size_in;
-use crate::sys::wire::{Denial, Exit};
+use crate::sys::messages::{Denial, Exit};
 
-const MOST_SOUGHT: usize = 32;
+const MOST_MISSING_FILES: usize = 32;
 const STDIN: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 
 pub(super) fn calls_to_see(has_landlock: bool) -> Vec<Call> {
@@ -148,11 +148,11 @@ impl Observer {
             Ok(own) if flags & libc::O_CREAT == 0 && !path.exists() => own.to_str(),
             _ => None,
         };
-        if self.sought.len() < MOST_SOUGHT {
+        if self.sought.len() < MOST_MISSING_FILES {
             self.sought.extend(sought.map(str::to_owned));
         }
         let rules = self.rules.as_ref()?;
-        // These mean the caller's own streams and terminal, which shells probe for.
+        // These paths name the program's own streams and terminal, which shells often try to open.
         if name.starts_with("/dev") && !name.starts_with("/dev/shm") || name.starts_with("/proc") {
             return None;
         }

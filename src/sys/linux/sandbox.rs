@@ -18,9 +18,9 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 use super::calls;
 use super::files::{self, Rules};
 use super::observer::{self, Observer};
+use crate::sys::monitor::MOST_THREADS;
 use crate::sys::process::set_limit;
 use crate::sys::view::Paths;
-use crate::sys::watch::MOST_THREADS;
 use crate::sys::{Protections, socket};
 
 pub fn protections() -> Protections {
@@ -42,15 +42,15 @@ pub fn protections() -> Protections {
 pub(in crate::sys) struct Sandbox {
     scratch: PathBuf,
     views: HashMap<usize, io::Result<Arc<Rules>>>,
-    /// Has all that does not depend on the program.
-    blank: Cage,
+    /// The restrictions that are the same for every program.
+    common: Restrictions,
     /// An observed program sends the descriptor of its calls here.
     listeners: Option<UnixStream>,
 }
 
-/// What one program does to itself, between fork and exec.
+/// The restrictions that a program applies to itself, between fork and exec.
 #[derive(Clone)]
-pub(in crate::sys) struct Cage {
+pub(in crate::sys) struct Restrictions {
     landlock: i64,
     scopes_signals: bool,
     has_seccomp: bool,
@@ -60,13 +60,13 @@ pub(in crate::sys) struct Cage {
 }
 
 impl Sandbox {
-    /// Binds the launcher itself, for good.
+    /// Restricts the launcher itself. This cannot be undone.
     pub fn enter(is_observed: bool, scratch: &Path) -> io::Result<Self> {
         let mut password = [0; 4];
         getrandom(&mut password, GetRandomFlags::empty())?;
         let pair = is_observed.then(UnixStream::pair).transpose()?;
         let (listeners, to_observer) = pair.unzip();
-        let blank = Cage {
+        let common = Restrictions {
             landlock: files::version(),
             scopes_signals: files::scopes_signals(),
             has_seccomp: calls::is_available(),
@@ -76,41 +76,41 @@ impl Sandbox {
         };
         set_no_new_privs(true)?;
         withhold_open_files();
-        give_up_powers()?;
+        drop_capabilities()?;
         cap_processes()?;
-        if blank.has_seccomp {
+        if common.has_seccomp {
             calls::refuse(calls::absent(), libc::ENOSYS)?;
-            calls::refuse(calls::ignored(blank.password), 0)?;
+            calls::refuse(calls::ignored(common.password), 0)?;
             if !is_observed {
-                calls::refuse(calls::forbidden(blank.landlock > 0), libc::EPERM)?;
+                calls::refuse(calls::forbidden(common.landlock > 0), libc::EPERM)?;
             }
         }
         Ok(Self {
             scratch: scratch.to_owned(),
             views: HashMap::new(),
-            blank,
+            common,
             listeners,
         })
     }
 
-    /// A failure is kept for the start that needs the view.
+    /// If this fails, the error is reported when a program that needs the view is started.
     pub fn allow(&mut self, slot: usize, paths: Paths) {
-        if self.blank.landlock > 0 {
+        if self.common.landlock > 0 {
             let rules = Rules::new(paths, &self.scratch).map(Arc::new);
             self.views.insert(slot, rules);
         }
     }
 
-    pub fn cage(&self, slot: Option<usize>) -> io::Result<Cage> {
+    pub fn restrictions(&self, slot: Option<usize>) -> io::Result<Restrictions> {
         let rules = match slot.and_then(|slot| self.views.get(&slot)) {
             Some(Ok(rules)) => Some(Arc::clone(rules)),
             Some(Err(cause)) => return Err(io::Error::other(cause.to_string())),
-            None if self.blank.landlock > 0 => return Err(io::Error::other("no view was given")),
+            None if self.common.landlock > 0 => return Err(io::Error::other("no view was given")),
             None => None,
         };
-        Ok(Cage {
+        Ok(Restrictions {
             rules,
-            ..self.blank.clone()
+            ..self.common.clone()
         })
     }
 
@@ -119,14 +119,14 @@ impl Sandbox {
         let ((), mut descriptors) = socket::receive(self.listeners.as_ref()?).ok()?;
         Some(Observer::new(
             descriptors.pop()?,
-            self.cage(slot).ok()?.rules,
+            self.restrictions(slot).ok()?.rules,
             leader,
         ))
     }
 }
 
-impl Cage {
-    pub fn close(&self) -> io::Result<()> {
+impl Restrictions {
+    pub fn apply(&self) -> io::Result<()> {
         // SAFETY: the call takes integers only. The last is for the filter, not for the kernel.
         if unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, 0, self.password) } != 0 {
             return Err(io::Error::last_os_error());
@@ -164,7 +164,7 @@ fn withhold_open_files() {
 
 /// Root keeps only its way past file permissions, which a toolchain in another's home needs.
 /// Landlock still decides which files those are.
-fn give_up_powers() -> io::Result<()> {
+fn drop_capabilities() -> io::Result<()> {
     let mut powers = capabilities(None)?;
     powers.permitted &= CapabilitySet::DAC_OVERRIDE;
     powers.effective &= powers.permitted;

@@ -8,15 +8,15 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
+use crate::sys::monitor::MOST_PROCESSES;
 use crate::sys::process::Usage;
-use crate::sys::scratch::room_of;
-use crate::sys::watch::MOST_PROCESSES;
+use crate::sys::scratch::size_on_disk;
 
 pub(in crate::sys) fn own_children() -> Vec<Pid> {
     children(getpid())
 }
 
-/// The costly sum of memory is taken only if it could be above `peak`.
+/// Summing the memory of all processes is slow, so it is done only if it could exceed `peak`.
 pub(in crate::sys) fn live_usage(leader: Pid, peak: u64, streams: &[File; 3]) -> Usage {
     let mut total = Usage::default();
     let mut waiting = own_children();
@@ -42,7 +42,10 @@ pub(in crate::sys) fn live_usage(leader: Pid, peak: u64, streams: &[File; 3]) ->
         }
     }
     if running.len() > 1 && resident > peak {
-        total.joint_memory = running.iter().filter_map(|&pid| own_share(pid)).sum();
+        total.joint_memory = running
+            .iter()
+            .filter_map(|&pid| proportional_memory(pid))
+            .sum();
     }
     total.nameless_bytes = nameless_bytes(&running, streams);
     total
@@ -106,7 +109,7 @@ fn resident_in_threads(pid: Pid) -> u64 {
 }
 
 /// Resident bytes, with each shared page divided among those who share it.
-fn own_share(pid: Pid) -> Option<u64> {
+fn proportional_memory(pid: Pid) -> Option<u64> {
     size_in(
         format!("/proc/{}/smaps_rollup", pid.as_raw_nonzero()),
         "Pss:",
@@ -131,7 +134,7 @@ fn nameless_bytes(running: &[Pid], streams: &[File; 3]) -> u64 {
     let mut held: BTreeMap<(u64, u64), u64> = (tables.flat_map(fs::read_dir).flatten().flatten())
         .filter_map(|descriptor| fs::metadata(descriptor.path()).ok())
         .filter(|file| file.is_file() && file.nlink() == 0)
-        .map(|file| ((file.dev(), file.ino()), room_of(&file)))
+        .map(|file| ((file.dev(), file.ino()), size_on_disk(&file)))
         .collect();
     for stream in streams.iter().flat_map(File::metadata) {
         held.remove(&(stream.dev(), stream.ino()));

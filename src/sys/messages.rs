@@ -64,7 +64,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// As after a failed assertion.
+    /// Whether the program aborted, as it does after a failed assertion.
     pub fn is_abort(self) -> bool {
         self == Self::Signal(libc::SIGABRT)
     }
@@ -96,9 +96,9 @@ pub enum Denial {
     Memory(u64),
 }
 
-/// Why a program never ran, so that it cannot be blamed.
+/// Why a program did not start. This is never the program's fault.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Unstarted {
+pub enum StartFailure {
     Program(String),
     Sandbox(String),
 }
@@ -108,13 +108,13 @@ pub(super) enum Request {
     /// Keeps a list of readable paths in a slot, for later starts.
     Allow(usize, super::view::Paths),
     Start(Launch, Option<usize>),
-    /// Whether the program is at work. It is answered by `News`, which may be of its end.
+    /// Asks whether the program is busy. The reply is a `ProgramState`.
     Ask,
     Cancel,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum News<Failure> {
+pub enum ProgramState<Failure> {
     Ended(Result<Exit, Failure>),
     /// It is on a core, or waiting for one.
     Busy,

@@ -9,21 +9,21 @@ use std::sync::LazyLock;
 use super::BuildFailure;
 use super::cache::{Cache, Input, KeyHasher};
 use super::command::run_tool;
-use super::judges::Extra;
+use super::judges::JudgeFeature;
 use super::toolchain::Tool;
 use crate::error::{Error, IoContext};
 use crate::sys;
 
 const PRODUCT: &str = "empty";
 
-/// What `native` means on this machine. A cache may be shared with others, where it differs.
+/// What `-march=native` means on this machine. Other machines may share the cache.
 pub(super) static PROCESSOR: LazyLock<Option<String>> = LazyLock::new(sys::processor);
 
 pub(super) fn is_for_this_processor(flag: &str) -> bool {
     flag.ends_with("=native")
 }
 
-/// Puts questions to a compiler.
+/// Finds out which flags and features a compiler has.
 pub(super) struct Prober<'a> {
     pub tool: &'a Tool,
     pub cache: &'a Cache,
@@ -31,8 +31,8 @@ pub(super) struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    /// A built-in command's arguments, with each `a|b` settled.
-    pub fn settle(
+    /// A built-in command's arguments, with one flag chosen from each `a|b`.
+    pub fn choose_flags(
         &self,
         words: &[String],
         warnings: &mut Vec<String>,
@@ -59,16 +59,17 @@ impl Prober<'_> {
         Ok(settled)
     }
 
-    /// What to make of a rejection, given that the judge has `extras`.
-    pub fn review(
+    /// Decides whether a compile error comes from the source or from lacking one of the judge's
+    /// `extras`.
+    pub fn explain_rejection(
         &self,
         said: String,
-        extras: &[Extra],
+        extras: &[JudgeFeature],
         warnings: &mut Vec<String>,
     ) -> BuildFailure {
         let complaint = first_complaint(&said);
         for extra in extras.iter().filter(|extra| complaint.contains(extra.sign)) {
-            let Extra { name, remedy, .. } = extra;
+            let JudgeFeature { name, remedy, .. } = extra;
             match extra.probe.map_or(Ok(false), |flag| self.accepts_now(flag)) {
                 Ok(true) => {}
                 Ok(false) if extra.is_conclusive => {
@@ -85,7 +86,7 @@ impl Prober<'_> {
         BuildFailure::Rejected(said)
     }
 
-    /// The last choice is taken on trust.
+    /// The first of `a|b` that the compiler accepts. The last choice is not tested.
     fn first_accepted<'w>(&self, mut choices: &'w str) -> Result<&'w str, BuildFailure> {
         while let Some((flag, rest)) = choices.split_once('|') {
             if self.accepts(flag)? {
@@ -102,7 +103,7 @@ impl Prober<'_> {
         key.add(&self.tool.identity).add(flag);
         let entry = self.cache.entry(key.finish(), self.cancelled, |folder| {
             match self.try_flag(flag, folder) {
-                // A failure that does not name the flag may be a passing one, and is not kept.
+                // A failure that does not name the flag may be temporary, so it is not cached.
                 Err(BuildFailure::Rejected(said)) if names_flag(&said, flag) => Ok(Vec::new()),
                 result => result.map(|()| Vec::<Input>::new()),
             }
@@ -114,7 +115,8 @@ impl Prober<'_> {
         }
     }
 
-    /// Never cached: a library comes and goes without the compiler changing.
+    /// This is never cached, since a library can be installed or removed while the compiler stays
+    /// the same.
     fn accepts_now(&self, flag: &str) -> Result<bool, BuildFailure> {
         let folder = tempfile::tempdir().map_err(Error::machine)?;
         match self.try_flag(flag, folder.path()) {

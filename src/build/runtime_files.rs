@@ -1,11 +1,12 @@
 //! The files that a program needs to read in order to run: the system's, and its toolchain's.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+
+use crate::sys::os_str;
 
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /proc /sys /snap /nix/store \
     /gnu/store /run/current-system /var/lib/snapd /home/linuxbrew";
@@ -30,20 +31,21 @@ pub(super) fn needed_by(command: &[OsString]) -> Vec<PathBuf> {
     paths.extend(listed_in("PATH").iter().map(|bin| installation(bin)));
     for word in command {
         // Such as `-cp a.jar:b.jar` and `--lib=/somewhere`.
-        let parts = word.as_bytes().split(|byte| b":=".contains(byte));
-        paths.extend(parts.map(|part| OsStr::from_bytes(part).into()));
+        let parts = word.as_encoded_bytes().split(|byte| b":=".contains(byte));
+        paths.extend(parts.map(|part| os_str(part).into()));
         paths.push(word.into());
     }
     let program = command.first().map(PathBuf::from);
     let interpreter = program.as_deref().and_then(interpreter_of);
     for tool in program.into_iter().chain(interpreter) {
-        // A virtual environment's interpreter is a link to the real one, and needs both homes.
+        // A virtual environment's interpreter is a link to the real one, and needs both
+        // installations.
         for file in tool.canonicalize().into_iter().chain([tool]) {
             paths.extend(file.parent().map(installation));
             paths.push(file);
         }
     }
-    paths.retain(|path| path.is_absolute() && !is_everyones(path));
+    paths.retain(|path| path.is_absolute() && !is_shared_folder(path));
     paths
 }
 
@@ -58,12 +60,12 @@ fn installation(folder: &Path) -> PathBuf {
         .any(|name| folder.ends_with(name));
     let above = folder
         .parent()
-        .filter(|above| is_bin && !is_everyones(above));
+        .filter(|above| is_bin && !is_shared_folder(above));
     above.unwrap_or(folder).to_owned()
 }
 
 /// A folder that holds far more than a toolchain.
-fn is_everyones(path: &Path) -> bool {
+fn is_shared_folder(path: &Path) -> bool {
     (env::home_dir().into_iter().chain([env::temp_dir()])).any(|wide| wide.starts_with(path))
 }
 
@@ -73,5 +75,5 @@ fn interpreter_of(script: &Path) -> Option<PathBuf> {
     let mut words = start[..read]
         .strip_prefix(b"#!")?
         .split(u8::is_ascii_whitespace);
-    Some(OsStr::from_bytes(words.find(|word| !word.is_empty())?).into())
+    Some(os_str(words.find(|word| !word.is_empty())?).into())
 }

@@ -1,34 +1,34 @@
-//! Holds a running program to its bounds, by looking at it many times a second.
+//! Checks a running program against its limits, many times a second.
 
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use super::messages::{Bounds, Ending, Exit};
 use super::platform;
 use super::process::Process;
 use super::scratch::{self, Contents, MOST_FILES};
-use super::wire::{Bounds, Ending, Exit};
 
 pub const MOST_PROCESSES: u64 = 64;
-/// Runtimes start a few for each core, so this leaves room on the largest machines.
+/// Runtimes start a few threads for each core, so this leaves room on the largest machines.
 pub const MOST_THREADS: u64 = 1024;
 
 /// How many times its wall limit a program may take on a machine that is busy.
-const MOST_STARVED: u32 = 20;
+const BUSY_WALL_FACTOR: u32 = 20;
 
 const STDERR_MOST: u64 = 4 << 20;
 const STDERR_KEPT: u64 = 64 << 10;
 
-pub(super) struct Watch<'a> {
+pub(super) struct Monitor<'a> {
     bounds: &'a Bounds,
     streams: &'a [File; 3],
     scratch: &'a Path,
-    /// Its processes and files are limited too.
+    /// Whether the program's processes and files are limited too.
     is_confined: bool,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     pub fn new(
         bounds: &'a Bounds,
         streams: &'a [File; 3],
@@ -43,14 +43,14 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub fn passed_bound(&mut self, process: &mut Process) -> io::Result<Option<Ending>> {
+    pub fn exceeded_bound(&mut self, process: &mut Process) -> io::Result<Option<Ending>> {
         let [_, stdout, stderr] = self.streams;
         if !self.bounds.counts_stderr {
             keep_only_the_tail(stderr)?;
         }
         let usage = process.sample(self.streams);
         let is_crowd = usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS;
-        // Java and Python outlive the kernel's own signal for a file that is too large.
+        // Java and Python survive the signal that the kernel sends when a file is too large.
         Ok(
             if stdout.metadata()?.len().max(self.streamed()) >= self.bounds.file_size {
                 Some(Ending::TooMuchOutput)
@@ -75,11 +75,12 @@ impl<'a> Watch<'a> {
     /// The wall clock is for programs that sleep or block, not for one that waits for a core.
     fn is_overdue(&self, process: &Process) -> bool {
         let (age, wall) = (process.age(), self.bounds.wall);
-        age > wall && (age > wall * MOST_STARVED || !platform::is_runnable(process.leader()))
+        age > wall && (age > wall * BUSY_WALL_FACTOR || !platform::is_runnable(process.leader()))
     }
 
-    /// Checks the files once more: a verdict must not depend on when the last look fell.
-    pub fn close(self, mut exit: Exit) -> Exit {
+    /// Checks the files once more, so that the verdict does not depend on the time of the last
+    /// check.
+    pub fn finish(self, mut exit: Exit) -> Exit {
         let mut contents = Contents::default();
         if self.is_confined {
             contents = scratch::measure(self.scratch);
@@ -106,7 +107,7 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// Any amount of stderr is harmless, so it must never reach the limit on file size.
+/// A program may write any amount to stderr, so that file is kept below the limit on file size.
 fn keep_only_the_tail(stderr: &File) -> io::Result<()> {
     let len = stderr.metadata()?.len();
     if len > STDERR_MOST {

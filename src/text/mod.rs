@@ -1,26 +1,12 @@
 //! Small helpers for text that people wrote or will read.
 
-use std::borrow::Cow;
+mod decode;
+mod wide;
+
+pub use decode::{Encoding, decode, has_bom};
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-
-/// Decodes a source or settings file: by its BOM, else as UTF-8, else by its likeliest encoding.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some((encoding, bom)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[bom..]).0;
-    }
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A word or two is too little to detect by; CP949 is the likeliest among contestants.
-    let encoding = detector.guess(Some(b"kr"), Utf8Detection::Deny);
-    encoding.decode_without_bom_handling(bytes).0
-}
 
 /// Makes any bytes safe for a terminal, on one line: controls and bad UTF-8 become escapes.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
@@ -162,13 +148,6 @@ pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
 mod tests {
     use super::*;
     use proptest::prelude::*;
-
-    #[test]
-    fn decodes_what_editors_save() {
-        assert_eq!(decode(b"\xef\xbb\xbfa = 1"), "a = 1");
-        assert_eq!(decode(b"\xff\xfea\0=\0"), "a=");
-        assert_eq!(decode(b"print(\"\xbe\xc8\xb3\xe7\")"), "print(\"안녕\")");
-    }
 
     #[test]
     fn lists_and_counts_read_as_english() {
