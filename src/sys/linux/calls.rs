@@ -168,7 +168,7 @@ pub(super) fn ignored(password: u32) -> Vec<Call> {
 }
 
 /// The calls that signal a process outside the program's group. They are refused where Landlock
-/// cannot do that.
+/// cannot block signals.
 pub(super) fn signals_to_others(own: i32) -> Vec<Call> {
     let not = |pid: i32| (0, Ne, u64::from(pid as u32));
     vec![
