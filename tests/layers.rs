@@ -1,4 +1,4 @@
-//! Checks the source itself: only `src/sys/` may depend on the operating system.
+//! Checks the source itself: imports point one way, and only `src/sys/` uses the operating system.
 
 use std::fs;
 use std::path::Path;
@@ -32,4 +32,26 @@ fn only_sys_uses_the_platform() {
     assert!(!uses.is_empty(), "the pattern should match in src/sys/");
     uses.retain(|path| !path.starts_with(src.join("sys")));
     assert!(uses.is_empty(), "call a function of src/sys/ in {uses:#?}");
+}
+
+/// A folder may import only those after it.
+const LAYERS: &str = "cli report jobs search infer trial explain session judge exec problem build spec \
+    results blob sys";
+
+#[test]
+fn imports_point_one_way() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let layers = Vec::from_iter(LAYERS.split_whitespace());
+    for (place, layer) in layers.iter().enumerate() {
+        for entry in WalkDir::new(src.join(layer)) {
+            let path = entry.unwrap().into_path();
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            for above in &layers[..place] {
+                assert!(
+                    !text.contains(&format!("crate::{above}::")),
+                    "{path:?} imports {above}"
+                );
+            }
+        }
+    }
 }

@@ -275,7 +275,7 @@ impl Program {
     pub fn pretend_to_have_shim(&mut self) {
         self.shim = Some(Ok(Shim {
             modes: &[Mode::Resident],
-            handicap: None,
+            why_slower: None,
             run: self.run.clone(),
             entry: None,
         }));

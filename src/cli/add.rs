@@ -10,7 +10,7 @@ use super::prompt::Prompt;
 use super::shared::{Output, with_session};
 use crate::blob::Blob;
 use crate::error::{Error, Result, UnlessCancelled};
-use crate::jobs::intake::{self, Draft, Recipient};
+use crate::jobs::intake::{self, Draft, TargetProblem};
 use crate::problem::{self, Request, Settings, parse_time_limit, read_once};
 use crate::report::Reporter;
 use crate::results::Status;
@@ -93,7 +93,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 }
 
 fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
-    let (problem, home) = problem::load_recipient(&Request {
+    let (problem, home) = problem::load_target_problem(&Request {
         targets: Vec::from_iter(arguments.problem.clone()),
         overrides: Settings {
             reference: arguments.from.clone(),
@@ -104,13 +104,13 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         flags: Vec::from_iter(arguments.no_sandbox.then(|| "--no-sandbox".to_owned())),
         ..Request::default()
     })?;
-    let recipient = Recipient::new(
+    let target = TargetProblem::new(
         problem,
         home,
         arguments.name.as_deref(),
         arguments.from.is_some(),
     )?;
-    let Some(draft) = arguments.draft(&recipient, reporter)? else {
+    let Some(draft) = arguments.draft(&target, reporter)? else {
         return Ok(reporter.finish_addition(None));
     };
     let session_settings = session::Settings {
@@ -119,27 +119,27 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         ..Default::default()
     };
     with_session(session_settings, reporter, |session| {
-        let added = intake::add(session, &recipient, draft, arguments.force).unless_cancelled()?;
+        let added = intake::add(session, &target, draft, arguments.force).unless_cancelled()?;
         Ok(reporter.finish_addition(added))
     })
 }
 
 impl Arguments {
     /// `None` if the user gave up at a prompt.
-    fn draft(&self, recipient: &Recipient, reporter: &Reporter) -> Result<Option<Draft>> {
+    fn draft(&self, target: &TargetProblem, reporter: &Reporter) -> Result<Option<Draft>> {
         let source = self.input.clone().unwrap_or("-".into());
         let is_typed = source == *"-" && std::io::stdin().is_terminal();
         let mut answer = self.given_answer(source == *"-")?;
         let input = if is_typed {
             // Refused later, it would cost the user what was typed.
-            recipient.check_name_early()?;
+            target.check_name_early()?;
             let mut prompt = Prompt::open(reporter)?;
-            let subject = format!("Input for {}", recipient.description());
+            let subject = format!("Input for {}", target.description());
             let Some(input) = prompt.ask(&subject, " (paste it, then press Ctrl-D)")? else {
                 return Ok(None);
             };
             let is_settled =
-                answer.is_some() || self.separator.is_some() || recipient.answerer().is_some();
+                answer.is_some() || self.separator.is_some() || target.answerer().is_some();
             if !is_settled && !input.is_blank().map_err(Error::machine)? {
                 let advice = " (paste it, then press Ctrl-D; Ctrl-D alone for none)";
                 let Some(typed) = prompt.ask("Answer", advice)? else {
@@ -151,7 +151,7 @@ impl Arguments {
         } else {
             read_once(&source)?
         };
-        let is_exact = recipient.problem.rule.is_exact();
+        let is_exact = target.problem.rule.is_exact();
         Ok(Some(match &self.separator {
             Some(separator) => Draft::split(input, separator, is_exact)?,
             None => Draft::new(input, answer, is_exact)?,

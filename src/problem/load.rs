@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::case_set::CaseSet;
 use super::filter::Filter;
-use super::home::Home;
 use super::input_files::{Inputs, Named, set_program};
 use super::request::Request;
-use super::roster::SolutionSet;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
-use super::supply::CaseSet;
-use super::targets::{Selection, resolve, resolve_recipient, resolve_without_solutions};
+use super::solution_set::SolutionSet;
+use super::targets::{Selection, resolve, resolve_target_problem, resolve_without_solutions};
 use super::walk::files_in;
 use super::workspace::{Location, SPEC_FILE, Workspace};
+use super::workspace_root::WorkspaceRoot;
 use super::{Content, FOUND, JuryPrograms, NamedFiles, Problem, Rerun, unjudged};
 
 use crate::build::Languages;
@@ -81,8 +81,9 @@ fn stray_archives(selections: &[Selection]) -> Vec<String> {
 }
 
 /// The problem that a new case is for. One that has no folders yet comes with its workspace.
-pub fn load_recipient(request: &Request) -> Result<(Problem, Option<Home>)> {
-    let (mut selection, home) = resolve_recipient(request.targets.first().map(PathBuf::as_path))?;
+pub fn load_target_problem(request: &Request) -> Result<(Problem, Option<WorkspaceRoot>)> {
+    let (mut selection, home) =
+        resolve_target_problem(request.targets.first().map(PathBuf::as_path))?;
     // Cases can come before the solution that the settings trust.
     selection.is_bare = request.overrides.reference.is_none();
     let mut problem = assemble(&selection, request)?;

@@ -1,10 +1,10 @@
 //! Turns targets, folders and settings into one model: the `Problem`.
 
+mod case_set;
 mod cases;
 mod expectation;
 mod filter;
 mod fingerprint;
-mod home;
 mod input;
 mod input_files;
 mod jury;
@@ -12,16 +12,16 @@ mod load;
 mod package;
 mod request;
 mod rerun;
-mod roster;
 mod rule;
 mod secrets;
 mod settings;
+mod solution_set;
 mod solutions;
-mod supply;
 mod targets;
 mod unjudged;
 mod walk;
 mod workspace;
+mod workspace_root;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,11 +33,10 @@ pub use cases::{
 };
 pub use expectation::{Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;
-pub use home::{Home, is_plain_name, is_reserved};
 pub use input::{Input, Origin};
 pub use input_files::SpecFile;
 pub use jury::{CaseOptions, JuryProgram, JuryPrograms};
-pub use load::{languages_here, load, load_recipient};
+pub use load::{languages_here, load, load_target_problem};
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
 pub use request::Request;
 pub use rerun::Rerun;
@@ -47,6 +46,7 @@ pub use settings::{
     PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
 };
 pub use workspace::SPEC_FILE;
+pub use workspace_root::{WorkspaceRoot, is_plain_name, is_reserved};
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::home::Home;
 use super::package;
 use super::workspace::{Location, SPEC_FILE, Workspace};
+use super::workspace_root::WorkspaceRoot;
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
 
@@ -73,13 +73,15 @@ pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Sele
 }
 
 /// The one problem that a new case is for. If it is new, the workspace that is to hold it too.
-pub(super) fn resolve_recipient(target: Option<&Path>) -> Result<(Selection, Option<Home>)> {
+pub(super) fn resolve_target_problem(
+    target: Option<&Path>,
+) -> Result<(Selection, Option<WorkspaceRoot>)> {
     let mut selector = Selector::new()?;
     let locations = (selector.workspace.as_ref()).map_or(Vec::new(), |it| it.locations.clone());
     let mut home = None;
     match target {
         Some(name) if !name.exists() && !locations.iter().any(|it| Path::new(&it.name) == name) => {
-            let location = home.insert(Home::here()?).location_for(name)?;
+            let location = home.insert(WorkspaceRoot::here()?).location_for(name)?;
             selector.select(&location).is_whole = true;
         }
         Some(target) => {

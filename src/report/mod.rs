@@ -42,8 +42,8 @@ use crate::results::{
     BenchReport, Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
 };
 use crate::sync::lock;
-use html::{HtmlFile, Illustrated};
-use junit::Tested;
+use html::{HtmlFile, ToHtml};
+use junit::ToJunit;
 use page::{DIM, Line, PLAIN, Page};
 use progress::Progress;
 
@@ -143,7 +143,7 @@ impl Reporter {
     }
 
     pub fn finish_validation(&self, report: &Report<Validation>) -> Status {
-        self.finish_tested(report, |page| validate::conclusion(page, report))
+        self.finish_with_junit(report, |page| validate::conclusion(page, report))
     }
 
     /// The input's own bytes, for a pipe; on a terminal, with its controls escaped.
@@ -178,15 +178,15 @@ impl Reporter {
     }
 
     pub fn finish_run(&self, report: &RunReport) -> Status {
-        self.finish_illustrated(report, |page| run::conclusion(page, report))
+        self.finish_with_html(report, |page| run::conclusion(page, report))
     }
 
     pub fn finish_stress(&self, report: &StressReport) -> Status {
-        self.finish_illustrated(report, |page| stress::conclusion(page, report))
+        self.finish_with_html(report, |page| stress::conclusion(page, report))
     }
 
     pub fn finish_bench(&self, report: &BenchReport) -> Status {
-        self.finish_illustrated(report, |page| bench::conclusion(page, report))
+        self.finish_with_html(report, |page| bench::conclusion(page, report))
     }
 
     /// The error goes to stderr; a script still gets its one document on stdout.
@@ -202,7 +202,7 @@ impl Reporter {
         if let (Some(file), Err(_)) = (&self.html, self.publish(&report, "")) {
             file.withdraw();
         }
-        self.finish_tested(&report, |_| {});
+        self.finish_with_junit(&report, |_| {});
     }
 
     /// For a command that ends with no report. A stream of events must still end with one.
@@ -219,7 +219,7 @@ impl Reporter {
     }
 
     /// For the reports that have a page.
-    fn finish_illustrated<P: Serialize + Tested + Illustrated>(
+    fn finish_with_html<P: Serialize + ToJunit + ToHtml>(
         &self,
         report: &Report<P>,
         conclude: impl Fn(&mut Page),
@@ -235,12 +235,12 @@ impl Reporter {
             }
         };
         match self.publish(report, &Page::plain(conclude)) {
-            Ok(()) => self.finish_tested(report, conclude),
+            Ok(()) => self.finish_with_junit(report, conclude),
             Err(error) => self.fail(&error).max(report.status),
         }
     }
 
-    fn publish<P: Illustrated>(&self, report: &Report<P>, conclusion: &str) -> Result<()> {
+    fn publish<P: ToHtml>(&self, report: &Report<P>, conclusion: &str) -> Result<()> {
         let Some(file) = &self.html else {
             return Ok(());
         };
@@ -248,7 +248,7 @@ impl Reporter {
     }
 
     /// For the reports that can be JUnit.
-    fn finish_tested<P: Serialize + Tested>(
+    fn finish_with_junit<P: Serialize + ToJunit>(
         &self,
         report: &Report<P>,
         conclude: impl FnOnce(&mut Page),

@@ -47,7 +47,7 @@ impl Reporter {
             .iter()
             .filter(|it| it.status != Status::Passed);
         lock(&self.not_passing).extend(failing.map(|problem| problem.name.clone()));
-        // A hunt that finds nothing must not take the place of a page that shows failures.
+        // A search that finds nothing must not take the place of a page that shows failures.
         if report.status == Status::Passed && !lock(&self.not_passing).is_empty() {
             self.finish(report, |page| stress::conclusion(page, report));
         } else {

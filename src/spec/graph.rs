@@ -35,13 +35,13 @@ impl Components {
 }
 
 /// Checks edges against the rules, one at a time. Directed cycles are left to `topological_order`.
-pub struct Gate {
+pub struct EdgeChecker {
     rules: GraphRules,
     seen: FxHashSet<[Vertex; 2]>,
     pub components: Components,
 }
 
-impl Gate {
+impl EdgeChecker {
     pub fn new(rules: GraphRules) -> Self {
         Self {
             rules,
@@ -167,7 +167,7 @@ pub fn complete(rules: GraphRules, draft: &Edges, wanted: usize) -> Edges {
             false => [from, to],
         };
 
-    let mut gate = Gate::new(rules);
+    let mut gate = EdgeChecker::new(rules);
     let mut edges = Edges {
         vertices,
         ..Edges::default()
@@ -178,7 +178,7 @@ pub fn complete(rules: GraphRules, draft: &Edges, wanted: usize) -> Edges {
         } else {
             0
         };
-    let mut offer = |gate: &mut Gate, ends: [Vertex; 2], weight: i128| {
+    let mut offer = |gate: &mut EdgeChecker, ends: [Vertex; 2], weight: i128| {
         let ends = oriented(ends);
         let is_needed =
             rules.connected && gate.components.root(ends[0]) != gate.components.root(ends[1]);

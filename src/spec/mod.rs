@@ -25,7 +25,7 @@ mod value;
 mod tests;
 
 pub use constraints::{apply as constrain, shorten as shorten_constraints};
-pub use generate::{Generator, Plan, Rung};
+pub use generate::{Generator, Plan, SizeLevel};
 pub use infer::infer;
 pub use read::{Strictness, Violation};
 pub use shrink::{Candidate, Tester, shrink};

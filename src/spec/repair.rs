@@ -388,7 +388,7 @@ impl Repairer<'_> {
             && let Count::Exact(Expr::Name(slot)) = graph.edges
             && !graph.vertices.uses(&|used| used == slot)
         {
-            let mut gate = super::graph::Gate::new(graph.rules);
+            let mut gate = super::graph::EdgeChecker::new(graph.rules);
             let legal = draft
                 .ends
                 .iter()

@@ -10,7 +10,7 @@ const FILLED: &str = "filled cells";
 
 impl Spec {
     /// One phrase for each item that has something to say, such as "a: ascending".
-    pub fn portray(&self, input: &Values) -> Vec<String> {
+    pub fn summarize(&self, input: &Values) -> Vec<String> {
         let by_node = self.occurrences_by_node(input);
         (by_node.iter())
             .filter_map(|occurrences| self.phrase(occurrences))

@@ -13,7 +13,7 @@ pub struct Programs<'a> {
     pub problem: &'a Problem,
     pub jury: BuiltJury<'a>,
     /// One for each of the problem's solutions.
-    pub builds: Vec<Result<Reusable, Unbuilt>>,
+    pub builds: Vec<Result<Reusable, Box<Unbuilt>>>,
     /// The solutions that were built.
     pub runnable: Vec<usize>,
     /// The reference, unless it is alone.
@@ -41,9 +41,7 @@ impl<'a> Programs<'a> {
             problem,
             jury,
             builds: (builds.into_iter().zip(solutions))
-                .map(|(built, solution)| {
-                    built.map(|program| Reusable::new(program, solution.limits))
-                })
+                .map(|(built, it)| Ok(Reusable::new(built.map_err(Box::new)?, it.limits)))
                 .collect(),
             reference: reference.filter(|_| runnable.len() > 1),
             runnable,
@@ -116,7 +114,7 @@ impl<'a> Programs<'a> {
 
     fn unbuilt(&self, verdict: Verdict) -> impl Iterator<Item = (&Solution, &Unbuilt)> {
         (self.problem.solutions.iter().zip(&self.builds))
-            .filter_map(|(solution, built)| Some((solution, built.as_ref().err()?)))
+            .filter_map(|(solution, built)| Some((solution, &**built.as_ref().err()?)))
             .filter(move |(_, unbuilt)| unbuilt.verdict == verdict)
     }
 

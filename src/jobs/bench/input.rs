@@ -56,8 +56,8 @@ impl BenchInput {
         if let Some(case) = self.input.case() {
             return format!("case {}", case.name);
         }
-        let portray = |spec: &Spec| Some(spec.portray(self.values(spec)?));
-        let mut phrases = spec.and_then(portray).unwrap_or_default();
+        let summarize = |spec: &Spec| Some(spec.summarize(self.values(spec)?));
+        let mut phrases = spec.and_then(summarize).unwrap_or_default();
         phrases.truncate(MOST_PHRASES);
         match phrases.is_empty() {
             true => "a generated input".to_owned(),

@@ -11,7 +11,7 @@ use super::timer::Timer;
 use crate::error::{Result, UnlessCancelled};
 use crate::judge::Validity;
 use crate::results::{Curve, Point, Scaling, Verdict};
-use crate::spec::{Generator, Rung, Spec, Values};
+use crate::spec::{Generator, SizeLevel, Spec, Values};
 
 /// A run that is quicker than this is repeated, as noise is a large part of it.
 const QUICK_MS: f64 = 50.0;
@@ -44,38 +44,38 @@ pub(super) fn time_sizes(
     if timer.is_cancelled() {
         return Ok((None, Vec::new()));
     }
-    let rungs = Rung::ladder();
-    timer.announce("timing each size", rungs.len());
+    let levels = SizeLevel::steps();
+    timer.announce("timing each size", levels.len());
     let seed = search.seed;
-    let mut top = generator.at_rung(seed, Rung::TOP);
+    let mut top = generator.at_size(seed, SizeLevel::TOP);
     let axis = (top.as_ref()).and_then(|(input, _)| main_measure(generator.spec().measures(input)));
-    let mut ladder = Curves {
+    let mut plot = Curves {
         curves: vec![Vec::new(); timer.solutions.len()],
         unstopped: (0..timer.solutions.len()).collect(),
         steps: Vec::new(),
     };
     let (mut next, mut reached) = (0, None);
-    for (index, &rung) in rungs.iter().enumerate() {
+    for (index, &size_level) in levels.iter().enumerate() {
         timer.advance();
-        if index < next || timer.is_cancelled() || ladder.unstopped.is_empty() {
+        if index < next || timer.is_cancelled() || plot.unstopped.is_empty() {
             continue;
         }
         let started = timer.clock.now();
-        let made = match rung {
-            Rung::TOP => top.take(),
-            _ => generator.at_rung(seed, rung),
+        let made = match size_level {
+            SizeLevel::TOP => top.take(),
+            _ => generator.at_size(seed, size_level),
         };
         if let Some(input) = legal(timer, search, made)?
             && let Some(size) = size_of(&input, generator.spec(), axis.as_deref())
             && Some(size) > reached
         {
             reached = Some(size);
-            ladder.take_step(timer, input, size, allowance)?;
+            plot.take_step(timer, input, size, allowance)?;
             let cost = timer.clock.now().saturating_sub(started);
-            next = index + stride(rungs.len() - 1 - index, allowance.stretched().left(), cost);
+            next = index + stride(levels.len() - 1 - index, allowance.stretched().left(), cost);
         }
     }
-    Ok((scaling_of(timer, ladder.curves, axis), ladder.steps))
+    Ok((scaling_of(timer, plot.curves, axis), plot.steps))
 }
 
 /// `None` unless the validators accept it. It is counted among the search's inputs.
@@ -101,11 +101,11 @@ pub(super) fn legal(
     Ok(None)
 }
 
-/// Where time is short, rungs are skipped evenly, so that the top is reached in any case.
-fn stride(rungs_left: usize, time_left: Duration, last_cost: Duration) -> usize {
+/// Where time is short, levels are skipped evenly, so that the top is reached in any case.
+fn stride(levels_left: usize, time_left: Duration, last_cost: Duration) -> usize {
     // Later steps cost more than the last.
     let affordable = time_left.as_micros() / (2 * last_cost.as_micros()).max(1);
-    (rungs_left as u128).div_ceil(affordable.max(1)) as usize
+    (levels_left as u128).div_ceil(affordable.max(1)) as usize
 }
 
 impl Curves {

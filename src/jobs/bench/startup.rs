@@ -17,7 +17,7 @@ use crate::error::{Error, Result, UnlessCancelled};
 use crate::exec::Task;
 use crate::judge::bad_ending;
 use crate::results::StartupProbe;
-use crate::spec::Rung;
+use crate::spec::SizeLevel;
 use crate::units::to_ms;
 
 /// By the name of the language. C++ has its streams, since loading them is most of its cost.
@@ -93,7 +93,7 @@ impl Probes {
         if let Some(search) = search
             && let Maker::Spec(generator) = search.maker
         {
-            let made = generator.at_rung(search.seed, Rung::BOTTOM);
+            let made = generator.at_size(search.seed, SizeLevel::BOTTOM);
             candidates.extend(legal(timer, search, made)?);
         }
         let bytes = |input: &Arc<BenchInput>| input.bytes();

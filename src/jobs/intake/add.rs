@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, INPUT_LABEL, case_with};
-use super::recipient::Recipient;
+use super::target_problem::TargetProblem;
 use crate::blob::Blob;
 use crate::blob::save_file;
 use crate::error::{Cancellable, Error, Result, stop_if};
@@ -19,11 +19,11 @@ use crate::text::{near_miss, show_path};
 /// If it is cancelled, nothing is written. With `force`, an invalid input is saved.
 pub fn add(
     session: &Session,
-    recipient: &Recipient,
+    target: &TargetProblem,
     draft: Draft,
     force: bool,
 ) -> Cancellable<Addition> {
-    let (problem, input) = (&recipient.problem, &draft.input);
+    let (problem, input) = (&target.problem, &draft.input);
     let mut added = Addition {
         name: problem.name.clone(),
         warnings: draft.warnings,
@@ -34,16 +34,16 @@ pub fn add(
         added.status = Status::Failed;
         return Ok(added);
     }
-    let answer = match recipient.answerer() {
+    let answer = match target.answerer() {
         Some(solution) => output_of(session, problem, solution, input, &mut added)?,
         None => draft.answer,
     };
     stop_if((session.cancelled)())?;
-    added.warnings.extend(mistaken_name(recipient));
-    let name = save(recipient, input, answer.as_ref(), &mut added)?;
+    added.warnings.extend(mistaken_name(target));
+    let name = save(target, input, answer.as_ref(), &mut added)?;
     added.command = Some(problem.rerun.one_case(&name));
     added.case = Some(name);
-    added.awaits_solution_in = (problem.solutions.is_empty() && recipient.answerer().is_none())
+    added.awaits_solution_in = (problem.solutions.is_empty() && target.answerer().is_none())
         .then(|| problem.searched_for_solutions.clone());
     let verdict = added.fault.as_ref().map(|fault| fault.verdict);
     let is_unproven = !added.errors.is_empty() || verdict.is_some_and(|it| !it.is_failure());
@@ -115,12 +115,12 @@ fn output_of(
 
 /// Writes what the problem does not have yet, and gives the case's name.
 fn save(
-    recipient: &Recipient,
+    target: &TargetProblem,
     input: &Blob,
     answer: Option<&Blob>,
     added: &mut Addition,
 ) -> Result<String> {
-    let folder = &recipient.problem.folder;
+    let folder = &target.problem.folder;
     let mut as_new = |name: String| {
         let extensions = std::iter::once("in").chain(answer.map(|_| "out"));
         let files = extensions.map(|extension| folder.join(format!("{name}.{extension}")));
@@ -128,13 +128,13 @@ fn save(
         added.has_answer = answer.is_some();
         name
     };
-    if let Some(name) = recipient.establish(input, answer)? {
+    if let Some(name) = target.create_with_case(input, answer)? {
         return Ok(as_new(name));
     }
     let locked = LockedFolder::open(folder)?;
-    let cases = recipient.current_cases();
+    let cases = target.current_cases();
     let Some(twin) = case_with(&cases, input) else {
-        let name = recipient.free_name()?;
+        let name = target.free_name()?;
         locked.save_case(&name, input, answer)?;
         return Ok(as_new(name));
     };
@@ -144,7 +144,7 @@ fn save(
         (Some(answer), None) => save_answer(answer, &place_of_answer(twin)?, added)?,
         (Some(answer), Some((known, file))) => {
             added.answered_by = None;
-            let comparison = compare(&recipient.problem.rule, &known.text, answer);
+            let comparison = compare(&target.problem.rule, &known.text, answer);
             if !comparison.map_err(Error::machine)?.is_same() {
                 added.errors.push(differing(file.path()));
             }
@@ -180,8 +180,8 @@ fn place_of_answer(case: &Case) -> Result<PathBuf> {
 }
 
 /// A slip of the keys makes a new problem, which must not pass unseen.
-fn mistaken_name(recipient: &Recipient) -> Option<String> {
-    let (known, name) = (recipient.home.as_ref()?.problems(), &recipient.problem.name);
+fn mistaken_name(target: &TargetProblem) -> Option<String> {
+    let (known, name) = (target.home.as_ref()?.problems(), &target.problem.name);
     let near = near_miss(name, known.iter().map(|(name, _)| name.as_str()))?;
     Some(format!("{name} is a new problem; did you mean `{near}`?"))
 }

@@ -9,15 +9,15 @@ use tempfile::TempDir;
 use crate::blob::Blob;
 use crate::blob::Unnamed;
 use crate::error::{Error, IoContext, Result};
-use crate::problem::Home;
 use crate::problem::LockedFolder;
+use crate::problem::WorkspaceRoot;
 use crate::text::show_path;
 
 /// A path under the problem's folder, and the contents.
 pub(super) type NewFile = (String, Blob);
 
 pub(super) fn create_problem(
-    home: &Home,
+    home: &WorkspaceRoot,
     name: &str,
     cases: &[NewFile],
     solutions: &[NewFile],

@@ -10,7 +10,7 @@ use super::slug::slug;
 use crate::blob::Blob;
 use crate::blob::save_file;
 use crate::error::Result;
-use crate::problem::{Case, Home, PROBLEM_FILE, cases_in_folder};
+use crate::problem::{Case, PROBLEM_FILE, WorkspaceRoot, cases_in_folder};
 use crate::results::Arrival;
 use crate::text::{shell_line, show_path};
 
@@ -18,7 +18,7 @@ const INTERACTIVE: &str = "it is interactive, so its samples are saved as dialog
     no cases; to judge it, write an interactor and name it in problem.toml";
 
 pub(super) fn import(
-    home: &Home,
+    home: &WorkspaceRoot,
     received: &ReceivedProblem,
     commands: &[&str],
 ) -> Result<Arrival> {
@@ -95,7 +95,7 @@ fn samples_of(received: &ReceivedProblem, warnings: &mut Vec<String>) -> Vec<(us
 /// The problem's name, if it was imported before. It is recognised by the heading of its settings,
 /// or else by its name and samples together.
 fn known_as(
-    home: &Home,
+    home: &WorkspaceRoot,
     received: &ReceivedProblem,
     wanted: &str,
     samples: &[(usize, Draft)],
@@ -137,7 +137,7 @@ fn changes(samples: &[(usize, Draft)], cases: &[Case]) -> Vec<String> {
     .collect()
 }
 
-fn free_name(home: &Home, wanted: &str) -> String {
+fn free_name(home: &WorkspaceRoot, wanted: &str) -> String {
     let (mut name, mut number) = (wanted.to_owned(), 1);
     while home.is_taken(&name) {
         number += 1;

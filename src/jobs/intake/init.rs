@@ -7,7 +7,7 @@ use super::create_problem::{NewFile, create_problem};
 use crate::blob::Blob;
 use crate::blob::save_file;
 use crate::error::{IoContext, Result};
-use crate::problem::{Home, WORKSPACE_FILE};
+use crate::problem::{WORKSPACE_FILE, WorkspaceRoot};
 use crate::results::Founding;
 use crate::text::{shell_line, show_path};
 
@@ -44,10 +44,10 @@ struct Example {
 const EXAMPLES: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 
 pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
-    Home::check_place(folder)?;
+    WorkspaceRoot::check_place(folder)?;
     fs::create_dir_all(folder).or_cannot("create", folder)?;
     let root = folder.canonicalize().or_cannot("use", folder)?;
-    let home = Home { root };
+    let home = WorkspaceRoot { root };
     if with_examples {
         home.check_room()?;
     }

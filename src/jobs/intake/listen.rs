@@ -7,7 +7,7 @@ use super::import::import;
 use super::request::Refusal;
 use super::server::Server;
 use crate::error::{Error, Result};
-use crate::problem::Home;
+use crate::problem::WorkspaceRoot;
 use crate::results::{Arrival, Heard, Report, Status};
 use crate::text::{count, show_path};
 
@@ -28,7 +28,7 @@ pub struct Listening<'a> {
 
 struct Inbox<'a> {
     listening: &'a Listening<'a>,
-    home: Home,
+    home: WorkspaceRoot,
     arrivals: Vec<Arrival>,
     lost: usize,
     /// A repeated refusal is shown once, so that a page that keeps trying cannot fill the terminal.
@@ -44,7 +44,7 @@ struct BatchProgress {
 }
 
 pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
-    let home = Home::here()?;
+    let home = WorkspaceRoot::here()?;
     let mut server = Server::open(listening.port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
     (listening.emit)(Heard::Listening {
         port: server.port,

@@ -7,16 +7,16 @@ mod draft;
 mod import;
 mod init;
 mod listen;
-mod recipient;
 mod request;
 mod server;
 mod settings;
 mod slug;
+mod target_problem;
 mod typing;
 
 pub use add::add;
 pub use draft::Draft;
 pub use init::init;
 pub use listen::{Listening, listen};
-pub use recipient::Recipient;
+pub use target_problem::TargetProblem;
 pub use typing::{Ended, Typing};

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::panel::{self, Panel};
 use super::plot::Plot;
-use super::{Illustrated, Section, sentences};
+use super::{Section, ToHtml, sentences};
 use crate::report::bench::{self, ratio_of, share_of};
 use crate::report::tone::Tone;
 use crate::report::{allowances, evidence};
@@ -20,7 +20,7 @@ struct Comparison<'a> {
     failures: Vec<(&'a BenchFailure, Panel<'a>)>,
 }
 
-impl Illustrated for BenchProblem {
+impl ToHtml for BenchProblem {
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
         let comparison = Comparison {
             problem: self,

@@ -30,13 +30,13 @@ const SCRIPT: &str = concat!(include_str!("texts.js"), include_str!("page.js"));
 const NOT_CHECKED: (Tone, &str) = (Tone::Unchecked, "Not checked");
 
 /// A problem's results, as a part of the page.
-pub trait Illustrated {
+pub trait ToHtml {
     /// The ids of its elements start with `id`.
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>>;
 }
 
 /// An error has no problems.
-impl Illustrated for () {
+impl ToHtml for () {
     fn section(&self, _: String) -> askama::Result<Option<Section<'_>>> {
         Ok(None)
     }
@@ -70,7 +70,7 @@ struct Document<'a> {
 
 /// `conclusion` is the terminal's last line. If any problem is `not_passing`, even one that is not
 /// in the report, the page is not marked as passed.
-pub fn page<P: Illustrated>(
+pub fn page<P: ToHtml>(
     report: &Report<P>,
     conclusion: &str,
     not_passing: &[String],

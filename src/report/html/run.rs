@@ -7,7 +7,7 @@ use askama::Template;
 use super::output_diff::OutputDiff;
 use super::panel::{self, Panel};
 use super::text::Text;
-use super::{Illustrated, Section, sentences};
+use super::{Section, ToHtml, sentences};
 use crate::report::tone::Tone;
 use crate::report::{allowances, explanation, files, package};
 use crate::results::{
@@ -51,7 +51,7 @@ struct Cell<'a> {
     panel: Panel<'a>,
 }
 
-impl Illustrated for RunProblem {
+impl ToHtml for RunProblem {
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
         let rows = self.results.chunks(self.solutions.len().max(1)).zip(1..);
         let package = self.package.as_ref();

@@ -5,7 +5,7 @@ use askama::Template;
 use super::output_diff::OutputDiff;
 use super::panel::Panel;
 use super::text::Text;
-use super::{Illustrated, Section, sentences};
+use super::{Section, ToHtml, sentences};
 use crate::report::{allowances, explanation, files, grouped_by, stress};
 use crate::results::{Clip, Failure, Fault, StressProblem};
 use crate::text::count;
@@ -30,7 +30,7 @@ struct FailureView<'a> {
     faults: Vec<Panel<'a>>,
 }
 
-impl Illustrated for StressProblem {
+impl ToHtml for StressProblem {
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
         let view = StressView {
             problem: self,

@@ -2,7 +2,7 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, class_of, duration, suite, test, test_of_fault, test_of_skip};
+use super::{ToJunit, class_of, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::evidence;
 use crate::report::page::Page;
 use crate::report::tone::Tone;
@@ -10,7 +10,7 @@ use crate::results::{BenchFailure, BenchProblem, Timing};
 
 const NAME: &str = "bench";
 
-impl Tested for BenchProblem {
+impl ToJunit for BenchProblem {
     fn suite(&self) -> Option<TestSuite> {
         let failures = self.failures.iter();
         let mut tests = Vec::from_iter(failures.map(|it| test_of_failure(&self.name, it)));

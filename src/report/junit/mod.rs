@@ -18,18 +18,18 @@ use crate::results::{Evidence, Explained, Fault, Invalid, Report, Status, Verdic
 use crate::text::escape;
 
 /// A problem's results, as tests.
-pub trait Tested {
+pub trait ToJunit {
     fn suite(&self) -> Option<TestSuite>;
 }
 
 /// An error has no problems.
-impl Tested for () {
+impl ToJunit for () {
     fn suite(&self) -> Option<TestSuite> {
         None
     }
 }
 
-pub fn write<P: Tested>(report: &Report<P>, sink: &mut dyn Write) -> io::Result<()> {
+pub fn write<P: ToJunit>(report: &Report<P>, sink: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new("crosscheck");
     document.add_test_suites(report.problems.iter().filter_map(P::suite));
     let is_red = document.failures + document.errors > 0;

@@ -2,11 +2,11 @@
 
 use quick_junit::{TestCase, TestSuite};
 
-use super::{Tested, class_of, duration, failure_text, suite, test, test_of_invalid};
+use super::{ToJunit, class_of, duration, failure_text, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
 use crate::results::{CaseResult, CaseTexts, Evidence, RunProblem, SolutionSummary};
 
-impl Tested for RunProblem {
+impl ToJunit for RunProblem {
     fn suite(&self) -> Option<TestSuite> {
         let mut tests = Vec::new();
         for (index, solution) in self.solutions.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use quick_junit::TestSuite;
 
-use super::{Tested, class_of, duration, suite, test, test_of_fault, test_of_skip};
+use super::{ToJunit, class_of, duration, suite, test, test_of_fault, test_of_skip};
 use crate::report::page::Page;
 use crate::report::tone::Tone;
 use crate::report::{evidence, stress};
@@ -11,7 +11,7 @@ use crate::text::count;
 
 const NAME: &str = "stress";
 
-impl Tested for StressProblem {
+impl ToJunit for StressProblem {
     fn suite(&self) -> Option<TestSuite> {
         let mut tests = Vec::new();
         for failure in &self.failures {

@@ -2,12 +2,12 @@
 
 use quick_junit::TestSuite;
 
-use super::{Tested, class_of, suite, test, test_of_invalid};
+use super::{ToJunit, class_of, suite, test, test_of_invalid};
 use crate::report::tone::Tone;
 use crate::results::Validation;
 use crate::text::count;
 
-impl Tested for Validation {
+impl ToJunit for Validation {
     fn suite(&self) -> Option<TestSuite> {
         let invalid = self.invalid.iter();
         let mut tests = Vec::from_iter(invalid.map(|it| test_of_invalid(&self.name, it)));

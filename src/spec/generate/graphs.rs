@@ -1,6 +1,6 @@
 //! Trees and graphs: paths, stars, caterpillars, several components, cliques and cycles.
 
-use super::super::graph::{Gate, complete};
+use super::super::graph::{EdgeChecker, complete};
 use super::super::random::Random;
 use super::super::tree::GraphRules;
 use super::super::value::{Edges, Vertex};
@@ -199,7 +199,7 @@ fn add_extras(
             (Twins, 2),
         ]),
     };
-    let mut gate = Gate::new(GraphRules {
+    let mut gate = EdgeChecker::new(GraphRules {
         directed: rules.directed && !rules.acyclic && !rules.ordered,
         ordered: false,
         acyclic: rules.is_forest(),

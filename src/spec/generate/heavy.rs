@@ -13,7 +13,7 @@ const STREAM: u64 = 3;
 
 /// How far up their ranges the sizes go, as a part of `TOP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rung(u64);
+pub struct SizeLevel(u64);
 
 /// What a heavy input fixes in addition to its plan.
 #[derive(Clone, Copy)]
@@ -22,17 +22,17 @@ pub struct HeavyOptions {
     pub extreme: Extreme,
     pub style: Style,
     pub has_most_tests: bool,
-    pub rung: Rung,
-    /// Nothing in the spec has a length to choose, so the rung limits its values instead.
+    pub size_level: SizeLevel,
+    /// Nothing in the spec has a length to choose, so the size_level limits its values instead.
     pub is_fixed_in_size: bool,
 }
 
-impl Rung {
+impl SizeLevel {
     pub const BOTTOM: Self = Self(0);
     pub const TOP: Self = Self(1 << 60);
 
     /// Long strides at first, for ranges such as 1 to 10^18; short ones near the top.
-    pub fn ladder() -> Vec<Self> {
+    pub fn steps() -> Vec<Self> {
         let halvings = [50, 40, 30, 24, 18, 14, 12, 10, 8, 6, 5, 4, 3].map(|it| Self::TOP.0 >> it);
         let eighths = [2, 3, 4, 6, 8].map(|it| Self::TOP.0 / 8 * it);
         halvings.into_iter().chain(eighths).map(Self).collect()
@@ -93,32 +93,32 @@ impl Generator {
             .get((number / self.test_counts()) as usize)
             .copied();
         let has_most_tests = number % self.test_counts() == 1;
-        let heavy = style.map(|style| self.heavy_options(style, has_most_tests, Rung::TOP));
+        let heavy = style.map(|style| self.heavy_options(style, has_most_tests, SizeLevel::TOP));
         self.generate_heavy(heavy, seed, number)
     }
 
     /// A random input of a given size. If only values can grow, they are primes, since the time
     /// for one random number says little.
-    pub fn at_rung(&self, seed: u64, rung: Rung) -> Option<(Values, String)> {
+    pub fn at_size(&self, seed: u64, size_level: SizeLevel) -> Option<(Values, String)> {
         let [random, _, _, (_, primes), ..] = styles();
         let style = match self.spec.is_fixed_in_size() {
             true => (Extreme::Scattered, primes),
             false => random,
         };
-        self.generate_heavy(Some(self.heavy_options(style, false, rung)), seed, 0)
+        self.generate_heavy(Some(self.heavy_options(style, false, size_level)), seed, 0)
     }
 
     fn heavy_options(
         &self,
         (extreme, style): (Extreme, Style),
         has_most_tests: bool,
-        rung: Rung,
+        size_level: SizeLevel,
     ) -> HeavyOptions {
         HeavyOptions {
             extreme,
             style,
             has_most_tests,
-            rung,
+            size_level,
             is_fixed_in_size: self.spec.is_fixed_in_size(),
         }
     }

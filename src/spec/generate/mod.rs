@@ -14,7 +14,7 @@ mod numbers;
 mod plan;
 mod solve;
 
-pub use heavy::Rung;
+pub use heavy::SizeLevel;
 pub use plan::Plan;
 
 use super::random::Random;

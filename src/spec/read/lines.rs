@@ -1,7 +1,7 @@
 //! Reads the items that take whole lines: grids, matrices and graphs.
 
 use super::super::expr::Expr;
-use super::super::graph::{Gate, MOST_VERTICES, topological_order};
+use super::super::graph::{EdgeChecker, MOST_VERTICES, topological_order};
 use super::super::tree::{Bounds, Count, Domain, Graph, Node, Table};
 use super::super::value::{Cells, Edges, Vertex};
 use super::cursor::{Cursor, Read, Wanted};
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
             vertices: vertices as Vertex,
             ..Edges::default()
         };
-        let (first, mut gate, mut joins) = (self.cursor.at, Gate::new(graph.rules), 0);
+        let (first, mut gate, mut joins) = (self.cursor.at, EdgeChecker::new(graph.rules), 0);
         for _ in 0..self.line_count(&graph.edges, |line| line.tokens().count())? {
             let start = self.cursor.at;
             let ends = [self.cursor.atom(&end)?, self.cursor.atom(&end)?];

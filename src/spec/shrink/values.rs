@@ -155,7 +155,7 @@ pub fn lower_equal<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
             .collect();
         shared.sort_by_key(|atom| std::cmp::Reverse(atom.unsigned_abs()));
         for old in shared.into_iter().take(view.fineness) {
-            for new in ladder(old, column.unit, view.fineness) {
+            for new in steps(old, column.unit, view.fineness) {
                 column.propose(
                     proposals,
                     move |_, atom| if atom == old { new } else { atom },
@@ -175,7 +175,7 @@ pub fn lower_each<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
             view.fineness / 8
         };
         for (position, old) in busy.take(most) {
-            for new in ladder(old, column.unit, view.fineness) {
+            for new in steps(old, column.unit, view.fineness) {
                 column.propose(
                     proposals,
                     move |at, atom| if at == position { new } else { atom },
@@ -195,7 +195,7 @@ pub fn trade<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
         for (second, &b) in atoms.iter().enumerate() {
             for (first, &a) in atoms[..second].iter().enumerate() {
                 let mut pairs = vec![(b, a)];
-                for lower in ladder(a, column.unit, 2) {
+                for lower in steps(a, column.unit, 2) {
                     let step = a.saturating_sub(lower);
                     pairs.extend([
                         (lower, b.saturating_sub(step)),
@@ -233,7 +233,7 @@ pub fn trade<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
 
 /// Values nearer to zero than `old`, the largest step first. Repeating the pass makes it a binary
 /// search.
-fn ladder(old: i128, unit: i128, fineness: usize) -> Vec<i128> {
+fn steps(old: i128, unit: i128, fineness: usize) -> Vec<i128> {
     let size = old.saturating_abs();
     let shorter = 10i128.pow(size.max(1).ilog10()) - 1;
     let bold = [

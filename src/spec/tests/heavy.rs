@@ -1,17 +1,18 @@
 //! The inputs that are meant to be slow, and their summaries.
 
 use super::{SPECS, assert_valid, generator};
-use crate::spec::Rung;
+use crate::spec::SizeLevel;
 
 fn summaries(spec: &str) -> Vec<String> {
     let generator = generator(spec);
     let inputs = (0..generator.heavy_styles()).filter_map(|number| generator.heavy(1, number));
-    (inputs.map(|(input, _)| generator.spec().portray(&input).join("; "))).collect()
+    (inputs.map(|(input, _)| generator.spec().summarize(&input).join("; "))).collect()
 }
 
-fn ladder(spec: &str) -> Vec<(String, u64)> {
+fn steps(spec: &str) -> Vec<(String, u64)> {
     let generator = generator(spec);
-    let inputs = (Rung::ladder().into_iter()).map(|rung| generator.at_rung(1, rung).unwrap().0);
+    let inputs = (SizeLevel::steps().into_iter())
+        .map(|size_level| generator.at_size(1, size_level).unwrap().0);
     inputs
         .filter_map(|input| generator.spec().measures(&input).pop())
         .collect()
@@ -22,10 +23,10 @@ fn heavy_inputs_and_rungs_keep_to_every_spec() {
     for text in SPECS {
         let (generator, mut made) = (generator(text), 0);
         let heavy = (0..generator.heavy_styles() + 8).map(|number| generator.heavy(7, number));
-        let rungs = Rung::ladder().into_iter().chain([Rung::BOTTOM]);
-        for (input, printed) in (heavy.chain(rungs.map(|it| generator.at_rung(7, it)))).flatten() {
+        let levels = SizeLevel::steps().into_iter().chain([SizeLevel::BOTTOM]);
+        for (input, printed) in (heavy.chain(levels.map(|it| generator.at_size(7, it)))).flatten() {
             assert_valid(generator.spec(), &printed);
-            let phrases = generator.spec().portray(&input);
+            let phrases = generator.spec().summarize(&input);
             assert!(phrases.iter().all(|it| !it.ends_with(": ")), "{phrases:?}");
             made += 1;
         }
@@ -62,10 +63,10 @@ fn the_ladder_rises_to_the_largest_size() {
         (r#"grid(12, 6, ".RGB", fall = ".")"#, "filled cells", 72),
         ("x: int(1, 1e12)", "x", 999_000_000_000),
     ] {
-        let rungs = ladder(spec);
-        assert!(rungs.iter().all(|(axis, _)| axis == name), "{rungs:?}");
-        assert!(rungs.is_sorted(), "{rungs:?}");
-        let (low, top) = (rungs[0].1, rungs[rungs.len() - 1].1);
-        assert!(top >= least_top && low < top / 50, "{rungs:?}");
+        let levels = steps(spec);
+        assert!(levels.iter().all(|(axis, _)| axis == name), "{levels:?}");
+        assert!(levels.is_sorted(), "{levels:?}");
+        let (low, top) = (levels[0].1, levels[levels.len() - 1].1);
+        assert!(top >= least_top && low < top / 50, "{levels:?}");
     }
 }

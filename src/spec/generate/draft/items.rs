@@ -175,9 +175,9 @@ impl Draft<'_> {
         } else {
             cells.atoms = self.atoms(node, &table.cells, rows * columns, false)?;
         }
-        if let Some(rung) = self.rung_of_values().filter(|_| table.falls) {
+        if let Some(size_level) = self.level_of_values().filter(|_| table.falls) {
             let area = cells.atoms.len();
-            let filled = rung.within(Bounds::new(0, area as i128)) as usize;
+            let filled = size_level.within(Bounds::new(0, area as i128)) as usize;
             cells.atoms[..area - filled].fill(0);
         }
         let crowded = || {

@@ -4,7 +4,7 @@ mod items;
 mod scalars;
 
 use super::cost::{self, Cost};
-use super::heavy::{HeavyOptions, Rung};
+use super::heavy::{HeavyOptions, SizeLevel};
 use super::lists::Style;
 use super::numbers::{Flavor, Memory, Place};
 use super::plan::{EXTREMES, Extreme, Plan, Strategy};
@@ -42,7 +42,7 @@ enum SizeChoice {
     AnySize,
     Round,
     Smallest,
-    At(Rung),
+    At(SizeLevel),
 }
 
 /// The choices that one node keeps throughout one input.
@@ -124,10 +124,10 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The rung that limits values, where there are no lengths for it to limit.
-    fn rung_of_values(&self) -> Option<Rung> {
+    /// The size_level that limits values, where there are no lengths for it to limit.
+    fn level_of_values(&self) -> Option<SizeLevel> {
         let heavy = self.heavy.filter(|heavy| heavy.is_fixed_in_size);
-        heavy.map(|heavy| heavy.rung)
+        heavy.map(|heavy| heavy.size_level)
     }
 
     pub(super) fn input(&mut self) -> Drawn<Values> {
@@ -261,7 +261,7 @@ impl<'a> Draft<'a> {
         let is_halved =
             self.extreme == Some(Extreme::Lowest) && self.bytes > self.plan.allowance() / 100;
         let is_bound = self.extreme.is_some() || plan.strategy == Strategy::Uniform;
-        let largest = self.heavy.map_or(Largest, |heavy| At(heavy.rung));
+        let largest = self.heavy.map_or(Largest, |heavy| At(heavy.size_level));
         self.node_choices[node.id].get_or_insert_with(|| NodeChoices {
             style: match self.common {
                 Some(common) if is_bound || !random.one_in(4) => common,
@@ -345,10 +345,10 @@ impl<'a> Draft<'a> {
             .magnitude()
             .max(at_least as i128)
             .saturating_mul(unit);
-        let bounds = match self.rung_of_values() {
-            Some(rung) if domain.is_numeric() && at_least == 0 => {
+        let bounds = match self.level_of_values() {
+            Some(size_level) if domain.is_numeric() && at_least == 0 => {
                 let upper = Bounds::new(bounds.clamp(0), bounds.high);
-                Bounds::new(bounds.low, rung.within(upper))
+                Bounds::new(bounds.low, size_level.within(upper))
             }
             _ => bounds,
         };

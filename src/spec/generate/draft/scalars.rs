@@ -103,7 +103,7 @@ impl Draft<'_> {
             Fallback::None => self.choices(node).size_choice,
             // If a condition rules out the style, the size can still be kept.
             Fallback::Varied => match self.heavy {
-                Some(heavy) if !self.random.one_in(3) => SizeChoice::At(heavy.rung),
+                Some(heavy) if !self.random.one_in(3) => SizeChoice::At(heavy.size_level),
                 _ => SizeChoice::Any,
             },
             Fallback::Smallest => SizeChoice::Smallest,
@@ -125,7 +125,7 @@ impl Draft<'_> {
                 bounds.clamp(power + self.random.pick(&[-1, 0, 1]))
             }
             SizeChoice::Smallest => low,
-            SizeChoice::At(rung) => rung.within(bounds),
+            SizeChoice::At(size_level) => size_level.within(bounds),
         }
     }
 

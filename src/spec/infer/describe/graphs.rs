@@ -3,7 +3,7 @@
 use super::Writer;
 use super::column::{Column, Rows};
 use super::guess;
-use crate::spec::graph::{Components, Gate};
+use crate::spec::graph::{Components, EdgeChecker};
 use crate::spec::infer::shape::{Length, Var, Visit};
 use crate::spec::tree::GraphRules;
 
@@ -27,7 +27,7 @@ impl Graph {
     }
 
     fn keeps(&self, rules: GraphRules) -> bool {
-        let mut gate = Gate::new(rules);
+        let mut gate = EdgeChecker::new(rules);
         self.edges.iter().all(|&ends| gate.admit(ends).is_ok())
     }
 

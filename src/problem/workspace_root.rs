@@ -14,11 +14,11 @@ use crate::text::{escape, show_path};
 const LONGEST_NAME: usize = 200;
 
 /// The folders need not exist yet.
-pub struct Home {
+pub struct WorkspaceRoot {
     pub root: PathBuf,
 }
 
-impl Home {
+impl WorkspaceRoot {
     /// The workspace around the current folder, or else that folder.
     pub fn here() -> Result<Self> {
         let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;

@@ -7,21 +7,23 @@ use std::path::Path;
 use super::create_problem::create_problem;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::problem::{Case, Content, Home, Problem, Solution, is_name_free, is_plain_name};
+use crate::problem::{
+    Case, Content, Problem, Solution, WorkspaceRoot, is_name_free, is_plain_name,
+};
 use crate::text::show_path;
 
-pub struct Recipient {
+pub struct TargetProblem {
     pub problem: Problem,
     /// If the problem has no folders yet, the workspace that is to hold them.
-    pub(super) home: Option<Home>,
+    pub(super) home: Option<WorkspaceRoot>,
     wanted_name: Option<String>,
     is_answered_by_reference: bool,
 }
 
-impl Recipient {
+impl TargetProblem {
     pub fn new(
         problem: Problem,
-        home: Option<Home>,
+        home: Option<WorkspaceRoot>,
         wanted_name: Option<&str>,
         is_answered_by_reference: bool,
     ) -> Result<Self> {
@@ -75,7 +77,11 @@ impl Recipient {
 
     /// Makes the folders of a new problem, with the case in them, and gives the case's name.
     /// `None` if they are there already, perhaps from another `add` just now.
-    pub(super) fn establish(&self, input: &Blob, answer: Option<&Blob>) -> Result<Option<String>> {
+    pub(super) fn create_with_case(
+        &self,
+        input: &Blob,
+        answer: Option<&Blob>,
+    ) -> Result<Option<String>> {
         let folder = &self.problem.folder;
         let Some(home) = self.home.as_ref().filter(|_| !folder.is_dir()) else {
             return Ok(None);
