@@ -12,8 +12,9 @@ use serde_json::Value;
 use crate::problem::Problem;
 use crate::support::Workspace;
 
-/// What a command may take beyond the search, for building, inferring and shrinking.
-const EXTRA_TIME: Duration = Duration::from_secs(60);
+/// What a command may take beyond the search, for building, inferring and shrinking. It is long
+/// because the first C++ build can take over a minute on a busy machine.
+const EXTRA_TIME: Duration = Duration::from_secs(180);
 const TIME_TO_STOP: Duration = Duration::from_secs(5);
 
 pub struct Crosscheck {
