@@ -22,6 +22,8 @@ const LONGEST_INPUT: u64 = 16 << 20;
 pub(super) const LONGEST_OUTPUT: u64 = 1 << 20;
 /// Each solution is run again up to this often, while that takes no longer than the time.
 const REPEATS: (usize, Duration) = (20, Duration::from_millis(300));
+/// Many solutions share this much time instead.
+const TIME_FOR_ALL_REPEATS: Duration = Duration::from_millis(1200);
 
 impl Programs<'_> {
     /// The whole report of a trial that has a fault. `headline` is the verdict to put first, if not
@@ -171,10 +173,13 @@ impl Programs<'_> {
         // A limit is a matter of degree, and costly to reach again.
         let is_cheap =
             |run: &&Run| run.ruling.verdict.has_output() || run.ruling.verdict == Verdict::Re;
+        let time = REPEATS
+            .1
+            .min(TIME_FOR_ALL_REPEATS / trial.runs.len().max(1) as u32);
         let mut unstable = Vec::new();
         for run in trial.runs.iter().filter(is_cheap) {
             let started = Instant::now();
-            for _ in (0..REPEATS.0).take_while(|&done| done < 2 || started.elapsed() < REPEATS.1) {
+            for _ in (0..REPEATS.0).take_while(|&done| done < 2 || started.elapsed() < time) {
                 let again = self.run(run.solution, &trial.input, self.session.cancelled);
                 if let Some(again) = again.unless_cancelled()?
                     && self

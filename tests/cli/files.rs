@@ -386,7 +386,7 @@ fn a_large_file_is_cleaned_to_its_end() {
 #[test]
 fn every_job_reads_cleaned_inputs() {
     let text = "2\n7 9\n";
-    let w = Workspace::with_spec("n: int(1, 5)\nints(n, 1, 9)", &[("a", "echo 1")]);
+    let w = Workspace::with_spec("n: int(1, 2)\nints(n, 7, 9)", &[("a", "echo 1")]);
     w.script("solutions/b.sh", "read n && read a && echo 2");
     w.write("cases/1.in", text);
     let inferred = w.run("infer cases/1.in").exits(0).stdout;

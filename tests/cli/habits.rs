@@ -121,6 +121,7 @@ fn python() {
 
 /// PyPy may need other modes, but must lose no fault. Its forks are slow, so it starts late.
 #[test]
+#[ignore = "slow; .ci/platforms runs it"]
 fn pypy() {
     need!("cc", "pypy3");
     let (w, modes) = habits("python");

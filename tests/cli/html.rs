@@ -262,30 +262,6 @@ fn details_are_kept_on_request_with_each_input_once() {
 }
 
 #[test]
-fn many_details_are_trimmed_alike_whatever_the_jobs() {
-    let w = Workspace::empty();
-    let text = "0123456789012345678901234567890123456789\n".repeat(990);
-    // Passes, and runs that nothing checks.
-    for number in 0..169 {
-        w.write(format!("cases/{number}.in"), &text);
-        if number % 2 == 0 {
-            w.write(format!("cases/{number}.out"), &text);
-        }
-    }
-    w.case("cases/169", &text, format!("1{text}"));
-    w.script("solutions/a.sh", "exec cat");
-    let [alone, together] = [1, 3].map(|jobs| {
-        let said = w.json(&format!("run --html page.html -j {jobs}")).exits(1);
-        let results = said.problem()["results"].take();
-        let results = results.as_array().unwrap().iter();
-        Vec::from_iter(results.map(|it| it["details"]["case"]["input"]["is_whole"] == true))
-    });
-    assert_eq!(alone, together);
-    // The failure comes last, and keeps its details at the cost of the others.
-    assert_eq!([alone[0], alone[168], alone[169]], [true, false, true]);
-}
-
-#[test]
 fn stress_and_shrink_show_the_input_and_every_output() {
     let solutions = [("a", SUM), ("b", SUM), ("c", PRODUCT)];
     let w = Workspace::with_spec("int(5, 9) int(5, 9)\n", &solutions);

@@ -159,7 +159,7 @@ fn commands_that_have_no_tests_refuse_it() {
     let w = Workspace::sum();
     for command in ["gen", "watch", "infer", "doctor", "init", "add", "listen"] {
         let said = w.run(&format!("{command} --format junit")).exits(2);
-        said.says("[possible values: human, json]");
+        said.says("[possible values: human, json, jsonl]");
     }
 }
 

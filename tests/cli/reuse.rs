@@ -135,7 +135,8 @@ fn a_worker_is_in_the_sandbox() {
 #[test]
 fn both_modes_find_and_shrink_alike() {
     need!("cc");
-    let w = with("if (a > 700 && b > 900) sum--");
+    // Each step to its smallest input shortens the text, so a busy machine cannot stall shrinking.
+    let w = with("if (a % 8 == 7 && b > 8) sum--");
     let [auto, fresh] = ["auto", "fresh"].map(|mode| {
         w.json(&format!("stress {FLAGS} --mode {mode}"))
             .exits(1)

@@ -29,19 +29,26 @@ fn the_table_has_cases_by_solutions_with_times() {
 #[test]
 fn a_thousand_cases_by_ten_solutions_fit_a_screen() {
     let w = Workspace::empty();
-    for case in 0..1000 {
-        w.case(
-            &format!("cases/{case}"),
-            format!("{case} 1\n"),
-            (case + 1).to_string(),
-        );
-    }
+    w.case("cases/0", "0 1\n", "1\n");
+    w.case("cases/777", "777 1\n", "778\n");
     for solution in 0..9 {
         w.script(format!("solutions/strategy_{solution}.sh"), SUM);
     }
     let bug = "read a b; echo $((a == 777 ? 0 : a + b))";
     w.script("solutions/strategy_9.sh", bug);
-    let said = w.run("").exits(1).says("1,000 cases").says("999 AC");
+    // The passing case is copied in the report, which spares ten thousand processes.
+    let mut report = w.json("").exits(1).document();
+    let results = &mut report["problems"][0]["results"];
+    let copy = |index: usize| {
+        let (case, solution) = (index / 10, index % 10);
+        let mut result = results[solution + if case == 777 { 10 } else { 0 }].clone();
+        result["case"] = case.to_string().into();
+        result
+    };
+    *results = (0..10_000).map(copy).collect();
+    w.write("report.json", report.to_string());
+    let said = w.run("merge report.json").exits(1);
+    let said = said.says("1,000 cases").says("999 AC");
     assert!(row(&said, "777").contains(&"WA".to_owned()));
     assert!(said.stdout.lines().count() < 50, "{}", said.stdout);
     assert!(said.stdout.lines().all(|line| line.width() <= 100));

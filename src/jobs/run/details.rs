@@ -13,7 +13,7 @@ use crate::problem::{Case, Input, Problem};
 use crate::results::Details;
 
 /// For all the problems of one command. Each may take half of what is left.
-const ROOM: usize = 48 << 20;
+pub(super) const ROOM: usize = 48 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {

@@ -70,3 +70,27 @@ fn only_stale_results_and_their_unanswered_cases_are_run_again() {
     let report = run_again(&session, &workspace.problem(), &mut history).unwrap();
     assert_eq!((report.results.len(), runs.load(Relaxed)), (9, 9 + 2 + 3));
 }
+
+#[test]
+fn many_details_are_trimmed_alike_whatever_the_threads() {
+    let workspace = FakeWorkspace::new(&["a"]);
+    let padded = |number: u32| format!("{number}{}", " ".repeat(4000));
+    // Passes, runs that nothing checks, and at last a failure.
+    for number in 0..30 {
+        workspace.write(&format!("cases/{number}.in"), &padded(number));
+        if number % 2 == 1 {
+            workspace.write(&format!("cases/{number}.out"), &padded(number % 29));
+        }
+    }
+    let [alone, together] = [1, 3].map(|threads| {
+        let mut session = workspace.session(threads, behaviour);
+        session.settings.keeps_details = true;
+        session.detail_bytes = (super::details::ROOM - 200_000).into();
+        let mut report = run(&session, &[workspace.problem()]).unwrap();
+        let results = report.problems.remove(0).results.into_iter();
+        Vec::from_iter(results.map(|it| it.details.unwrap().case.unwrap().input.is_whole))
+    });
+    assert_eq!(alone, together);
+    // The failure keeps its details at the cost of the others.
+    assert_eq!([alone[0], alone[28], alone[29]], [true, false, true]);
+}
