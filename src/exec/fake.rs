@@ -30,7 +30,7 @@ impl FakeRunner {
         };
         match (self.0)(
             source.rsplit(' ').next().unwrap(),
-            input.trim().parse().unwrap(),
+            input.split_whitespace().next().unwrap().parse().unwrap(),
             mode,
         ) {
             Act::Prints(number) => {

@@ -5,6 +5,7 @@
 //! | build the solutions and the jury | `programs.rs` |
 //! | run them, compare their outputs, confirm in fresh processes | `running.rs` |
 //! | weigh whether the input is legal | `legality.rs` |
+//! | ask a trusted solution whether it objects to the input | `witness/` |
 //! | say who failed, and how | `failure.rs`, `symptom.rs`, `unrepeated.rs` |
 //! | save the input and its answer | `save.rs` |
 //! | write the command that shows the failure again | `rerun.rs` |
@@ -19,12 +20,14 @@ mod symptom;
 #[cfg(test)]
 mod tests;
 mod unrepeated;
+mod witness;
 
 pub use programs::Programs;
 pub use rerun::SearchCommand;
 pub use running::Outcomes;
 pub use symptom::Symptom;
 pub use unrepeated::UnrepeatedOutput;
+pub use witness::{Objection, Opinion, Witness};
 
 use crate::exec::Outcome;
 use crate::judge::Ruling;
