@@ -43,6 +43,10 @@ pub struct Shared {
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
 
+    /// A program that accepts only legal inputs; an inferred spec learns its bounds from it
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+
     /// Programs to run at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
@@ -162,6 +166,10 @@ impl Shared {
                 self.cases.as_ref().map(|path| path.display().to_string()),
             ),
             ("--reference", self.reference.clone()),
+            (
+                "--validator",
+                (self.validator.as_ref()).map(|path| path.display().to_string()),
+            ),
             ("--time-limit", self.time_limit.map(show_limit)),
             (
                 "--memory-limit",
@@ -190,6 +198,7 @@ impl Shared {
                 compare: self.compare,
                 tolerance: self.tolerance,
                 reference: self.reference.clone(),
+                validator: self.validator.clone(),
                 ..Settings::default()
             },
             flags: (given.flatten())

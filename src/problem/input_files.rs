@@ -83,12 +83,8 @@ impl Inputs {
         let spec = (named.spec_flag.map(Path::to_owned))
             .or_else(|| own.find(|file| file.symlink_metadata().is_ok()));
         let spec = spec.as_deref().map(SpecFile::read).transpose()?;
-        let flagged = named.generator_flag.map(|file| {
-            solutions::own_source(
-                &file.canonicalize().or_cannot("find the generator", file)?,
-                languages,
-            )
-        });
+        let flagged =
+            (named.generator_flag).map(|file| flagged_program("generator", file, languages));
         let flagged = flagged.transpose()?;
         let set = (named
             .generator_setting
@@ -107,6 +103,15 @@ impl Inputs {
             spec,
         })
     }
+}
+
+/// The program that a flag names, starting from the current folder.
+pub(super) fn flagged_program(role: &str, file: &Path, languages: &Languages) -> Result<Source> {
+    let found = file.canonicalize();
+    solutions::own_source(
+        &found.or_cannot(&format!("find the {role}"), file)?,
+        languages,
+    )
 }
 
 /// The program that the setting `role` names.

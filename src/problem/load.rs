@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::case_set::CaseSet;
 use super::filter::Filter;
-use super::input_files::{Inputs, Named, set_program};
+use super::input_files::{Inputs, Named, flagged_program, set_program};
 use super::request::Request;
 use super::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use super::solution_set::SolutionSet;
@@ -152,7 +152,12 @@ fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
         generator_setting: stored.generator.as_deref(),
     };
     let inputs = Inputs::find(&named, location, &homes, &languages)?;
-    let find = |role: &str, name: &Path| set_program(role, name, location, &homes, &languages);
+    let find = |role: &str, name: &Path| match role {
+        "validator" if request.overrides.validator.is_some() => {
+            flagged_program(role, name, &languages)
+        }
+        _ => set_program(role, name, location, &homes, &languages),
+    };
     let jury = JuryPrograms::from_settings(&settings, &mut rule, find)?;
     let tools = (inputs.programs.iter()).chain(jury.all().map(|member| &member.source));
     let tools: Vec<_> = tools.cloned().collect();

@@ -9,12 +9,12 @@ use super::{Contents, read};
 use crate::build::Judge;
 use crate::error::{Error, Result};
 use crate::problem::case_set::CaseSet;
-use crate::problem::input_files::{Inputs, Named};
+use crate::problem::input_files::{Inputs, Named, flagged_program};
 use crate::problem::request::Request;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::solution_set::SolutionSet;
 use crate::problem::targets::Selection;
-use crate::problem::{Case, Problem, Rerun, unjudged};
+use crate::problem::{Case, JuryProgram, Problem, Protocol, Rerun, unjudged};
 use crate::results::LimitOrigin;
 use crate::text::show_path;
 
@@ -33,6 +33,18 @@ pub(in crate::problem) fn assemble(
     let tree = Tree::open(path)?;
     let mut contents = read(&tree, &languages)?;
     obey_flags(&mut contents, flags, &location.name)?;
+    if let Some(file) = &flags.validator {
+        let source = flagged_program("validator", file, &languages)?;
+        let own = contents.jury.validators.first();
+        let protocol = own.map_or(Protocol::Testlib, |it| it.protocol);
+        let name = show_path(&source.path);
+        contents.jury.validators = vec![JuryProgram::new(
+            name,
+            source,
+            protocol,
+            contents.limits.time,
+        )];
+    }
     let home = tree.root.join(contents.submissions_folder);
     let is_asked_for = |name: &String| {
         selection
