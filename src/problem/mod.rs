@@ -18,6 +18,7 @@ mod settings;
 mod solution_set;
 mod solutions;
 mod targets;
+mod trust;
 mod unjudged;
 mod walk;
 mod workspace;
@@ -45,6 +46,7 @@ pub use secrets::Secrets;
 pub use settings::{
     PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
 };
+pub use trust::{TrustReason, Trusted};
 pub use workspace::SPEC_FILE;
 pub use workspace_root::{WorkspaceRoot, is_plain_name, is_reserved};
 
