@@ -55,7 +55,10 @@ fn infer(arguments: &Arguments) -> Result<Inference> {
     let (targets, constraints) = (&arguments.targets, arguments.constraints.read()?);
     let (mut inference, folder) = if targets.first().is_some_and(|first| names_an_input(first)) {
         let folder = problem::folder_of(&targets[0]);
-        (infer::from_files(targets, constraints.as_deref())?, folder)
+        (
+            infer::from_files(targets, constraints.as_deref())?.inference,
+            folder,
+        )
     } else {
         let request = Request {
             targets: targets.clone(),
@@ -70,7 +73,7 @@ fn infer(arguments: &Arguments) -> Result<Inference> {
             );
         };
         (
-            infer::from_problem(problem, constraints.as_deref())?,
+            infer::from_problem(problem, constraints.as_deref())?.inference,
             problem.folder.clone(),
         )
     };

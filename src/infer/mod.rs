@@ -1,22 +1,35 @@
 //! Infers a spec from sample inputs, and from the statement's constraints.
 
+pub mod draft;
+mod samples;
+mod statement;
+
 use std::path::PathBuf;
 
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
-use crate::spec::{self, Generator, Spec, Strictness};
+use crate::spec::{Generator, Strictness};
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
+use draft::Draft;
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
 
-pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inference> {
+pub struct Inferred {
+    /// What is reported. Its spec is the draft's likely one.
+    pub inference: Inference,
+    pub draft: Draft,
+    /// The text of each sample.
+    pub samples: Vec<String>,
+}
+
+pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inferred> {
     from_cases(&cases_in_files(files, false)?, constraints)
 }
 
-fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
+fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inferred> {
     let (mut texts, mut total) = (Vec::new(), 0);
     for case in cases {
         let (input, file) = (case.read_input()?, case.input.path());
@@ -36,10 +49,9 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
         }
         texts.push(text);
     }
-    let found = spec::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
+    let found = samples::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
-        spec: found.text,
         samples: cases
             .iter()
             .map(|case| show_path(case.input.path()))
@@ -61,12 +73,13 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
             line + 1
         )
     });
+    let mut draft = found.draft;
     if let (Some(pasted), None) = (constraints, &inference.unexplained) {
-        inference.constraints = Some(spec::shorten_constraints(&inference.spec, pasted));
-        let applied = spec::constrain(&inference.spec, pasted);
-        (inference.spec, inference.matched, inference.unmatched) =
-            (applied.text, applied.matched, applied.unmatched);
-        let spec = Spec::parse(&inference.spec).ok();
+        inference.constraints = Some(statement::shorten(&draft, pasted));
+        let applied = statement::apply(&draft, pasted);
+        (draft, inference.matched, inference.unmatched) =
+            (applied.draft, applied.matched, applied.unmatched);
+        let spec = draft.spec(&[]);
         for (text, name) in texts.iter().zip(&inference.samples) {
             if let Some(Err(violation)) = spec
                 .as_ref()
@@ -80,12 +93,17 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
             }
         }
     }
-    Ok(inference)
+    inference.spec = draft.text(&[]);
+    Ok(Inferred {
+        inference,
+        draft,
+        samples: texts,
+    })
 }
 
 /// Infers from the problem's cases, as many as fit, the smallest first.
 /// Saved counterexamples are left out: they came from an earlier guess.
-pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
+pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inferred> {
     let mut cases: Vec<Case> = problem.samples().cloned().collect();
     let all = cases.len();
     cases.retain(|case| !matches!(case.input, Content::Absent(_)));
@@ -101,7 +119,8 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
             Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
         );
     }
-    let mut inference = from_cases(&cases, constraints)?;
+    let mut inferred = from_cases(&cases, constraints)?;
+    let inference = &mut inferred.inference;
     inference.name.clone_from(&problem.name);
     if cases.len() < all {
         let unread = count(all - cases.len(), "large case");
@@ -110,7 +129,7 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
             show_size(LARGEST)
         ));
     }
-    Ok(inference)
+    Ok(inferred)
 }
 
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.
@@ -131,7 +150,7 @@ pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
 pub fn infer_if_needed(
     problem: &mut Problem,
     constraints: Option<&str>,
-) -> Result<Option<Inference>> {
+) -> Result<Option<Inferred>> {
     if problem.spec.is_some() || problem.generator.is_some() {
         return match constraints {
             None => Ok(None),
@@ -145,9 +164,9 @@ pub fn infer_if_needed(
     if problem.samples().next().is_none() {
         return Ok(None);
     }
-    let inference = from_problem(problem, constraints)?;
-    problem.spec = Some(usable(&inference, problem)?);
-    Ok(Some(inference))
+    let inferred = from_problem(problem, constraints)?;
+    problem.spec = Some(usable(&inferred.inference, problem)?);
+    Ok(Some(inferred))
 }
 
 /// The problem's spec as narrowed by `--max`, once it is known to allow some input.

@@ -173,7 +173,8 @@ pub(super) fn spec_generator(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Generator>> {
-    report.inferred = infer_if_needed(problem, options.constraints.as_deref())?;
+    report.inferred =
+        infer_if_needed(problem, options.constraints.as_deref())?.map(|it| it.inference);
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
     (problem.spec.as_ref())
         .map(|file| narrowed(file, &options.maxima, options.is_uniform))

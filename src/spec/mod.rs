@@ -3,11 +3,9 @@
 //! It does no I/O and imports nothing from the rest of the crate. `syntax` and `resolve` make
 //! the `tree`; an input is a list of `value`s in the order of the tree's nodes.
 
-mod constraints;
 mod expr;
 mod generate;
 mod graph;
-mod infer;
 mod mutate;
 mod print;
 mod random;
@@ -24,13 +22,13 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use constraints::{apply as constrain, shorten as shorten_constraints};
+pub use expr::{Decimal, Expr, Op};
 pub use generate::{Generator, Plan, SizeLevel};
-pub use infer::infer;
+pub use graph::{Components, EdgeChecker};
 pub use read::{Strictness, Violation};
 pub use shrink::{Candidate, Tester, shrink};
 pub use sizes::SizeRanges;
-pub use tree::Spec;
+pub use tree::{GraphRules, Spec};
 pub use value::Values;
 
 /// A part of the spec's text, in bytes.

@@ -183,7 +183,7 @@ fn generator_for(
         return Ok(None);
     }
     if let Some(pasted) = &options.constraints {
-        report.inferred = infer_if_needed(problem, Some(pasted))?;
+        report.inferred = infer_if_needed(problem, Some(pasted))?.map(|it| it.inference);
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));

@@ -36,7 +36,7 @@ pub fn one_input(
     options: &Options,
 ) -> Cancellable<(Blob, Option<Inference>)> {
     let problem = only(problems)?;
-    let inferred = infer_if_needed(problem, options.constraints.as_deref())?;
+    let inferred = infer_if_needed(problem, options.constraints.as_deref())?.map(|it| it.inference);
     check_has_source(problem)?;
     let generator =
         (problem.spec.as_ref()).map(|file| narrowed(file, &options.maxima, options.is_uniform));

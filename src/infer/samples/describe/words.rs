@@ -1,10 +1,12 @@
 //! Describes a word: its length and its characters.
 
 use super::Writer;
+use super::bounds;
 use super::column::{Class, Column};
-use super::guess::{self, ends, span};
-use crate::spec::infer::sample::Token;
-use crate::spec::infer::shape::Length;
+use super::guess::{self, ends};
+use crate::infer::draft::{Fact, Formula, Item, Kind, Range, Spelling};
+use crate::infer::samples::sample::Token;
+use crate::infer::samples::shape::Length;
 
 impl Writer {
     /// What gives the tokens their length, if anything does. For digits, only good evidence counts.
@@ -39,7 +41,7 @@ impl Writer {
     }
 
     /// Pays for a word's length, and spells it. One that is explained is a saving.
-    pub(super) fn explained_length(&mut self, length: Length, column: &Column) -> String {
+    pub(super) fn explained_length(&mut self, length: Length, column: &Column) -> Formula {
         let before = self.bits;
         let spelling = self.length(
             length,
@@ -58,24 +60,21 @@ impl Writer {
         spelling
     }
 
-    pub(super) fn word(&mut self, name: &str, column: &Column, length: Option<Length>) -> String {
+    pub(super) fn word(&mut self, name: &str, column: &Column, length: Option<Length>) -> Item {
         let lengths = ends(column.tokens.iter().map(Token::length));
-        if let Some(choice) = guess::vocabulary(&column.tokens)
-            .filter(|_| length.is_none_or(|length| length.vars().is_empty()))
-        {
-            self.guesses.push(format!("{name}'s words"));
-            return choice;
-        }
-        let length = match length {
-            Some(length) => self.explained_length(length, column),
-            None if lengths.1 == 1 => "1".to_owned(),
-            None => {
-                self.guesses
-                    .push(format!("{name} (lengths in samples: {})", span(lengths)));
-                format!("1..{}", guess::size_limit(lengths.1))
-            }
+        let keywords = guess::vocabulary(&column.tokens)
+            .filter(|_| length.is_none_or(|length| length.vars().is_empty()));
+        let count = match length.filter(|_| keywords.is_none()) {
+            Some(length) => Range::exactly(self.explained_length(length, column)),
+            None if lengths.1 == 1 => bounds::steady_length(1, 0.1),
+            None => bounds::free_length(lengths),
         };
-        self.guesses.push(format!("{name}'s characters"));
-        format!("word({length}, {})", guess::alphabet(&column.tokens, false))
+        let spelling = match keywords {
+            Some(words) => Spelling::Keywords(words),
+            None => Spelling::Characters(guess::alphabet(&column.tokens, false)),
+        };
+        let mut word = Item::new(Kind::Word, name);
+        (word.counts, word.spelling) = (vec![count], Some(Fact::from_samples(spelling)));
+        word
     }
 }

@@ -1,6 +1,6 @@
 //! A best-first search over shapes, which grow from the top of the samples down.
 //!
-//! A step adds a line, opens a `repeat`, or closes one. Of the drafts that reach one place at
+//! A step adds a line, opens a `repeat`, or closes one. Of the partial layouts that reach one place at
 //! one depth, only the cheapest few go on.
 
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ const BEAM: usize = 12;
 const DIVE: usize = 25;
 const DEEPEST: usize = 3;
 const MOST_LINES: usize = 14;
-/// A draft may cost this much more than the best whole spec: what it finds later can pay back.
+/// A partial layout may cost this much more than the best whole spec: what it finds later can pay back.
 const SLACK: f32 = 3.0;
 /// The search ends after this much work, and as much as so many walks over the samples take.
 const WALKS: usize = 600;
@@ -30,13 +30,13 @@ pub struct Found {
     pub stuck_at: (usize, usize),
 }
 
-struct Draft<'a> {
+struct Partial<'a> {
     shapes: Vec<Shape>,
     bits: f32,
     threads: Vec<Thread<'a>>,
 }
 
-impl Draft<'_> {
+impl Partial<'_> {
     fn price_with_rest(&self) -> f32 {
         self.bits
             + UNEXPLAINED_LINE * self.threads.iter().map(Thread::lines_left).sum::<usize>() as f32
@@ -47,7 +47,7 @@ struct Search<'a> {
     samples: &'a [Sample<'a>],
     walk: Walk,
     most_work: usize,
-    offered: Vec<Draft<'a>>,
+    offered: Vec<Partial<'a>>,
     whole: Vec<(f32, Vec<Shape>)>,
     found: Found,
     part_bits: f32,
@@ -72,8 +72,8 @@ pub fn search<'a>(samples: &'a [Sample<'a>]) -> Found {
         part_bits: f32::INFINITY,
     };
     // A dive soon finds some whole spec, whose price bounds the real search.
-    search.explore(DIVE, Draft::price_with_rest);
-    search.explore(usize::MAX, |draft| draft.bits);
+    search.explore(DIVE, Partial::price_with_rest);
+    search.explore(usize::MAX, |partial| partial.bits);
     search.whole.sort_by(|a, b| a.0.total_cmp(&b.0));
     search.whole.dedup();
     Found {
@@ -83,8 +83,8 @@ pub fn search<'a>(samples: &'a [Sample<'a>]) -> Found {
 }
 
 impl<'a> Search<'a> {
-    /// Extends up to `most` drafts, always the one that is lowest by `rank`.
-    fn explore(&mut self, most: usize, rank: fn(&Draft<'a>) -> f32) {
+    /// Extends up to `most` partial layouts, always the one that is lowest by `rank`.
+    fn explore(&mut self, most: usize, rank: fn(&Partial<'a>) -> f32) {
         let mut queue = BTreeMap::new();
         let mut extended: BTreeMap<(usize, usize), usize> = BTreeMap::new();
         let (mut serials, mut left) = (0.., most);
@@ -92,16 +92,19 @@ impl<'a> Search<'a> {
         while left > 0 && self.walk.work < self.most_work {
             let offered = self.offered.drain(..).zip(&mut serials);
             queue.extend(
-                offered.map(|(draft, serial)| (((rank(&draft) * 100.0) as i64, serial), draft)),
+                offered
+                    .map(|(partial, serial)| (((rank(&partial) * 100.0) as i64, serial), partial)),
             );
-            let Some((_, draft)) = queue.pop_first() else {
+            let Some((_, partial)) = queue.pop_first() else {
                 break;
             };
-            let reached = draft.threads.iter().map(|thread| thread.line).sum();
-            let rivals = extended.entry((reached, depth(&draft.shapes))).or_default();
-            if *rivals < BEAM && draft.bits <= self.best_bits() + SLACK {
+            let reached = partial.threads.iter().map(|thread| thread.line).sum();
+            let rivals = extended
+                .entry((reached, depth(&partial.shapes)))
+                .or_default();
+            if *rivals < BEAM && partial.bits <= self.best_bits() + SLACK {
                 (*rivals, left) = (*rivals + 1, left - 1);
-                self.extend(&draft);
+                self.extend(&partial);
             }
         }
         self.offered.clear();
@@ -114,13 +117,13 @@ impl<'a> Search<'a> {
             .fold(f32::INFINITY, f32::min)
     }
 
-    fn extend(&mut self, draft: &Draft<'a>) {
-        let present: Vec<&Thread> = draft
+    fn extend(&mut self, partial: &Partial<'a>) {
+        let present: Vec<&Thread> = partial
             .threads
             .iter()
             .filter(|thread| !thread.is_absent)
             .collect();
-        if present.is_empty() || line_count(&draft.shapes) >= MOST_LINES {
+        if present.is_empty() || line_count(&partial.shapes) >= MOST_LINES {
             return;
         }
         let visits = present.iter().map(|thread| Visit {
@@ -128,7 +131,7 @@ impl<'a> Search<'a> {
             values: thread.values.clone(),
         });
         let with = |shape: Shape| {
-            let mut shapes = draft.shapes.clone();
+            let mut shapes = partial.shapes.clone();
             open_block(&mut shapes).push(shape);
             shapes
         };
@@ -140,7 +143,7 @@ impl<'a> Search<'a> {
         for fields in line_shapes(&Vec::from_iter(visits)) {
             self.offer_and_close(with(Shape::Line(fields)));
         }
-        let depth = depth(&draft.shapes);
+        let depth = depth(&partial.shapes);
         for (count, sentinel) in counts(&present, depth)
             .into_iter()
             .filter(|_| depth < DEEPEST)
@@ -191,7 +194,7 @@ impl<'a> Search<'a> {
             self.found.part.clone_from(&shapes);
         }
         if left > 0 && bits <= self.best_bits() + SLACK {
-            self.offered.push(Draft {
+            self.offered.push(Partial {
                 shapes,
                 bits,
                 threads,

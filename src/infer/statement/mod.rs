@@ -1,25 +1,24 @@
-//! Replaces the guessed bounds of an inferred spec with those pasted from a statement.
+//! Replaces the guessed bounds of a draft with those pasted from a statement.
 //!
-//! `notation` and `chains` read the pasted text, and `items` the spec. `names` joins the two,
-//! `meaning` turns each chain into changes, and `rewrite` makes them.
+//! `notation` and `chains` read the pasted text, and `items` the draft. `names` joins the two,
+//! `meaning` turns each chain into changes, and `changes` makes them.
 
 mod chains;
-mod formula;
+mod changes;
 mod items;
 mod meaning;
 mod names;
 mod notation;
-mod rewrite;
 
 #[cfg(test)]
 mod tests;
 
-use super::expr::Expr;
-use super::{Spec, syntax};
+use super::draft::{Draft, formula};
+use crate::spec::{Expr, Spec};
 use chains::Chain;
+use changes::{Change, Changes};
 use items::Items;
 use names::Names;
-use rewrite::{Change, Draft, comment_start};
 
 const LARGEST_PASTE: usize = 64 << 10;
 /// Each one costs a parse of the spec.
@@ -40,39 +39,39 @@ const HEADINGS: [&str; 8] = [
 
 #[derive(Debug)]
 pub struct Constrained {
-    /// The spec, which parses if the given one did.
-    pub text: String,
+    /// Its spec parses if that of the given draft did.
+    pub draft: Draft,
     /// A constraint, and what it did.
     pub matched: Vec<String>,
     /// A piece of the pasted text, and why it was left out.
     pub unmatched: Vec<String>,
 }
 
-pub fn apply(spec_text: &str, pasted: &str) -> Constrained {
+pub fn apply(draft: &Draft, pasted: &str) -> Constrained {
     let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
     let chains = read(pasted, &mut unmatched);
-    let items = Items::of(&syntax::parse(spec_text).unwrap_or_default());
+    let items = Items::of(draft);
     let names = Names::new(&items, &chains);
     let meanings: Vec<_> = (chains.iter())
         .map(|chain| meaning::of(chain, &items, &names))
         .collect();
-    let mut draft = Draft {
-        text: spec_text,
+    let mut changes = Changes {
+        draft,
         items: &items,
-        changes: Vec::new(),
+        all: Vec::new(),
     };
     // `n ≥ 100` may fit only once a later line has lifted the guessed upper bound.
     for meaning in &meanings {
-        adopt(&mut draft, &meaning.changes);
+        adopt(&mut changes, &meaning.changes);
     }
     let refusals: Vec<_> = (meanings.iter())
-        .map(|meaning| adopt(&mut draft, &meaning.changes))
+        .map(|meaning| adopt(&mut changes, &meaning.changes))
         .collect();
     for ((chain, mut meaning), refusal) in chains.iter().zip(meanings).zip(refusals) {
         let mut effects: Vec<_> = meaning
             .changes
             .iter()
-            .map(|change| draft.describe(change))
+            .map(|change| changes.describe(change))
             .collect();
         effects.append(&mut meaning.already);
         if let Some(refusal) = refusal {
@@ -92,18 +91,18 @@ pub fn apply(spec_text: &str, pasted: &str) -> Constrained {
         }
     }
     Constrained {
-        text: draft.render(),
+        draft: changes.made(),
         matched,
         unmatched,
     }
 }
 
 /// As little of the pasted text as gives the same spec, on one line if that can be done.
-pub fn shorten(spec_text: &str, pasted: &str) -> String {
+pub fn shorten(draft: &Draft, pasted: &str) -> String {
     let bare = |constraints: &str| {
-        let spec = apply(spec_text, constraints).text;
-        let code = |line: &str| line[..comment_start(line).unwrap_or(line.len())].to_owned();
-        Vec::from_iter(spec.lines().map(code))
+        let draft = apply(draft, constraints).draft;
+        let guesses = Vec::from_iter(draft.guesses().iter().map(|guess| guess.id));
+        (draft.text(&[]), guesses)
     };
     let (wanted, chains) = (bare(pasted), read(pasted, &mut Vec::new()));
     let quotes = Vec::from_iter(chains.iter().map(|chain| chain.quote.as_str()));
@@ -154,18 +153,18 @@ fn read(pasted: &str, unmatched: &mut Vec<String>) -> Vec<Chain> {
 }
 
 /// Makes all of the changes, or none and says why.
-fn adopt(draft: &mut Draft, changes: &[Change]) -> Option<String> {
-    let before = draft.changes.len();
+fn adopt(adopted: &mut Changes, changes: &[Change]) -> Option<String> {
+    let before = adopted.all.len();
     for change in changes {
-        if !draft.changes.contains(change) {
-            draft.changes.push(change.clone());
+        if !adopted.all.contains(change) {
+            adopted.all.push(change.clone());
         }
     }
-    if draft.changes.len() == before {
+    if adopted.all.len() == before {
         return None;
     }
-    let fault = Spec::parse(&draft.render()).err()?;
-    draft.changes.truncate(before);
+    let fault = Spec::parse(&adopted.made().text(&[])).err()?;
+    adopted.all.truncate(before);
     Some(fault.message)
 }
 

@@ -1,6 +1,6 @@
 //! A sample as lines of tokens.
 
-use crate::spec::expr::Decimal;
+use crate::spec::Decimal;
 
 pub struct Sample<'a> {
     pub lines: Vec<Vec<Token<'a>>>,

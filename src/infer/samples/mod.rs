@@ -1,50 +1,42 @@
-//! Infers a spec from sample inputs: the shortest description wins.
+//! Infers a draft from sample inputs: the shortest description wins.
 //!
 //! `search` grows `shape`s, which say only how lines and tokens are counted. `describe` turns a
-//! shape and what it met in the samples into the text of a spec, and prices that text in bits.
+//! shape and what it met in the samples into a draft, and prices it in bits.
 
 mod describe;
 mod sample;
 mod search;
 mod shape;
 
-use super::{Generator, Spec, Strictness};
+use super::draft::Draft;
 use sample::Sample;
 
-pub struct Inferred {
-    /// A whole spec, or as much of one as could be found.
-    pub text: String,
+pub struct Layout {
+    /// A whole draft, or as much of one as could be found.
+    pub draft: Draft,
     /// The sample and the line, from 0, that nothing explains.
     pub unexplained: Option<(usize, usize)>,
 }
 
-pub fn infer(texts: &[&str]) -> Inferred {
+pub fn infer(texts: &[&str]) -> Layout {
     let samples: Vec<Sample> = texts.iter().map(|text| Sample::new(text)).collect();
     let found = search::search(&samples);
     // The guesses are checked by the real reader and generator, and dropped if they do not hold.
-    let is_sound = |text: &String| {
-        Spec::parse(text).is_ok_and(|spec| {
-            texts
-                .iter()
-                .all(|sample| spec.read(sample.as_bytes(), Strictness::AnySpacing).is_ok())
-                && Generator::new(spec, false).is_ok()
-        })
-    };
     let drafts = found
         .whole
         .iter()
         .take(3)
         .flat_map(|shapes| [(shapes, true), (shapes, false)]);
     match drafts
-        .filter_map(|(shapes, is_bold)| describe::text(shapes, &samples, is_bold))
-        .find(is_sound)
+        .filter_map(|(shapes, is_bold)| describe::draft(shapes, &samples, is_bold))
+        .find(|draft| draft.is_sound(texts))
     {
-        Some(text) => Inferred {
-            text,
+        Some(draft) => Layout {
+            draft,
             unexplained: None,
         },
-        None => Inferred {
-            text: describe::text(&found.part, &samples, true).unwrap_or_default(),
+        None => Layout {
+            draft: describe::draft(&found.part, &samples, true).unwrap_or_default(),
             unexplained: Some(found.stuck_at),
         },
     }
@@ -53,6 +45,7 @@ pub fn infer(texts: &[&str]) -> Inferred {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::spec::Strictness;
     use proptest::prelude::*;
 
     fn sample() -> impl Strategy<Value = String> {
@@ -84,7 +77,7 @@ mod tests {
             match inferred.unexplained {
                 Some((sample, line)) => prop_assert!(line <= samples[sample].lines().count()),
                 None => for sample in &samples {
-                    prop_assert!(Spec::parse(&inferred.text).unwrap().read(sample.as_bytes(), Strictness::Exact).is_ok());
+                    prop_assert!(inferred.draft.spec(&[]).unwrap().read(sample.as_bytes(), Strictness::Exact).is_ok());
                 },
             }
         }

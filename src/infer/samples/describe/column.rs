@@ -1,8 +1,8 @@
 //! One field, or one block of lines, as all the samples have it.
 
 use super::guess::ends;
-use crate::spec::infer::sample::Token;
-use crate::spec::infer::shape::{Var, Visit};
+use crate::infer::samples::sample::Token;
+use crate::infer::samples::shape::{Var, Visit};
 
 /// The tokens of one field, each with the visit that it belongs to.
 pub(super) struct Column<'a> {

@@ -1,11 +1,13 @@
 //! Describes lines that start with two numbers as the edges of a tree or a graph.
 
 use super::Writer;
+use super::bounds;
 use super::column::{Column, Rows};
-use super::guess;
-use crate::spec::graph::{Components, EdgeChecker};
-use crate::spec::infer::shape::{Length, Var, Visit};
-use crate::spec::tree::GraphRules;
+use crate::infer::draft::{Item, Kind, Origin, Promise, Range, formula};
+use crate::infer::samples::shape::{Length, Var, Visit};
+use crate::spec::Expr;
+use crate::spec::GraphRules;
+use crate::spec::{Components, EdgeChecker};
 
 /// What it is worth that two columns are the ends of edges.
 const EDGES: f32 = 6.0;
@@ -118,10 +120,10 @@ impl Writer {
     pub(super) fn edges(
         &mut self,
         count: Length,
-        rounds: &str,
+        rounds: &Range,
         weights: usize,
         rows: &Rows,
-    ) -> Option<String> {
+    ) -> Option<Item> {
         let ends = [rows.column(0), rows.column(1)];
         let lowest = ends.iter().flat_map(Column::integers).min();
         let base = lowest.filter(|&low| low >= 0)?.min(1);
@@ -144,26 +146,19 @@ impl Writer {
         self.bits += 2.0 + 3.0 * (2 + weights) as f32 - EDGES;
         let role = self.role_mut(vertices);
         (role.is_size, role.has_elements, role.least) = (true, true, role.least.max(2));
-        self.role_mut(counted).reach = guess::size_limit(evidence.largest_size());
-        let name = self.scope[vertices].name.clone();
-        let mut options = self.graph_options(&evidence);
+        self.role_mut(counted).reach = bounds::size_limit(evidence.largest_size());
         self.counts_from_zero |= base == 0;
-        options.extend((base == 0).then(|| "base = 0".to_owned()));
-        let weights: Vec<String> = (2..2 + weights)
-            .filter_map(|at| self.anything("weight", &rows.column(at)))
-            .collect();
-        match &weights[..] {
-            [] => {}
-            [one] => options.push(format!("weight = {one}")),
-            // A tree has room for one weight, so this one is written out: each vertex after its parent.
-            several => return Some(self.tree_with_records(&name, base, several)),
-        }
-        let options: String = options.iter().map(|option| format!(", {option}")).collect();
-        Some(if evidence.is_tree {
-            format!("tree({name}{options})")
-        } else {
-            format!("graph({name}, {rounds}{options})")
-        })
+        let mut graph = self.graph(&evidence);
+        let size = self.name(vertices);
+        let last = formula::offset(size.clone(), base - 1);
+        graph.values = Some(Range::new(Expr::int(base), last));
+        graph.counts = vec![Range::exactly(size)];
+        graph
+            .counts
+            .extend((!evidence.is_tree).then(|| rounds.clone()));
+        let weights = (2..2 + weights).filter_map(|at| self.anything(&rows.column(at)));
+        graph.inner = vec![vec![weights.collect()]];
+        Some(graph)
     }
 
     /// The variable that counts the vertices. `counted` is the one in the `count` of edges.
@@ -190,8 +185,8 @@ impl Writer {
         near.into_iter().filter(could_count).find(holds_all)
     }
 
-    /// The options that the evidence calls for. Notes those that are guesses.
-    fn graph_options(&mut self, evidence: &Evidence) -> Vec<String> {
+    /// A tree or a graph, with the promises that the evidence calls for.
+    fn graph(&mut self, evidence: &Evidence) -> Item {
         let looped = GraphRules {
             loops: true,
             ..GraphRules::default()
@@ -203,41 +198,30 @@ impl Writer {
         let is_directed = !evidence.is_tree && !evidence.keeps(looped) && !has_twins;
         let is_connected = !evidence.is_tree && evidence.is_connected && self.is_bold;
         let is_ordered = evidence.is_ordered && self.is_bold && evidence.is_ample;
-        let kind = if evidence.is_tree {
-            "a tree"
-        } else if has_twins || evidence.has_loops {
-            "a graph"
-        } else {
-            "a simple graph"
+        let (kind, note) = match evidence.is_tree {
+            true => (Kind::Tree, "a tree"),
+            false => (Kind::Graph { is_directed }, "a graph"),
         };
-        self.guesses.push(kind.to_owned());
-        self.guesses
-            .extend(is_connected.then(|| "connected".to_owned()));
-        self.guesses
-            .extend(is_ordered.then(|| "ordered".to_owned()));
-        let options = [
-            ("directed", is_directed),
-            ("connected", is_connected),
-            ("multi", has_twins),
-            ("loops", evidence.has_loops),
-            ("ordered", is_ordered),
-        ];
-        let held = options.into_iter().filter(|(_, holds)| *holds);
-        held.map(|(option, _)| option.to_owned()).collect()
-    }
-
-    fn tree_with_records(&mut self, vertices: &str, base: i128, weights: &[String]) -> String {
-        let last = if base == 0 {
-            format!("{vertices} - 1")
-        } else {
-            vertices.to_owned()
-        };
-        self.guesses.retain(|guess| guess.starts_with("weight"));
-        self.guesses
-            .push("the samples show a tree, which this line cannot promise".to_owned());
-        format!(
-            "repeat {vertices} - 1 {{ int({base}, {last})  int({base}, {last})  {} }}",
-            weights.join("  ")
-        )
+        let mut graph = Item::new(kind, &self.label("g"));
+        graph.notes.push(note.to_owned());
+        for (promise, holds, chance) in [
+            (Promise::Connected, is_connected, 0.5),
+            (Promise::Ordered, is_ordered, 0.7),
+            (
+                Promise::NoRepeatedEdges,
+                !evidence.is_tree && !has_twins,
+                0.35,
+            ),
+            (
+                Promise::NoLoops,
+                !evidence.is_tree && !evidence.has_loops,
+                0.2,
+            ),
+        ] {
+            if holds {
+                graph.promise(promise, Origin::Samples, chance);
+            }
+        }
+        graph
     }
 }

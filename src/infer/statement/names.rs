@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::expr::{Expr, Op};
 use super::chains::{Chain, Mention, Side};
-use super::formula::{self, Formula};
 use super::items::{Item, Items, Kind, VERTEX};
+use crate::infer::draft::formula::{self, Formula};
+use crate::spec::{Expr, Op};
 
 const ENDS: [[&str; 2]; 3] = [["u", "v"], ["a", "b"], ["x", "y"]];
 

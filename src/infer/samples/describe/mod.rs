@@ -1,9 +1,10 @@
-//! Writes a shape as a spec, with guesses for all that the samples do not show, and prices it.
+//! Turns a shape into a draft, with guesses for all that the samples do not show, and prices it.
 //!
 //! A price is in bits: small for what people often write, large for what they seldom do, and
 //! negative for a regularity that would otherwise be a coincidence.
 
 mod blocks;
+mod bounds;
 mod column;
 mod either;
 mod fields;
@@ -16,6 +17,8 @@ mod words;
 
 use super::sample::Sample;
 use super::shape::{Length, Met, PRICED_TOKENS, Shape, Var, Visit, Walk};
+use crate::infer::draft::{Block, Draft, Formula, Line, formula};
+use crate::spec::{Expr, Op};
 use names::{Role, Variable};
 
 /// The price of a shape. `None` if it explains nothing, such as a column of words and numbers.
@@ -27,7 +30,7 @@ pub fn bits(shapes: &[Shape], met: &[Met], samples: usize) -> Option<f32> {
 }
 
 /// `is_bold` keeps the invariants and relations that the samples show.
-pub fn text(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<String> {
+pub fn draft(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<Draft> {
     let (met, _) = Walk {
         most_visits: usize::MAX,
         work: 0,
@@ -38,7 +41,7 @@ pub fn text(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<Strin
     first.block(shapes, &met)?;
     let mut second = Writer::new(samples.len(), first.roles, is_bold);
     second.block(shapes, &met)?;
-    Some(second.text)
+    Some(Draft::new(second.lines))
 }
 
 struct Writer {
@@ -46,7 +49,9 @@ struct Writer {
     is_bold: bool,
     is_pricing: bool,
     bits: f32,
-    text: String,
+    /// The block being written.
+    lines: Block,
+    lines_written: usize,
     depth: usize,
     /// One for each of the walk's values.
     scope: Vec<Variable>,
@@ -61,8 +66,6 @@ struct Writer {
     has_one_round: bool,
     /// Some index so far starts at 0, so the others will too.
     counts_from_zero: bool,
-    /// The guesses of the line being written.
-    guesses: Vec<String>,
 }
 
 impl Writer {
@@ -72,7 +75,8 @@ impl Writer {
             is_bold,
             is_pricing: false,
             bits: 0.0,
-            text: String::new(),
+            lines: Vec::new(),
+            lines_written: 0,
             depth: 0,
             scope: Vec::new(),
             labels: Vec::new(),
@@ -81,7 +85,6 @@ impl Writer {
             enclosing: Vec::new(),
             has_one_round: false,
             counts_from_zero: false,
-            guesses: Vec::new(),
         }
     }
 
@@ -121,16 +124,23 @@ impl Writer {
         }
     }
 
-    fn write(&mut self, line: &str) {
-        self.text += &"  ".repeat(self.depth);
-        self.text += line;
-        if !self.guesses.is_empty() {
-            self.text += &format!(
-                "  # guess: {}",
-                std::mem::take(&mut self.guesses).join("; ")
-            );
-        }
-        self.text.push('\n');
+    fn write(&mut self, line: Line) {
+        self.lines.push(line);
+        self.lines_written += 1;
+    }
+
+    /// The lines that `fill` writes, as a block of their own.
+    fn nested(&mut self, fill: impl FnOnce(&mut Self) -> Option<()>) -> Option<Block> {
+        let outer = std::mem::take(&mut self.lines);
+        (self.depth, self.lines_written) = (self.depth + 1, self.lines_written + 1);
+        let filled = fill(self);
+        self.depth -= 1;
+        let block = std::mem::replace(&mut self.lines, outer);
+        filled.map(|()| block)
+    }
+
+    fn name(&self, var: Var) -> Formula {
+        formula::name(&self.scope[var].name)
     }
 
     /// What a length would cost here. The first use of a value explains it, which pays.
@@ -188,7 +198,7 @@ impl Writer {
     }
 
     /// Pays for a length, notes that its values are sizes, and spells it.
-    fn length(&mut self, length: Length, visits: &[Visit]) -> String {
+    fn length(&mut self, length: Length, visits: &[Visit]) -> Formula {
         self.bits += self.length_bits(length, visits);
         let has_zero = visits
             .iter()
@@ -201,26 +211,23 @@ impl Writer {
                 role.least = role.least.max(1 - plus);
             }
         }
-        let name = |var: Var| &self.scope[var].name;
-        let offset = |plus: i128| match plus {
-            0 => String::new(),
-            1.. => format!(" + {plus}"),
-            _ => format!(" - {}", -plus),
-        };
+        let name = |var: Var| self.name(var);
         match length {
-            Length::Fixed(length) => length.to_string(),
+            Length::Fixed(length) => Expr::int(length),
             Length::Linear {
                 var,
                 times: 1,
                 plus,
-            } => format!("{}{}", name(var), offset(plus)),
+            } => formula::offset(name(var), plus),
             Length::Linear { var, times, plus } => {
-                format!("{times} * {}{}", name(var), offset(plus))
+                formula::offset(Expr::int(times).with(Op::Multiply, name(var)), plus)
             }
-            Length::Product(a, b) => format!("{} * {}", name(a), name(b)),
-            Length::Difference(a, b, plus) => format!("{} - {}{}", name(a), name(b), offset(plus)),
-            Length::PowerOfTwo(var) => format!("2 ^ {}", name(var)),
-            Length::Free => String::new(),
+            Length::Product(a, b) => name(a).with(Op::Multiply, name(b)),
+            Length::Difference(a, b, plus) => {
+                formula::offset(name(a).with(Op::Subtract, name(b)), plus)
+            }
+            Length::PowerOfTwo(var) => Expr::int(2).with(Op::Power, name(var)),
+            Length::Free => Expr::int(0),
         }
     }
 }

@@ -1,10 +1,9 @@
-//! Bounds, alphabets and invariants, from the values alone. Each stays close to the samples:
+//! Alphabets and invariants, from the values alone. Each stays close to the samples:
 //! an input outside the real constraints makes two right solutions differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::spec::expr::Decimal;
-use crate::spec::infer::sample::Token;
+use crate::infer::samples::sample::Token;
 
 /// The evidence, in bits, past which chance is no longer believed.
 const SORTED: f64 = 6.5;
@@ -18,101 +17,8 @@ pub fn ends<T: Ord + Copy + Default>(values: impl Iterator<Item = T> + Clone) ->
     )
 }
 
-pub fn span<T: std::fmt::Display + PartialEq>((low, high): (T, T)) -> String {
-    if low == high {
-        low.to_string()
-    } else {
-        format!("{low}..{high}")
-    }
-}
-
-/// As a statement would write it.
-pub fn spelled(number: i128) -> String {
-    let zeros = (1..38)
-        .take_while(|&power| number != 0 && number % 10i128.pow(power) == 0)
-        .count() as u32;
-    if zeros >= 4 {
-        format!("{}e{zeros}", number / 10i128.pow(zeros))
-    } else {
-        number.to_string()
-    }
-}
-
-fn power_of_ten(at_least: i128) -> i128 {
-    (0..38)
-        .map(|power| 10i128.pow(power))
-        .find(|&power| power >= at_least)
-        .unwrap_or(at_least)
-}
-
-/// A round number well past the largest size in the samples. Past 1,000 the samples are tests.
-pub fn size_limit(largest: i128) -> i128 {
-    let wanted = largest.saturating_mul(4).clamp(20, 1000).max(largest);
-    let power = power_of_ten(wanted);
-    [power / 5, power / 2]
-        .into_iter()
-        .find(|&round| round >= wanted)
-        .unwrap_or(power)
-}
-
-/// The same signs, and the same order of magnitude.
-pub fn integer_bounds(values: &[i128]) -> (i128, i128) {
-    let (low, high) = ends(values.iter().copied());
-    let is_code = (-1..=3).contains(&low)
-        && high <= 3
-        && values.len() as i128 > high - low + 1 + i128::from(high > 1);
-    if is_code && (low < high || values.len() >= 4) {
-        return (low, high);
-    }
-    let reach = match high.max(-low) {
-        ..=9 if values.len() >= 10 => 9,
-        largest => power_of_ten(largest).max(10),
-    };
-    match low {
-        ..0 if high < 0 => (-reach, -1),
-        ..0 => (-reach, if high == 0 { 0 } else { reach }),
-        _ => (low.min(1), reach),
-    }
-}
-
-/// The bounds, the digits, and the span of the samples.
-pub fn real_bounds(numbers: &[Decimal]) -> (String, u32, String) {
-    let places = numbers
-        .iter()
-        .map(|number| number.places)
-        .max()
-        .unwrap_or(0);
-    let (low, high) = ends(
-        numbers
-            .iter()
-            .map(|number| number.scaled(places, false).unwrap_or(0)),
-    );
-    let reach = spelled(
-        power_of_ten(high.max(-low))
-            .div_euclid(10i128.pow(places))
-            .max(1),
-    );
-    let decimal = |units| Decimal { units, places };
-    let least = if low < 0 {
-        format!("-{reach}")
-    } else if low == 0 {
-        "0".to_owned()
-    } else {
-        decimal(1).to_string()
-    };
-    (
-        format!("{least}, {reach}"),
-        places,
-        span((decimal(low), decimal(high))),
-    )
-}
-
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
-
 /// The few words that keep coming back, if that is what these are.
-pub fn vocabulary(tokens: &[Token]) -> Option<String> {
+pub fn vocabulary(tokens: &[Token]) -> Option<Vec<String>> {
     let words: BTreeSet<&str> = tokens.iter().map(|token| token.text).collect();
     let is_known = |word: &&str| {
         ["yes", "no", "true", "false", "left", "right", "up", "down"]
@@ -120,12 +26,7 @@ pub fn vocabulary(tokens: &[Token]) -> Option<String> {
     };
     let is_closed =
         words.len() <= 8 && (tokens.len() >= 2 * words.len() || words.iter().all(is_known));
-    is_closed.then(|| {
-        format!(
-            "choice({})",
-            Vec::from_iter(words.into_iter().map(quoted)).join(", ")
-        )
-    })
+    is_closed.then(|| words.into_iter().map(str::to_owned).collect())
 }
 
 /// The characters seen. A whole class stands for them where they look like a draw from it.
@@ -159,7 +60,7 @@ pub fn alphabet(tokens: &[Token], is_board: bool) -> String {
     }
     set.extend(counts.keys().filter(|&&c| c != '-'));
     set.extend(counts.contains_key(&'-').then_some('-'));
-    quoted(&set)
+    set
 }
 
 fn log2_factorial(n: usize) -> f64 {
@@ -241,7 +142,9 @@ pub type Board = Vec<Vec<char>>;
 
 /// The character that is empty, if everything else rests on the floor.
 pub fn falls(boards: &[Board]) -> Option<char> {
-    ['.', '0'].into_iter().find(|&empty| {
+    // The top row of a settled board is mostly empty.
+    let top = BTreeSet::from_iter(boards.iter().flat_map(|board| board[0].iter().copied()));
+    top.into_iter().find(|&empty| {
         let mut evidence = 0.0;
         let columns = boards.iter().flat_map(|board| {
             (0..board[0].len()).map(|at| Vec::from_iter(board.iter().map(|row| row[at] != empty)))

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::Writer;
 use super::column::{Class, Column};
 use super::guess::ends;
-use crate::spec::infer::shape::{Field, Length, Visit, bind, line_shapes};
+use crate::infer::draft::{Item, Kind};
+use crate::infer::samples::shape::{Field, Length, Visit, bind, line_shapes};
 
 impl Writer {
     pub(super) fn either(&mut self, visits: &[Visit]) -> Option<()> {
@@ -70,10 +71,8 @@ impl Writer {
         self.counts_from_zero |= visits
             .iter()
             .any(|visit| visit.tokens[1..].iter().any(|token| token.text == "0"));
-        self.guesses
-            .push("there are no other kinds of line".to_owned());
-        self.write("either {");
-        self.depth += 1;
+        let mut either = Item::new(Kind::Either, "");
+        either.notes = vec!["there are no other kinds of line".to_owned()];
         self.enclosing.extend(self.enclosing.last().copied());
         for (key, mut visits) in kinds {
             let is_counted = |fields: &Vec<Field>| !fields.contains(&Field::Many(Length::Free));
@@ -90,13 +89,13 @@ impl Writer {
                 bind(&fields, visit.tokens, &mut visit.values)?;
             }
             let outer = (self.scope.len(), self.labels.len());
-            self.line(Some(key), &fields, &visits)?;
+            let option = self.nested(|writer| writer.line(Some(key), &fields, &visits))?;
+            either.inner.push(option);
             self.scope.truncate(outer.0);
             self.labels.truncate(outer.1);
         }
         self.enclosing.pop();
-        self.depth -= 1;
-        self.write("}");
+        self.write(vec![either]);
         self.bits = bits;
         Some(())
     }

@@ -1,28 +1,75 @@
 use proptest::prelude::*;
 
-use super::{Spec, apply};
+use super::apply;
+use crate::infer::draft::{
+    Draft, Fact, Formula, Item, Kind, Origin, Promise, Range, Spelling, formula,
+};
+use crate::spec::Expr;
 
-const SPEC: &str = r##"t: int(1, 10)  # guess: t (samples: 3)
-repeat t {
-  n: int(1, 50)  k: int(1, n)  # guess: n (samples: 2..5); k (at most n)
-  a: ints(n, 1, 100, sorted)  # guess: a (samples: 1..37); sorted
-  s: word(1..20, "#a-z")  # guess: s (lengths in samples: 3..7)
-  tree(n, weight = int(1, 10))  # guess: weight (samples: 1..5)
-  b: matrix(n, k, 0, 9)  # guess: b (samples: 0..9)
-  repeat k {
-    l: int(1, n)  r: int(l, n)  x: real(0, 10, digits = 2)  # guess: x (samples: 0.50..7.25)
-  }
+fn term(text: &str) -> Formula {
+    text.parse().map_or_else(|_| formula::name(text), Expr::int)
 }
-"##;
+
+/// `counts` and `bounds` are names or integers, with spaces between them.
+fn item(kind: Kind, name: &str, counts: &str, bounds: &str) -> Item {
+    let mut item = Item::new(kind, name);
+    item.counts = (counts.split_whitespace().map(term).map(Range::exactly)).collect();
+    item.values = (bounds.split_once(' ')).map(|(low, high)| Range {
+        seen: Some((2.into(), 3.into())),
+        ..Range::new(term(low), term(high))
+    });
+    item
+}
+
+fn int(name: &str, bounds: &str) -> Item {
+    item(Kind::Number, name, "", bounds)
+}
+
+fn around(mut outer: Item, lines: Vec<Vec<Item>>) -> Vec<Item> {
+    outer.inner = vec![lines];
+    vec![outer]
+}
+
+fn spelled(mut item: Item, characters: &str) -> Item {
+    item.spelling = Some(Fact::from_samples(Spelling::Characters(
+        characters.to_owned(),
+    )));
+    item
+}
+
+fn vertices(kind: Kind, counts: &str) -> Item {
+    let mut graph = item(kind, "", counts, "");
+    graph.values = Some(Range::new(term("1"), term("n")));
+    graph
+}
+
+fn draft() -> Draft {
+    let mut list = item(Kind::List, "a", "n", "1 100");
+    list.promise(Promise::Sorted, Origin::Samples, 0.5);
+    let mut word = spelled(Item::new(Kind::Word, "s"), "#a-z");
+    word.counts = vec![Range::new(term("1"), term("20"))];
+    let mut real = int("x", "0 10");
+    real.digits = Some(2);
+    let query = vec![int("l", "1 n"), int("r", "l n"), real];
+    let test = vec![
+        vec![int("n", "1 50"), int("k", "1 n")],
+        vec![list],
+        vec![word],
+        around(vertices(Kind::Tree, "n"), vec![vec![int("", "1 10")]]),
+        vec![item(Kind::Matrix, "b", "n k", "0 9")],
+        around(item(Kind::Repeat, "", "k", ""), vec![query]),
+    ];
+    let tests = around(item(Kind::Repeat, "", "t", ""), test);
+    Draft::new(vec![vec![int("t", "1 10")], tests])
+}
 
 #[track_caller]
-fn gives(spec: &str, pasted: &str, wanted: &str) {
-    let result = apply(spec, pasted);
-    assert!(
-        result.text.contains(wanted) && result.unmatched.is_empty(),
-        "{pasted}: {result:#?}"
-    );
-    assert!(!result.matched.is_empty() && Spec::parse(&result.text).is_ok());
+fn gives(draft: &Draft, pasted: &str, wanted: &str) {
+    let result = apply(draft, pasted);
+    let text = result.draft.text(&[]);
+    assert!(text.contains(wanted), "{pasted}: {text}");
+    assert_eq!(result.unmatched, [""; 0]);
+    assert!(!result.matched.is_empty() && result.draft.spec(&[]).is_some());
 }
 
 #[test]
@@ -39,7 +86,7 @@ fn reads_each_notation() {
         "(2≤𝑛≤2⋅105)",
     ] {
         gives(
-            SPEC,
+            &draft(),
             pasted,
             "n: int(2, 200000)  k: int(1, n)  # guess: k (at most n)\n",
         );
@@ -50,7 +97,7 @@ fn reads_each_notation() {
 fn rewrites_each_kind_of_item() {
     for (pasted, wanted) in [
         ("1 ≤ T ≤ 5", "t: int(1, 5)\n"),
-        ("t ≤ 5", "t: int(1, 5)  # guess: t (samples: 3)\n"),
+        ("t ≤ 5", "t: int(1, 5)  # guess: t (samples: 2..3)\n"),
         (
             "|a_i| ≤ 10^9",
             "ints(n, -1e9, 1e9, sorted)  # guess: sorted\n",
@@ -80,13 +127,14 @@ fn rewrites_each_kind_of_item() {
             "}\nsum n <= 200000\n",
         ),
     ] {
-        gives(SPEC, pasted, wanted);
+        gives(&draft(), pasted, wanted);
     }
 }
 
 #[test]
 fn maps_other_letters_only_when_there_is_no_doubt() {
-    let graph = "n: int(1, 9)  m: int(1, 9)\ngraph(n, m)";
+    let sized = |item| Draft::new(vec![vec![int("n", "1 9"), int("m", "1 9")], vec![item]]);
+    let graph = &sized(vertices(Kind::Graph { is_directed: false }, "n m"));
     gives(
         graph,
         "N-1 ≤ M ≤ N(N-1)/2",
@@ -97,25 +145,33 @@ fn maps_other_letters_only_when_there_is_no_doubt() {
         "2 <= n, q <= 70, 1 ≤ A_i, B_i ≤ N",
         "n: int(2, 70)  m: int(2, 70)",
     );
-    let grid = "n: int(1, 9)  m: int(1, 9)\ngrid(n, m, \".#\")";
+    let grid = &sized(spelled(item(Kind::Grid, "", "n m", ""), ".#"));
+    let lists = |names: &[&str]| {
+        Draft::new(vec![
+            names
+                .iter()
+                .map(|name| item(Kind::List, name, "3", "1 9"))
+                .collect(),
+        ])
+    };
     gives(
         grid,
         "1 ≤ H ≤ 20, 2 ≤ W ≤ 30",
         "n: int(1, 20)  m: int(2, 30)",
     );
     assert_eq!(
-        apply("a: ints(3, 1, 9)", "0 ≤ x_i ≤ 5").matched,
+        apply(&lists(&["a"]), "0 ≤ x_i ≤ 5").matched,
         ["0 ≤ x_i ≤ 5: a is now 0..5; x is taken to be a"]
     );
     assert_eq!(
-        apply("a: ints(3, 1, 9)  b: ints(3, 1, 9)", "0 ≤ x_i ≤ 5").unmatched,
+        apply(&lists(&["a", "b"]), "0 ≤ x_i ≤ 5").unmatched,
         ["0 ≤ x_i ≤ 5: no such name as x; the names are a, b"]
     );
 }
 
 #[test]
 fn reports_the_sentence_around_a_constraint() {
-    let result = apply(SPEC, "첫째 줄에 N(1 ≤ N ≤ 100,000)이 주어진다.");
+    let result = apply(&draft(), "첫째 줄에 N(1 ≤ N ≤ 100,000)이 주어진다.");
     assert_eq!(result.matched, ["1 ≤ N ≤ 100,000: n is now 1..100000"]);
     assert_eq!(
         result.unmatched,
@@ -138,9 +194,9 @@ fn leaves_the_spec_alone_and_says_why() {
         (&deep, "not understood"),
         (&"n".repeat(70_000), "64 KB"),
     ] {
-        let result = apply(SPEC, pasted);
+        let result = apply(&draft(), pasted);
         assert!(
-            result.text == SPEC && result.matched.is_empty(),
+            result.draft.text(&[]) == draft().text(&[]) && result.matched.is_empty(),
             "{result:#?}"
         );
         assert!(result.unmatched[0].contains(why), "{result:#?}");
@@ -154,8 +210,8 @@ proptest! {
     fn any_text_gives_a_spec_and_a_report(
         pasted in r"((n|K|a_i|\|S\||\|x\||[lruvw]|-?[0-9]{1,3}|1e38|0\.5|…|\PC)(≤|≤|≤|<|>|≠|=|,|[-+*/^(){}∑\n]|min\(|)){1,12}"
     ) {
-        let result = apply(SPEC, &pasted);
-        prop_assert!(Spec::parse(&result.text).is_ok());
+        let result = apply(&draft(), &pasted);
+        prop_assert!(result.draft.spec(&[]).is_some());
         prop_assert!(pasted.trim().is_empty() || result.matched.len() + result.unmatched.len() > 0);
     }
 }

@@ -1,6 +1,6 @@
 //! Formulas over the spec's names: folding, merging and printing them.
 
-use super::super::expr::{Decimal, Expr, Op};
+use crate::spec::{Decimal, Expr, Op};
 
 pub type Formula = Expr<String>;
 
@@ -24,6 +24,30 @@ pub fn join(left: Formula, op: Op, right: Formula) -> Formula {
         _ => None,
     };
     folded.map_or_else(|| left.with(op, right), Expr::Constant)
+}
+
+pub fn name(name: &str) -> Formula {
+    Expr::Name(name.to_owned())
+}
+
+/// The formula plus a constant: `n - 1` and 1 give `n`.
+pub fn offset(formula: Formula, by: i128) -> Formula {
+    match split(&formula) {
+        (Some(base), Decimal { units, places: 0 }) => match units.saturating_add(by) {
+            0 => base.clone(),
+            sum @ 1.. => base.clone().with(Op::Add, Expr::int(sum)),
+            sum => (base.clone()).with(Op::Subtract, Expr::int(sum.saturating_neg())),
+        },
+        _ => join(formula, Op::Add, Expr::int(by)),
+    }
+}
+
+/// Its value, if it is a constant integer.
+pub fn integer(formula: &Formula) -> Option<i128> {
+    match formula {
+        Expr::Constant(value) => value.whole(),
+        _ => None,
+    }
 }
 
 pub fn names<N>(formula: &Expr<N>) -> Vec<&N> {

@@ -2,8 +2,8 @@
 
 use super::Writer;
 use super::column::Column;
-use super::guess;
-use crate::spec::infer::shape::{Field, Visit};
+use crate::infer::draft::Item;
+use crate::infer::samples::shape::{Field, Visit};
 
 impl Writer {
     /// `key` is the first token, where that is a literal.
@@ -14,8 +14,7 @@ impl Writer {
         visits: &[Visit],
     ) -> Option<()> {
         let first = self.scope.len();
-        let mut items = Vec::from_iter(key.or(fields.is_empty().then_some("")).map(guess::quoted));
-        let mut conditions = Vec::new();
+        let mut items = Vec::from_iter(key.or(fields.is_empty().then_some("")).map(Item::literal));
         let list = fields.iter().position(|field| *field != Field::One);
         for (index, field) in fields.iter().enumerate() {
             let after = fields.len() - 1 - index;
@@ -26,7 +25,6 @@ impl Writer {
                         &Column::new(visits, |tokens| &tokens[tokens.len() - 1..]),
                         None,
                         first,
-                        &mut conditions,
                     )?
                 }
                 Field::One => {
@@ -36,7 +34,6 @@ impl Writer {
                         &Column::new(visits, |tokens| &tokens[index..=index]),
                         next.as_ref(),
                         first,
-                        &mut conditions,
                     )?
                 }
                 Field::Many(length) => {
@@ -58,11 +55,7 @@ impl Writer {
                 }
             });
         }
-        self.write(&items.join("  "));
-        for condition in conditions {
-            self.guesses.push("the samples keep to it".to_owned());
-            self.write(&format!("require {condition}"));
-        }
+        self.write(items);
         Some(())
     }
 }

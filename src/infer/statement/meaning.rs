@@ -1,11 +1,12 @@
 //! What a chain of comparisons asks of the spec.
 
-use super::super::expr::{Decimal, Expr, Op};
 use super::chains::{Chain, Side};
-use super::formula::{self, Formula, is_at_most, join, show};
-use super::items::{Item, Items, Kind, VERTEX};
+use super::changes::{Change, HIGH, LOW};
+use super::items::{Item, Items, Kind};
 use super::names::Names;
-use super::rewrite::{Change, HIGH, LOW};
+use crate::infer::draft::Promise;
+use crate::infer::draft::formula::{self, Formula, is_at_most, join, show};
+use crate::spec::{Decimal, Expr, Op};
 
 #[derive(Default)]
 pub struct Meaning {
@@ -72,7 +73,7 @@ fn sum(chain: &Chain, names: &Names) -> Result<Change, String> {
     match (&sides[..], &chain.links[..]) {
         ([Expr::Name(name), bound], [link @ (Op::Less | Op::AtMost)]) => {
             let bound = inside(bound.clone(), HIGH, *link == Op::Less, 0);
-            Ok(Change::Sum(format!("sum {name} <= {}", show(&bound))))
+            Ok(Change::Sum(format!("{name} <= {}", show(&bound))))
         }
         _ => Err("only the sum of a single name can be bounded".to_owned()),
     }
@@ -202,13 +203,13 @@ impl<'a> Reading<'a> {
         if left == right
             && let Some(item) = self.item(self.side(pair[0]))
         {
-            let has = |flag: &str| item.flags.iter().any(|other| other == flag);
-            let is_distinct = has("distinct") || item.name == VERTEX && !has("loops");
+            let has = |promise| item.promises.contains(&promise);
+            let is_distinct = has(Promise::Distinct) || has(Promise::NoLoops);
             let holds = match link {
                 Op::Equal => item.kind == Kind::Word,
                 Op::Unequal => is_distinct,
-                Op::Less => has("sorted") && is_distinct,
-                _ => has("sorted"),
+                Op::Less => has(Promise::Sorted) && is_distinct,
+                _ => has(Promise::Sorted),
             };
             if holds {
                 self.meaning.already.push("already so".to_owned());
@@ -230,10 +231,7 @@ impl<'a> Reading<'a> {
                 })?));
         }
         match last.filter(|_| link != Op::Equal) {
-            Some(at) => Ok(Some(Change::Require(
-                at,
-                format!("require {}", show(&condition)),
-            ))),
+            Some(at) => Ok(Some(Change::Require(at, show(&condition)))),
             None => Err("not understood as a bound".to_owned()),
         }
     }

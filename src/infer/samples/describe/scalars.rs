@@ -1,10 +1,13 @@
 //! Describes a single token, and the bounds of numbers.
 
 use super::Writer;
+use super::bounds;
 use super::column::{Class, Column};
-use super::guess::{self, ends, span, spelled};
+use super::guess::{self, ends};
 use super::names::Role;
-use crate::spec::infer::shape::Var;
+use crate::infer::draft::{End, Formula, Item, Kind, Origin, Promise, Range, formula};
+use crate::infer::samples::shape::Var;
+use crate::spec::Op;
 
 /// How an integer stands to the sizes in scope, and to the tokens before it on its line.
 struct Ties {
@@ -18,13 +21,6 @@ struct Ties {
     start: Option<Var>,
 }
 
-/// An integer's bounds as they are spelled, and the guess that owns up to them.
-struct Range {
-    low: String,
-    high: String,
-    clause: String,
-}
-
 impl Writer {
     /// `next` is the column after it, and `first` the first variable of the line.
     pub(super) fn single(
@@ -32,60 +28,52 @@ impl Writer {
         column: &Column,
         next: Option<&Column>,
         first: Var,
-        conditions: &mut Vec<String>,
-    ) -> Option<String> {
+    ) -> Option<Item> {
         self.bits += 3.0;
         let class = column.class()?;
         let word_length = self.word_length(column, class);
         if class == Class::Words || word_length.is_some() {
             let name = self.free_name("s");
-            let item = self.word(&name, column, word_length);
-            return Some(format!("{}: {item}", self.declare("s", false)));
+            let word = self.word(&name, column, word_length);
+            self.declare("s", false);
+            return Some(word);
         }
         if class == Class::Reals {
             let name = self.declare("x y z", false);
-            return Some(format!(
-                "{name}: {}",
-                self.numbers("real", "", &name, column)
-            ));
+            return Some(self.numbers(Kind::Number, &name, column));
         }
         match self.next_role() {
             role if role.is_size => Some(self.size(role, column)),
-            _ => self.integer(column, next, first, conditions),
+            _ => self.integer(column, next, first),
         }
     }
 
-    fn size(&mut self, role: Role, column: &Column) -> String {
+    fn size(&mut self, role: Role, column: &Column) -> Item {
         let seen = ends(column.integers().into_iter());
-        let name = self.declare(role.wishes(), false);
-        let high = match role {
-            _ if role.is_exponent => seen.1 + 3,
-            _ if role.counts_tests => seen.1.max(10),
-            _ => guess::size_limit(seen.1).max(role.reach),
+        let range = match role {
+            _ if role.is_exponent => bounds::exponent(seen),
+            _ if role.counts_tests => bounds::tests(seen),
+            _ => bounds::size(seen, role.least, bounds::size_limit(seen.1).max(role.reach)),
         };
-        self.guesses
-            .push(format!("{name} (samples: {})", span(seen)));
-        let low = role.least.max(1).min(seen.0);
-        format!("{name}: int({low}, {})", spelled(high))
+        let mut size = Item::number(&self.declare(role.wishes(), false), range);
+        (size.is_size, size.counts_tests) = (true, role.counts_tests);
+        size
     }
 
     /// An integer that counts nothing.
-    fn integer(
-        &mut self,
-        column: &Column,
-        next: Option<&Column>,
-        first: Var,
-        conditions: &mut Vec<String>,
-    ) -> Option<String> {
+    fn integer(&mut self, column: &Column, next: Option<&Column>, first: Var) -> Option<Item> {
         let (indexes, upper) = self.index_bound(column, false);
         let ties = self.ties(column, indexes, first);
         let name = self.declare(self.wishes_for(&ties, next, first), false);
-        let mut range = own_range(&name, column, !ties.indexes.is_empty(), upper);
-        self.tie_to_previous(&name, column, &ties, &mut range, conditions);
+        let mut range = own_range(column, upper);
+        let condition = self.tie_to_previous(&name, column, &ties, &mut range);
         self.tie_to_corner(column, &ties, first, &mut range);
-        self.guesses.push(range.clause);
         self.scope.last_mut()?.indexes = ties.indexes;
-        Some(format!("{name}: int({}, {})", range.low, range.high))
+        let mut integer = Item::number(&name, range);
+        if let Some(condition) = condition {
+            integer.promise(Promise::Condition(condition), Origin::Samples, 0.4);
+        }
+        Some(integer)
     }
 
     fn ties(&self, column: &Column, indexes: Vec<Var>, first: Var) -> Ties {
@@ -126,40 +114,41 @@ impl Writer {
         }
     }
 
-    /// It may start from the token before it, differ from it, or stay below it.
+    /// It may start from the token before it, differ from it, or stay below it. Gives what no bound can say.
     fn tie_to_previous(
         &self,
         name: &str,
         column: &Column,
         ties: &Ties,
         range: &mut Range,
-        conditions: &mut Vec<String>,
-    ) {
+    ) -> Option<String> {
         let indexes = &ties.indexes;
         if let Some(start) = ties.start {
             let is_strict = column.always(start, |own, other| own > other)
                 && (column.integers().len() >= 3
                     || self.scope[start].indexes != *indexes
-                    || range.low == "0");
-            let step = if is_strict { " + 1" } else { "" };
-            range.low = format!("{}{step}", self.scope[start].name);
-            range.clause += &format!(", from {}", range.low);
+                    || formula::integer(&range.low.value) == Some(0));
+            let low = formula::offset(self.name(start), is_strict.into());
+            bounds::tie(
+                &mut range.low,
+                low,
+                Op::Min,
+                if indexes.is_empty() { 0.5 } else { 0.3 },
+            );
         } else if let Some(partner) = ties.partner
             && !indexes.is_empty()
             && column.always(partner, |own, other| own != other)
         {
             let partner = &self.scope[partner];
-            conditions.extend(
-                (partner.indexes == *indexes).then(|| format!("{} != {name}", partner.name)),
-            );
+            return (partner.indexes == *indexes).then(|| format!("{} != {name}", partner.name));
         } else if let Some(previous) = ties.previous
             && self.scope[previous].indexes.is_empty()
             && column.differences(previous) >= 6
             && column.always(previous, |own, other| own <= other)
         {
-            range.high.clone_from(&self.scope[previous].name);
-            range.clause = format!("{name} (at most {})", range.high);
+            bounds::tie(&mut range.high, self.name(previous), Op::Max, 0.3);
         }
+        None
     }
 
     /// The far corner of a rectangle, just declared, lies past the near one, two tokens back.
@@ -171,17 +160,16 @@ impl Writer {
             && !self.scope[corner].indexes.is_empty()
             && column.always(corner, |own, other| own >= other)
         {
-            let corner = &self.scope[corner].name;
-            range.low = match ties.start {
-                Some(_) => format!("max({corner}, {})", range.low),
-                None => corner.clone(),
+            let low = match ties.start {
+                Some(_) => self.name(corner).with(Op::Max, range.low.value.clone()),
+                None => self.name(corner),
             };
-            range.clause += &format!(", from {corner}");
+            bounds::tie(&mut range.low, low, Op::Min, 0.3);
         }
     }
 
     /// The sizes that the column never passes, and that as an upper bound.
-    fn index_bound(&self, column: &Column, is_list: bool) -> (Vec<Var>, Option<String>) {
+    fn index_bound(&self, column: &Column, is_list: bool) -> (Vec<Var>, Option<Formula>) {
         let values = column.integers();
         let (low, high) = ends(values.iter().copied());
         let is_code = high <= 3 && values.len() >= 6;
@@ -235,50 +223,25 @@ impl Writer {
                         .any(|token| token.text == "0")
                 });
         let spell = |&var: &Var| match from_zero && column.always(var, |own, size| own < size) {
-            true => format!("{} - 1", self.scope[var].name),
-            false => self.scope[var].name.clone(),
+            true => formula::offset(self.name(var), -1),
+            false => self.name(var),
         };
-        let bound = match &Vec::from_iter(sizes.iter().map(spell))[..] {
-            [] => None,
-            [one] => Some(one.clone()),
-            several => Some(format!("min({})", several.join(", "))),
-        };
+        let bound = (sizes.iter().map(spell)).reduce(|all, next| all.with(Op::Min, next));
         (sizes, bound)
     }
 
-    /// A call whose last arguments are bounds: `int`, `ints`, `matrix` and their real twins.
-    pub(super) fn numbers(
-        &mut self,
-        call: &str,
-        lead: &str,
-        name: &str,
-        column: &Column,
-    ) -> String {
+    /// A number, a list or a matrix with its bounds, but no counts yet.
+    pub(super) fn numbers(&mut self, kind: Kind, name: &str, column: &Column) -> Item {
+        let mut item = Item::new(kind, name);
         if column.class() == Some(Class::Reals) {
-            let numbers: Vec<_> = column
-                .tokens
-                .iter()
-                .filter_map(|token| token.number)
-                .collect();
-            let (bounds, digits, seen) = guess::real_bounds(&numbers);
-            self.guesses.push(format!("{name} (samples: {seen})"));
-            return format!(
-                "{}({lead}{bounds}, digits = {digits})",
-                call.replace("int", "real")
-            );
+            let numbers = Vec::from_iter(column.tokens.iter().filter_map(|token| token.number));
+            let (range, digits) = bounds::reals(&numbers);
+            (item.values, item.digits) = (Some(range), Some(digits));
+        } else {
+            let upper = self.index_bound(column, true).1;
+            item.values = Some(own_range(column, upper.filter(|_| item.kind == Kind::List)));
         }
-        let values = column.integers();
-        let (seen, (low, high)) = (ends(values.iter().copied()), guess::integer_bounds(&values));
-        let upper = self.index_bound(column, true).1.filter(|_| call == "ints");
-        self.guesses.push(match &upper {
-            Some(upper) => format!("{name} (at most {upper})"),
-            None => format!("{name} (samples: {})", span(seen)),
-        });
-        format!(
-            "{call}({lead}{}, {})",
-            spelled(if upper.is_some() { seen.0.min(1) } else { low }),
-            upper.unwrap_or(spelled(high))
-        )
+        item
     }
 }
 
@@ -288,21 +251,16 @@ fn is_rising(before: Var, after: &Column, indexes: &[Var]) -> bool {
 }
 
 /// The range that its values suggest, whatever else is on its line.
-fn own_range(name: &str, column: &Column, is_index: bool, upper: Option<String>) -> Range {
+fn own_range(column: &Column, upper: Option<Formula>) -> Range {
     let values = column.integers();
-    let seen = ends(values.iter().copied());
-    let (mut low, mut high) = guess::integer_bounds(&values);
-    if name == "n" {
-        // The whole input may be this one number, which is then a size of some kind.
-        (low, high) = (low.min(1), high.max(guess::size_limit(seen.1)));
+    let mut range = bounds::integers(&values);
+    if let Some(upper) = upper {
+        // Each further value that keeps to the bound makes it less of a coincidence.
+        let chance = 0.6 / (1.0 + values.len() as f32 / 4.0);
+        bounds::tie(&mut range.high, upper, Op::Max, chance);
+        if values.len() >= 3 {
+            range.reach(End::Low, 1, Origin::Samples);
+        }
     }
-    let high = upper.unwrap_or_else(|| spelled(high));
-    let (low, clause) = match is_index {
-        true => (
-            seen.0.min(1).to_string(),
-            format!("{name} (at most {high})"),
-        ),
-        false => (spelled(low), format!("{name} (samples: {})", span(seen))),
-    };
-    Range { low, high, clause }
+    range
 }

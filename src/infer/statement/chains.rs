@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::super::Span;
-use super::super::expr::{Decimal, Expr, Op};
+use crate::spec::Span;
+use crate::spec::{Decimal, Expr, Op};
 
 const DEEPEST: usize = 12;
 const MOST_TOKENS: usize = 120;

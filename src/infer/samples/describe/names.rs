@@ -1,7 +1,7 @@
 //! The variables in scope, what each is for, and what a person would call it.
 
 use super::Writer;
-use crate::spec::infer::shape::Var;
+use crate::infer::samples::shape::Var;
 
 #[derive(Clone, Copy, Default)]
 pub struct Role {
@@ -78,7 +78,7 @@ impl Writer {
             name: name.clone(),
             is_index,
             depth: self.depth,
-            line: self.text.len(),
+            line: self.lines_written,
             indexes: Vec::new(),
         });
         self.roles.push(Role::default());

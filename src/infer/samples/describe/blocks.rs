@@ -1,9 +1,11 @@
 //! Describes a `repeat`: as one item such as a grid or a matrix, as queries, or just as a block.
 
 use super::Writer;
+use super::bounds;
 use super::column::{Class, Column, Rows};
-use super::guess::{self, ends, span};
-use crate::spec::infer::shape::{Field, Length, Met, Shape, Var, Visit};
+use super::guess::{self, ends};
+use crate::infer::draft::{End, Fact, Item, Kind, Origin, Promise, Range, Spelling};
+use crate::infer::samples::shape::{Field, Length, Met, Shape, Var, Visit};
 
 impl Writer {
     /// `is_all` says that it is the whole input.
@@ -25,10 +27,14 @@ impl Writer {
         }
         let rounds = match count {
             Length::Free => self.free_rounds(seen, sentinel.is_some(), is_all),
-            count => self.length(*count, &met.visits),
+            count => Range::exactly(self.length(*count, &met.visits)),
         };
+        let mut notes = Vec::new();
+        if *count == Length::Free && sentinel.is_none() {
+            notes.push("up to the end of the input".to_owned());
+        }
         if let Length::Fixed(rows) = *count {
-            self.guesses.push(format!("always {rows} lines"));
+            notes.push(format!("always {rows} lines"));
             // One sample that is a table of numbers, and no square, more likely ends where it likes.
             if is_all && self.samples == 1 && is_oblong_table(met, rows) {
                 self.bits += 8.0;
@@ -47,7 +53,7 @@ impl Writer {
         let index = self.declare("i j", true);
         if let ([Shape::Line(fields)], false) = (&body[..], is_open)
             && sentinel.is_none()
-            && let Some(item) = self.whole_lines(
+            && let Some(mut item) = self.whole_lines(
                 *count,
                 &rounds,
                 fields,
@@ -55,19 +61,16 @@ impl Writer {
             )
         {
             self.scope.truncate(outer.0);
-            self.write(&item);
+            item.notes.extend(notes);
+            self.write(vec![item]);
             return Some(());
         }
         self.has_one_round |= is_open;
-        let label = match self.role(outer.0).is_size {
-            true => format!("{index}: "),
-            false => String::new(),
-        };
-        self.write(&format!("repeat {label}{rounds} {{"));
-        self.depth += 1;
+        let is_named = self.role(outer.0).is_size;
+        let mut repeat = Item::new(Kind::Repeat, if is_named { &index } else { "" });
+        (repeat.counts, repeat.notes) = (vec![rounds], notes);
         self.enclosing.extend(count.vars().first());
-        self.block(body, &met.inner)?;
-        self.depth -= 1;
+        repeat.inner = vec![self.nested(|writer| writer.block(body, &met.inner))?];
         if let Length::Linear {
             var,
             times: 1,
@@ -79,28 +82,27 @@ impl Writer {
         self.scope.truncate(outer.0);
         self.labels.truncate(outer.1);
         self.enclosing.truncate(outer.2);
-        self.write("}");
+        self.write(vec![repeat]);
         if let Some(sentinel) = sentinel {
-            self.guesses.push("this line ends the input".to_owned());
-            self.write(&guess::quoted(sentinel));
+            let mut last = Item::literal(sentinel);
+            last.notes.push("this line ends the input".to_owned());
+            self.write(vec![last]);
         }
         Some(())
     }
 
     /// Pays for rounds that nothing counts, and spells their range.
-    fn free_rounds(&mut self, seen: (usize, usize), has_sentinel: bool, is_all: bool) -> String {
+    fn free_rounds(&mut self, seen: (usize, usize), has_sentinel: bool, is_all: bool) -> Range {
         let is_steady = self.samples > 1 && seen.0 == seen.1;
-        let (bits, end) = match has_sentinel {
-            true => (3.0, ""),
-            false => (
-                11.0 + if is_steady || !is_all { 6.0 } else { 0.0 },
-                ", up to the end of the input",
-            ),
+        self.bits += match has_sentinel {
+            true => 3.0,
+            false if is_steady || !is_all => 17.0,
+            false => 11.0,
         };
-        self.bits += bits;
-        self.guesses
-            .push(format!("the count (samples: {}){end}", span(seen)));
-        format!("{}..{}", seen.0.min(1), guess::size_limit(seen.1 as i128))
+        let seen = (seen.0 as i128, seen.1 as i128);
+        let mut rounds = bounds::free_length(seen);
+        rounds.reach(End::Low, 1, Origin::Samples);
+        rounds
     }
 
     /// Whether `var` counts tests, queries or elements. The body's variables follow `index` in scope.
@@ -124,10 +126,10 @@ impl Writer {
     fn whole_lines(
         &mut self,
         count: Length,
-        rounds: &str,
+        rounds: &Range,
         fields: &[Field],
         rows: &Rows,
-    ) -> Option<String> {
+    ) -> Option<Item> {
         let index = self.scope.len() - 1;
         let is_steady =
             |length: &Length| *length != Length::Free && !length.vars().contains(&index);
@@ -153,15 +155,15 @@ impl Writer {
                         self.role_so_far(var).has_elements && !count.vars().contains(&var)
                     });
                 self.bits += if is_late_square { 12.0 } else { 6.0 };
-                let (name, lead) = (
-                    self.label("a b c d"),
-                    format!("{rounds}, {}, ", self.length(*width, rows.visits)),
-                );
+                let name = self.label("a b c d");
+                let columns = Range::exactly(self.length(*width, rows.visits));
                 width
                     .vars()
                     .into_iter()
                     .for_each(|var| self.role_mut(var).has_elements = true);
-                format!("{name}: {}", self.numbers("matrix", &lead, &name, &column))
+                let mut matrix = self.numbers(Kind::Matrix, &name, &column);
+                matrix.counts = vec![rounds.clone(), columns];
+                matrix
             }
             [Field::One, Field::One, rest @ ..]
                 if rest.iter().all(|field| *field == Field::One) =>
@@ -177,16 +179,17 @@ impl Writer {
         Some(item)
     }
 
-    fn grid(&mut self, rounds: &str, width: Length, column: &Column, rows: &Rows) -> String {
-        let columns = self.explained_length(width, column);
-        if matches!(width, Length::Fixed(_)) {
-            self.guesses.push(format!("always {columns} columns"));
+    fn grid(&mut self, rounds: &Range, width: Length, column: &Column, rows: &Rows) -> Item {
+        let mut grid = Item::new(Kind::Grid, &self.label("g"));
+        grid.counts = vec![
+            rounds.clone(),
+            Range::exactly(self.explained_length(width, column)),
+        ];
+        if let Length::Fixed(columns) = width {
+            grid.notes.push(format!("always {columns} columns"));
         }
-        self.guesses.push("the characters".to_owned());
-        let mut item = format!(
-            "grid({rounds}, {columns}, {}",
-            guess::alphabet(&column.tokens, true)
-        );
+        let characters = Spelling::Characters(guess::alphabet(&column.tokens, true));
+        grid.spelling = Some(Fact::from_samples(characters));
         let board = |group: &&[Visit]| {
             group
                 .iter()
@@ -200,15 +203,13 @@ impl Writer {
             .map(board)
             .collect();
         if let Some(empty) = guess::falls(&boards) {
-            self.guesses.push("a settled board".to_owned());
-            item += &format!(", fall = \"{empty}\"");
+            grid.promise(Promise::Falls(empty), Origin::Samples, 0.15);
         } else if let marks = guess::once(&boards)
             && !marks.is_empty()
         {
-            self.guesses.push(format!("exactly one of each of {marks}"));
-            item += &format!(", once = {}", guess::quoted(&marks));
+            grid.promise(Promise::Once(marks), Origin::Samples, 0.2);
         }
-        item + ")"
+        grid
     }
 }
 

@@ -1,0 +1,102 @@
+//! An inferred spec as a typed tree, in which each fact knows its origin and how it could be looser.
+//!
+//! Every kind of evidence changes the draft. It is printed as a spec only to be used or shown.
+
+mod fact;
+pub mod formula;
+mod guess;
+mod item;
+mod print;
+
+pub use fact::{End, Fact, GuessKind, Origin, Range};
+pub use formula::Formula;
+pub use guess::{Guess, GuessId, Part};
+pub use item::{Block, Item, ItemId, Kind, Line, Promise, Spelling};
+
+use crate::spec::{Generator, Spec, Strictness};
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub lines: Block,
+    /// What follows `sum`, at the end of the spec. These are certain.
+    pub sums: Vec<String>,
+}
+
+impl Draft {
+    /// Numbers the items.
+    pub fn new(lines: Block) -> Self {
+        let mut draft = Self {
+            lines,
+            sums: Vec::new(),
+        };
+        let mut ids = 0..;
+        draft.for_each_item(|item| item.id = ids.next().unwrap_or_default());
+        draft
+    }
+
+    /// Every item at any depth, in the order in which the tokens come.
+    pub fn items(&self) -> Vec<&Item> {
+        fn gather<'a>(block: &'a Block, items: &mut Vec<&'a Item>) {
+            for item in block.iter().flatten() {
+                items.push(item);
+                item.inner.iter().for_each(|inner| gather(inner, items));
+            }
+        }
+        let mut items = Vec::new();
+        gather(&self.lines, &mut items);
+        items
+    }
+
+    pub fn for_each_item(&mut self, mut change: impl FnMut(&mut Item)) {
+        fn visit(block: &mut Block, change: &mut impl FnMut(&mut Item)) {
+            for item in block.iter_mut().flatten() {
+                change(item);
+                item.inner.iter_mut().for_each(|inner| visit(inner, change));
+            }
+        }
+        visit(&mut self.lines, &mut change);
+    }
+
+    pub fn item_mut(&mut self, id: ItemId) -> Option<&mut Item> {
+        fn find(block: &mut Block, id: ItemId) -> Option<&mut Item> {
+            (block.iter_mut().flatten()).find_map(|item| match item.id == id {
+                true => Some(item),
+                false => item.inner.iter_mut().find_map(|inner| find(inner, id)),
+            })
+        }
+        find(&mut self.lines, id)
+    }
+
+    /// Prints the item under another name, unless some other item has or had that name.
+    pub fn rename(&mut self, id: ItemId, name: &str) {
+        let is_taken = (self.items().iter())
+            .any(|item| item.id != id && (item.name == name || item.shown_name() == name));
+        let is_name = Spec::parse(&format!("{name}: int(1, 2)\nints({name}, 1, 2)")).is_ok();
+        if let Some(item) = self.item_mut(id).filter(|_| is_name && !is_taken) {
+            item.new_name = Some(name.to_owned());
+        }
+    }
+
+    /// The names in the printed spec of the items that the samples alone would call `name`.
+    pub fn shown_names(&self, name: &str) -> Vec<&str> {
+        let named = self.items().into_iter().filter(|item| item.name == name);
+        named.map(Item::shown_name).collect()
+    }
+
+    /// The spec with these steps taken. With none, it is the likely spec.
+    pub fn text(&self, loosened: &[GuessId]) -> String {
+        print::text(&self.loosened(loosened))
+    }
+
+    pub fn spec(&self, loosened: &[GuessId]) -> Option<Spec> {
+        Spec::parse(&self.text(loosened)).ok()
+    }
+
+    /// Whether the likely spec reads every sample, and can generate inputs.
+    pub fn is_sound(&self, samples: &[&str]) -> bool {
+        self.spec(&[]).is_some_and(|spec| {
+            (samples.iter()).all(|text| spec.read(text.as_bytes(), Strictness::AnySpacing).is_ok())
+                && Generator::new(spec, false).is_ok()
+        })
+    }
+}
