@@ -1,8 +1,14 @@
 //! Infers a spec from sample inputs, and from the statement's constraints.
 
 pub mod draft;
+mod learn;
+mod probing;
 mod samples;
 mod statement;
+mod validator;
+mod witness;
+
+pub use learn::{Witnesses, learn};
 
 use std::path::PathBuf;
 

@@ -1,5 +1,7 @@
 //! From values to text.
 
+use std::slice::from_ref;
+
 use super::LARGEST_INPUT;
 use super::expr::Decimal;
 use super::read::Strictness;
@@ -11,6 +13,20 @@ impl Spec {
         let mut text = String::new();
         print_nodes(&self.body.nodes, &input.0, &mut text);
         text
+    }
+
+    /// For each run of the input's tokens: the item that printed it, and its length. Only the items
+    /// that hold no others are numbered, in the order in which they are written.
+    pub fn tokens_by_item(&self, input: &Values) -> Vec<(usize, usize)> {
+        let mut leaves = self.body.all_nodes();
+        leaves.retain(|node| node.blocks().is_empty());
+        let runs = self.occurrences(input).into_iter().filter_map(|it| {
+            let leaf = leaves.iter().position(|node| node.id == it.node.id)?;
+            let mut text = String::new();
+            print_nodes(from_ref(it.node), from_ref(it.value), &mut text);
+            Some((leaf, text.split_ascii_whitespace().count()))
+        });
+        runs.collect()
     }
 
     /// The text of new values, unless it is too large or could not be read back.

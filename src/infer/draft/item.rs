@@ -150,6 +150,10 @@ impl Item {
         (self.rules.iter().filter(|rule| rule.holds.value)).map(|rule| &rule.promise)
     }
 
+    pub fn has_keywords(&self) -> bool {
+        (self.spelling.as_ref()).is_some_and(|it| matches!(it.value, Spelling::Keywords(_)))
+    }
+
     pub fn keeps(&self, promise: &Promise) -> bool {
         self.promises().any(|kept| kept == promise)
     }

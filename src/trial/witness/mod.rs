@@ -8,7 +8,6 @@ mod tests;
 
 use std::fmt;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::blob::Blob;
@@ -18,7 +17,7 @@ use crate::exec::{Ending, Outcome, Task};
 use crate::explain;
 use crate::judge::bad_ending;
 use crate::limits::Limits;
-use crate::problem::{Problem, Secrets, Solution};
+use crate::problem::{Problem, Solution};
 use crate::results::Verdict;
 use crate::session::Session;
 use crate::units::MB;
@@ -271,14 +270,8 @@ impl<'a> Witness<'a> {
         self.checked.get_or_init(build).as_ref()
     }
 
-    /// The cache makes this cheap for a build that the job has made already.
     fn build(&self, way: &Source) -> Option<Program> {
-        let (session, problem) = (self.session, self.problem);
-        let built = (session.builder).build(way, problem.online_judge, &mut Vec::new());
-        let secrets = Secrets::of(problem);
-        let program = session.make_runnable(built.ok()?, &self.solution.source, problem, &secrets);
-        // A hang is not worth waiting for twice.
-        (program.ok()).inspect(|program| program.is_cold.store(false, Relaxed))
+        (self.session).build_quietly(self.problem, &self.solution.source, way)
     }
 
     fn run(

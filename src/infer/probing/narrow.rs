@@ -1,0 +1,100 @@
+//! Narrows a draft until the judge accepts its inputs, by finding what the refused ones share.
+
+use std::cmp::Reverse;
+
+use super::changes::{Change, candidates};
+use super::{Answer, Prober, reads, small_inputs};
+use crate::error::Cancellable;
+use crate::infer::draft::{Draft, Origin};
+
+const MOST_ROUNDS: usize = 6;
+/// How many of the best changes are tried on new inputs in one round.
+const MOST_TRIES: usize = 4;
+const MOST_CANDIDATES: usize = 600;
+
+/// Inputs of one draft, by what the judge said.
+#[derive(Default)]
+struct Batch {
+    accepted: Vec<String>,
+    refused: Vec<String>,
+}
+
+impl Batch {
+    fn len(&self) -> usize {
+        self.accepted.len() + self.refused.len()
+    }
+
+    fn share(&self) -> f64 {
+        self.accepted.len() as f64 / self.len().max(1) as f64
+    }
+}
+
+impl Prober<'_> {
+    /// Judges `count` inputs in each round. What a change excludes stays as a doubtful step.
+    pub fn narrow(&mut self, draft: &mut Draft, count: usize, origin: &Origin) -> Cancellable<()> {
+        let mut batch = self.batch(draft, count)?;
+        for _ in 0..MOST_ROUNDS {
+            if batch.refused.is_empty() || self.is_spent() {
+                break;
+            }
+            let mut better = None;
+            for change in self.explanations(draft, &batch, origin) {
+                let mut narrower = draft.clone();
+                change.apply(&mut narrower, origin);
+                let next = self.batch(&narrower, count)?;
+                // A draft with few inputs left is no gain, however many of them are legal.
+                let is_varied = 2 * next.len() >= batch.len();
+                let least_gain = if change.is_rule() { 0.0 } else { 0.06 };
+                if is_varied && next.share() > batch.share() + least_gain {
+                    better = Some((narrower, next));
+                    break;
+                }
+            }
+            let Some(better) = better else { break };
+            (*draft, batch) = better;
+        }
+        Ok(())
+    }
+
+    fn batch(&mut self, draft: &Draft, count: usize) -> Cancellable<Batch> {
+        let (texts, mut batch) = (small_inputs(draft, count), Batch::default());
+        for (answer, text) in self.ask_all(&texts)?.into_iter().zip(texts) {
+            match answer {
+                Answer::Accepted => batch.accepted.push(text),
+                Answer::Refused(_) => batch.refused.push(text),
+                Answer::Unknown => {}
+            }
+        }
+        Ok(batch)
+    }
+
+    /// The changes that keep the samples and exclude mostly refused inputs, the best first.
+    fn explanations(&self, draft: &Draft, batch: &Batch, origin: &Origin) -> Vec<Change> {
+        let (mut scored, mut texts) = (Vec::new(), vec![draft.text(&[])]);
+        for change in candidates(draft).into_iter().take(MOST_CANDIDATES) {
+            let mut narrower = draft.clone();
+            change.apply(&mut narrower, origin);
+            let text = narrower.text(&[]);
+            if texts.contains(&text) || (self.cancelled)() {
+                continue;
+            }
+            texts.push(text);
+            let keeps_samples = |spec: &_| self.samples.iter().all(|it| reads(spec, it));
+            let Some(spec) = narrower.spec(&[]).filter(keeps_samples) else {
+                continue;
+            };
+            let excluded = |texts: &[String]| texts.iter().filter(|it| !reads(&spec, it)).count();
+            let gained = excluded(&batch.refused);
+            let lost = if gained > 0 { excluded(&batch.accepted) } else { 0 };
+            if gained > 2 * lost {
+                let is_exact_rule = lost == 0 && change.is_rule();
+                scored.push((Reverse((is_exact_rule, gained - 2 * lost)), change));
+            }
+        }
+        scored.sort_by_key(|(score, _)| *score);
+        // Where nearly all is refused, many rules fit by chance. They must not crowd out the bounds.
+        let (rules, others): (Vec<_>, Vec<_>) = scored.into_iter().partition(|it| it.0.0.0);
+        let best = (rules.into_iter().take(MOST_TRIES)).chain(others.into_iter().take(2));
+        best.map(|(_, change)| change).collect()
+    }
+}
