@@ -7,8 +7,10 @@ use clap::Args;
 use super::inputs::Inputs;
 use super::shared::Shared;
 use crate::error::{Error, UnlessCancelled};
+use crate::infer::Witnesses;
 use crate::jobs::generate;
 use crate::jobs::run::Needs;
+use crate::jobs::searching::Options;
 use crate::results::Status;
 
 const EXAMPLES: &str = "\
@@ -39,7 +41,10 @@ pub fn execute(arguments: &Arguments) -> Status {
         Needs::TimeLimit,
         false,
         |session, mut problems, reporter| {
-            let options = options?;
+            let options = Options {
+                witnesses: Witnesses::Any,
+                ..options?
+            };
             if let Some(folder) = &arguments.out {
                 return Ok(reporter.finish_stress(&generate::write_folder(
                     session, problems, folder, &options,

@@ -4,27 +4,43 @@ use rayon::prelude::*;
 
 use super::draft::Origin;
 use super::probing::{Answer, Prober};
-use super::{Inferred, usable, validator, witness};
+use super::{Inferred, infer_if_needed, usable, validator, witness};
 use crate::blob::Blob;
-use crate::error::Cancellable;
+use crate::error::{Cancellable, Result, UnlessCancelled};
 use crate::judge::{Jury, Validity};
 use crate::problem::{Input, Problem};
 use crate::session::Session;
 use crate::trial::{Opinion, Witness};
 
 /// Which trusted solutions are worth the time that it takes to ask them.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Witnesses {
     None,
     /// Those in a language with a checked build, which also start quickly.
+    #[default]
     Checked,
     Any,
 }
 
-/// Gives the problem the corrected spec.
-pub fn learn(
+/// Like `infer_if_needed`, but the problem gets the corrected spec.
+pub fn infer_and_learn(
     session: &Session,
     problem: &mut Problem,
+    constraints: Option<&str>,
+    witnesses: Witnesses,
+) -> Result<Option<Inferred>> {
+    let mut inferred = infer_if_needed(problem, constraints)?;
+    if let Some(inferred) = &mut inferred {
+        // After Ctrl-C, the job's next step stops it.
+        learn(session, problem, inferred, witnesses).unless_cancelled()?;
+        problem.spec = Some(usable(&inferred.inference, problem)?);
+    }
+    Ok(inferred)
+}
+
+pub fn learn(
+    session: &Session,
+    problem: &Problem,
     inferred: &mut Inferred,
     witnesses: Witnesses,
 ) -> Cancellable<()> {
@@ -36,11 +52,14 @@ pub fn learn(
         from_witness(session, problem, inferred, witnesses)?;
     }
     inferred.inference.spec = inferred.draft.text(&[]);
-    problem.spec = Some(usable(&inferred.inference, problem)?);
     Ok(())
 }
 
-fn from_validator(session: &Session, problem: &Problem, inferred: &mut Inferred) -> Cancellable<()> {
+fn from_validator(
+    session: &Session,
+    problem: &Problem,
+    inferred: &mut Inferred,
+) -> Cancellable<()> {
     // The job builds it again, and reports it if that fails.
     let sources = problem.jury.all().map(|member| &member.source);
     let programs = sources.map(|source| session.build_quietly(problem, source, source));
@@ -57,7 +76,12 @@ fn from_validator(session: &Session, problem: &Problem, inferred: &mut Inferred)
             Validity::Unknown(_) => Answer::Unknown,
         })))
     };
-    let prober = &mut Prober::new(&judge, &inferred.samples, validator::BUDGET, session.cancelled);
+    let prober = &mut Prober::new(
+        &judge,
+        &inferred.samples,
+        validator::BUDGET,
+        session.cancelled,
+    );
     validator::learn(prober, &mut inferred.draft)
 }
 
@@ -67,7 +91,9 @@ fn from_witness(
     inferred: &mut Inferred,
     witnesses: Witnesses,
 ) -> Cancellable<()> {
-    let trusted = problem.trusted().map(|it| &problem.solutions[it.solutions[0]]);
+    let trusted = problem
+        .trusted()
+        .map(|it| &problem.solutions[it.solutions[0]]);
     let Some(solution) =
         trusted.filter(|it| witnesses == Witnesses::Any || it.source.checked().is_some())
     else {
@@ -97,7 +123,12 @@ fn from_witness(
         }
         Ok(answers)
     };
-    let prober = &mut Prober::new(&judge, &inferred.samples, witness::BUDGET, session.cancelled);
+    let prober = &mut Prober::new(
+        &judge,
+        &inferred.samples,
+        witness::BUDGET,
+        session.cancelled,
+    );
     let origin = Origin::Witness(witness.name().to_owned());
     witness::learn(prober, &mut inferred.draft, &origin)
 }

@@ -8,7 +8,7 @@ mod statement;
 mod validator;
 mod witness;
 
-pub use learn::{Witnesses, learn};
+pub use learn::{Witnesses, infer_and_learn, learn};
 
 use std::path::PathBuf;
 

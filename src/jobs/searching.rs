@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::{infer_if_needed, narrowed};
+use crate::infer::{Witnesses, infer_and_learn, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromSpec, GeneratorProgram, Source};
@@ -28,6 +28,7 @@ pub struct Options {
     pub is_uniform: bool,
     /// Pasted from the statement, for an inferred spec.
     pub constraints: Option<String>,
+    pub witnesses: Witnesses,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -173,8 +174,13 @@ pub(super) fn spec_generator(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Generator>> {
-    report.inferred =
-        infer_if_needed(problem, options.constraints.as_deref())?.map(|it| it.inference);
+    report.inferred = infer_and_learn(
+        session,
+        problem,
+        options.constraints.as_deref(),
+        options.witnesses,
+    )?
+    .map(|it| it.inference);
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
     (problem.spec.as_ref())
         .map(|file| narrowed(file, &options.maxima, options.is_uniform))

@@ -143,7 +143,12 @@ impl Session<'_> {
 
     /// Builds `source` in this `way`, to gather evidence. There is no event, and no error: the job
     /// reports those for its own builds, which the cache shares.
-    pub fn build_quietly(&self, problem: &Problem, source: &Source, way: &Source) -> Option<Program> {
+    pub fn build_quietly(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        way: &Source,
+    ) -> Option<Program> {
         let built = (self.builder).build(way, problem.online_judge, &mut Vec::new());
         let program = self.make_runnable(built.ok()?, source, problem, &Secrets::of(problem));
         // A hang is not worth waiting for twice.

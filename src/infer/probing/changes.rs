@@ -83,7 +83,12 @@ pub(super) fn candidates(draft: &Draft) -> Vec<Change> {
         let earlier = in_sight(draft, place.item).into_iter().rev();
         for other in earlier.filter(|it| it.kind == Kind::Number).take(NEAREST) {
             let name = formula::name(&other.name);
-            for (end, by) in [(End::High, 0), (End::High, -1), (End::Low, 0), (End::Low, 1)] {
+            for (end, by) in [
+                (End::High, 0),
+                (End::High, -1),
+                (End::Low, 0),
+                (End::Low, 1),
+            ] {
                 changes.push(Change::Bound(place, end, formula::offset(name.clone(), by)));
             }
         }
@@ -139,7 +144,8 @@ fn column_conditions(repeat: &Item) -> Vec<String> {
     let names = Vec::from_iter(names.filter(|name| !name.is_empty()).take(NEAREST));
     let tuples = (1..=names.len()).rev().flat_map(|size| names.windows(size));
     let distinct = tuples.map(|tuple| format!("distinct({})", tuple.join(", ")));
-    let others = (names.iter()).flat_map(|it| [format!("sorted({it})"), format!("same_length({it})")]);
+    let others =
+        (names.iter()).flat_map(|it| [format!("sorted({it})"), format!("same_length({it})")]);
     distinct.chain(others).collect()
 }
 

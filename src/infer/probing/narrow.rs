@@ -85,7 +85,11 @@ impl Prober<'_> {
             };
             let excluded = |texts: &[String]| texts.iter().filter(|it| !reads(&spec, it)).count();
             let gained = excluded(&batch.refused);
-            let lost = if gained > 0 { excluded(&batch.accepted) } else { 0 };
+            let lost = if gained > 0 {
+                excluded(&batch.accepted)
+            } else {
+                0
+            };
             if gained > 2 * lost {
                 let is_exact_rule = lost == 0 && change.is_rule();
                 scored.push((Reverse((is_exact_rule, gained - 2 * lost)), change));

@@ -16,7 +16,11 @@ const MOST_NAMES: usize = 8;
 
 pub(super) fn fit(seen: &[Observation], end: End) -> Option<Formula> {
     let bounds = BTreeSet::from_iter(seen.iter().map(|(_, bound)| *bound));
-    let loosest = *if end == End::Low { bounds.first() } else { bounds.last() }?;
+    let loosest = *if end == End::Low {
+        bounds.first()
+    } else {
+        bounds.last()
+    }?;
     if bounds.len() == 1 {
         return Some(Expr::int(loosest));
     }
@@ -31,7 +35,8 @@ pub(super) fn fit(seen: &[Observation], end: End) -> Option<Formula> {
     let plain = shifted.iter().map(|(_, formula)| formula.clone());
     let capped = (shifted.iter().filter(|(is_far, _)| !is_far))
         .map(|(_, formula)| formula.clone().with(end.tighter(), Expr::int(loosest)));
-    let fits = |it: &Formula| (seen.iter()).all(|(names, bound)| evaluate(it, names) == Some(*bound));
+    let fits =
+        |it: &Formula| (seen.iter()).all(|(names, bound)| evaluate(it, names) == Some(*bound));
     plain.chain(capped).find(fits)
 }
 

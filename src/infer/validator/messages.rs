@@ -77,7 +77,11 @@ mod tests {
     #[test]
     fn ranges_are_read_in_several_wordings() {
         for (message, low, high) in [
-            ("a[2] equals to 0, violates the range [-10^8, 2*10^5] (line 2)", -100_000_000, 200_000),
+            (
+                "a[2] equals to 0, violates the range [-10^8, 2*10^5] (line 2)",
+                -100_000_000,
+                200_000,
+            ),
             ("n must be between 2 and 1e9.", 2, 1_000_000_000),
             ("expected 1 <= k <= 50", 1, 50),
             ("violates the range [0.000, 1e+06]", 0, 1_000_000),
@@ -89,7 +93,11 @@ mod tests {
 
     #[test]
     fn a_pattern_gives_characters_or_keywords() {
-        let read = |pattern| form(&format!("doesn't correspond to pattern \"{pattern}\" (line 1)"));
+        let read = |pattern| {
+            form(&format!(
+                "doesn't correspond to pattern \"{pattern}\" (line 1)"
+            ))
+        };
         let signs = read(r"[\-a-z]{2,30}").unwrap();
         assert_eq!(signs.spelling, Spelling::Characters("a-z-".into()));
         assert_eq!(signs.lengths, Some([2, 30]));

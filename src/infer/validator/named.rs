@@ -67,7 +67,9 @@ fn learn_range(
         let whole = (bounds.iter()).map(|(names, bound)| Some((*names, bound.whole()?)));
         match whole.collect::<Option<Vec<_>>>() {
             Some(whole) => fit(&whole, end),
-            None => (bounds.iter().all(|it| it.1 == bounds[0].1)).then(|| Expr::Constant(bounds[0].1)),
+            None => {
+                (bounds.iter().all(|it| it.1 == bounds[0].1)).then(|| Expr::Constant(bounds[0].1))
+            }
         }
     });
     prober.change(draft, |draft| {
@@ -170,7 +172,10 @@ fn set_form(draft: &mut Draft, id: ItemId, Form { spelling, lengths }: Form) {
         }
         (Kind::Word | Kind::Grid, Spelling::Characters(_), Some(stated)) => {
             // A length that an earlier number gives stays as it is.
-            let is_given = |it: &Range| it.exact().is_some_and(|it| !matches!(it, Expr::Constant(_)));
+            let is_given = |it: &Range| {
+                it.exact()
+                    .is_some_and(|it| !matches!(it, Expr::Constant(_)))
+            };
             match item.counts.last_mut() {
                 Some(count) if is_given(count) || count.high.origin == Origin::Statement => {}
                 Some(count) => (count.low, count.high) = (stated.low, stated.high),

@@ -58,10 +58,14 @@ fn learn_size(
         refinements: if from < 1000 { 8 } else { 2 },
     };
     let reach = climb.run(|size| prober.accepts_pinned(draft, place, size))?;
-    prober.change(draft, |draft| match (place.range_mut(draft), reach.limit()) {
-        (Some(range), Some(limit)) => range.end_mut(end).set(Expr::int(limit), Origin::Validator),
-        (Some(range), None) => range.reach(end, reach.accepted, Origin::Validator),
-        (None, _) => {}
+    prober.change(draft, |draft| {
+        match (place.range_mut(draft), reach.limit()) {
+            (Some(range), Some(limit)) => {
+                range.end_mut(end).set(Expr::int(limit), Origin::Validator)
+            }
+            (Some(range), None) => range.reach(end, reach.accepted, Origin::Validator),
+            (None, _) => {}
+        }
     });
     Ok(())
 }
@@ -73,7 +77,11 @@ fn learn_value(prober: &mut Prober, draft: &mut Draft, place: Place, end: End) -
     for probe in Probe::read_all(draft, texts) {
         // In a sorted list, only the last value can rise and only the first can fall.
         let mut places = probe.places(place.item);
-        let at = if end == End::Low { places.next() } else { places.next_back() };
+        let at = if end == End::Low {
+            places.next()
+        } else {
+            places.next_back()
+        };
         if let Some(at) = at.filter(|_| limits.len() < INPUTS)
             && prober.ask(probe.text.clone())? == Answer::Accepted
         {
@@ -88,11 +96,17 @@ fn learn_value(prober: &mut Prober, draft: &mut Draft, place: Place, end: End) -
     // One limit alone may be that of a number beside it, and two fit too many formulas.
     let bound = fit(&seen, end).filter(|_| seen.len() > 2);
     let values = seen.iter().map(|(_, limit)| *limit);
-    let farthest = if end == End::Low { values.min() } else { values.max() };
-    prober.change(draft, |draft| match (place.range_mut(draft), bound, farthest) {
-        (Some(range), Some(bound), _) => range.end_mut(end).set(bound, Origin::Validator),
-        (Some(range), None, Some(farthest)) => range.reach(end, farthest, Origin::Samples),
-        _ => {}
+    let farthest = if end == End::Low {
+        values.min()
+    } else {
+        values.max()
+    };
+    prober.change(draft, |draft| {
+        match (place.range_mut(draft), bound, farthest) {
+            (Some(range), Some(bound), _) => range.end_mut(end).set(bound, Origin::Validator),
+            (Some(range), None, Some(farthest)) => range.reach(end, farthest, Origin::Samples),
+            _ => {}
+        }
     });
     Ok(())
 }

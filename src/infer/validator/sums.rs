@@ -24,16 +24,17 @@ pub(super) fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     let sizes = sizes(&tests.inner[0]).filter_map(|it| Some((&it.name, *largest.get(&it.name)?)));
     let sizes = Vec::from_iter(sizes);
     let with_sums = |bound: &dyn Fn(i128) -> i128| {
-        let sums = (sizes.iter()).map(|(name, most)| {
-            format!("{name} <= {}  # guess: the total", bound(*most))
-        });
+        let sums = (sizes.iter())
+            .map(|(name, most)| format!("{name} <= {}  # guess: the total", bound(*most)));
         let mut draft = whole.clone();
         draft.sums = sums.collect();
         draft
     };
     if total > USUAL_TOKENS {
         let rounds = (USUAL_TOKENS / one_test).max(1.0) as i128;
-        prober.change(draft, |draft| *draft = with_sums(&|most| most.saturating_mul(rounds)));
+        prober.change(draft, |draft| {
+            *draft = with_sums(&|most| most.saturating_mul(rounds))
+        });
     }
     if one_test > MOST_TOKENS {
         return Ok(());
@@ -84,7 +85,9 @@ fn sizes(lines: &[Vec<Item>]) -> impl Iterator<Item = &Item> {
 fn answer_for_largest(prober: &mut Prober, draft: &Draft) -> Cancellable<Answer> {
     match prober.is_spent() {
         true => Ok(Answer::Unknown),
-        false => (inputs(draft, [LARGEST], 1).pop()).map_or(Ok(Answer::Unknown), |it| prober.ask(it)),
+        false => {
+            (inputs(draft, [LARGEST], 1).pop()).map_or(Ok(Answer::Unknown), |it| prober.ask(it))
+        }
     }
 }
 

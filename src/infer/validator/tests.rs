@@ -10,7 +10,9 @@ impl Reader<'_> {
         let value = self.0.next().and_then(|it| it.parse().ok());
         match value.ok_or("Expected integer")? {
             value if (low..=high).contains(&value) => Ok(value),
-            value => Err(format!("equals to {value}, violates the range [{low}, {high}]")),
+            value => Err(format!(
+                "equals to {value}, violates the range [{low}, {high}]"
+            )),
         }
     }
 }
@@ -27,7 +29,11 @@ fn learnt(samples: &[&str], validator: Validator, is_silent: bool) -> Spec {
     let judge = |texts: &[&str]| Ok(texts.iter().map(|text| answer(text)).collect());
     let mut draft = crate::infer::samples::infer(samples).draft;
     let samples = Vec::from_iter(samples.iter().map(|it| (*it).to_owned()));
-    learn(&mut Prober::new(&judge, &samples, BUDGET, &|| false), &mut draft).unwrap();
+    learn(
+        &mut Prober::new(&judge, &samples, BUDGET, &|| false),
+        &mut draft,
+    )
+    .unwrap();
     for text in small_inputs(&draft, 40) {
         assert_eq!(answer(&text), Answer::Accepted, "{}{text}", draft.text(&[]));
     }
@@ -48,12 +54,27 @@ fn bounds_and_rules_are_learnt_with_messages_and_without() {
         Ok(())
     };
     for is_silent in [false, true] {
-        let spec = learnt(&["3 2\n40 7 19\n", "4 1\n8 61 5 30\n"], validator, is_silent);
-        let of_size = |n: i32| format!("{n} {}\n{}\n", n - 1, Vec::from_iter((0..n).map(|it| it.to_string())).join(" "));
+        let spec = learnt(
+            &["3 2\n40 7 19\n", "4 1\n8 61 5 30\n"],
+            validator,
+            is_silent,
+        );
+        let of_size = |n: i32| {
+            format!(
+                "{n} {}\n{}\n",
+                n - 1,
+                Vec::from_iter((0..n).map(|it| it.to_string())).join(" ")
+            )
+        };
         for legal in ["2 0\n-50 1000000\n", &of_size(300)] {
             assert!(reads(&spec, legal), "{}", spec.text());
         }
-        for illegal in ["2 2\n1 2\n", "2 1\n5 5\n", "2 1\n1 1000001\n", &of_size(301)] {
+        for illegal in [
+            "2 2\n1 2\n",
+            "2 1\n5 5\n",
+            "2 1\n1 1000001\n",
+            &of_size(301),
+        ] {
             assert!(!reads(&spec, illegal), "{}", spec.text());
         }
     }

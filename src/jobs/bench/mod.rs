@@ -15,7 +15,7 @@ mod workload;
 use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
-use crate::infer::{infer_if_needed, narrowed};
+use crate::infer::{Witnesses, infer_and_learn, narrowed};
 use crate::problem::{Problem, remarks_on};
 use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Verdict};
 use crate::search::sources::GeneratorProgram;
@@ -183,7 +183,8 @@ fn generator_for(
         return Ok(None);
     }
     if let Some(pasted) = &options.constraints {
-        report.inferred = infer_if_needed(problem, Some(pasted))?.map(|it| it.inference);
+        report.inferred = infer_and_learn(session, problem, Some(pasted), Witnesses::None)?
+            .map(|it| it.inference);
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));

@@ -7,7 +7,7 @@ pub use folder::write_folder;
 use super::searching::{self, Options};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, Result, stop_if};
-use crate::infer::{infer_if_needed, narrowed};
+use crate::infer::{Witnesses, infer_and_learn, narrowed};
 use crate::judge::Validity;
 use crate::problem::Problem;
 use crate::results::{Fault, Inference, StressProblem};
@@ -36,7 +36,13 @@ pub fn one_input(
     options: &Options,
 ) -> Cancellable<(Blob, Option<Inference>)> {
     let problem = only(problems)?;
-    let inferred = infer_if_needed(problem, options.constraints.as_deref())?.map(|it| it.inference);
+    let inferred = infer_and_learn(
+        session,
+        problem,
+        options.constraints.as_deref(),
+        Witnesses::None,
+    )?
+    .map(|it| it.inference);
     check_has_source(problem)?;
     let generator =
         (problem.spec.as_ref()).map(|file| narrowed(file, &options.maxima, options.is_uniform));
