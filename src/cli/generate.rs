@@ -30,6 +30,10 @@ pub struct Arguments {
     /// Write NNNN.in here, and NNNN.out where the solutions agree [default count: 20]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Under an inferred spec, go on after the first likely inputs to doubtful ones too
+    #[arg(long)]
+    doubtful: bool,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -43,6 +47,7 @@ pub fn execute(arguments: &Arguments) -> Status {
         |session, mut problems, reporter| {
             let options = Options {
                 witnesses: Witnesses::Any,
+                keeps_to_likely: !arguments.doubtful,
                 ..options?
             };
             if let Some(folder) = &arguments.out {

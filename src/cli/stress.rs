@@ -32,6 +32,10 @@ pub struct Arguments {
     #[command(flatten)]
     on_failure: OnFailure,
 
+    /// Under an inferred spec, try only the inputs that are likely to be legal
+    #[arg(long)]
+    likely: bool,
+
     /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
@@ -53,6 +57,7 @@ pub fn execute(arguments: &Arguments) -> Status {
             let problems = arguments.sanitize.apply(problems);
             let options = Options {
                 shard: arguments.shard,
+                keeps_to_likely: arguments.likely,
                 ..options?
             };
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))

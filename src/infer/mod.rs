@@ -4,11 +4,13 @@ pub mod draft;
 mod learn;
 mod probing;
 mod samples;
+mod stages;
 mod statement;
 mod validator;
 mod witness;
 
 pub use learn::{Witnesses, infer_and_learn, learn};
+pub use stages::Stages;
 
 use std::path::PathBuf;
 

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::{Witnesses, infer_and_learn, narrowed};
-use crate::problem::{Origin, Problem, Rerun, Solution, remarks_on};
+use crate::infer::draft::Draft;
+use crate::infer::{Stages, Witnesses, infer_and_learn, narrowed};
+use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
-use crate::search::sources::{FromSpec, GeneratorProgram, Source};
+use crate::search::sources::{FromStages, GeneratorProgram, Source};
 use crate::search::{Budget, Tally};
 use crate::session::Session;
-use crate::spec::Generator;
 use crate::text::{count, grouped, list, show_path};
 use crate::trial::{Programs, SearchCommand};
 
@@ -29,6 +29,8 @@ pub struct Options {
     /// Pasted from the statement, for an inferred spec.
     pub constraints: Option<String>,
     pub witnesses: Witnesses,
+    /// The guesses of an inferred spec are not loosened.
+    pub keeps_to_likely: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -66,9 +68,30 @@ impl Options {
         };
         SearchCommand {
             verb,
-            flags: [self.source_flags.clone(), problem.constraints_flag(), own].concat(),
+            flags: [self.flags(problem), own].concat(),
             saves: self.save,
         }
+    }
+
+    /// Those that give a search the same stream of inputs, but for the seed.
+    fn flags(&self, problem: &Problem) -> Vec<String> {
+        let mut flags = [self.source_flags.clone(), problem.constraints_flag()].concat();
+        let is_needed = self.keeps_to_likely && problem.has_inferred_spec();
+        flags.extend(is_needed.then(|| "--likely".to_owned()));
+        flags
+    }
+
+    /// The command that searches again, and keeps away from a doubtful input.
+    fn rule_out(&self, problem: &Problem, failure: &Failure) -> Option<String> {
+        let mut flags = self.flags(problem);
+        let against = &failure.flags_against[..];
+        if against.is_empty() || flags.windows(against.len()).any(|given| given == against) {
+            return None;
+        }
+        flags.extend_from_slice(against);
+        flags.extend((!self.save).then(|| "--no-save".to_owned()));
+        let names = Vec::from_iter(problem.solutions.iter().map(|it| &*it.name));
+        Some(problem.rerun.command("stress", &names, &flags))
     }
 }
 
@@ -91,6 +114,10 @@ pub(super) fn for_each(
         notices.extend(problem.unrunnable.clone());
         notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report).unless_cancelled()?;
+        report.failures.sort_by_key(Failure::doubtfulness);
+        for failure in &mut report.failures {
+            failure.rule_out = options.rule_out(&problem, failure);
+        }
         report.sanitized = explain::sanitized(&problem);
         // An inference has told of the samples that it read.
         if report.inferred.is_none() {
@@ -168,22 +195,34 @@ pub(super) fn choose_solutions(problem: &mut Problem, report: &mut StressProblem
 }
 
 /// The problem's spec, narrowed by the flags. One that is inferred is shown before the work starts.
-pub(super) fn spec_generator(
+pub(super) fn spec_stages(
     session: &Session,
     problem: &mut Problem,
     options: &Options,
     report: &mut StressProblem,
-) -> Result<Option<Generator>> {
-    report.inferred = infer_and_learn(
+) -> Result<Option<Stages>> {
+    let inferred = infer_and_learn(
         session,
         problem,
         options.constraints.as_deref(),
         options.witnesses,
-    )?
-    .map(|it| it.inference);
+    )?;
+    let (inference, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
+    report.inferred = inference;
+    report.guessed_bounds = draft.as_ref().map_or(Vec::new(), Draft::bounds);
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
+    stages_of(problem, draft, options)
+}
+
+pub(super) fn stages_of(
+    problem: &Problem,
+    draft: Option<Draft>,
+    options: &Options,
+) -> Result<Option<Stages>> {
+    let (loosens, options) = (!options.keeps_to_likely, options.clone());
+    let narrow = move |file: &SpecFile| narrowed(file, &options.maxima, options.is_uniform);
     (problem.spec.as_ref())
-        .map(|file| narrowed(file, &options.maxima, options.is_uniform))
+        .map(|file| Stages::new(file, draft, loosens, Box::new(narrow)))
         .transpose()
 }
 
@@ -191,7 +230,7 @@ pub(super) fn spec_generator(
 pub(super) fn source<'a>(
     session: &'a Session<'a>,
     problem: &Problem,
-    spec: Option<FromSpec<'a>>,
+    spec: Option<FromStages<'a>>,
     options: &Options,
     report: &mut StressProblem,
 ) -> Cancellable<Option<Box<dyn Source + 'a>>> {
@@ -223,10 +262,15 @@ pub(super) fn source<'a>(
 pub(super) fn programs<'a>(
     session: &'a Session<'a>,
     problem: &'a Problem,
+    stages: Option<&'a Stages>,
     report: &mut StressProblem,
 ) -> Cancellable<Option<Programs<'a>>> {
     let mut programs = Programs::build(session, problem, &mut report.warnings)?;
     programs.excuses_reference = true;
+    if let Some(draft) = stages.and_then(Stages::draft) {
+        programs.weigh_by(draft);
+        report.witness = programs.witness();
+    }
     (report.failures).extend(
         programs
             .build_faults()
@@ -262,13 +306,10 @@ pub(super) fn report_left_out(
     report: &mut StressProblem,
 ) {
     (report.dropped, report.refused) = (tried.dropped, made.refused);
-    let who = match programs.reference {
-        Some(_) => "the reference",
-        None => "every solution",
-    };
+    let who = programs.who_crashes();
     let kept = tried.whole + tried.partial;
     let (dropped, all) = (grouped(tried.dropped), count(tried.dropped + kept, "input"));
-    let news = format!("dropped {dropped} of {all}, on which {who} crashes");
+    let news = format!("dropped {dropped} of {all}, on which {who}");
     // A shard has too few to go by: `merge` decides on the sums.
     if let Some(doubt) = report
         .doubt_of_spec(kept)

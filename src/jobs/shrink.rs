@@ -23,20 +23,20 @@ pub fn shrink(
     let input = Input::new(named[0].read_input()?, Origin::File(file.to_owned().into()));
     searching::for_each(session, problems, options, |problem, report| {
         report.warnings.extend(remarks_on(&named, |_| true));
-        let generator = searching::spec_generator(session, problem, options, report)?;
-        let generator = generator.ok_or_else(|| Error::new(problem.no_spec_found()))?;
-        if let Err(invalid) =
-            read_input(generator.spec(), &input.text, file, Strictness::AnySpacing)?
-        {
+        let has_wrong_ones =
+            (problem.solutions.iter()).any(|it| !it.is_meant_right() && !it.is_named);
+        searching::choose_solutions(problem, report);
+        let stages = searching::spec_stages(session, problem, options, report)?;
+        let stages = stages.ok_or_else(|| Error::new(problem.no_spec_found()))?;
+        let loosened = stages.loosened_for(&input.text)?;
+        let spec = loosened.as_ref().unwrap_or(stages.surest()).spec();
+        if let Err(invalid) = read_input(spec, &input.text, file, Strictness::AnySpacing)? {
             let error = Error::new(invalid.to_string());
             return Err(error
                 .help("only an input that keeps to the spec can be shrunk")
                 .into());
         }
-        let has_wrong_ones =
-            (problem.solutions.iter()).any(|it| !it.is_meant_right() && !it.is_named);
-        searching::choose_solutions(problem, report);
-        let Some(programs) = searching::programs(session, problem, report)? else {
+        let Some(programs) = searching::programs(session, problem, Some(&stages), report)? else {
             return Ok(());
         };
         if let Validity::Invalid(message) | Validity::Unknown(message) =
@@ -55,7 +55,7 @@ pub fn shrink(
             return Ok(());
         };
         report.inputs = 1;
-        if let Err(why) = shrinker.shrink(&generator, options.seed)? {
+        if let Err(why) = shrinker.shrink(&stages, options.seed)? {
             (report.warnings).push(format!("the input cannot be shrunk: {why}"));
         }
         searching::report_modes(&programs, report);

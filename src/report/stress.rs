@@ -2,7 +2,7 @@
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::{allowances, evidence, explanation, files};
-use crate::results::{Failure, Fault, Status, StressProblem, StressReport, Verdict};
+use crate::results::{Failure, Fault, Legality, Status, StressProblem, StressReport, Verdict};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
 
@@ -25,6 +25,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
             Line::new(DIM, format!("{} in {mode} mode: {reason}", list(&names, 6))),
         );
     }
+    witness(page, problem);
     explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
@@ -134,15 +135,58 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
     }
     page.blank();
-    saved_location(page, problem, failure);
+    legality(page, problem, failure);
+    rule_out(page, failure);
+    if !failure.assumptions.is_empty() {
+        page.blank();
+    }
+    saved_location(page, failure);
     if let Some(command) = &failure.rerun {
         evidence::command(page, 0, "check a fix with: ", command);
         page.blank();
     }
 }
 
-/// Where the input is now, and whether it can be trusted.
-pub fn saved_location(page: &mut Page, problem: &StressProblem, failure: &Failure) {
+/// Whether the statement allows the input, if that needs saying.
+pub fn legality(page: &mut Page, problem: &StressProblem, failure: &Failure) {
+    let is_guessed =
+        problem.inferred.is_some() && !failure.outputs.is_empty() && failure.case.is_none();
+    match failure.legality {
+        Some(Legality::Doubtful) => {
+            let advice = ": this input is legal only if";
+            page.sentence(0, Line::new(WARY.bold(), "doubtful").then(PLAIN, advice));
+            for assumption in &failure.assumptions {
+                page.sentence(2, Line::new(WARY, assumption));
+            }
+        }
+        Some(Legality::Likely) => {
+            let advice = ": it is like the samples, but check that the statement allows it";
+            page.sentence(0, Line::new(GOOD, "likely legal").then(PLAIN, advice));
+        }
+        Some(Legality::Checked) if is_guessed => {
+            let reason = ": the validator accepts this input";
+            page.sentence(0, Line::new(GOOD, "legal").then(PLAIN, reason));
+        }
+        None if is_guessed => page.sentence(0, Line::new(WARY, evidence::GUESSED_INPUT)),
+        Some(Legality::Checked) | None => {}
+    }
+}
+
+pub fn rule_out(page: &mut Page, failure: &Failure) {
+    if let Some(command) = &failure.rule_out {
+        evidence::command(page, 0, "if it is not, go on with: ", command);
+    }
+}
+
+/// Says whose behaviour was taken as evidence.
+pub fn witness(page: &mut Page, problem: &StressProblem) {
+    if let Some(sentence) = &problem.witness {
+        page.sentence(0, Line::new(DIM, sentence));
+    }
+}
+
+/// Where the input is now.
+pub fn saved_location(page: &mut Page, failure: &Failure) {
     match (&failure.saved, &failure.answer_from[..]) {
         (None, _) => {}
         (Some(saved), _) if failure.was_replayed => page.paragraph(0, &format!("it is {saved}")),
@@ -151,9 +195,6 @@ pub fn saved_location(page: &mut Page, problem: &StressProblem, failure: &Failur
             0,
             &format!("saved as {saved}, with the answer of {}", list(names, 3)),
         ),
-    }
-    if problem.inferred.is_some() && !failure.outputs.is_empty() && failure.case.is_none() {
-        page.sentence(0, Line::new(WARY, evidence::GUESSED_INPUT));
     }
 }
 
@@ -255,6 +296,25 @@ pub fn shrinking(failure: &Failure) -> Option<String> {
     )
 }
 
+/// What follows a clean result, if it holds only for a spec that was guessed.
+pub fn under_guesses(problems: &[StressProblem]) -> String {
+    let guessed = Vec::from_iter(problems.iter().filter(|it| !it.guessed_bounds.is_empty()));
+    let bounds = guessed.iter().map(|it| match problems.len() {
+        1 => it.guessed_bounds.join(", "),
+        _ => format!("{} ({})", it.name, it.guessed_bounds.join(", ")),
+    });
+    match guessed.is_empty() {
+        true if problems.iter().any(|it| it.inferred.is_some()) => {
+            ", under an inferred spec".to_owned()
+        }
+        true => String::new(),
+        false => format!(
+            ", under guessed bounds: {}",
+            Vec::from_iter(bounds).join("; ")
+        ),
+    }
+}
+
 pub fn conclusion(page: &mut Page, report: &StressReport) {
     let failures = || report.problems.iter().flat_map(|problem| &problem.failures);
     let names = |undecided: bool| {
@@ -281,10 +341,16 @@ pub fn conclusion(page: &mut Page, report: &StressReport) {
         {
             Line::new(GOOD.bold(), "ok")
         }
-        Status::Passed => Line::new(GOOD.bold(), "ok").then(PLAIN, ": no failure found"),
+        Status::Passed => Line::new(GOOD.bold(), "ok")
+            .then(PLAIN, ": no failure found")
+            .then(WARY, under_guesses(&report.problems)),
         Status::Failed => {
             let parts = Vec::from_iter([false, true].into_iter().filter_map(names));
-            Line::new(BAD, "failed").then(PLAIN, format!(": {}", parts.join("; ")))
+            let is_doubtful = failures().all(|it| it.legality == Some(Legality::Doubtful));
+            let doubt = ", but only on a doubtful input";
+            Line::new(BAD, "failed")
+                .then(PLAIN, format!(": {}", parts.join("; ")))
+                .then(WARY, if is_doubtful { doubt } else { "" })
         }
         _ => evidence::no_result(report),
     };

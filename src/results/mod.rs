@@ -27,7 +27,7 @@ pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, 
 pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use stress::{
-    Failure, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
+    Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
 };
 
 use std::fmt;

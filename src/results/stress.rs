@@ -37,6 +37,12 @@ pub struct StressProblem {
     pub refused: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inferred: Option<Inference>,
+    /// The bounds of the inferred spec that are only guesses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guessed_bounds: Vec<String>,
+    /// Says whose behaviour was taken as evidence of what is legal, and why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness: Option<String>,
     pub sizes: Sizes,
     pub solutions: Vec<ProgramMode>,
     /// The solutions whose toolchain is missing.
@@ -129,6 +135,17 @@ impl fmt::Display for Mode {
     }
 }
 
+/// How sure it is that the statement allows an input. The surest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Legality {
+    /// A validator accepted it, or it comes from the user's own cases, spec or generator.
+    Checked,
+    /// It is within all that the statement, the samples and the trusted solutions show.
+    Likely,
+    Doubtful,
+}
+
 /// One input that broke something, or one program that could not be used.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Failure {
@@ -137,6 +154,17 @@ pub struct Failure {
     pub solutions: Vec<String>,
     pub input: String,
     pub input_bytes: u64,
+    /// Reports of older releases have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legality: Option<Legality>,
+    /// What must be true for a doubtful input to be legal.
+    #[serde(default)]
+    pub assumptions: Vec<String>,
+    /// The flags that rule a doubtful input out, and the command that searches on with them.
+    #[serde(skip)]
+    pub flags_against: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule_out: Option<String>,
     /// The very bytes, to run again. `input` may be cut short or escaped.
     #[serde(skip)]
     pub whole_input: Option<Blob>,
@@ -178,6 +206,12 @@ impl Failure {
         }
     }
 
+    /// Sorts the surest first.
+    pub fn doubtfulness(&self) -> (Legality, usize) {
+        let legality = self.legality.unwrap_or(Legality::Likely);
+        (legality, self.assumptions.len())
+    }
+
     /// The first of `faults` gives the verdict.
     pub fn of(faults: Vec<Fault>) -> Self {
         let verdict = faults.first().map_or(Verdict::Je, |fault| fault.verdict);
@@ -187,6 +221,10 @@ impl Failure {
             solutions: culprits.map(|fault| fault.program.clone()).collect(),
             input: String::new(),
             input_bytes: 0,
+            legality: Some(Legality::Checked),
+            assumptions: Vec::new(),
+            flags_against: Vec::new(),
+            rule_out: None,
             whole_input: None,
             outputs: Default::default(),
             truncated: false,

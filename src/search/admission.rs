@@ -107,6 +107,7 @@ impl Admission {
         batch: Batch,
         numbers: Range<u64>,
         schedule: &dyn Schedule,
+        most_repeats: Option<u64>,
         cancelled: IsCancelled,
     ) -> Cancellable<Vec<Numbered>> {
         let state = &mut *self.wait_for_turn(numbers.start, cancelled)?;
@@ -129,7 +130,7 @@ impl Admission {
         let (since, repeats) = (state.last_new.0, last - state.last_new.1);
         let has_waited =
             self.budget.time.is_none() && repeats >= 50 && since.elapsed() >= LONGEST_WAIT_FOR_NEW;
-        state.made.ran_dry = repeats >= MOST_REPEATS || has_waited;
+        state.made.ran_dry = repeats >= most_repeats.unwrap_or(MOST_REPEATS) || has_waited;
         if state.made.ran_dry || state.made.fault.is_some() || is_full(state) {
             self.end_at(last);
         }

@@ -97,9 +97,9 @@ impl Running<'_> {
             let batch = self.make(numbers.clone())?;
             let making_time = started.elapsed();
             let cancelled = self.search.programs.session.cancelled;
-            let inputs = self
-                .admission
-                .admit(batch, numbers.clone(), *schedule, cancelled)?;
+            let patience = objective.most_repeats();
+            let inputs =
+                (self.admission).admit(batch, numbers.clone(), *schedule, patience, cancelled)?;
             let started = Instant::now();
             self.try_all(&inputs)?;
             if !budget.is_serial {
@@ -113,14 +113,15 @@ impl Running<'_> {
             programs,
             source,
             schedule,
+            objective,
             budget,
-            ..
         } = self.search;
         let first = range.start;
-        let numbers = match first == budget.first {
+        let mut numbers = match first == budget.first {
             true => range.collect(),
             false => schedule.choose(range),
         };
+        numbers.retain(|&number| objective.wants_number(number));
         let made = source.make(&numbers, &|| {
             self.is_abandoned(first) || self.is_late(first)
         })?;
@@ -178,7 +179,8 @@ impl Running<'_> {
             objective,
             ..
         } = self.search;
-        let batch = Vec::from_iter(admitted.iter().filter(|it| !objective.is_unwanted(it)));
+        let (unwanted, batch): (Vec<_>, Vec<_>) =
+            admitted.iter().partition(|it| objective.is_unwanted(it));
         // The reference is last, and is not given the inputs that the schedule did not count.
         let (mut solutions, reference) =
             (objective.solutions(programs), programs.excused_reference());
@@ -190,6 +192,7 @@ impl Running<'_> {
         };
         let mut queues = Vec::from_iter(solutions.into_iter().map(queue_of));
         let (mut tried, mut counted) = (Tried::default(), 0);
+        tried.miscounted = unwanted.iter().filter(|it| it.ordinal.is_some()).count() as u64;
         for (place, numbered) in batch.iter().enumerate() {
             let number = numbered.number;
             if self.is_abandoned(number) || self.is_late(number) || objective.is_done() {
@@ -203,8 +206,8 @@ impl Running<'_> {
                 });
             }
             counted += usize::from(numbered.ordinal.is_some());
-            self.try_one(numbered, &mut queues, &mut tried)
-                .unless_cancelled()?;
+            let done = (self.try_one(numbered, &mut queues, &mut tried)).unless_cancelled()?;
+            tried.miscounted += u64::from(done.is_none() && numbered.ordinal.is_some());
         }
         let mut all = lock(&self.tried);
         all.add(tried);
@@ -258,6 +261,7 @@ impl Running<'_> {
         });
         match step {
             Step::Illegal => tried.dropped += 1,
+            Step::Excused => tried.miscounted += u64::from(numbered.ordinal.is_some()),
             _ if self.is_abandoned(numbered.number) => {}
             Step::Next | Step::Found => tried.include(numbered, &trial, is_whole),
         }

@@ -10,12 +10,13 @@ use super::sources::{List, Source};
 use super::{Budget, Numbered, Search};
 use crate::error::{Cancellable, Error, IsCancelled, Result, UnlessCancelled};
 use crate::exec::Unconfirmed;
+use crate::infer::Stages;
 use crate::judge::read_input;
 use crate::problem::Input;
 use crate::results::{Event, Failure, Shrinking};
-use crate::spec::{self, Candidate, Generator, Strictness, Tester};
+use crate::spec::{self, Candidate, Strictness, Tester};
 use crate::sync::{into_inner, lock};
-use crate::trial::{Programs, SearchCommand, Symptom, Trial};
+use crate::trial::{Doubts, Programs, SearchCommand, Symptom, Trial};
 
 /// Shrinking is stalled after this long, and this many candidates, with nothing smaller.
 const PATIENCE: (Duration, u64) = (Duration::from_millis(1500), 80);
@@ -35,6 +36,10 @@ pub struct Shrinker<'a> {
 struct CandidateRuns<'s, 'a> {
     shrinker: &'s mut Shrinker<'a>,
     uses_workers: bool,
+    /// A trusted solution is asked about each candidate that fails, which takes several runs.
+    asks_witness: bool,
+    /// A candidate must be at least this likely to be legal: by itself, and with any objection.
+    least_chance: (f32, f32),
     smallest: Option<Trial<Unconfirmed>>,
     /// When the input last got smaller, after how many candidates, and to what size.
     progress: (Instant, u64, (usize, usize, usize)),
@@ -57,7 +62,9 @@ impl<'a> Shrinker<'a> {
     }
 
     /// The inner error says why the spec cannot shrink this input.
-    pub fn shrink(&mut self, generator: &Generator, seed: u64) -> Result<Result<(), String>> {
+    pub fn shrink(&mut self, stages: &Stages, seed: u64) -> Result<Result<(), String>> {
+        let loosened = stages.loosened_for(&self.best.input.text)?;
+        let generator = loosened.as_ref().unwrap_or(stages.surest());
         let (spec, programs) = (generator.spec(), self.programs);
         let start = match read_input(
             spec,
@@ -73,13 +80,21 @@ impl<'a> Shrinker<'a> {
             return Ok(Err("it is larger than 32 MB".to_owned()));
         };
         self.record.from_filled_cells = start.filled_cells;
-        // If a fresh process does not repeat what workers showed, it is all done again without them.
-        for uses_workers in [self.symptom.suits_workers(), false] {
+        let doubts = programs.doubts(&self.best, programs.session.cancelled);
+        let Some(doubts) = doubts.unless_cancelled()? else {
+            return Ok(Ok(()));
+        };
+        // The quick way comes first. It is done again without workers if a fresh process does not
+        // repeat what they showed, and again with more care if the result is less sure.
+        let (mut uses_workers, mut asks_witness) = (self.symptom.suits_workers(), false);
+        for _ in 0..3 {
             self.show_progress(&self.best.input);
             let mut runs = CandidateRuns {
                 progress: (Instant::now(), self.record.candidates, (usize::MAX, 0, 0)),
                 shrinker: self,
                 uses_workers,
+                asks_witness,
+                least_chance: (doubts.chance_of_guesses(), doubts.chance()),
                 smallest: None,
                 error: None,
             };
@@ -90,12 +105,20 @@ impl<'a> Shrinker<'a> {
             let Some(smallest) = smallest else { break };
             // Not even Ctrl-C may leave a result that no fresh process has shown.
             let confirmed = programs.confirm(&smallest, &|| false).unless_cancelled()?;
-            if let Some(trial) = confirmed
+            let Some(trial) = confirmed
                 .filter(|it| self.symptom.shows_in(it) && !programs.is_probably_illegal(it))
-            {
+            else {
+                uses_workers = false;
+                continue;
+            };
+            let after = programs
+                .doubts_in_full(&trial, &|| false)
+                .unless_cancelled()?;
+            if after.is_some_and(|it| it.chance() >= doubts.chance()) {
                 self.best = trial;
                 break;
             }
+            asks_witness = true;
         }
         Ok(Ok(()))
     }
@@ -154,6 +177,28 @@ impl<'a> Shrinker<'a> {
     }
 }
 
+impl CandidateRuns<'_, '_> {
+    /// The trial and the doubts of its input, if it fails in the same way and is no less sure.
+    fn test(
+        &self,
+        trial: &Trial<Unconfirmed>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<(Trial<Unconfirmed>, Doubts)>> {
+        let programs = self.shrinker.programs;
+        let Some(trial) = (self.shrinker.symptom).recurs_in(programs, trial, cancelled)? else {
+            return Ok(None);
+        };
+        let doubts = programs.doubts_of_input(&trial.input, cancelled)?;
+        let mut is_as_sure = doubts.chance() >= self.least_chance.0;
+        if is_as_sure && self.asks_witness {
+            let confirmed = programs.confirm(&trial, cancelled)?;
+            let in_full = programs.doubts_in_full(&confirmed, cancelled)?;
+            is_as_sure = in_full.chance() >= self.least_chance.1;
+        }
+        Ok(is_as_sure.then_some((trial, doubts)))
+    }
+}
+
 impl Tester for CandidateRuns<'_, '_> {
     fn width(&self) -> usize {
         self.shrinker.programs.session.threads()
@@ -169,17 +214,18 @@ impl Tester for CandidateRuns<'_, '_> {
         let wanted = First {
             solutions: &shrinker.symptom.needs,
             needs_fresh_runs: !self.uses_workers,
-            test: &|trial, cancelled| shrinker.symptom.recurs_in(programs, trial, cancelled),
+            test: &|trial, cancelled| self.test(trial, cancelled),
             stop: &|| shrinker.should_stop(),
         };
-        let found = first_of(programs, list, wanted).unwrap_or_else(|error| {
+        let found = first_of(programs, list, wanted);
+        let found = found.unwrap_or_else(|error| {
             self.error = Some(error);
             None
         });
         let tried = &mut self.shrinker.record.candidates;
         *tried += (found.as_ref()).map_or(candidates.len(), |(index, _)| index + 1) as u64;
-        let index = found.map(|(index, trial)| {
-            self.smallest = Some(trial);
+        let index = found.map(|(index, (trial, doubts))| {
+            (self.smallest, self.least_chance.0) = (Some(trial), doubts.chance());
             if candidates[index].size() < self.progress.2 {
                 self.progress = (Instant::now(), *tried, candidates[index].size());
             }

@@ -37,7 +37,7 @@ pub struct Tried {
     pub whole: u64,
     /// Those that all but the reference ran.
     pub partial: u64,
-    /// Those of them that were counted before the reference failed to finish.
+    /// Those that were counted, and then were left out or not finished by the reference.
     pub(super) miscounted: u64,
     /// Those that were taken for illegal.
     pub dropped: u64,

@@ -23,13 +23,13 @@ fn searched(threads: usize, behaviour: Behaviour) -> FailureSearch {
         count: Some(300),
         ..Budget::default()
     };
-    find_failure(&programs, &FromSpec::new(&generator, 1), 1, budget).unwrap()
+    find_failure(&programs, &FromSpec::new(&generator, 1), 1, budget, None).unwrap()
 }
 
 #[test]
 fn the_lowest_failing_number_wins_with_any_number_of_threads() {
     let behaviour: Behaviour = |name, n, _| Act::Prints(n + i64::from(name == "b" && n % 50 == 7));
-    let numbers = [1, 2, 8].map(|threads| searched(threads, behaviour).failure.unwrap().0);
+    let numbers = [1, 2, 8].map(|threads| searched(threads, behaviour).failure.unwrap().number);
     assert!(numbers[0] > 2);
     assert_eq!(numbers, [numbers[0]; 3]);
 }

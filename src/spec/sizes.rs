@@ -22,6 +22,16 @@ impl SizeRanges {
         }
     }
 
+    /// The same ranges, by the slots that their names have in another spec.
+    pub fn renamed(&self, from: &Spec, to: &Spec) -> Self {
+        let mut own = Vec::from_iter(from.names.iter().zip(&self.0));
+        let ends = to.names.iter().map(|name| {
+            let at = own.iter().position(|(own, _)| own.text == name.text)?;
+            *own.remove(at).1
+        });
+        Self(ends.collect())
+    }
+
     pub fn named(&self, spec: &Spec) -> Vec<(String, [u64; 2])> {
         (spec.names.iter().zip(&self.0))
             .filter_map(|(name, ends)| Some((name.text.clone(), (*ends)?)))

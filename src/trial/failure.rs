@@ -96,7 +96,7 @@ impl Programs<'_> {
         })
     }
 
-    /// The failure as it was seen, with nothing saved or run again.
+    /// The failure as it was seen, and how sure its input is to be legal. Nothing is saved.
     pub fn describe(
         &self,
         trial: &Trial,
@@ -136,7 +136,12 @@ impl Programs<'_> {
         let outputs = (trial.runs.iter())
             .map(|run| Ok((name(run), start_of(&run.outcome.stdout, LONGEST_OUTPUT)?)));
         let agreeing = (trial.runs.iter()).filter(|run| run.ruling.verdict == Verdict::Agree);
+        // Not even Ctrl-C may leave a failure without its label.
+        let doubts = (self.doubts(trial, &|| false).unless_cancelled()?).unwrap_or_default();
         let mut failure = Failure {
+            legality: Some(doubts.legality()),
+            assumptions: doubts.sentences(),
+            flags_against: doubts.flags_against(),
             input: start_of(input, LONGEST_INPUT)?,
             input_bytes: input.len(),
             whole_input: Some(input.clone()),

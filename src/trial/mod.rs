@@ -22,6 +22,7 @@ mod tests;
 mod unrepeated;
 mod witness;
 
+pub use legality::{Assumption, Doubts, Guesses};
 pub use programs::Programs;
 pub use rerun::SearchCommand;
 pub use running::Outcomes;

@@ -1,5 +1,6 @@
 //! A problem's solutions and jury, built and ready to meet inputs.
 
+use super::legality::{Guesses, Witnesses};
 use crate::error::{Cancellable, Result};
 use crate::exec::Reusable;
 use crate::explain;
@@ -22,6 +23,9 @@ pub struct Programs<'a> {
     pub excuses_reference: bool,
     /// Outputs that are the same bytes pass without a call to the checker.
     pub trusts_equal_outputs: bool,
+    /// Those of an inferred spec.
+    pub(super) guesses: Option<&'a dyn Guesses>,
+    pub(super) witnesses: Option<Witnesses<'a>>,
 }
 
 impl<'a> Programs<'a> {
@@ -47,6 +51,8 @@ impl<'a> Programs<'a> {
             runnable,
             excuses_reference: false,
             trusts_equal_outputs: false,
+            guesses: None,
+            witnesses: None,
         })
     }
 

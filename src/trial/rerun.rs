@@ -81,7 +81,8 @@ impl Programs<'_> {
                 Some(run) => !run.ruling.verdict.has_output(),
                 None => !self.excuses_reference,
             };
-            culprits.contains(&solution) || !would_fail
+            // The solutions are evidence for an inferred spec, and so shape its inputs.
+            culprits.contains(&solution) || !would_fail || self.problem.has_inferred_spec()
         };
         let names = Vec::from_iter(
             self.runnable

@@ -13,7 +13,7 @@ use crate::problem::{Case, Content, Origin, Problem, Saved, save_as};
 use crate::results::{Event, Failure, StressProblem, StressReport, Written};
 use crate::search::objectives::{Objective, Step};
 use crate::search::schedules::DiskShare;
-use crate::search::sources::{FromSpec, Made, Source};
+use crate::search::sources::{FromStages, Made, Source};
 use crate::search::{Budget, Numbered, Search};
 use crate::session::Session;
 use crate::spec::Plan;
@@ -34,11 +34,12 @@ pub fn write_folder(
     only(&mut problems)?;
     searching::for_each(session, problems, options, |problem, report| {
         (problem.solutions).retain(|solution| solution.is_named || solution.is_meant_right());
-        let generator = searching::spec_generator(session, problem, options, report)?;
+        let stages = searching::spec_stages(session, problem, options, report)?;
         check_has_source(problem)?;
-        let spec = generator.as_ref().map(|it| FromSpec::new(it, options.seed));
+        let spec = (stages.as_ref()).map(|it| FromStages::new(it, options.seed, None));
+        let spec = spec.transpose()?;
         if let Some(source) = searching::source(session, problem, spec, options, report)?
-            && let Some(programs) = searching::programs(session, problem, report)?
+            && let Some(programs) = searching::programs(session, problem, stages.as_ref(), report)?
         {
             write_all(&programs, &*source, folder, options, report)?;
         }

@@ -7,11 +7,11 @@ pub use folder::write_folder;
 use super::searching::{self, Options};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, Result, stop_if};
-use crate::infer::{Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Witnesses, infer_and_learn};
 use crate::judge::Validity;
 use crate::problem::Problem;
 use crate::results::{Fault, Inference, StressProblem};
-use crate::search::sources::FromSpec;
+use crate::search::sources::FromStages;
 use crate::session::Session;
 use crate::spec::Plan;
 
@@ -41,13 +41,12 @@ pub fn one_input(
         problem,
         options.constraints.as_deref(),
         Witnesses::None,
-    )?
-    .map(|it| it.inference);
+    )?;
+    let (inferred, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
     check_has_source(problem)?;
-    let generator =
-        (problem.spec.as_ref()).map(|file| narrowed(file, &options.maxima, options.is_uniform));
-    let (generator, mut report) = (generator.transpose()?, StressProblem::default());
-    let spec = generator.as_ref().map(|it| FromSpec::new(it, options.seed));
+    let stages = searching::stages_of(problem, draft, options)?;
+    let spec = (stages.as_ref()).map(|it| FromStages::new(it, options.seed, None));
+    let (spec, mut report) = (spec.transpose()?, StressProblem::default());
     let failed = |fault: &Fault| Error::new(format!("{}: {}", fault.program, fault.message)).into();
     let Some(source) = searching::source(session, problem, spec, options, &mut report)? else {
         return Err(failed(&report.failures[0].faults[0]));

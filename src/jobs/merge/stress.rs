@@ -24,8 +24,9 @@ pub(super) fn join(shards: Vec<StressProblem>) -> StressProblem {
     }
     whole.status = whole.status.max(Status::of(false, !errors.is_empty()));
     add_new(&mut whole.errors, errors);
-    // Several shards may find the same fault. The smallest input is the most useful one.
-    (whole.failures).sort_by_key(|failure| (failure.input_bytes, failure.input_number));
+    // Several shards may find the same fault. The surest input is the most useful one, and then the
+    // smallest.
+    (whole.failures).sort_by_key(|it| (it.doubtfulness(), it.input_bytes, it.input_number));
     let mut known = HashSet::new();
     whole.failures.retain(|failure| {
         let faults = (failure.faults.iter()).map(|it| (it.program.clone(), it.verdict));

@@ -4,10 +4,11 @@ use crate::error::{Cancellable, IsCancelled, Result};
 use crate::exec::Unconfirmed;
 use crate::jobs::searching::Options;
 use crate::judge::read_input;
-use crate::problem::{Case, Content, Input, Problem, Solution};
+use crate::problem::{Case, Content, Input, Solution};
 use crate::search::objectives::{First, first_of};
 use crate::search::sources::List;
 use crate::spec::Strictness;
+use crate::text::{list, show_path};
 use crate::trial::{Programs, Trial};
 
 /// Of the cases that are not named as samples, no more and no larger ones are run: that is for `run`.
@@ -20,16 +21,18 @@ pub(super) struct KnownCases<'a> {
     pub samples: Vec<&'a Case>,
     /// The problem's other cases. They run after a clean search, whose failures are smaller.
     pub others: Vec<&'a Case>,
-    /// The counterexamples of earlier searches.
+    /// The counterexamples of earlier searches, the surest first.
     pub found: Vec<&'a Case>,
     /// The user's spec or constraints do not allow these, so they must not hold up the search.
     /// They are still run after it, as the spec may only have been narrowed.
     pub outside_spec: Vec<&'a Case>,
+    /// Doubtful counterexamples that the command line says are illegal. They are not run.
+    ruled_out: Vec<&'a Case>,
 }
 
 impl<'a> KnownCases<'a> {
-    pub fn of(problem: &'a Problem, options: &Options) -> Result<Self> {
-        let mut known = Self::default();
+    pub fn of(programs: &Programs<'a>, options: &Options) -> Cancellable<Self> {
+        let (problem, mut known) = (programs.problem, Self::default());
         // `--from` asks for one part of the stream, and for nothing else.
         if options.first.is_some() || options.shard.is_some_and(|shard| shard.index > 1) {
             return Ok(known);
@@ -47,14 +50,32 @@ impl<'a> KnownCases<'a> {
         let spec = (problem.spec.as_ref())
             .filter(|file| !file.is_inferred || options.constraints.is_some())
             .filter(|_| problem.generator.is_none());
+        let mut found = Vec::new();
         for case in problem.cases.iter().filter(|case| case.was_found()) {
             let (input, path) = (case.read_input()?, case.input.path());
+            let doubts =
+                programs.doubts_of_input(&Input::of_case(case)?, programs.session.cancelled)?;
             match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
-                Some(Ok(Err(_))) => known.outside_spec.push(case),
-                _ => known.found.push(case),
+                _ if options.keeps_to_likely && !doubts.guesses.is_empty() => {
+                    known.ruled_out.push(case)
+                }
+                Some(Ok(Err(_))) if doubts.guesses.is_empty() => known.outside_spec.push(case),
+                _ => found.push((doubts.chance(), case)),
             }
         }
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        known.found = found.into_iter().map(|(_, case)| case).collect();
         Ok(known)
+    }
+
+    pub fn ruled_out_warning(&self) -> Option<String> {
+        let files = Vec::from_iter(self.ruled_out.iter().map(|it| show_path(it.input.path())));
+        (!files.is_empty()).then(|| {
+            format!(
+                "the flags rule out {}; delete what is illegal, or `crosscheck run` will still run it",
+                list(&files, 3)
+            )
+        })
     }
 }
 

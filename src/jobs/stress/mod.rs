@@ -9,15 +9,16 @@ use std::time::Duration;
 
 use super::searching::{self, Options};
 use crate::error::{Cancellable, Result};
+use crate::infer::Stages;
 use crate::problem::{Case, Fingerprint, Origin, Problem};
 use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
 use crate::search::objectives::{find_failure, has_several_answers};
-use crate::search::sources::{FromSpec, Source};
+use crate::search::sources::{FromStages, Source};
 use crate::search::{Budget, Shrinker};
 use crate::session::Session;
-use crate::spec::{Generator, Plan};
-use crate::text::{count, show_path};
-use crate::trial::{Programs, Trial};
+use crate::spec::Plan;
+use crate::text::{count, grouped, show_path};
+use crate::trial::{Doubts, Programs, Trial};
 use crate::units::show_size;
 use known_cases::{KnownCases, first_failing};
 
@@ -29,7 +30,7 @@ struct Stress<'a> {
     programs: &'a Programs<'a>,
     source: &'a dyn Source,
     /// The spec, which shrinks a generator program's inputs too.
-    generator: Option<&'a Generator>,
+    stages: Option<&'a Stages>,
     options: &'a Options,
     report: &'a mut StressProblem,
 }
@@ -61,21 +62,20 @@ fn stress_problem(
         return Ok(());
     }
     searching::choose_solutions(problem, report);
-    let generator = searching::spec_generator(session, problem, options, report)?;
-    let mut spec = generator.as_ref().map(|it| FromSpec::new(it, options.seed));
-    if !options.is_uniform && problem.generator.is_none() {
-        spec = spec.map(|it| it.with_mutations(problem)).transpose()?;
-    }
+    let stages = searching::spec_stages(session, problem, options, report)?;
+    let (problem, stages) = (&*problem, stages.as_ref());
+    let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
+    let spec = (stages.map(|it| FromStages::new(it, options.seed, mutated))).transpose()?;
     if report.errors.is_empty()
         && let Some(source) = searching::source(session, problem, spec, options, report)?
-        && let Some(mut programs) = searching::programs(session, problem, report)?
+        && let Some(mut programs) = searching::programs(session, problem, stages, report)?
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
         let mut stress = Stress {
             programs: &programs,
             source: &*source,
-            generator: generator.as_ref(),
+            stages,
             options,
             report,
         };
@@ -99,6 +99,7 @@ fn mark(
         options.first,
         options.count,
         options.is_uniform,
+        options.keeps_to_likely,
     );
     let bounds = (options.time, &options.maxima, &options.constraints);
     let mut fingerprint = Fingerprint::new(("stress", session.settings.strict, stream, bounds));
@@ -112,10 +113,13 @@ fn mark(
 impl Stress<'_> {
     fn run(&mut self) -> Cancellable<()> {
         let (programs, options) = (self.programs, self.options);
-        let known = KnownCases::of(programs.problem, options)?;
+        let known = KnownCases::of(programs, options)?;
+        self.report.warnings.extend(known.ruled_out_warning());
         if self.fails_on(&known.samples)? {
             return Ok(());
-        } else if self.fails_on(&known.found)? {
+        }
+        let replayed = self.replay(&known.found)?;
+        if replayed.as_ref().is_some_and(Doubts::is_sure) {
             self.report.inputs = 1;
             return Ok(());
         }
@@ -124,13 +128,21 @@ impl Stress<'_> {
             time: (options.time).or(options.count.is_none().then_some(DEFAULT_TIME)),
             ..options.budget()
         };
-        let mut searched = find_failure(programs, self.source, options.seed, budget)?;
+        let mut searched = find_failure(
+            programs,
+            self.source,
+            options.seed,
+            budget,
+            replayed.as_ref(),
+        )?;
+        // Once something fails, the search ends early by design.
+        searched.tally.made.ran_dry &= searched.failure.is_none() && replayed.is_none();
         let (tried, report) = (&searched.tally.tried, &mut *self.report);
         (report.inputs, report.partial_inputs) = (tried.whole, tried.partial);
         report.seconds = searched.time.as_secs_f64();
         report.sizes = Sizes {
             bytes: tried.bytes,
-            named: (self.generator).map_or(Vec::new(), |it| tried.sizes.named(it.spec())),
+            named: (self.stages).map_or(Vec::new(), |it| tried.sizes.named(it.surest().spec())),
         };
         searching::report_left_out(programs, self.source, &searched.tally, options, report);
         if let Some((reference, limit)) = programs.reference.zip(searched.reference_limit) {
@@ -141,8 +153,17 @@ impl Stress<'_> {
                 count(tried.partial, "larger input"),
             ));
         }
-        if let Some((first, trial)) = searched.failure.take() {
-            self.shrink_and_report(trial, Budget { first, ..budget })?;
+        report.warnings.append(&mut searched.excuses);
+        if let Some((number, doubts)) = &searched.passed_over {
+            report.warnings.push(format!(
+                "input {} fails too, but it is more doubtful: {}",
+                grouped(*number),
+                doubts.sentences().join(". Also, ")
+            ));
+        }
+        if let Some(find) = searched.failure.take() {
+            let first = find.number;
+            self.shrink_and_report(find.trial, Budget { first, ..budget })?;
         }
         let by_seed = options.command(programs.problem, &Origin::Unknown);
         if let Some(unrepeated) = searched.unrepeated.take() {
@@ -180,6 +201,16 @@ impl Stress<'_> {
         Ok((failing.map(|trial| self.report_case(&trial)).transpose()?).is_some())
     }
 
+    /// Reports the first of the saved counterexamples that fails, and gives its doubts.
+    fn replay(&mut self, cases: &[&Case]) -> Cancellable<Option<Doubts>> {
+        let Some(trial) = first_failing(self.programs, cases)? else {
+            return Ok(None);
+        };
+        self.report_case(&trial)?;
+        let cancelled = self.programs.session.cancelled;
+        self.programs.doubts(&trial, cancelled).map(Some)
+    }
+
     fn report_case(&mut self, trial: &Trial) -> Result<()> {
         let command = (self.options).command(self.programs.problem, &trial.input.origin);
         let failure = (self.programs).report(trial, None, &command, &mut self.report.warnings)?;
@@ -199,7 +230,7 @@ impl Stress<'_> {
         if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
             warnings.push(SEVERAL_ANSWERS.to_owned());
         }
-        let shrunk = (self.generator.map(|it| shrinker.shrink(it, options.seed))).transpose()?;
+        let shrunk = (self.stages.map(|it| shrinker.shrink(it, options.seed))).transpose()?;
         if let Some(Err(why)) = &shrunk {
             warnings.push(format!("the failing input cannot be shrunk: {why}"));
         }

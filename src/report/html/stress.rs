@@ -26,6 +26,7 @@ struct FailureView<'a> {
     input: Option<Text>,
     /// Each distinct output appears once.
     outputs: Vec<Text>,
+    legality: Vec<String>,
     saved_location: Vec<String>,
     faults: Vec<Panel<'a>>,
 }
@@ -40,7 +41,13 @@ impl ToHtml for StressProblem {
                 .map(|it| FailureView::new(self, it))
                 .collect(),
             coverage: match self.failures.is_empty() && self.inputs > 0 {
-                true => sentences(|page| stress::clean_result(page, self)),
+                true => sentences(|page| {
+                    stress::clean_result(page, self);
+                    let guesses = stress::under_guesses(std::slice::from_ref(self));
+                    if !guesses.is_empty() {
+                        page.paragraph(0, &format!("no failure found{guesses}"));
+                    }
+                }),
                 false => Vec::new(),
             },
         };
@@ -53,6 +60,7 @@ impl ToHtml for StressProblem {
             has_unchecked_times: false,
             facts: format!("{inputs} in {seconds:.1}s · seed {}", self.seed),
             remarks: sentences(|page| {
+                stress::witness(page, self);
                 explanation::sanitized(page, &self.sanitized);
                 files::show(page, self.solutions.iter().map(|s| (&*s.name, &s.files)));
                 allowances::show(page, self.solutions.iter().map(|s| (&*s.name, &s.limits)));
@@ -84,7 +92,8 @@ impl<'a> FailureView<'a> {
             origin: stress::origin(problem, failure),
             input,
             outputs: grouped_by(outputs).into_iter().map(labelled).collect(),
-            saved_location: sentences(|page| stress::saved_location(page, problem, failure)),
+            legality: sentences(|page| stress::legality(page, problem, failure)),
+            saved_location: sentences(|page| stress::saved_location(page, failure)),
             faults: failure.faults.iter().map(|it| panel(failure, it)).collect(),
         }
     }

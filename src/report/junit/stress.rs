@@ -20,7 +20,10 @@ impl ToJunit for StressProblem {
                 if !origin.is_empty() {
                     page.paragraph(0, &format!("found{origin}"));
                 }
-                stress::saved_location(page, self, failure);
+                stress::legality(page, self, failure);
+                stress::rule_out(page, failure);
+                stress::witness(page, self);
+                stress::saved_location(page, failure);
                 if let Some(command) = &failure.rerun {
                     evidence::command(page, 0, "check a fix with: ", command);
                 }
@@ -42,7 +45,8 @@ impl ToJunit for StressProblem {
                 0 => (Tone::Unchecked, "no input was compared".to_owned()),
                 inputs => (
                     Tone::Passed,
-                    format!("no failure on {}", count(inputs, "input")),
+                    format!("no failure on {}", count(inputs, "input"))
+                        + &stress::under_guesses(std::slice::from_ref(self)),
                 ),
             };
             let class = class_of(&self.name, &entrant.name);

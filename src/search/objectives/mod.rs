@@ -1,6 +1,7 @@
 //! What a search is looking for.
 
 mod failure;
+mod finds;
 mod first;
 mod several_answers;
 
@@ -36,6 +37,16 @@ pub trait Objective: Sync {
         false
     }
 
+    /// Whether the number's input is worth making.
+    fn wants_number(&self, _number: u64) -> bool {
+        true
+    }
+
+    /// After this many numbers with no new input, it would rather end than wait for the usual limit.
+    fn most_repeats(&self) -> Option<u64> {
+        None
+    }
+
     /// This input is of no more use, even if solutions are running on it.
     fn is_unwanted(&self, _numbered: &Numbered) -> bool {
         false
@@ -50,6 +61,8 @@ pub enum Step {
     Next,
     /// The input is taken for illegal, and is not counted.
     Illegal,
+    /// The input is left out with no blame on the spec, and another takes its place.
+    Excused,
     /// No input with a higher number is wanted.
     Found,
 }

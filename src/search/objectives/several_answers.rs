@@ -30,7 +30,8 @@ struct Counter {
 pub fn has_several_answers(programs: &Programs, source: &dyn Source) -> Result<bool> {
     // The tiniest inputs may leave no choice of answer.
     let is_modest = |&number: &u64| {
-        (source.plan(number)).is_none_or(|plan| !plan.is_large() && !plan.is_tiny())
+        source.stage(number).index == 0
+            && (source.plan(number)).is_none_or(|plan| !plan.is_large() && !plan.is_tiny())
     };
     let numbers = Vec::from_iter((Plan::OPENING + 1..).filter(is_modest).take(TRIED));
     let counter = Counter {

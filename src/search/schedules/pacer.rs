@@ -27,11 +27,14 @@ const GRACE: Duration = Duration::from_millis(100);
 const MUTATION_SHARE: u32 = 15;
 /// Of the numbers that the reference cannot do, one in this many is run by the others.
 const WITHOUT_REFERENCE: u64 = 3;
+/// Each class of plan and the inputs with no plan, for the likely inputs and again for the others.
+const CLASSES: usize = 2 * (Plan::CLASSES + 1);
 
 /// How hard an input is, as far as is known without running it.
 #[derive(Clone, Copy)]
 enum Size {
-    Planned(Plan),
+    /// With its stage of the spec.
+    Planned(Plan, usize),
     Bytes(u64),
 }
 
@@ -39,8 +42,10 @@ impl Size {
     /// Whether a reference that cannot do this is bound to fail on `other` too.
     fn rules_out(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Planned(own), Self::Planned(other)) => {
-                own.is_within(other) && !other.is_smallest()
+            (Self::Planned(own, stage), Self::Planned(other, others_stage)) => {
+                (stage == 0 || stage == others_stage)
+                    && own.is_within(other)
+                    && !other.is_smallest()
             }
             (Self::Bytes(own), Self::Bytes(other)) => own < other,
             _ => false,
@@ -68,8 +73,7 @@ pub struct Pacer<'a> {
     source: &'a dyn Source,
     /// How long the reference may take before larger inputs stop waiting for it.
     patience: Duration,
-    /// For each class, and last for the inputs with no plan.
-    costs: [Cost; Plan::CLASSES + 1],
+    costs: [Cost; CLASSES],
     reference: Mutex<SlowReference>,
     /// `reference` holds something. Most inputs need not lock it to find out.
     is_reference_slow: AtomicBool,
@@ -95,8 +99,17 @@ impl<'a> Pacer<'a> {
     }
 
     fn size(&self, numbered: &Numbered) -> Size {
-        (self.source.plan(numbered.number))
-            .map_or(Size::Bytes(numbered.input.text.len()), Size::Planned)
+        (self.planned_size(numbered.number)).unwrap_or(Size::Bytes(numbered.input.text.len()))
+    }
+
+    fn planned_size(&self, number: u64) -> Option<Size> {
+        let stage = self.source.stage(number).index;
+        Some(Size::Planned(self.source.plan(number)?, stage))
+    }
+
+    fn class(&self, number: u64, plan: Option<Plan>) -> usize {
+        let is_loosened = self.source.stage(number).index > 0;
+        2 * plan.map_or(Plan::CLASSES, Plan::class) + usize::from(is_loosened)
     }
 
     /// Whether the reference timed out on an input that is no harder, or looks like doing so.
@@ -108,10 +121,6 @@ impl<'a> Pacer<'a> {
         reference.too_hard.iter().any(|hard| hard.rules_out(size))
             || reference.under_way.iter().any(is_stuck)
     }
-}
-
-fn class(plan: Option<Plan>) -> usize {
-    plan.map_or(Plan::CLASSES, Plan::class)
 }
 
 impl Schedule for Pacer<'_> {
@@ -130,12 +139,10 @@ impl Schedule for Pacer<'_> {
         let mut all: Duration = spent.iter().map(|(total, _)| *total).sum();
         let is_worth_it = |&number: &u64| {
             let plan = self.source.plan(number);
-            let (own, mean) = (
-                &mut spent[class(plan)].0,
-                means[class(plan)].unwrap_or_default(),
-            );
+            let class = self.class(number, plan);
+            let (own, mean) = (&mut spent[class].0, means[class].unwrap_or_default());
             let is_spared =
-                || plan.is_some_and(|plan| self.is_too_hard(number, Size::Planned(plan)));
+                || (self.planned_size(number)).is_some_and(|size| self.is_too_hard(number, size));
             let is_skipped = number > Plan::OPENING
                 && ((is_slow && !number.is_multiple_of(WITHOUT_REFERENCE) && is_spared())
                     || (mean > cheap
@@ -173,7 +180,8 @@ impl Schedule for Pacer<'_> {
     }
 
     fn observe(&self, seen: Observation) {
-        let cost = &self.costs[class(self.source.plan(seen.numbered.number))];
+        let number = seen.numbered.number;
+        let cost = &self.costs[self.class(number, self.source.plan(number))];
         (cost.nanoseconds).fetch_add(seen.time.as_nanos() as u64, Relaxed);
         cost.inputs.fetch_add(1, Relaxed);
         if seen.step == Step::Found {
@@ -181,7 +189,7 @@ impl Schedule for Pacer<'_> {
         }
         if self.is_reference_slow.load(Relaxed) {
             let mut reference = lock(&self.reference);
-            (reference.under_way).retain(|(other, ..)| *other != seen.numbered.number);
+            (reference.under_way).retain(|(other, ..)| *other != number);
             if seen.reference_timed_out {
                 let bytes = seen.numbered.input.text.len();
                 reference.too_hard.push(self.size(seen.numbered));

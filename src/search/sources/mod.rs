@@ -3,10 +3,12 @@
 mod list;
 mod program;
 mod spec;
+mod staged;
 
 pub use list::List;
 pub use program::GeneratorProgram;
 pub use spec::FromSpec;
+pub use staged::FromStages;
 
 use super::Numbered;
 use super::tally;
@@ -24,6 +26,14 @@ pub trait Source: Sync {
         None
     }
 
+    /// Which of an inferred spec's stages makes the number's input.
+    fn stage(&self, _number: u64) -> Stage {
+        Stage {
+            index: 0,
+            chance: 1.0,
+        }
+    }
+
     /// The program that makes the inputs, if one does.
     fn program(&self) -> Option<ProgramMode> {
         None
@@ -33,6 +43,14 @@ pub trait Source: Sync {
     fn repetition_warning(&self, _made: &tally::Made) -> Option<String> {
         None
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    /// 0 is the surest.
+    pub index: usize,
+    /// That the inputs which it adds are legal, at best.
+    pub chance: f32,
 }
 
 #[derive(Default)]

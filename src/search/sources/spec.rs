@@ -53,7 +53,7 @@ impl<'a> FromSpec<'a> {
             && (number > Plan::OPENING || !number.is_multiple_of(6))
     }
 
-    fn make_one(&self, number: u64) -> Option<Numbered> {
+    pub(super) fn make_one(&self, number: u64) -> Option<Numbered> {
         let (started, spec, is_mutation) = (
             Instant::now(),
             self.generator.spec(),
