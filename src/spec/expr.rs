@@ -47,6 +47,13 @@ impl From<i128> for Decimal {
 }
 
 impl Decimal {
+    /// No arithmetic works on it. It is the `min` of an empty list, or an element outside its list.
+    pub const UNDEFINED: Self = Self { units: 0, places: u32::MAX };
+
+    pub fn is_true(self) -> bool {
+        self.units != 0
+    }
+
     /// In units of 10^-`places`, rounded down or up.
     pub fn scaled(self, places: u32, upwards: bool) -> Option<i128> {
         if places >= self.places {
@@ -69,6 +76,21 @@ impl Op {
     pub fn is_comparison(self) -> bool {
         use Op::*;
         matches!(self, Less | AtMost | Equal | Unequal | AtLeast | Greater)
+    }
+
+    /// The comparison as `slot op bound`, if one of its sides is just that slot.
+    pub fn solved_for(self, slot: Slot, [left, right]: &[Expr; 2]) -> Option<(Self, &Expr)> {
+        let flipped = match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            Self::Equal | Self::Unequal => self,
+            _ => return None,
+        };
+        let mut ways = [(left, self, right), (right, flipped, left)].into_iter();
+        let (_, op, bound) = ways.find(|(own, ..)| **own == Expr::Name(slot))?;
+        (!bound.uses(&|used| used == slot)).then_some((op, bound))
     }
 
     /// `None` on overflow, or on division by zero.
@@ -122,9 +144,19 @@ impl<N> Expr<N> {
     pub fn with(self, op: Op, right: Self) -> Self {
         Self::Binary(op, Box::new([self, right]))
     }
+
+    pub fn negated(self) -> Self {
+        self.with(Op::Equal, Self::int(0))
+    }
 }
 
 impl Expr {
+    /// The same as `with`, but computed now if it is constant.
+    pub fn folded(self, op: Op, right: Self) -> Self {
+        let whole = self.with(op, right);
+        whole.eval(&[]).map_or(whole, Self::Constant)
+    }
+
     /// `None` on overflow, or on division by zero.
     pub fn eval(&self, names: &[Decimal]) -> Option<Decimal> {
         match self {
@@ -140,7 +172,7 @@ impl Expr {
     }
 
     pub fn holds(&self, names: &[Decimal]) -> bool {
-        self.eval(names).is_some_and(|value| value.units != 0)
+        self.eval(names).is_some_and(Decimal::is_true)
     }
 
     pub fn uses(&self, wanted: &impl Fn(Slot) -> bool) -> bool {

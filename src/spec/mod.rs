@@ -3,10 +3,15 @@
 //! It does no I/O and imports nothing from the rest of the crate. `syntax` and `resolve` make
 //! the `tree`; an input is a list of `value`s in the order of the tree's nodes.
 
+mod adjust;
+mod enforce;
+mod env;
 mod expr;
 mod generate;
 mod graph;
+mod measure;
 mod mutate;
+mod pattern;
 mod print;
 mod random;
 mod read;
@@ -14,6 +19,7 @@ mod repair;
 mod resolve;
 mod shrink;
 mod sizes;
+mod solve;
 mod summary;
 mod syntax;
 mod tree;
@@ -26,6 +32,7 @@ pub use expr::{Decimal, Expr, Op};
 pub use generate::{Generator, Plan, SizeLevel};
 pub use graph::{Components, EdgeChecker};
 pub use read::{Strictness, Violation};
+pub use resolve::Narrowing;
 pub use shrink::{Candidate, Tester, shrink};
 pub use sizes::SizeRanges;
 pub use tree::{GraphRules, Spec};
@@ -65,7 +72,12 @@ pub fn constant(text: &str) -> Option<i128> {
 
 impl Spec {
     pub fn text(&self) -> &str {
-        &self.text
+        &self.text[..self.written_length]
+    }
+
+    /// The condition from `require` that an error is about, if it is not about the spec's own text.
+    pub fn added_condition(&self, fault: &SpecError) -> Option<&str> {
+        (fault.span.end > self.written_length).then(|| &self.text[fault.span.clone()])
     }
 
     pub fn parse(text: &str) -> Result<Self, SpecError> {

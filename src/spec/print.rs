@@ -81,9 +81,10 @@ fn print_nodes(nodes: &[Node], values: &[Value], text: &mut String) {
                     print_number((i128::from(ends[0]) + graph.base).into(), text);
                     text.push(' ');
                     print_number((i128::from(ends[1]) + graph.base).into(), text);
-                    if let Some(weight) = &graph.weight {
+                    let weights = &edges.weights[index * graph.weights.len()..];
+                    for (domain, &weight) in graph.weights.iter().zip(weights) {
                         text.push(' ');
-                        print_atoms(weight, &edges.weights[index..=index], text);
+                        print_atoms(domain, &[weight], text);
                     }
                     text.push('\n');
                 }

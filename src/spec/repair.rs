@@ -3,15 +3,21 @@
 //! Shrinking and mutating only say what to change. The walk here then clamps every value to
 //! its bounds, resizes whatever a changed count governs, and restores each item's own rule.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::LARGEST_INPUT;
+use super::env::{Env, SeenRounds};
 use super::expr::{Expr, Slot};
 use super::graph::{Components, complete};
+use super::random::Random;
 use super::tree::{
-    Block, Bounds, Count, Domain, Env, Graph, Kind, Node, Order, Repeat, Spec, Table,
+    Block, Bounds, Count, Domain, Graph, Kind, Node, Order, Repeat, Spec, Table,
 };
 use super::value::{Cells, Edges, Value, Values, Vertex};
+
+const STREAM: u64 = 4;
+/// How often a round that is the same as an earlier one is changed before the edit is given up.
+const NUDGES: usize = 32;
 
 /// Changes to values of one input, which are known by their addresses.
 #[derive(Default)]
@@ -113,6 +119,10 @@ struct Repairer<'a> {
     /// A new value for an edge count. It is known only after its graph has been repaired.
     edge_count_fix: Option<(*const Value, i128)>,
     atoms_left: usize,
+    /// The atoms that this round's columns must have, by node.
+    planned: Vec<(usize, i128)>,
+    /// It is made only if a condition needs it, and always from the same seed.
+    random: Option<Random>,
 }
 
 impl Spec {
@@ -131,6 +141,8 @@ impl Spec {
             lowered: None,
             edge_count_fix: None,
             atoms_left: 0,
+            planned: Vec::new(),
+            random: None,
         };
         let first = repairer.input(input);
         let Some((count, edges)) = repairer.edge_count_fix else {
@@ -139,6 +151,10 @@ impl Spec {
         repairer.replaced.insert(count, Value::Scalar(edges));
         repairer.input(input)
     }
+}
+
+fn fixed_random() -> Random {
+    Random::new([STREAM, 0, 0])
 }
 
 impl Repairer<'_> {
@@ -162,17 +178,27 @@ impl Repairer<'_> {
                 .cloned();
             let old = edited.as_ref().or(original);
             let atoms = old.map_or(&[][..], Value::atoms);
-            values.push(match (&node.kind, old) {
+            let planned = self.planned.iter().find(|(id, _)| *id == node.id);
+            let planned = planned.map(|&(_, atom)| atom);
+            let mut value = match (&node.kind, old) {
                 (Kind::Scalar(domain), _) => Value::Scalar(self.scalar(
                     node,
                     domain,
                     original,
-                    atoms.first().copied(),
-                    edited.is_some(),
+                    planned.or(atoms.first().copied()),
+                    edited.is_some() || planned.is_some(),
                 )?),
                 (Kind::List(count, domain, order), _) => {
-                    let length = self.length(count, original, 0, atoms.len())?;
-                    Value::List(self.list(domain, *order, atoms, length)?)
+                    let mut length = self.length(count, original, 0, atoms.len())?;
+                    if node.is_recorded || node.pattern.is_some() {
+                        let allowed = count.bounds(&self.env.names)?;
+                        length = self.env.adjust_length(node, allowed, length)?;
+                    }
+                    let mut atoms = self.list(domain, *order, atoms, length)?;
+                    if let Some(pattern) = &node.pattern {
+                        pattern.conform(&mut atoms, None)?;
+                    }
+                    Value::List(atoms)
                 }
                 (Kind::Table(table), Some(Value::Table(cells))) => {
                     self.table(table, original, cells)?
@@ -183,9 +209,9 @@ impl Repairer<'_> {
                 }
                 (Kind::Graph(graph), _) => self.graph(graph, None, &Edges::default())?,
                 (Kind::Repeat(repeat), Some(Value::Repeat(rounds))) => {
-                    self.repeat(repeat, original, rounds)?
+                    self.repeat(node, repeat, original, rounds)?
                 }
-                (Kind::Repeat(repeat), _) => self.repeat(repeat, None, &[])?,
+                (Kind::Repeat(repeat), _) => self.repeat(node, repeat, None, &[])?,
                 (Kind::Either(options), _) => {
                     let (option, old) = match old {
                         Some(Value::Either(option, old)) => (*option, &old[..]),
@@ -195,7 +221,12 @@ impl Repairer<'_> {
                     self.block(&options[option as usize], old, &mut values)?;
                     Value::Either(option, values.into())
                 }
-            });
+            };
+            if node.is_recorded {
+                let random = self.random.get_or_insert_with(fixed_random);
+                self.env.adjust(node, &mut value, random);
+            }
+            values.push(value);
         }
         self.env.unmet(block).is_none().then_some(())
     }
@@ -255,7 +286,7 @@ impl Repairer<'_> {
             {
                 *atom = i128::from(renumbering.nearest(index)) + base;
             }
-            *atom = bounds.clamp(*atom);
+            *atom = domain.snap(bounds, *atom);
         }
         Some(())
     }
@@ -270,7 +301,7 @@ impl Repairer<'_> {
     ) -> Option<i128> {
         let mut atom = [old.unwrap_or(0)];
         if is_edited || self.spec.is_size(node) {
-            atom[0] = self.bounds(domain)?.clamp(atom[0]);
+            atom[0] = domain.snap(self.bounds(domain)?, atom[0]);
         } else {
             self.fit(domain, &mut atom)?;
         }
@@ -317,7 +348,7 @@ impl Repairer<'_> {
                     .for_each(|(index, rank)| atoms[index] = rank);
             }
             Order::Parents => return Some(self.parents(old, length, bounds.low)),
-            Order::Free { sorted, distinct } => {
+            Order::Free { .. } => {
                 if self.edit.cut.kind == CutKind::Absorb && domain.is_numeric() {
                     let heir = &mut atoms[(kept.gap_start as usize).min(length - 1)];
                     let lost = &old[kept.gap_start as usize..kept.gap_end as usize];
@@ -326,12 +357,7 @@ impl Repairer<'_> {
                         .fold(*heir, |total, &lost| total.saturating_add(lost));
                 }
                 self.fit(domain, &mut atoms)?;
-                if distinct {
-                    make_distinct(&mut atoms, bounds)?;
-                }
-                if sorted {
-                    atoms.sort_unstable();
-                }
+                order.enforce(domain, bounds, &mut atoms)?;
             }
         }
         Some(atoms)
@@ -356,8 +382,13 @@ impl Repairer<'_> {
     }
 
     fn table(&mut self, table: &Table, original: Option<&Value>, old: &Cells) -> Option<Value> {
-        let rows = self.length(&table.rows, original, 0, old.rows)?;
-        let columns = self.length(&table.columns, original, 1, old.columns)?;
+        let mut rows = self.length(&table.rows, original, 0, old.rows)?;
+        let mut columns = self.length(&table.columns, original, 1, old.columns)?;
+        if table.symmetric {
+            let side = if rows == old.rows { columns } else { rows };
+            rows = self.length(&table.rows, None, 0, side)?;
+            columns = self.length(&table.columns, None, 1, side)?;
+        }
         self.spend(rows.checked_mul(columns.max(1))?)?;
         let [kept_rows, kept_columns] = [(old.rows, rows), (old.columns, columns)]
             .map(|(old, new)| self.edit.cut.of(old as u64, new as u64));
@@ -376,7 +407,7 @@ impl Repairer<'_> {
             atoms,
         };
         self.fit(&table.cells, &mut cells.atoms)?;
-        table.enforce(&mut cells)?;
+        table.enforce(&mut cells, &self.env.names)?;
         Some(Value::Table(cells.into()))
     }
 
@@ -410,14 +441,23 @@ impl Repairer<'_> {
             .rules
             .allow(vertices, wanted)
             .then(|| complete(graph.rules, &draft, wanted))?;
-        match &graph.weight {
-            Some(domain) => self.fit(domain, &mut edges.weights)?,
-            None => edges.weights = Vec::new(),
+        let sources = std::mem::take(&mut edges.weights);
+        edges.weights = vec![0; sources.len() * graph.weights.len()];
+        for (which, domain) in graph.weights.iter().enumerate() {
+            let weight = |&source: &i128| match source {
+                0 => 0,
+                _ => old.weights_of(source as usize - 1)[which],
+            };
+            let mut column = Vec::from_iter(sources.iter().map(weight));
+            self.fit(domain, &mut column)?;
+            let places = edges.weights.iter_mut().skip(which).step_by(graph.weights.len());
+            places.zip(column).for_each(|(place, weight)| *place = weight);
         }
         Some(Value::Graph(edges.into()))
     }
 
-    /// Contracts an edge at each lost vertex, or drops them all. Every edge gets a weight.
+    /// Contracts an edge at each lost vertex, or drops them all. In place of its weights, every
+    /// edge gets its old number, from 1.
     fn with_fewer_vertices(&self, old: &Edges, vertices: Vertex) -> Edges {
         let kept = self.edit.cut.of(old.vertices, vertices);
         let mut merged = Components::default();
@@ -439,9 +479,7 @@ impl Repairer<'_> {
             let ends = old.ends[edge].map(|end| merged.root(end));
             if ends.iter().all(|&end| kept.survives(end)) {
                 draft.ends.push(ends.map(|end| kept.nearest(end)));
-                draft
-                    .weights
-                    .push(old.weights.get(edge).copied().unwrap_or(0));
+                draft.weights.push(edge as i128 + 1);
             }
         }
         draft
@@ -449,6 +487,7 @@ impl Repairer<'_> {
 
     fn repeat(
         &mut self,
+        node: &Node,
         repeat: &Repeat,
         original: Option<&Value>,
         old: &[Value],
@@ -456,63 +495,61 @@ impl Repairer<'_> {
         let stride = repeat.body.nodes.len();
         let rounds = self.length(&repeat.count, original, 0, old.len() / stride)?;
         let kept = self.edit.cut.of((old.len() / stride) as u64, rounds as u64);
-        let mut values = Vec::new();
+        let source = |round| kept.source(round).map_or(&[][..], |at| &old[at * stride..][..stride]);
+        let mut columns = Vec::new();
+        for (offset, item) in repeat.ruled_columns(self.spec, node) {
+            let atom = |round| {
+                let old = source(round).get(offset);
+                old.map_or(0, |old| self.replaced.get(&(old as *const Value)).unwrap_or(old).atoms()[0])
+            };
+            let mut atoms = Vec::from_iter((0..rounds).map(atom));
+            self.fit(item.domain()?, &mut atoms)?;
+            columns.push((item, atoms));
+        }
+        if !columns.is_empty() {
+            let random = self.random.get_or_insert_with(fixed_random);
+            self.env.adjust_columns(node, &mut columns, random);
+        }
+        let (mut values, mut seen) = (Vec::new(), SeenRounds::default());
         for round in 0..rounds {
             self.env.start_round(repeat, round);
-            let source = kept
-                .source(round)
-                .map_or(&[][..], |at| &old[at * stride..][..stride]);
-            self.block(&repeat.body, source, &mut values)?;
+            let totals = (!repeat.distinct.is_empty()).then(|| self.env.totals.clone());
+            let outer = self.planned.len();
+            self.planned.extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
+            self.block(&repeat.body, source(round), &mut values)?;
+            self.planned.truncate(outer);
+            if let Some(totals) = totals {
+                let row = values.split_off(round * stride);
+                values.extend(self.make_new(repeat, row, &totals, &mut seen)?);
+            }
             if repeat.looks_like_its_end(&values[round * stride..]) {
                 return None;
             }
         }
         Some(Value::Repeat(values))
     }
-}
 
-impl Table {
-    /// Leaves one of each `once` symbol, and settles the grid. `None` if there is no room.
-    pub(super) fn enforce(&self, cells: &mut Cells) -> Option<()> {
-        let mut missing = self.once.clone();
-        if let Some(&first) = self.once.first() {
-            for atom in cells.atoms.iter_mut().filter(|atom| **atom >= first) {
-                match missing.iter().position(|symbol| symbol == atom) {
-                    Some(index) => _ = missing.remove(index),
-                    None => *atom = 0,
-                }
+    /// Changes a round until it differs from the earlier ones. `totals` are the sums before it.
+    fn make_new(&mut self, repeat: &Repeat, mut row: Vec<Value>, totals: &[i128], seen: &mut SeenRounds) -> Option<Vec<Value>> {
+        // The round's indices have been renumbered already.
+        let lowered = self.lowered.take();
+        for nudge in 0..NUDGES {
+            let Err(offsets) = seen.admit(repeat, &row) else {
+                self.lowered = lowered;
+                return Some(row);
+            };
+            let random = self.random.get_or_insert_with(fixed_random);
+            let (mut changed, mut repaired) = (row.clone(), Vec::new());
+            let atoms = changed[random.pick(offsets)].atoms_mut();
+            if let Some(atom) = atoms.get_mut(random.below(atoms.len().max(1))) {
+                let step = 1 + random.any_size(1 << (nudge / 2));
+                *atom = atom.saturating_add(random.pick(&[step, step, -step]));
             }
-            let mut free = cells.atoms.iter_mut().filter(|atom| **atom < first);
-            for symbol in missing {
-                *free.next()? = symbol;
+            self.env.totals.copy_from_slice(totals);
+            if self.block(&repeat.body, &changed, &mut repaired).is_some() {
+                row = repaired;
             }
         }
-        if self.falls {
-            cells.settle();
-        }
-        Some(())
+        None
     }
-}
-
-/// Moves each repeat to a free value near it, keeping the others. `None` if there are too few.
-pub fn make_distinct(atoms: &mut [i128], bounds: Bounds) -> Option<()> {
-    let mut taken = FxHashSet::default();
-    let mut repeats: Vec<usize> = (0..atoms.len())
-        .filter(|&index| !taken.insert(atoms[index]))
-        .collect();
-    repeats.sort_by_key(|&index| atoms[index]);
-    // Both searches only ever move one way, so the whole is linear.
-    let (mut above, mut below) = (Some(bounds.low), bounds.high);
-    for index in repeats {
-        above = above.and_then(|above| {
-            (above.max(atoms[index])..=bounds.high).find(|&value| taken.insert(value))
-        });
-        if above.is_none() {
-            below = (bounds.low..=below)
-                .rev()
-                .find(|&value| taken.insert(value))?;
-        }
-        atoms[index] = above.unwrap_or(below);
-    }
-    Some(())
 }

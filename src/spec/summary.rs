@@ -85,7 +85,10 @@ impl Spec {
                 let is_tree =
                     graph.rules.connected && edges.ends.len() as u64 + 1 == edges.vertices;
                 let noun = if is_tree { "tree" } else { "graph" };
-                let weights = (graph.weight.as_ref()).and_then(|it| sequence(it, &edges.weights));
+                let weights = graph.weights.first().and_then(|domain| {
+                    let first = edges.weights.iter().step_by(graph.weights.len());
+                    sequence(domain, &Vec::from_iter(first.copied()))
+                });
                 let weights = weights.map_or(String::new(), |it| format!(", weights {it}"));
                 (noun, shape + &weights)
             }

@@ -2,9 +2,9 @@
 
 use winnow::ascii::{digit1, till_line_ending};
 use winnow::combinator::{alt, cut_err, eof, fail, not, opt, peek, preceded, repeat, terminated};
-use winnow::error::{ContextError, ErrMode};
+use winnow::error::{ContextError, ErrMode, ParseError};
 use winnow::prelude::*;
-use winnow::stream::{LocatingSlice, Location};
+use winnow::stream::{LocatingSlice, Location, Stream};
 use winnow::token::{any, none_of, one_of, take_while};
 
 use super::expr::{Decimal, Expr, Op};
@@ -15,7 +15,19 @@ const DEEPEST: usize = 24;
 const MOST_OPERATORS: usize = 200;
 
 pub type Word = (String, Span);
-pub type Formula = Expr<Word>;
+pub type Formula = Expr<Operand>;
+
+/// A call of one of these in an argument is a number, and not an item.
+const FUNCTIONS: [&str; 8] = ["min", "max", "not", "len", "sum", "count", "any", "all"];
+
+/// The spans are those of the whole operand.
+#[derive(Clone, Debug)]
+pub enum Operand {
+    Name(Word),
+    Text(Word),
+    Index(Word, Vec<Formula>, Span),
+    Call(Word, Vec<Formula>, Span),
+}
 
 #[derive(Debug)]
 pub enum Statement {
@@ -23,8 +35,11 @@ pub enum Statement {
     Repeat {
         index: Option<Word>,
         count: Argument,
+        is_distinct: bool,
         body: Vec<Statement>,
     },
+    /// Lines in braces, which make one option of an `either`.
+    Group(Span, Vec<Statement>),
     Either(Span, Vec<Statement>),
     Require(Formula, Span),
     Sum(Word, Formula, Span),
@@ -41,6 +56,8 @@ pub struct Item {
 pub struct Argument {
     /// The `base` of `base = 0`.
     pub key: Option<Word>,
+    /// The `x` of `each(n, x: int(1, 9))`.
+    pub name: Option<Word>,
     pub term: Term,
     pub span: Span,
 }
@@ -61,21 +78,35 @@ type Parsed<T> = Result<T, Fault>;
 pub fn parse(text: &str) -> Result<Vec<Statement>, SpecError> {
     check_limits(text)?;
     let end = eof.context("a line such as `n: int(1, 100)`");
-    terminated(statements, end)
-        .parse(Source::new(text))
-        .map_err(|fault| {
-            let expected = fault.inner().context().next().unwrap_or(&"something else");
-            let rest = &text[fault.offset()..];
-            let word = rest.find(|c: char| !is_name_part(c)).unwrap_or(rest.len());
-            let length = word.max(rest.chars().next().map_or(0, char::len_utf8));
-            let found = match &rest[..length] {
-                "" => "the end of the spec".to_owned(),
-                "\n" | "\r" => "the end of the line".to_owned(),
-                found => format!("`{found}`"),
-            };
-            let span = fault.offset()..fault.offset() + length;
-            SpecError::new(format!("expected {expected}, found {found}"), &span)
-        })
+    let parsed = terminated(statements, end).parse(Source::new(text));
+    parsed.map_err(|fault| explain(text, &fault, "the end of the spec"))
+}
+
+/// The condition that fills `text` from `start` on.
+pub fn condition(text: &str, start: usize) -> Result<Formula, SpecError> {
+    // The limit on operators is for one line, and a condition has only one.
+    check_limits(&text[start..]).map_err(|fault| SpecError::new(fault.message, &(start..text.len())))?;
+    let skip = |source: &mut Source| {
+        source.next_slice(start);
+        blanks(source)
+    };
+    let end = expect(eof, "an operator such as `>=` or `==`, or the end");
+    let mut whole = preceded(skip, terminated(expect(formula, "a condition"), end));
+    (whole.parse(Source::new(text))).map_err(|fault| explain(text, &fault, "the end"))
+}
+
+fn explain(text: &str, fault: &ParseError<Source, ContextError<&'static str>>, end: &str) -> SpecError {
+    let expected = fault.inner().context().next().unwrap_or(&"something else");
+    let rest = &text[fault.offset()..];
+    let word = rest.find(|c: char| !is_name_part(c)).unwrap_or(rest.len());
+    let length = word.max(rest.chars().next().map_or(0, char::len_utf8));
+    let found = match &rest[..length] {
+        "" => end.to_owned(),
+        "\n" | "\r" => "the end of the line".to_owned(),
+        found => format!("`{found}`"),
+    };
+    let span = fault.offset()..fault.offset() + length;
+    SpecError::new(format!("expected {expected}, found {found}"), &span)
 }
 
 fn check_limits(text: &str) -> Result<(), SpecError> {
@@ -91,8 +122,8 @@ fn check_limits(text: &str) -> Result<(), SpecError> {
             '"' => in_text = !in_text,
             _ if in_text => is_escaped = character == '\\',
             '#' => in_comment = true,
-            '(' | '{' => depth += 1,
-            ')' | '}' => depth = depth.saturating_sub(1),
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
             '+' | '-' | '*' | '/' | '%' | '^' | '<' | '>' | '=' | ',' => operators += 1,
             _ if ["and", "or", "not"]
                 .iter()
@@ -127,8 +158,12 @@ fn statement(source: &mut Source) -> Parsed<Statement> {
     if opt(keyword("repeat")).parse_next(source)?.is_some() {
         let index = opt(terminated(word, symbol(":"))).parse_next(source)?;
         let count = expect(argument, "a count").parse_next(source)?;
+        let option = preceded(symbol(","), expect(keyword("distinct"), "`distinct`"));
+        let is_distinct = opt(option).parse_next(source)?.is_some();
         let body = block(source)?;
-        Ok(Statement::Repeat { index, count, body })
+        Ok(Statement::Repeat { index, count, is_distinct, body })
+    } else if source.starts_with('{') {
+        Ok(Statement::Group(start..start + 1, block(source)?))
     } else if opt(keyword("either")).parse_next(source)?.is_some() {
         Ok(Statement::Either(
             start..start + "either".len(),
@@ -163,11 +198,8 @@ fn item(source: &mut Source) -> Parsed<Item> {
         Some(_) => expect(what, "an item such as `int(1, 100)`").parse_next(source)?,
         None => what.parse_next(source)?,
     };
-    let key = None;
-    Ok(Item {
-        name,
-        what: Argument { key, term, span },
-    })
+    let what = Argument { key: None, name: None, term, span };
+    Ok(Item { name, what })
 }
 
 fn call(source: &mut Source) -> Parsed<Term> {
@@ -183,8 +215,9 @@ fn call(source: &mut Source) -> Parsed<Term> {
 
 fn argument(source: &mut Source) -> Parsed<Argument> {
     let key = opt(terminated(word, (symbol("="), not("=")))).parse_next(source)?;
+    let name = opt(terminated(word, symbol(":"))).parse_next(source)?;
     let is_item = peek((
-        word.verify(|(name, _): &Word| !["min", "max", "not"].contains(&&**name)),
+        word.verify(|(name, _): &Word| !FUNCTIONS.contains(&&**name)),
         "(",
     ));
     let upper = opt(preceded(symbol(".."), expect(formula, "the range's end")));
@@ -194,7 +227,7 @@ fn argument(source: &mut Source) -> Parsed<Argument> {
     });
     let term = alt((text.map(Term::Text), preceded(is_item, call), numbers));
     let (term, span) = term.with_span().parse_next(source)?;
-    Ok(Argument { key, term, span })
+    Ok(Argument { key, name, term, span })
 }
 
 fn formula(source: &mut Source) -> Parsed<Formula> {
@@ -208,7 +241,7 @@ fn formula(source: &mut Source) -> Parsed<Formula> {
 fn negation(source: &mut Source) -> Parsed<Formula> {
     let nots: usize = repeat(0.., keyword("not")).parse_next(source)?;
     let inner = comparison(source)?;
-    Ok((0..nots).fold(inner, |inner, _| inner.with(Op::Equal, Expr::int(0))))
+    Ok((0..nots).fold(inner, |inner, _| inner.negated()))
 }
 
 /// `a < b <= c` means both, as it does in a statement.
@@ -226,7 +259,7 @@ fn comparison(source: &mut Source) -> Parsed<Formula> {
     while let Some(op) = opt(|s: &mut Source| operator(s, &relations)).parse_next(source)? {
         let right = expect(sum, "a value").parse_next(source)?;
         // Repeating a side that is itself a chain would double the tree at every level.
-        if all.is_some() && has_comparison(&left) {
+        if all.is_some() && (has_comparison(&left) || size(&left) > 2 * MOST_OPERATORS + 1) {
             return expect(fail, "`and` between these comparisons").parse_next(source);
         }
         let pair = std::mem::replace(&mut left, right.clone()).with(op, right);
@@ -240,6 +273,14 @@ fn comparison(source: &mut Source) -> Parsed<Formula> {
 
 fn has_comparison(formula: &Formula) -> bool {
     matches!(formula, Expr::Binary(op, sides) if op.is_comparison() || sides.iter().any(has_comparison))
+}
+
+fn size(formula: &Formula) -> usize {
+    1 + match formula {
+        Expr::Binary(_, sides) => sides.iter().map(size).sum(),
+        Expr::Name(Operand::Index(_, parts, _) | Operand::Call(_, parts, _)) => parts.iter().map(size).sum(),
+        _ => 0,
+    }
 }
 
 fn sum(source: &mut Source) -> Parsed<Formula> {
@@ -274,19 +315,29 @@ fn signed(source: &mut Source) -> Parsed<Formula> {
 fn atom(source: &mut Source) -> Parsed<Formula> {
     let closing = |expected| expect(symbol(")"), expected);
     let value = || expect(formula, "a value");
-    if let Some(op) = opt(alt((
-        keyword("min").value(Op::Min),
-        keyword("max").value(Op::Max),
-    )))
-    .parse_next(source)?
-    {
-        let first = preceded(expect(symbol("("), "`(`"), value()).parse_next(source)?;
-        let rest: Vec<Formula> = repeat(0.., preceded(symbol(","), value())).parse_next(source)?;
+    let start = source.current_token_start();
+    let Some(name) = opt(word).parse_next(source)? else {
+        let bracketed = preceded(symbol("("), terminated(value(), closing("`)`")));
+        let text = text.with_span().map(|text| Expr::Name(Operand::Text(text)));
+        return alt((number.map(Expr::Constant), bracketed, text)).parse_next(source);
+    };
+    let op = [("min", Op::Min), ("max", Op::Max)].into_iter().find(|it| it.0 == name.0);
+    if opt(symbol("(")).parse_next(source)?.is_some() {
+        let first = value().parse_next(source)?;
+        let mut rest: Vec<Formula> = repeat(0.., preceded(symbol(","), value())).parse_next(source)?;
         closing("`,` or `)`").parse_next(source)?;
-        return Ok(rest.into_iter().fold(first, |all, next| all.with(op, next)));
+        if let Some((_, op)) = op.filter(|_| !rest.is_empty()) {
+            return Ok(rest.into_iter().fold(first, |all, next| all.with(op, next)));
+        }
+        rest.insert(0, first);
+        return Ok(Expr::Name(Operand::Call(name, rest, start..source.previous_token_end())));
     }
-    let bracketed = preceded(symbol("("), terminated(value(), closing("`)`")));
-    alt((number.map(Expr::Constant), word.map(Expr::Name), bracketed)).parse_next(source)
+    let index = preceded(symbol("["), terminated(value(), expect(symbol("]"), "`]`")));
+    let indices: Vec<Formula> = repeat(0.., index).parse_next(source)?;
+    Ok(Expr::Name(match indices.is_empty() {
+        true => Operand::Name(name),
+        false => Operand::Index(name, indices, start..source.previous_token_end()),
+    }))
 }
 
 fn number(source: &mut Source) -> Parsed<Decimal> {

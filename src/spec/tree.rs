@@ -1,11 +1,21 @@
 //! A spec, with its names resolved and its calls understood.
 
-use super::expr::{Decimal, Expr, Op, Slot};
-use super::{Span, SpecError};
+use std::sync::Arc;
+
+use super::Span;
+use super::expr::{Decimal, Expr, Slot};
+use super::measure::{Measure, text_value};
+use super::pattern::Pattern;
+
+pub const MOST_SYMBOLS: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Spec {
+    /// The spec as written, and then a line for each condition that was added to it.
     pub(super) text: String,
+    pub(super) written_length: usize,
+    /// Each is another name, and the name that it stands for.
+    pub(super) aliases: Vec<(String, String)>,
     pub(super) body: Block,
     /// One for each slot.
     pub(super) names: Vec<Name>,
@@ -16,9 +26,21 @@ pub struct Spec {
     pub(super) is_ambiguous: bool,
 }
 
-#[derive(Clone, Debug)]
+/// A point in a walk over the spec. Those that come later are greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    /// The nodes with a lower id have ended.
+    pub nodes: usize,
+    /// A round of the `repeat` with this index has started.
+    pub index: Option<Slot>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Name {
     pub text: String,
+    pub known: Moment,
+    /// Set if it is computed from lists, and is no number of the input.
+    pub measure: Option<Arc<Measure>>,
     /// The size of an input grows with it.
     pub is_size: bool,
     /// It only counts whole tests, as `t` does.
@@ -41,7 +63,15 @@ pub struct Sum {
 pub struct Block {
     pub nodes: Vec<Node>,
     /// Checked once all the nodes are known.
-    pub requirements: Vec<(Expr, Span)>,
+    pub requirements: Vec<Requirement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub condition: Expr,
+    pub span: Span,
+    /// When its last name is known.
+    pub known: Moment,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +86,20 @@ pub struct Node {
     pub items_after: usize,
     /// It is part of an `each`, so more may follow it on its line in any case.
     pub is_inline: bool,
+    /// The form of a word.
+    pub pattern: Option<Arc<Pattern>>,
+    /// For a number in a `repeat`: the order of its values from round to round.
+    pub column_order: Order,
+    /// An expression uses its atoms as a list.
+    pub is_listed: bool,
+    /// Its atoms give the lengths of other items.
+    pub holds_sizes: bool,
+    /// Its value must be recorded, since it has a list or a measure waits for it.
+    pub is_recorded: bool,
+    /// The measures that are known once it is.
+    pub measures: Vec<Arc<Measure>>,
+    /// Necessary conditions on those measures, which choosing its atoms can meet.
+    pub conditions: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +121,10 @@ pub struct Table {
     pub falls: bool,
     /// Symbols that appear exactly once.
     pub once: Vec<i128>,
+    pub symmetric: bool,
+    /// The atom all along the diagonal. It need not lie within the cells' bounds.
+    pub diagonal: Option<i128>,
+    pub distinct: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -85,7 +133,7 @@ pub struct Graph {
     pub edges: Count,
     pub rules: GraphRules,
     pub base: i128,
-    pub weight: Option<Domain>,
+    pub weights: Vec<Domain>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,6 +158,10 @@ pub struct Repeat {
     pub sentinel: Option<String>,
     /// The rounds follow each other within one line: it is an `each`.
     pub is_inline: bool,
+    /// Each is a set of nodes of the body, by offset, in which no two rounds are the same.
+    pub distinct: Vec<Vec<usize>>,
+    /// The measures that are known once its index is.
+    pub measures: Vec<Arc<Measure>>,
 }
 
 #[derive(Clone, Debug)]
@@ -126,16 +178,25 @@ pub enum Domain {
         high: Expr,
         /// `None` for integers.
         digits: Option<u32>,
+        step: Option<Box<Step>>,
     },
     /// Written with nothing between them. The simplest comes first.
     Symbols(Vec<char>),
     Words(Vec<String>),
 }
 
+/// The only integers allowed are a multiple of `size` away from `origin`.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub origin: Expr,
+    pub size: i128,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     Free {
         sorted: bool,
+        descending: bool,
         distinct: bool,
     },
     /// Of as many values as the list is long, from the domain's lowest.
@@ -149,6 +210,65 @@ pub enum Order {
 pub struct Bounds {
     pub low: i128,
     pub high: i128,
+}
+
+impl Moment {
+    pub fn after(node: &Node) -> Self {
+        let nodes = node.id + 1;
+        Self { nodes, index: None }
+    }
+
+    /// Whether it comes before a node of the same block, or of an inner one.
+    pub fn is_before(self, node: &Node) -> bool {
+        self.nodes <= node.id
+    }
+}
+
+impl Order {
+    pub const ANY: Self = Self::Free { sorted: false, descending: false, distinct: false };
+    pub const DISTINCT: Self = Self::Free { sorted: false, descending: false, distinct: true };
+
+    pub fn is_distinct(self) -> bool {
+        matches!(self, Self::Permutation | Self::Free { distinct: true, .. })
+    }
+}
+
+impl Table {
+    /// The atom that the cell at `place` must have, if it lies on a fixed diagonal.
+    pub fn fixed(&self, place: usize, columns: usize) -> Option<i128> {
+        self.diagonal.filter(|_| place / columns == place % columns)
+    }
+
+    /// The earlier cell that the one at `place` must equal.
+    pub fn mirror(&self, place: usize, columns: usize) -> Option<usize> {
+        let mirror = self.symmetric.then(|| place % columns * columns + place / columns);
+        mirror.filter(|&mirror| mirror < place)
+    }
+}
+
+impl Repeat {
+    /// The single values directly inside it, with their offsets.
+    pub fn columns(&self) -> impl Iterator<Item = (usize, &Node)> {
+        (self.body.nodes.iter().enumerate()).filter(|(_, node)| matches!(node.kind, Kind::Scalar(_)))
+    }
+
+    /// The columns that have a rule, and can be chosen whole because no round changes their bounds.
+    pub fn ruled_columns<'a>(&'a self, spec: &'a Spec, own: &'a Node) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.columns().filter(move |(_, item)| {
+            let has_rule = item.column_order != Order::ANY || item.is_listed && !own.conditions.is_empty();
+            has_rule && !item.domains()[0].uses(&|slot| self.binds(spec, slot))
+        })
+    }
+
+    /// Whether the slot may change from round to round.
+    pub fn binds(&self, spec: &Spec, slot: Slot) -> bool {
+        let known = spec.names[slot].known;
+        known.index.is_some() && known.index == self.index || !known.is_before(&self.body.nodes[0])
+    }
+
+    pub fn make_distinct(&mut self) {
+        self.distinct.push(Vec::from_iter(0..self.body.nodes.len()));
+    }
 }
 
 impl Bounds {
@@ -183,14 +303,49 @@ impl Bounds {
     }
 }
 
+impl Step {
+    /// The first and the last step within the bounds.
+    fn within(&self, bounds: Bounds, names: &[Decimal]) -> Option<Bounds> {
+        let origin = self.origin.eval(names)?.scaled(0, true)?.rem_euclid(self.size);
+        let [low, high] = [bounds.low, bounds.high].map(|end| end.rem_euclid(self.size));
+        Some(Bounds::new(
+            bounds.low.checked_add((origin - low).rem_euclid(self.size))?,
+            bounds.high.checked_sub((high - origin).rem_euclid(self.size))?,
+        ))
+    }
+}
+
 impl Domain {
+    /// The distance from one atom to the next.
+    pub fn step(&self) -> i128 {
+        match self {
+            Self::Numbers { step: Some(step), .. } => step.size,
+            _ => 1,
+        }
+    }
+
+    /// What an atom is in an expression.
+    pub fn value(&self, atom: i128) -> Decimal {
+        match self {
+            Self::Numbers { .. } => self.decimal(atom),
+            Self::Symbols(symbols) => i128::from(u32::from(symbols[atom as usize])).into(),
+            Self::Words(words) => text_value(&words[atom as usize]).into(),
+        }
+    }
+
     /// `None` if a bound cannot be computed.
     pub fn bounds(&self, names: &[Decimal]) -> Option<Bounds> {
         Some(match self {
-            Self::Numbers { low, high, .. } => Bounds::new(
-                low.eval(names)?.scaled(self.places(), true)?,
-                high.eval(names)?.scaled(self.places(), false)?,
-            ),
+            Self::Numbers { low, high, step, .. } => {
+                let bounds = Bounds::new(
+                    low.eval(names)?.scaled(self.places(), true)?,
+                    high.eval(names)?.scaled(self.places(), false)?,
+                );
+                match step {
+                    Some(step) => step.within(bounds, names)?,
+                    None => bounds,
+                }
+            }
             Self::Symbols(symbols) => Bounds::new(0, symbols.len() as i128 - 1),
             Self::Words(words) => Bounds::new(0, words.len() as i128 - 1),
         })
@@ -237,14 +392,18 @@ impl Count {
 }
 
 impl Node {
-    /// What its atoms can be, if it has any.
-    pub fn domain(&self) -> Option<&Domain> {
+    /// What its atoms can be, in turn. Only a graph with several weights has more than one.
+    pub fn domains(&self) -> &[Domain] {
         match &self.kind {
-            Kind::Scalar(domain) | Kind::List(_, domain, _) => Some(domain),
-            Kind::Table(table) => Some(&table.cells),
-            Kind::Graph(graph) => graph.weight.as_ref(),
-            Kind::Repeat(_) | Kind::Either(_) => None,
+            Kind::Scalar(domain) | Kind::List(_, domain, _) => std::slice::from_ref(domain),
+            Kind::Table(table) => std::slice::from_ref(&table.cells),
+            Kind::Graph(graph) => &graph.weights,
+            Kind::Repeat(_) | Kind::Either(_) => &[],
         }
+    }
+
+    pub fn domain(&self) -> Option<&Domain> {
+        self.domains().first()
     }
 
     /// Its lengths: rows come before columns.
@@ -266,6 +425,14 @@ impl Node {
         }
     }
 
+    pub fn blocks_mut(&mut self) -> &mut [Block] {
+        match &mut self.kind {
+            Kind::Repeat(repeat) => std::slice::from_mut(&mut repeat.body),
+            Kind::Either(options) => options,
+            _ => &mut [],
+        }
+    }
+
     pub fn ends_line(&self) -> bool {
         self.is_item() && self.items_after == 0 && !self.is_inline
     }
@@ -280,9 +447,17 @@ impl Node {
         let has_spaces =
             |words: &[String]| words.len() > 1 && words.iter().any(|w| w.contains(' '));
         self.counts().into_iter().any(Count::is_range)
-            || matches!(self.domain(), Some(Domain::Words(words)) if has_spaces(words))
+            || self.domains().iter().any(|domain| match domain {
+                Domain::Words(words) => has_spaces(words),
+                Domain::Symbols(symbols) => self.pattern.is_some() && symbols.contains(&' '),
+                Domain::Numbers { .. } => false,
+            })
             || match &self.kind {
-                Kind::Repeat(repeat) => repeat.body.may_be_blank(),
+                Kind::Repeat(repeat) => {
+                    // Two options can print the same text, and so make two rounds the same.
+                    let is_either = |node: &&Node| matches!(node.kind, Kind::Either(_));
+                    repeat.body.may_be_blank() || !repeat.distinct.is_empty() && repeat.body.all_nodes().iter().any(is_either)
+                }
                 Kind::Either(options) => options.iter().any(|option| option.reaches_on(names)),
                 _ => false,
             }
@@ -308,109 +483,15 @@ impl Block {
     /// Whether taking this option affects what follows: it is not one line, or it adds to a sum.
     pub fn reaches_on(&self, names: &[Name]) -> bool {
         let is_summed = |slot: Slot| !names[slot].sums.is_empty();
-        (self.nodes.iter()).any(|node| !node.is_item() || node.slot.is_some_and(is_summed))
+        let has_lines = self.nodes.iter().rev().skip(1).any(Node::ends_line);
+        let sums = |node: &Node| node.slot.is_some_and(is_summed) || node.blocks().iter().any(|it| it.reaches_on(names));
+        has_lines || (self.nodes.iter()).any(|node| !node.is_item() || sums(node))
     }
 
-    /// Gives the number of bounds that it lowered.
-    fn narrow(&mut self, name: &str, most: i128) -> usize {
-        let cap = |high: &mut Expr| {
-            *high = high.clone().with(Op::Min, Expr::int(most));
-            1
-        };
-        let mut lowered = 0;
-        for node in &mut self.nodes {
-            let is_named = node.label.as_deref() == Some(name);
-            lowered += match &mut node.kind {
-                Kind::Repeat(repeat) => repeat.body.narrow(name, most),
-                Kind::Either(options) => options.iter_mut().map(|o| o.narrow(name, most)).sum(),
-                _ if !is_named => 0,
-                Kind::Scalar(Domain::Numbers { high, .. })
-                | Kind::List(_, Domain::Numbers { high, .. }, Order::Free { .. })
-                | Kind::List(Count::Range(_, high), ..) => cap(high),
-                Kind::Table(table) => match &mut table.cells {
-                    Domain::Numbers { high, .. } => cap(high),
-                    _ => 0,
-                },
-                _ => 0,
-            };
-        }
-        lowered
-    }
 }
 
 impl Spec {
-    /// Lowers the upper bound of whatever has this name: of its values, or of a word's length.
-    pub fn narrow(&mut self, name: &str, most: i128) -> Result<(), SpecError> {
-        let labels = self
-            .body
-            .all_nodes()
-            .into_iter()
-            .filter_map(|node| node.label.clone());
-        let labels: Vec<String> = labels.collect();
-        if !labels.iter().any(|label| label == name) {
-            return Err(SpecError {
-                unknown: Some((name.to_owned(), labels)),
-                ..SpecError::new(format!("nothing is named `{name}`"), &(0..0))
-            });
-        }
-        match self.body.narrow(name, most) {
-            0 => Err(SpecError::new(
-                format!("`{name}` has no bound of its own"),
-                &(0..0),
-            )),
-            _ => Ok(()),
-        }
-    }
-
     pub(super) fn is_size(&self, node: &Node) -> bool {
         node.slot.is_some_and(|slot| self.names[slot].is_size)
-    }
-}
-
-/// The named values, and the running sums, during one walk over an input.
-#[derive(Clone)]
-pub struct Env {
-    pub names: Vec<Decimal>,
-    pub totals: Vec<i128>,
-}
-
-impl Env {
-    pub fn new(spec: &Spec) -> Self {
-        Self {
-            names: vec![Decimal::default(); spec.names.len()],
-            totals: vec![0; spec.sums.len()],
-        }
-    }
-
-    pub fn bind(&mut self, spec: &Spec, node: &Node, domain: &Domain, units: i128) {
-        if let Some(slot) = node.slot {
-            self.names[slot] = domain.decimal(units);
-            for &sum in &spec.names[slot].sums {
-                self.totals[sum] = self.totals[sum].saturating_add(units);
-            }
-        }
-    }
-
-    pub fn start_round(&mut self, repeat: &Repeat, round: usize) {
-        if let Some(slot) = repeat.index {
-            self.names[slot] = (round as i128 + 1).into();
-        }
-    }
-
-    pub fn unmet<'a>(&self, block: &'a Block) -> Option<&'a Span> {
-        let unmet = block
-            .requirements
-            .iter()
-            .find(|(condition, _)| !condition.holds(&self.names));
-        unmet.map(|(_, span)| span)
-    }
-
-    pub fn sum_bound(&self, sum: &Sum) -> Option<i128> {
-        sum.bound.eval(&self.names)?.scaled(0, false)
-    }
-
-    /// The first sum that is over its bound, once the whole input is known.
-    pub fn exceeded(&self, spec: &Spec) -> Option<usize> {
-        (0..spec.sums.len()).find(|&sum| Some(self.totals[sum]) > self.sum_bound(&spec.sums[sum]))
     }
 }

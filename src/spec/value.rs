@@ -5,7 +5,7 @@ use super::tree::{Block, Kind, Node, Spec};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Values(pub(super) Vec<Value>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Scalar(i128),
     List(Vec<i128>),
@@ -16,7 +16,7 @@ pub enum Value {
     Either(u32, Box<[Value]>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
     pub rows: usize,
     pub columns: usize,
@@ -27,11 +27,11 @@ pub struct Cells {
 /// Counted from 0, whatever the spec's base.
 pub type Vertex = u64;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Edges {
     pub vertices: Vertex,
     pub ends: Vec<[Vertex; 2]>,
-    /// One for each edge, or none at all.
+    /// The same number for each edge, one edge after another.
     pub weights: Vec<i128>,
 }
 
@@ -51,6 +51,15 @@ impl Value {
             Self::Table(cells) => &cells.atoms,
             Self::Graph(edges) => &edges.weights,
             Self::Repeat(_) | Self::Either(..) => &[],
+        }
+    }
+
+    /// The rows and the columns of its atoms.
+    pub fn shape(&self) -> [usize; 2] {
+        match self {
+            Self::Table(cells) => [cells.rows, cells.columns],
+            Self::Graph(edges) => [edges.ends.len(), edges.weights_each()],
+            _ => [self.atoms().len(), 1],
         }
     }
 
@@ -74,6 +83,16 @@ impl Occurrence<'_> {
             (Value::Repeat(values), Kind::Repeat(repeat)) => values.len() / repeat.body.nodes.len(),
             (value, _) => value.atoms().len(),
         }
+    }
+}
+
+impl Edges {
+    fn weights_each(&self) -> usize {
+        self.weights.len() / self.ends.len().max(1)
+    }
+
+    pub fn weights_of(&self, edge: usize) -> &[i128] {
+        &self.weights[edge * self.weights_each()..][..self.weights_each()]
     }
 }
 

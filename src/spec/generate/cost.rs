@@ -58,7 +58,7 @@ impl Cost {
 pub fn least(spec: &Spec, nodes: &[Node], names: &mut [Decimal]) -> Cost {
     let mut total = Cost::default();
     for node in nodes {
-        let atom = node.domain().map_or(0, |domain| atom_bytes(domain, names));
+        let atom = node.domains().iter().map(|domain| atom_bytes(domain, names)).sum();
         let cost = match &node.kind {
             Kind::Scalar(domain) => match node.slot {
                 Some(_) => bind(

@@ -4,7 +4,7 @@
 
 use super::TOO_LARGE;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::tree::{Block, Bounds, Count, Domain, Kind, Node, Order, Spec};
+use crate::spec::tree::{Block, Bounds, Count, Domain, Kind, Node, Spec};
 use crate::spec::{LARGEST_INPUT, SpecError};
 
 /// A round takes far more memory to store than bytes to print.
@@ -41,7 +41,7 @@ impl Ranges {
     }
 
     fn node(&mut self, node: &Node) -> MinSize {
-        let atom = node.domain().map_or(0, |domain| self.atom(domain));
+        let atom = node.domains().iter().map(|domain| self.atom(domain)).sum();
         let bytes = match &node.kind {
             Kind::Scalar(domain) => {
                 if let Some(slot) = node.slot {
@@ -51,11 +51,7 @@ impl Ranges {
             }
             Kind::List(count, domain, order) => {
                 let length = self.fewest(count);
-                let is_distinct = matches!(
-                    order,
-                    Order::Permutation | Order::Free { distinct: true, .. }
-                );
-                let spread = if is_distinct && domain.is_numeric() {
+                let spread = if order.is_distinct() && domain.is_numeric() {
                     distinct(length)
                 } else {
                     0

@@ -12,7 +12,6 @@ mod lists;
 mod min_size;
 mod numbers;
 mod plan;
-mod solve;
 
 pub use heavy::SizeLevel;
 pub use plan::Plan;

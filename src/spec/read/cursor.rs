@@ -1,5 +1,6 @@
 //! A place in an input's text, and the reading of single atoms there.
 
+use super::super::pattern::Pattern;
 use super::super::tree::{Bounds, Domain};
 use super::{Strictness, Violation};
 
@@ -154,7 +155,7 @@ impl<'a> Cursor<'a> {
             }
             Domain::Symbols(_) => None,
         };
-        match found.filter(|(atom, _)| wanted.bounds.is_none_or(|bounds| bounds.contains(*atom))) {
+        match found.filter(|(atom, _)| wanted.bounds.is_none_or(|bounds| wanted.domain.snap(bounds, *atom) == *atom && !bounds.is_empty())) {
             Some((atom, length)) => {
                 self.at += length;
                 Ok(atom)
@@ -174,6 +175,30 @@ impl<'a> Cursor<'a> {
             ahead.at += word.len();
         }
         Some(ahead.at - self.at)
+    }
+
+    /// The longest text that matches the pattern and ends where an item can, as indices into
+    /// `symbols`.
+    pub fn patterned(&mut self, wanted: &Wanted, symbols: &[char], pattern: &Pattern, length: Bounds) -> Read<Vec<i128>> {
+        self.separator(symbols.contains(&' '))?;
+        let most = length.high.min(pattern.lengths().high) as usize;
+        let characters = self.rest().chars().take(most);
+        let mut atoms = Vec::from_iter(characters.map_while(|it| atom_of(symbols, it)));
+        let mut ends = Vec::from_iter(self.rest().char_indices().take(atoms.len() + 1));
+        ends.push((self.rest().len(), ' '));
+        let mut matches = pattern.matching_lengths(atoms.iter().copied()).into_iter();
+        let found = matches.rfind(|&it| length.contains(it as i128) && BLANKS.contains(&ends[it].1));
+        let Some(found) = found else {
+            let label = wanted.label.map(|label| format!(" ({label})")).unwrap_or_default();
+            let length = match length == pattern.lengths() || length.high == i128::MAX {
+                true => String::new(),
+                false => format!(" and of {} characters", span_of(length)),
+            };
+            return Err(self.expected(&format!("a text of the form \"{}\"{length}{label}", pattern.text)));
+        };
+        self.at += ends[found].0;
+        atoms.truncate(found);
+        Ok(atoms)
     }
 
     /// A word whose length lies in `length`, as indices into `symbols`.
@@ -212,10 +237,8 @@ impl<'a> Cursor<'a> {
             return Err(violation);
         }
         for character in word.chars() {
-            // A large set is mostly one range, and so in order.
-            let sorted = symbols.binary_search(&character).ok();
-            match sorted.or_else(|| symbols.iter().position(|&symbol| symbol == character)) {
-                Some(index) => atoms.push(index as i128),
+            match atom_of(symbols, character) {
+                Some(atom) => atoms.push(atom),
                 None if wanted.bounds.is_none() => atoms.push(0),
                 None => {
                     let message = format!("expected {}, found \"{character}\"", wanted.describe());
@@ -231,6 +254,13 @@ impl<'a> Cursor<'a> {
     }
 }
 
+fn atom_of(symbols: &[char], character: char) -> Option<i128> {
+    // A large set is mostly one range, and so in order.
+    let sorted = symbols.binary_search(&character).ok();
+    let index = sorted.or_else(|| symbols.iter().position(|&symbol| symbol == character));
+    index.map(|index| index as i128)
+}
+
 pub fn span_of(bounds: Bounds) -> String {
     match bounds.low == bounds.high {
         true => bounds.low.to_string(),
@@ -242,7 +272,10 @@ impl Wanted<'_> {
     fn describe(&self) -> String {
         let range = self.bounds.map(|bounds| {
             let [low, high] = [bounds.low, bounds.high].map(|end| self.domain.decimal(end));
-            format!(" in {low}..{high}")
+            match self.domain.step() {
+                1 => format!(" in {low}..{high}"),
+                step => format!(" in {low}..{high} in steps of {step}"),
+            }
         });
         let range = range.unwrap_or_default();
         let what = match self.domain {
@@ -256,6 +289,9 @@ impl Wanted<'_> {
             Domain::Numbers { .. } => "a number".to_owned(),
             Domain::Symbols(symbols) => {
                 format!("one of \"{}\"", String::from_iter(symbols.iter().take(70)))
+            }
+            Domain::Words(words) if words.len() > 70 => {
+                format!("one of {} texts, such as \"{}\"", words.len(), words[0])
             }
             Domain::Words(words) => format!("\"{}\"", words.join("\" or \"")),
         };

@@ -1,11 +1,21 @@
 //! Reads the items that take whole lines: grids, matrices and graphs.
 
+use rustc_hash::FxHashSet;
+
 use super::super::expr::Expr;
 use super::super::graph::{EdgeChecker, MOST_VERTICES, topological_order};
 use super::super::tree::{Bounds, Count, Domain, Graph, Node, Table};
 use super::super::value::{Cells, Edges, Vertex};
 use super::cursor::{Cursor, Read, Wanted};
-use super::{Reader, Violation, to_length};
+use super::{NOT_DISTINCT, Reader, Violation, to_length};
+
+fn asymmetry(table: &Table, cells: &Cells, place: usize) -> Option<String> {
+    let mirror = table.mirror(place, cells.columns)?;
+    let [row, column] = [mirror / cells.columns + 1, mirror % cells.columns + 1];
+    (cells.atoms[mirror] != cells.atoms[place]).then(|| {
+        format!("expected a symmetric table, but this differs from row {row}, column {column}")
+    })
+}
 
 impl<'a> Reader<'a> {
     /// For a range, the lines from here on that are as wide as the first.
@@ -41,6 +51,12 @@ impl<'a> Reader<'a> {
             atoms: Vec::new(),
         };
         let (start, mut met) = (self.cursor.at, Vec::new());
+        if table.symmetric && self.checks_values && rows != columns {
+            let message = format!("expected a square, found {rows} rows and {columns} columns");
+            return Err(Violation::new(message, start..start));
+        }
+        let has_rules = table.symmetric || table.diagonal.is_some() || table.distinct;
+        let mut seen = FxHashSet::default();
         for _ in 0..rows {
             self.spend(1)?;
             if let Domain::Symbols(symbols) = &table.cells {
@@ -49,6 +65,19 @@ impl<'a> Reader<'a> {
                     .word(&wanted, symbols, length, &mut cells.atoms)?;
                 if self.checks_values {
                     self.check_row(table, symbols, &cells, &mut met)?;
+                }
+            } else if has_rules && self.checks_values {
+                for _ in 0..columns {
+                    let place = cells.atoms.len();
+                    let fixed = table.fixed(place, columns).map(|atom| Bounds::new(atom, atom));
+                    let label = fixed.and(Some("the diagonal")).or(wanted.label);
+                    let bounds = fixed.or(wanted.bounds);
+                    cells.atoms.push(self.cursor.atom(&Wanted { bounds, label, ..wanted })?);
+                    let is_repeat = table.distinct && !seen.insert(cells.atoms[place]);
+                    let breach = is_repeat.then(|| NOT_DISTINCT.to_owned());
+                    if let Some(message) = breach.or_else(|| asymmetry(table, &cells, place)) {
+                        return Err(self.cursor.since(self.cursor.atom_start, message));
+                    }
                 }
             } else {
                 for _ in 0..columns {
@@ -91,6 +120,14 @@ impl<'a> Reader<'a> {
                     format!("expected a filled cell under a filled one, found \"{symbol}\"");
                 return Err(Violation::new(message, span));
             }
+            if let Some(fixed) = table.fixed(index, cells.columns).filter(|&it| it != atom) {
+                let fixed = symbols[fixed as usize];
+                let message = format!("expected \"{fixed}\" on the diagonal, found \"{symbol}\"");
+                return Err(Violation::new(message, span));
+            }
+            if let Some(message) = asymmetry(table, cells, index) {
+                return Err(Violation::new(message, span));
+            }
             if table.once.contains(&atom) {
                 if met.contains(&atom) {
                     return Err(Violation::new(
@@ -109,6 +146,7 @@ impl<'a> Reader<'a> {
             low: Expr::int(graph.base),
             high: Expr::int(MOST_VERTICES),
             digits: None,
+            step: None,
         };
         let vertices = graph.vertices.eval(&self.env.names).and_then(|n| n.whole());
         let vertices = vertices.filter(|n| (0..=MOST_VERTICES).contains(n));
@@ -120,11 +158,8 @@ impl<'a> Reader<'a> {
                 .then(|| Bounds::new(graph.base, graph.base + vertices - 1)),
             label: Some("a vertex"),
         };
-        let weight = graph
-            .weight
-            .as_ref()
-            .map(|domain| self.wanted(domain, Some("a weight")))
-            .transpose()?;
+        let weights = (graph.weights.iter()).map(|domain| self.wanted(domain, Some("a weight")));
+        let weights = weights.collect::<Read<Vec<_>>>()?;
         let mut edges = Edges {
             vertices: vertices as Vertex,
             ..Edges::default()
@@ -141,7 +176,7 @@ impl<'a> Reader<'a> {
                 joins += i128::from(admitted?);
             }
             edges.ends.push(ends);
-            if let Some(weight) = &weight {
+            for weight in &weights {
                 edges.weights.push(self.cursor.atom(weight)?);
             }
             self.cursor.end_line()?;

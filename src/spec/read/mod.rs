@@ -8,9 +8,14 @@ mod cursor;
 mod lines;
 
 use super::Span;
-use super::tree::{Block, Bounds, Count, Domain, Env, Kind, Node, Order, Repeat, Spec};
+use super::env::{Env, SeenRounds};
+use super::expr::Decimal;
+use super::measure::Fold;
+use super::tree::{Block, Bounds, Count, Domain, Kind, Moment, Node, Order, Repeat, Requirement, Spec};
 use super::value::{Value, Values};
 use cursor::{Cursor, Read, Wanted};
+
+const NOT_DISTINCT: &str = "expected distinct values, but this one came before";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -135,6 +140,7 @@ impl<'a> Reader<'a> {
         let start = self.cursor.at;
         for node in &block.nodes {
             self.spend(1)?;
+            let node_start = self.cursor.at;
             values.push(match &node.kind {
                 Kind::Scalar(domain) => Value::Scalar(self.scalar(node, domain)?),
                 Kind::List(count, domain, order) => {
@@ -145,35 +151,58 @@ impl<'a> Reader<'a> {
                 Kind::Repeat(repeat) => Value::Repeat(self.repeat(repeat)?),
                 Kind::Either(options) => self.either(options)?,
             });
-            if self.checks_values && node.slot.is_some() {
-                self.check_requirements(block, node)?;
+            if let Some(value) = values.last().filter(|_| node.is_recorded) {
+                self.env.record(node, value);
+            }
+            if self.checks_values && (node.slot.is_some() || node.is_recorded) {
+                self.check_requirements(block, node, node_start)?;
             }
             if node.ends_line() {
                 self.cursor.end_line()?;
             }
         }
         match self.env.unmet(block).filter(|_| self.checks_values) {
-            Some(span) => Err(Violation::new(self.requirement(span), start..start)),
+            Some(unmet) => Err(Violation::new(self.requirement(unmet), start..start)),
             None => Ok(()),
         }
     }
 
     /// Checks a condition at its last name, which is the place to point at.
-    fn check_requirements(&self, block: &Block, node: &Node) -> Read<()> {
-        for (condition, span) in &block.requirements {
-            let is_due = condition.uses(&|slot| Some(slot) == node.slot)
-                && !condition.uses(&|slot| Some(slot) > node.slot);
-            if is_due && !condition.holds(&self.env.names) {
-                return Err(self
-                    .cursor
-                    .since(self.cursor.atom_start, self.requirement(span)));
+    fn check_requirements(&self, block: &Block, node: &Node, start: usize) -> Read<()> {
+        for requirement in &block.requirements {
+            if requirement.known == Moment::after(node) && !requirement.condition.holds(&self.env.names) {
+                let message = self.requirement(requirement);
+                return Err(match node.kind {
+                    Kind::Scalar(_) => self.cursor.since(self.cursor.atom_start, message),
+                    _ => Violation::new(message, start..start),
+                });
             }
         }
         Ok(())
     }
 
-    fn requirement(&self, span: &Span) -> String {
-        format!("expected `{}` to hold", self.spec.text[span.clone()].trim())
+    /// Says which condition failed, and what is hard to see by eye: a total, or a position.
+    fn requirement(&self, requirement: &Requirement) -> String {
+        let Env { names, lists, .. } = &self.env;
+        let found = requirement.condition.slots().into_iter().find_map(|slot| {
+            let name = &self.spec.names[slot];
+            let measure = name.measure.as_ref().filter(|_| !name.text.is_empty())?;
+            match measure.fold {
+                Fold::Any | Fold::One => None,
+                Fold::All => {
+                    let mut names = names.clone();
+                    let mut turns = 0..measure.turns(lists);
+                    turns.find(|&turn| measure.holds_in(turn, &mut names, lists) == Some(false))?;
+                    let place = measure.positions.iter().map(|it| format!("[{}]", names[it.slot]));
+                    Some(format!(", but it fails at {}", String::from_iter(place)))
+                }
+                _ if names[slot] == Decimal::UNDEFINED => Some(format!(", but {} has no value", name.text)),
+                _ if !name.text.ends_with(')') => None,
+                _ => Some(format!(", but {} is {}", name.text, names[slot])),
+            }
+        });
+        let condition = self.spec.text[requirement.span.clone()].trim();
+        format!("expected `{condition}` to hold{}", found.unwrap_or_default())
     }
 
     fn spend(&mut self, work: usize) -> Read<()> {
@@ -251,7 +280,7 @@ impl<'a> Reader<'a> {
                 .is_some_and(|bounds| bounds.low >= 0)
                 && !self.spec.sums[sum]
                     .bound
-                    .uses(&|slot| Some(slot) >= node.slot);
+                    .uses(&|slot| !self.spec.names[slot].known.is_before(node));
             if is_final && Some(self.env.totals[sum]) > self.env.sum_bound(&self.spec.sums[sum]) {
                 return Err(self.over_sum(sum, self.cursor.atom_start..self.cursor.at));
             }
@@ -280,14 +309,25 @@ impl<'a> Reader<'a> {
             Order::Free { sorted: true, .. } if index > 0 && atoms[index - 1] > atoms[index] => {
                 Some("expected sorted values, but this is less than the one before")
             }
+            Order::Free { descending: true, .. } if index > 0 && atoms[index - 1] < atoms[index] => {
+                Some("expected descending values, but this is more than the one before")
+            }
             Order::Free { distinct: true, .. } | Order::Permutation
                 if !seen.insert(atoms[index]) =>
             {
-                Some("expected distinct values, but this one came before")
+                Some(NOT_DISTINCT)
             }
             _ => None,
         };
         if let Domain::Symbols(symbols) = domain {
+            if let Some(pattern) = &node.pattern {
+                let start = self.cursor;
+                let read = self.cursor.patterned(&wanted, symbols, pattern, allowed);
+                if read.is_ok() || self.checks_values || self.options_open > 0 {
+                    return read;
+                }
+                self.cursor = start;
+            }
             if allowed.low > 0 || symbols.contains(&' ') || available() > 0 {
                 self.cursor.word(&wanted, symbols, allowed, &mut atoms)?;
             }
@@ -327,10 +367,20 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, repeat: &'a Repeat) -> Read<Vec<Value>> {
         let allowed = self.length(&repeat.count)?;
         let (least, mut values) = (to_length(allowed.low), Vec::new());
+        let (mut seen, checks_values) = (SeenRounds::default(), self.checks_values);
+        let mut check_is_new = |values: &[Value], start: usize| {
+            let round = &values[values.len() - repeat.body.nodes.len()..];
+            match checks_values && seen.admit(repeat, round).is_err() {
+                true => Err(Violation::new("expected distinct rows, but this one came before", start..start)),
+                false => Ok(()),
+            }
+        };
         if !repeat.count.is_range() {
             for round in 0..least {
                 self.env.start_round(repeat, round);
+                let start = self.cursor.at;
                 self.block(&repeat.body, &mut values)?;
+                check_is_new(&values, start)?;
             }
             return Ok(values);
         }
@@ -352,7 +402,12 @@ impl<'a> Reader<'a> {
             let start = self.cursor.at;
             match self.attempt(&repeat.body, &mut values) {
                 Err(violation) if rounds < least => return Err(violation),
-                Ok(()) if self.cursor.at > start || rounds < least => rounds += 1,
+                Ok(()) if self.cursor.at > start || rounds < least => {
+                    // The next attempt stops before a repeated round, which may belong to what follows.
+                    self.guesses[guess].0 = rounds + 1;
+                    check_is_new(&values, start)?;
+                    rounds += 1;
+                }
                 _ => break,
             }
         }

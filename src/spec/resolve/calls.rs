@@ -1,15 +1,19 @@
 //! What each call means: `int`, `grid`, `graph` and the rest.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::super::expr::{Expr, Op};
-use super::super::syntax::{Argument, Term};
-use super::super::tree::{Count, Domain, Graph, GraphRules, Kind, Order, Table};
+use super::super::pattern::Pattern;
+use super::super::syntax::{Argument, Operand, Term};
+use super::super::tree::{Count, Domain, Graph, GraphRules, Kind, MOST_SYMBOLS, Order, Step, Table};
 use super::super::{Span, SpecError};
 use super::{Resolved, Resolver, unknown};
 
 const MOST_DIGITS: i128 = 18;
-const MOST_SYMBOLS: usize = 20_000;
+/// A pattern that is a weight becomes a choice among its texts.
+const MOST_WEIGHT_TEXTS: usize = 2000;
 
 struct Signature {
     name: &'static str,
@@ -44,35 +48,37 @@ const GRAPH_OPTIONS: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-const SIGNATURES: [Signature; 12] = [
-    signature("int", &["lo", "hi"], &[], |c| Ok(Kind::Scalar(c.numbers(0, None)?))),
+const SIGNATURES: [Signature; 13] = [
+    signature("int", &["lo", "hi"], &["step"], |c| Ok(Kind::Scalar(c.numbers(0, None)?))),
     signature("real", &["lo", "hi"], &["digits"], |c| Ok(Kind::Scalar(c.numbers(0, c.digits()?)?))),
     signature("choice", &[], &[], choice),
-    signature("word", &["length", "\"chars\""], &["sorted", "distinct"], |c| c.list(Domain::Symbols(c.symbols(1)?))),
-    signature("ints", &["count", "lo", "hi"], &["sorted", "distinct"], |c| c.list(c.numbers(1, None)?)),
-    signature("reals", &["count", "lo", "hi"], &["sorted", "distinct", "digits"], |c| c.list(c.numbers(1, c.digits()?)?)),
+    signature("pattern", &["\"form\""], &[], patterned_word),
+    signature("word", &["length", "\"chars\""], &["sorted", "descending", "distinct"], |c| c.list(Domain::Symbols(c.symbols(1)?))),
+    signature("ints", &["count", "lo", "hi"], &["sorted", "descending", "distinct", "step"], |c| c.list(c.numbers(1, None)?)),
+    signature("reals", &["count", "lo", "hi"], &["sorted", "descending", "distinct", "digits"], |c| c.list(c.numbers(1, c.digits()?)?)),
     signature("perm", &["n"], &["base"], |c| c.vertex_list(Order::Permutation)),
     signature("parents", &["n"], &["base"], |c| c.vertex_list(Order::Parents)),
-    signature("grid", &["rows", "cols", "\"chars\""], &["fall", "once"], grid),
-    signature("matrix", &["rows", "cols", "lo", "hi"], &["digits"], matrix),
+    signature("grid", &["rows", "cols", "\"chars\""], &["fall", "once", "symmetric", "diagonal"], grid),
+    signature("matrix", &["rows", "cols", "lo", "hi"], &["digits", "step", "symmetric", "diagonal", "distinct"], matrix),
     signature("tree", &["n"], &["ordered", "base", "weight"], tree),
     signature("graph", &["n", "m"], GRAPH_OPTIONS, graph),
 ];
 
 struct Call<'a> {
-    resolver: &'a Resolver,
+    resolver: RefCell<&'a mut Resolver>,
+    /// The form of the word that the call turned out to be.
+    pattern: RefCell<Option<Arc<Pattern>>>,
     span: &'a Span,
     arguments: &'a [Argument],
     /// A bare word has no value.
     options: Vec<(&'a str, Option<&'a Argument>, &'a Span)>,
 }
 
-pub(super) fn kind(resolver: &Resolver, item: &Argument) -> Resolved<Kind> {
+pub(super) fn kind(resolver: &mut Resolver, item: &Argument) -> Resolved<(Kind, Option<Arc<Pattern>>)> {
     let (name, arguments) = match &item.term {
         Term::Text(text) => {
-            return Ok(Kind::Scalar(Domain::Words(vec![literal(
-                text, &item.span,
-            )?])));
+            let words = vec![literal(text, &item.span)?];
+            return Ok((Kind::Scalar(Domain::Words(words)), None));
         }
         Term::Call(name, arguments) => (name, arguments),
         _ => {
@@ -105,30 +111,39 @@ pub(super) fn kind(resolver: &Resolver, item: &Argument) -> Resolved<Kind> {
     if let Some(keyed) = given.iter().find(|argument| argument.key.is_some()) {
         return Err(misuse(&keyed.span));
     }
+    if let Some((_, span)) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
+        return Err(SpecError::new("only the items of a line or of an `each` can have names", span));
+    }
     let mut options: Vec<(&str, _, _)> = Vec::new();
     for argument in rest {
         let (word, value) = match (&argument.key, &argument.term) {
             (Some(key), _) => (key, Some(argument)),
-            (None, Term::Formula(Expr::Name(word))) => (word, None),
+            (None, Term::Formula(Expr::Name(Operand::Name(word)))) => (word, None),
             _ => return Err(misuse(&argument.span)),
         };
         if !signature.options.contains(&&*word.0) {
             return Err(unknown("option", word, signature.options.iter().copied()));
         }
-        if options.iter().any(|(name, ..)| *name == word.0) {
+        if word.0 != "weight" && options.iter().any(|(name, ..)| *name == word.0) {
             return Err(SpecError::new("this option is given twice", &word.1));
         }
         options.push((word.0.as_str(), value, &word.1));
     }
-    (signature.build)(&Call {
-        resolver,
+    let call = Call {
+        resolver: RefCell::new(resolver),
+        pattern: RefCell::default(),
         span: &item.span,
         arguments: given,
         options,
-    })
+    };
+    Ok(((signature.build)(&call)?, call.pattern.take()))
 }
 
 impl Call<'_> {
+    fn value(&self, argument: &Argument) -> Resolved<Expr> {
+        self.resolver.borrow_mut().value(argument)
+    }
+
     fn flag(&self, name: &str) -> Resolved<bool> {
         match self.options.iter().find(|option| option.0 == name) {
             Some((_, Some(value), _)) => Err(SpecError::new(
@@ -150,9 +165,7 @@ impl Call<'_> {
         let Some(argument) = self.option(name)? else {
             return Ok(None);
         };
-        let value = self
-            .resolver
-            .value(argument)?
+        let value = self.value(argument)?
             .eval(&[])
             .and_then(|value| value.whole());
         match value.filter(|value| (0..=most).contains(value)) {
@@ -175,15 +188,17 @@ impl Call<'_> {
     }
 
     fn count(&self, index: usize) -> Resolved<Count> {
-        self.resolver.count(&self.arguments[index])
+        self.resolver.borrow_mut().count(&self.arguments[index])
     }
 
     fn numbers(&self, first: usize, digits: Option<u32>) -> Resolved<Domain> {
         let [low, high] =
-            [first, first + 1].map(|index| self.resolver.value(&self.arguments[index]));
+            [first, first + 1].map(|index| self.value(&self.arguments[index]));
+        let (low, high) = (low?, high?);
         let domain = Domain::Numbers {
-            low: low?,
-            high: high?,
+            step: self.step(&low, digits)?,
+            low,
+            high,
             digits,
         };
         match domain.bounds(&[]) {
@@ -195,10 +210,26 @@ impl Call<'_> {
         }
     }
 
+    fn step(&self, low: &Expr, digits: Option<u32>) -> Resolved<Option<Box<Step>>> {
+        let Some(argument) = self.option("step")? else {
+            return Ok(None);
+        };
+        let size = self.value(argument)?.eval(&[]).and_then(|size| size.whole());
+        let origin = low.clone();
+        match size.filter(|&size| size > 0 && digits.is_none()) {
+            Some(size) => Ok(Some(Box::new(Step { origin, size }))),
+            None => Err(SpecError::new("a step is a fixed whole number from 1 up, and is only for integers", &argument.span)),
+        }
+    }
+
     fn list(&self, domain: Domain) -> Resolved<Kind> {
         let (sorted, distinct) = (self.flag("sorted")?, self.flag("distinct")?);
+        let descending = self.flag("descending")?;
+        if sorted && descending {
+            return Err(SpecError::new("`sorted` means ascending, so it rules out `descending`", self.span));
+        }
         let domain = match domain {
-            Domain::Symbols(mut symbols) if sorted => {
+            Domain::Symbols(mut symbols) if sorted || descending => {
                 symbols.sort_unstable();
                 Domain::Symbols(symbols)
             }
@@ -207,7 +238,7 @@ impl Call<'_> {
         Ok(Kind::List(
             self.count(0)?,
             domain,
-            Order::Free { sorted, distinct },
+            Order::Free { sorted, descending, distinct },
         ))
     }
 
@@ -218,6 +249,7 @@ impl Call<'_> {
             low: Expr::int(base),
             high: fewer(vertices.ends()[1], 1 - base),
             digits: None,
+            step: None,
         };
         let length = match (order, vertices) {
             (Order::Parents, Count::Exact(n)) => Count::Exact(fewer(&n, 1)),
@@ -234,23 +266,79 @@ impl Call<'_> {
     }
 
     fn graph(&self, edges: Count, rules: GraphRules) -> Resolved<Kind> {
-        let weight = self
-            .option("weight")?
-            .map(|weight| match kind(self.resolver, weight)? {
-                Kind::Scalar(domain) => Ok(domain),
-                _ => Err(SpecError::new(
-                    "expected `int`, `real` or `choice`",
-                    &weight.span,
-                )),
-            });
+        let weights = self.options.iter().filter(|option| option.0 == "weight");
+        let weights = weights.map(|&(_, weight, span)| {
+            self.weight(weight.ok_or_else(|| SpecError::new("expected `weight = …`", span))?)
+        });
         Ok(Kind::Graph(Box::new(Graph {
-            vertices: self.resolver.value(&self.arguments[0])?,
+            vertices: self.value(&self.arguments[0])?,
             edges,
             rules,
             base: self.base()?,
-            weight: weight.transpose()?,
+            weights: weights.collect::<Resolved<_>>()?,
         })))
     }
+
+    fn weight(&self, weight: &Argument) -> Resolved<Domain> {
+        let refuse = |message| SpecError::new(message, &weight.span);
+        match kind(&mut self.resolver.borrow_mut(), weight)? {
+            (Kind::Scalar(domain), _) => Ok(domain),
+            (Kind::List(_, Domain::Symbols(symbols), _), Some(pattern)) => {
+                let texts = (pattern.lengths().high <= 100).then(|| pattern.texts(&symbols, MOST_WEIGHT_TEXTS));
+                let texts = texts.flatten().ok_or_else(|| refuse("the pattern of a weight may match at most 2,000 short texts"))?;
+                let texts = texts.iter().map(|text| literal(text, &weight.span));
+                Ok(Domain::Words(texts.collect::<Resolved<_>>()?))
+            }
+            _ => Err(refuse("expected `int`, `real`, `choice` or `pattern`")),
+        }
+    }
+
+    fn table(&self, cells: Domain, falls: bool, once: Vec<i128>, diagonal: Option<i128>) -> Resolved<Kind> {
+        let table = Table {
+            rows: self.count(0)?,
+            columns: self.count(1)?,
+            symmetric: self.flag("symmetric")?,
+            distinct: self.flag("distinct")?,
+            cells,
+            falls,
+            once,
+            diagonal,
+        };
+        check_table(&table, self.span)?;
+        Ok(Kind::Table(table.into()))
+    }
+}
+
+pub(super) fn check_table(table: &Table, span: &Span) -> Resolved<()> {
+    let is_mirrored = table.symmetric || table.diagonal.is_some();
+    let message = if table.distinct && !table.cells.is_numeric() {
+        "only the cells of a `matrix` can be distinct"
+    } else if is_mirrored && (table.distinct || table.falls || !table.once.is_empty()) {
+        "`symmetric` and `diagonal` rule out `distinct`, `fall` and `once`"
+    } else {
+        return Ok(());
+    };
+    Err(SpecError::new(message, span))
+}
+
+pub(super) fn pattern(text: &str, symbols: Option<&[char]>, span: &Span) -> Resolved<(Pattern, Vec<char>)> {
+    let (pattern, symbols) = Pattern::parse(text, symbols).map_err(|why| SpecError::new(why, span))?;
+    match symbols.iter().copied().any(is_unprintable) {
+        true => Err(SpecError::new("a pattern may hold only printable characters", span)),
+        false => Ok((pattern, symbols)),
+    }
+}
+
+fn patterned_word(call: &Call) -> Resolved<Kind> {
+    let form = &call.arguments[0];
+    let (pattern, symbols) = pattern(text(form)?, None, &form.span)?;
+    let lengths = pattern.lengths();
+    call.pattern.replace(Some(Arc::new(pattern)));
+    let count = match lengths.low == lengths.high {
+        true => Count::Exact(Expr::int(lengths.low)),
+        false => Count::Range(Expr::int(lengths.low), Expr::int(lengths.high)),
+    };
+    Ok(Kind::List(count, Domain::Symbols(symbols), Order::ANY))
 }
 
 fn text(argument: &Argument) -> Resolved<&str> {
@@ -285,8 +373,12 @@ fn literal(text: &str, span: &Span) -> Resolved<String> {
 }
 
 fn symbols(argument: &Argument) -> Resolved<Vec<char>> {
-    let written: Vec<char> = text(argument)?.chars().collect();
-    let refuse = |message: &str| Err(SpecError::new(message, &argument.span));
+    symbols_in(text(argument)?, &argument.span)
+}
+
+pub(super) fn symbols_in(text: &str, span: &Span) -> Resolved<Vec<char>> {
+    let written: Vec<char> = text.chars().collect();
+    let refuse = |message: &str| Err(SpecError::new(message, span));
     let (mut symbols, mut seen) = (Vec::new(), HashSet::new());
     let mut rest = &written[..];
     while let Some(&first) = rest.first() {
@@ -360,34 +452,32 @@ fn grid(call: &Call) -> Resolved<Kind> {
             call.span,
         ));
     }
-    Ok(Kind::Table(Box::new(Table {
-        rows: call.count(0)?,
-        columns: call.count(1)?,
-        falls: fall.is_some(),
-        once: (cells.len()..cells.len() + once.len())
-            .map(|index| index as i128)
-            .collect(),
-        cells: Domain::Symbols([cells, once].concat()),
-    })))
+    let diagonal = call.option("diagonal")?.map(|argument| {
+        let written = symbols(argument)?;
+        let atom = cells.iter().position(|&cell| written == [cell]);
+        let refusal = || SpecError::new("expected one of the grid's characters", &argument.span);
+        atom.map(|atom| atom as i128).ok_or_else(refusal)
+    });
+    let diagonal = diagonal.transpose()?;
+    let once_atoms = (cells.len() as i128..).take(once.len()).collect();
+    call.table(Domain::Symbols([cells, once].concat()), fall.is_some(), once_atoms, diagonal)
 }
 
 fn matrix(call: &Call) -> Resolved<Kind> {
     let digits = call
         .small_option("digits", MOST_DIGITS)?
         .map(|digits| digits as u32);
-    Ok(Kind::Table(Box::new(Table {
-        rows: call.count(0)?,
-        columns: call.count(1)?,
-        cells: call.numbers(2, digits)?,
-        falls: false,
-        once: Vec::new(),
-    })))
+    let diagonal = call.option("diagonal")?.map(|argument| {
+        let value = call.value(argument)?.eval(&[]);
+        let [below, above] = [false, true].map(|up| value?.scaled(digits.unwrap_or(0), up));
+        let refusal = || SpecError::new("expected a fixed number with the matrix's decimals", &argument.span);
+        below.filter(|_| below == above).ok_or_else(refusal)
+    });
+    call.table(call.numbers(2, digits)?, false, Vec::new(), diagonal.transpose()?)
 }
 
 fn tree(call: &Call) -> Resolved<Kind> {
-    let edges = call
-        .resolver
-        .value(&call.arguments[0])?
+    let edges = call.value(&call.arguments[0])?
         .with(Op::Subtract, Expr::int(1));
     let rules = GraphRules {
         connected: true,

@@ -1,12 +1,18 @@
 //! From syntax to the tree: scopes and blocks here, the meaning of each call in `calls`.
 
 mod calls;
+mod formulas;
+mod narrow;
+mod promises;
 mod roles;
 
+pub use narrow::Narrowing;
+
 use super::expr::{Expr, Slot};
-use super::syntax::{Argument, Formula, Item, Statement, Term, Word};
-use super::tree::{Block, Count, Domain, Kind, Name, Node, Repeat, Spec, Sum};
+use super::syntax::{Argument, Formula, Item, Operand, Statement, Term, Word};
+use super::tree::{Block, Count, Domain, Kind, Moment, Name, Node, Order, Repeat, Requirement, Spec, Sum};
 use super::{Span, SpecError};
+use formulas::{Entry, Folding};
 
 pub const MOST_SUMS: usize = 7;
 
@@ -14,14 +20,22 @@ type Resolved<T> = Result<T, SpecError>;
 
 #[derive(Default)]
 struct Resolver {
+    text: String,
     names: Vec<Name>,
-    /// The names in sight, innermost last. One with no slot labels something that is no number.
-    scope: Vec<(String, Option<Slot>)>,
+    /// The names in sight, innermost last.
+    scope: Vec<Entry>,
+    aliases: Vec<(String, String)>,
     nodes: usize,
+    /// The functions over lists that are open, innermost last.
+    foldings: Vec<Folding>,
+    /// The formula at hand is a side of a comparison, and so may be a text.
+    is_comparing: bool,
+    /// The condition at hand is being added to a finished spec.
+    is_adding: bool,
 }
 
 pub fn resolve(text: &str, statements: &[Statement]) -> Resolved<Spec> {
-    let mut resolver = Resolver::default();
+    let mut resolver = Resolver { text: text.to_owned(), ..Resolver::default() };
     let body = resolver.statements(statements)?;
     if body.nodes.is_empty() {
         let message = "the spec describes no input; start with a line such as `n: int(1, 100)`";
@@ -31,10 +45,9 @@ pub fn resolve(text: &str, statements: &[Statement]) -> Resolved<Spec> {
     resolver.sums(statements, &body, &mut sums)?;
     let mut spec = Spec {
         text: text.to_owned(),
-        is_ambiguous: body
-            .all_nodes()
-            .iter()
-            .any(|node| node.is_ambiguous(&resolver.names)),
+        written_length: text.len(),
+        aliases: Vec::new(),
+        is_ambiguous: false,
         body,
         names: resolver.names,
         sums,
@@ -50,20 +63,24 @@ impl Resolver {
         for statement in statements {
             match statement {
                 Statement::Line(items) => self.line(items, &mut block)?,
-                Statement::Repeat { index, count, body } => {
-                    let repeat = self.repeat(index.as_ref(), count, body)?;
-                    block
-                        .nodes
-                        .push(self.node(Kind::Repeat(repeat.into()), &count.span));
+                Statement::Repeat { index, count, is_distinct, body } => {
+                    let mut repeat = self.repeat(index.as_ref(), count, body)?;
+                    if *is_distinct {
+                        repeat.make_distinct();
+                    }
+                    let node = self.node(Kind::Repeat(repeat.into()), &count.span);
+                    self.push(node, None, &mut block);
+                }
+                Statement::Group(span, _) => {
+                    let message = "lines in braces must be an option of an `either`, or follow `repeat`";
+                    return Err(SpecError::new(message, span));
                 }
                 Statement::Either(span, lines) => {
                     let options = self.options(span, lines)?;
                     block.nodes.push(self.node(Kind::Either(options), span));
                 }
                 Statement::Require(condition, span) => {
-                    block
-                        .requirements
-                        .push((self.formula(condition)?, span.clone()));
+                    self.require(condition, span, &mut block)?;
                 }
                 Statement::Sum(..) => {}
             }
@@ -71,26 +88,48 @@ impl Resolver {
         Ok(block)
     }
 
+    fn require(&mut self, condition: &Formula, span: &Span, block: &mut Block) -> Resolved<()> {
+        let condition = self.condition(condition, span, block)?;
+        block.requirements.push(self.requirement(condition, span));
+        Ok(())
+    }
+
+    fn requirement(&self, condition: Expr, span: &Span) -> Requirement {
+        let (known, span) = (self.known(&condition), span.clone());
+        Requirement { condition, span, known }
+    }
+
+    /// When the last name in the expression is known.
+    fn known(&self, expression: &Expr) -> Moment {
+        let slots = expression.slots().into_iter();
+        slots.map(|slot| self.names[slot].known).max().unwrap_or_default()
+    }
+
+    /// Adds a node to its block, and brings its names into sight.
+    fn push(&mut self, mut node: Node, name: Option<&Word>, block: &mut Block) {
+        if let Some((name, _)) = name {
+            let is_number = matches!(node.kind, Kind::Scalar(Domain::Numbers { .. }));
+            node.slot = is_number.then(|| self.new_slot(name, Moment::after(&node)));
+            node.label = Some(name.clone());
+        }
+        self.scope.extend(Entry::after(&node));
+        block.nodes.push(node);
+    }
+
     fn line(&mut self, items: &[Item], block: &mut Block) -> Resolved<()> {
         let mut literals = Vec::new();
         let first = block.nodes.len();
         for (index, item) in items.iter().enumerate() {
-            let kind = self.item(&item.what)?;
-            let mut node = self.node(kind, &item.what.span);
+            let mut node = self.item(&item.what)?;
             if !node.is_item() && items.len() > 1 {
                 let message = "this gives whole lines, so it needs a line of the spec to itself";
                 return Err(SpecError::new(message, &node.span));
             }
             node.items_after = items.len() - 1 - index;
-            if let Some((name, _)) = &item.name {
-                let is_number = matches!(node.kind, Kind::Scalar(Domain::Numbers { .. }));
-                node.slot = self.declare(name, is_number);
-                node.label = Some(name.clone());
-            }
             if let Term::Text(literal) = &item.what.term {
                 literals.push(literal.as_str());
             }
-            block.nodes.push(node);
+            self.push(node, item.name.as_ref(), block);
         }
         if let Some(Kind::Repeat(repeat)) =
             block.nodes[..first].last_mut().map(|node| &mut node.kind)
@@ -104,8 +143,8 @@ impl Resolver {
     }
 
     /// `each` is the one call that has items of its own.
-    fn item(&mut self, item: &Argument) -> Resolved<Kind> {
-        let (count, parts) = match &item.term {
+    fn item(&mut self, item: &Argument) -> Resolved<Node> {
+        let (count, mut parts) = match &item.term {
             Term::Call((name, _), arguments) if name == "each" => match &arguments[..] {
                 [count, parts @ ..]
                     if !parts.is_empty() && arguments.iter().all(|a| a.key.is_none()) =>
@@ -119,18 +158,30 @@ impl Resolver {
                     ));
                 }
             },
-            _ => return calls::kind(self, item),
+            _ => {
+                let (kind, pattern) = calls::kind(self, item)?;
+                return Ok(Node { pattern, ..self.node(kind, &item.span) });
+            }
         };
+        let mut is_distinct = false;
+        if let [items @ .., last] = parts
+            && matches!(&last.term, Term::Formula(Expr::Name(Operand::Name((word, _)))) if word == "distinct")
+            && !items.is_empty()
+        {
+            (parts, is_distinct) = (items, true);
+        }
         let mut repeat = Repeat {
             count: self.count(count)?,
             index: None,
             body: Block::default(),
             sentinel: None,
             is_inline: true,
+            distinct: Vec::new(),
+            measures: Vec::new(),
         };
+        let outer = self.scope.len();
         for part in parts {
-            let kind = self.item(part)?;
-            let mut node = self.node(kind, &part.span);
+            let mut node = self.item(part)?;
             if !node.is_item() {
                 return Err(SpecError::new(
                     "`each` takes only items that fit within a line",
@@ -138,9 +189,13 @@ impl Resolver {
                 ));
             }
             node.is_inline = true;
-            repeat.body.nodes.push(node);
+            self.push(node, part.name.as_ref(), &mut repeat.body);
         }
-        Ok(Kind::Repeat(repeat.into()))
+        self.scope.truncate(outer);
+        if is_distinct {
+            repeat.make_distinct();
+        }
+        Ok(self.node(Kind::Repeat(repeat.into()), &item.span))
     }
 
     fn repeat(
@@ -152,10 +207,12 @@ impl Resolver {
         let outer = self.scope.len();
         let repeat = Repeat {
             count: self.count(count)?,
-            index: index.and_then(|(name, _)| self.declare(name, true)),
+            index: index.map(|(name, _)| self.declare_index(name)),
             body: self.statements(body)?,
             sentinel: None,
             is_inline: false,
+            distinct: Vec::new(),
+            measures: Vec::new(),
         };
         self.scope.truncate(outer);
         match repeat.body.nodes.is_empty() {
@@ -164,7 +221,7 @@ impl Resolver {
         }
     }
 
-    /// Each line is an option, with the `require`s that follow it.
+    /// Each line or group of lines is an option, with the `require`s that follow it.
     fn options(&mut self, span: &Span, lines: &[Statement]) -> Resolved<Vec<Block>> {
         let is_remark = |s: &Statement| matches!(s, Statement::Require(..) | Statement::Sum(..));
         if lines.first().is_none_or(is_remark) {
@@ -175,11 +232,27 @@ impl Resolver {
         }
         let outer = self.scope.len();
         let options = lines.chunk_by(|_, next| is_remark(next)).map(|option| {
-            let block = self.statements(option);
+            let block = self.option(option);
             self.scope.truncate(outer);
             block
         });
         options.collect()
+    }
+
+    fn option(&mut self, statements: &[Statement]) -> Resolved<Block> {
+        let [Statement::Group(span, lines), remarks @ ..] = statements else {
+            return self.statements(statements);
+        };
+        let mut block = self.statements(lines)?;
+        for remark in remarks {
+            if let Statement::Require(condition, span) = remark {
+                self.require(condition, span, &mut block)?;
+            }
+        }
+        match block.nodes.is_empty() {
+            true => Err(SpecError::new("there is no line in this option", span)),
+            false => Ok(block),
+        }
     }
 
     /// A sum may stand anywhere, but speaks of the whole input; so it is resolved last.
@@ -191,7 +264,7 @@ impl Resolver {
     ) -> Resolved<()> {
         for statement in statements {
             let (name, bound, span) = match statement {
-                Statement::Repeat { body: inner, .. } | Statement::Either(_, inner) => {
+                Statement::Repeat { body: inner, .. } | Statement::Either(_, inner) | Statement::Group(_, inner) => {
                     self.sums(inner, body, sums)?;
                     continue;
                 }
@@ -246,57 +319,30 @@ impl Resolver {
             slot: None,
             items_after: 0,
             is_inline: false,
+            pattern: None,
+            column_order: Order::ANY,
+            is_listed: false,
+            holds_sizes: false,
+            is_recorded: false,
+            measures: Vec::new(),
+            conditions: Vec::new(),
         }
     }
 
-    fn declare(&mut self, name: &str, is_number: bool) -> Option<Slot> {
-        let slot = is_number.then_some(self.names.len());
-        self.scope.push((name.to_owned(), slot));
-        self.names.extend(slot.map(|_| Name {
-            text: name.to_owned(),
-            is_size: false,
-            counts_tests: false,
-            conditions: Vec::new(),
-            sums: Vec::new(),
-        }));
+    fn declare_index(&mut self, name: &str) -> Slot {
+        let (nodes, index) = (self.nodes, Some(self.names.len()));
+        let slot = self.new_slot(name, Moment { nodes, index });
+        self.scope.push(Entry::index(name, slot));
         slot
     }
 
-    fn formula(&self, formula: &Formula) -> Resolved<Expr> {
-        Ok(match formula {
-            Expr::Constant(value) => Expr::Constant(*value),
-            Expr::Name(word @ (name, span)) => {
-                match self.scope.iter().rfind(|(known, _)| known == name) {
-                    Some((_, Some(slot))) => Expr::Name(*slot),
-                    Some((_, None)) => {
-                        return Err(SpecError::new(
-                            format!("`{name}` is not a single number"),
-                            span,
-                        ));
-                    }
-                    None if self.names.iter().any(|known| known.text == *name) => {
-                        let message =
-                            format!("`{name}` is known only inside the block that binds it");
-                        return Err(SpecError::new(message, span));
-                    }
-                    None => {
-                        return Err(unknown(
-                            "name",
-                            word,
-                            self.scope.iter().map(|(name, _)| &**name),
-                        ));
-                    }
-                }
-            }
-            Expr::Binary(op, sides) => {
-                let whole = self.formula(&sides[0])?.with(*op, self.formula(&sides[1])?);
-                whole.eval(&[]).map_or(whole, Expr::Constant)
-            }
-        })
+    fn new_slot(&mut self, name: &str, known: Moment) -> Slot {
+        self.names.push(Name { text: name.to_owned(), known, ..Name::default() });
+        self.names.len() - 1
     }
 
     /// An argument that must be one value.
-    fn value(&self, argument: &Argument) -> Resolved<Expr> {
+    fn value(&mut self, argument: &Argument) -> Resolved<Expr> {
         match &argument.term {
             Term::Formula(formula) => self.computable(formula, &argument.span),
             _ => Err(SpecError::new(
@@ -306,7 +352,7 @@ impl Resolver {
         }
     }
 
-    fn computable(&self, formula: &Formula, span: &Span) -> Resolved<Expr> {
+    fn computable(&mut self, formula: &Formula, span: &Span) -> Resolved<Expr> {
         let value = self.formula(formula)?;
         if value.slots().is_empty() && value.eval(&[]).is_none() {
             let message = "this cannot be computed: it passes 128 bits, divides by zero or has a negative exponent";
@@ -315,7 +361,7 @@ impl Resolver {
         Ok(value)
     }
 
-    fn count(&self, argument: &Argument) -> Resolved<Count> {
+    fn count(&mut self, argument: &Argument) -> Resolved<Count> {
         let span = &argument.span;
         let count = match &argument.term {
             Term::Range(low, high) => {

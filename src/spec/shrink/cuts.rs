@@ -8,8 +8,8 @@ use crate::spec::repair::{Cut, CutKind, Edit};
 use crate::spec::tree::Domain;
 use crate::spec::value::{Occurrence, Value};
 
-/// Works on edges as their ends and their weight.
-type EdgeChange = Box<dyn Fn(&mut [([u64; 2], Option<i128>)])>;
+/// Works on edges as their ends and their weights.
+type EdgeChange = Box<dyn Fn(&mut [([u64; 2], Vec<i128>)])>;
 
 /// A length that can be changed: a name that counts something, or a range.
 #[derive(Clone, Copy)]
@@ -278,12 +278,12 @@ pub fn tidy_edges<'a>(view: &View<'a>, proposals: &mut Vec<Proposal<'a>>) {
         let mut propose = |change: EdgeChange| {
             proposals.push(Box::new(move || {
                 let mut list: Vec<_> = (edges.ends.iter().enumerate())
-                    .map(|(at, &ends)| (ends, edges.weights.get(at).copied()))
+                    .map(|(at, &ends)| (ends, edges.weights_of(at).to_vec()))
                     .collect();
                 change(&mut list);
                 let mut edges = edges.clone();
                 edges.ends = list.iter().map(|edge| edge.0).collect();
-                edges.weights = list.iter().filter_map(|edge| edge.1).collect();
+                edges.weights = list.iter().flat_map(|edge| edge.1.clone()).collect();
                 Edit {
                     replace: vec![(occurrence.value, Value::Graph(edges))],
                     ..Edit::default()

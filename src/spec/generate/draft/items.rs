@@ -7,8 +7,8 @@ use crate::spec::generate::cost::{self, Cost};
 use crate::spec::generate::graphs::{self, Shape};
 use crate::spec::generate::lists::Pattern;
 use crate::spec::generate::plan::{Extreme, Strategy};
-use crate::spec::generate::{grids, solve};
-use crate::spec::repair::make_distinct;
+use crate::spec::generate::grids;
+use crate::spec::solve;
 use crate::spec::tree::{Bounds, Count, Domain, Graph, Node, Order, Table};
 use crate::spec::value::{Cells, Edges, Vertex};
 
@@ -45,7 +45,7 @@ impl Draft<'_> {
         each
     }
 
-    fn atoms(
+    pub(super) fn atoms(
         &mut self,
         node: &Node,
         domain: &Domain,
@@ -56,10 +56,14 @@ impl Draft<'_> {
             return Ok(Vec::new());
         }
         let (style, legal) = (self.style(node), self.bounds(node, domain)?);
-        let (bounds, unit) = self.reachable(domain, legal, if distinct { 2 * length } else { 0 });
+        let wanted = if node.holds_sizes || self.spec.is_size(node) { self.scaled(legal) } else { legal };
+        let (bounds, unit) = self.reachable(domain, wanted, if distinct { 2 * length } else { 0 });
         let mut atoms = style.list(length, bounds, unit, self.random, &self.memory);
+        if domain.step() > 1 {
+            atoms.iter_mut().for_each(|atom| *atom = domain.snap(legal, *atom));
+        }
         if distinct {
-            make_distinct(&mut atoms, legal).ok_or_else(|| {
+            domain.make_distinct(&mut atoms, legal).ok_or_else(|| {
                 attempt_error(
                     "there are too few values for so many distinct ones",
                     &node.span,
@@ -85,8 +89,14 @@ impl Draft<'_> {
         let values = domain
             .bounds(&self.env.names)
             .filter(|_| matches!(order, Order::Free { distinct: true, .. }));
-        let most = values.map_or(i128::MAX, |values| values.width().min(1 << 100) as i128 + 1);
-        let length = self.length(node, count, self.each(Some(domain), 1), room, most)?;
+        let most = values.map_or(i128::MAX, |values| values.width().min(1 << 100) as i128 / domain.step() + 1);
+        let mut length = self.length(node, count, self.each(Some(domain), 1), room, most)?;
+        let no_match = || attempt_error("no text of this length matches the pattern", &node.span);
+        if (node.is_recorded || node.pattern.is_some())
+            && let (Some(allowed), Ok(wanted)) = (count.bounds(&self.env.names), usize::try_from(length))
+        {
+            length = self.env.adjust_length(node, allowed, wanted).ok_or_else(no_match)? as i128;
+        }
         let length = self.claim(node, length, Some(domain))?;
         let base = domain
             .bounds(&self.env.names)
@@ -101,10 +111,11 @@ impl Draft<'_> {
                     .map(|parent| parent as i128 + base)
                     .collect()
             }
-            Order::Free { sorted, distinct } => {
+            Order::Free { distinct, .. } => {
                 let mut atoms = self.atoms(node, domain, length, distinct)?;
-                if sorted {
-                    atoms.sort_unstable();
+                order.sort(&mut atoms);
+                if let Some(pattern) = &node.pattern {
+                    pattern.conform(&mut atoms, Some(self.random)).ok_or_else(no_match)?;
                 }
                 atoms
             }
@@ -122,6 +133,10 @@ impl Draft<'_> {
         } else {
             i128::MAX
         };
+        let squarish = match table.symmetric {
+            true => (room.0[0].max(0) / self.each(domain, 1).0[0]).isqrt(),
+            false => squarish,
+        };
         let rows = self.length(
             node,
             &table.rows,
@@ -130,13 +145,16 @@ impl Draft<'_> {
             squarish,
         )?;
         self.node_choices[node.id].take_if(|_| table.rows.is_range());
-        let columns = self.length(
+        let mut columns = self.length(
             node,
             &table.columns,
             self.each(domain, rows.max(1)),
             room,
             i128::MAX,
         )?;
+        if let Some(allowed) = table.columns.bounds(&self.env.names).filter(|_| table.symmetric) {
+            columns = allowed.clamp(rows);
+        }
         self.claim(node, rows.saturating_mul(columns.max(1)), domain)?;
         let (rows, columns) = (rows as usize, columns.min(LARGEST_INPUT as i128) as usize);
         let mut cells = Cells {
@@ -157,6 +175,7 @@ impl Draft<'_> {
         } else if self.extreme.is_none()
             && self.plan.strategy == Strategy::Swarm
             && rows * columns > 0
+            && !table.distinct
             && self.random.one_in(4)
         {
             let palette = self.atoms(node, &table.cells, 4, false)?;
@@ -173,20 +192,18 @@ impl Draft<'_> {
                 .iter_mut()
                 .for_each(|atom| *atom = palette[*atom as usize]);
         } else {
-            cells.atoms = self.atoms(node, &table.cells, rows * columns, false)?;
+            cells.atoms = self.atoms(node, &table.cells, rows * columns, table.distinct)?;
         }
         if let Some(size_level) = self.level_of_values().filter(|_| table.falls) {
             let area = cells.atoms.len();
             let filled = size_level.within(Bounds::new(0, area as i128)) as usize;
             cells.atoms[..area - filled].fill(0);
         }
-        let crowded = || {
-            attempt_error(
-                "the grid has too few cells for the characters that must appear once",
-                &node.span,
-            )
+        let why = match table.symmetric {
+            true => "a symmetric table needs as many rows as columns",
+            false => "the grid has too few cells for the characters that must appear once",
         };
-        table.enforce(&mut cells).ok_or_else(crowded)?;
+        (table.enforce(&mut cells, &self.env.names)).ok_or_else(|| attempt_error(why, &node.span))?;
         Ok(cells)
     }
 
@@ -226,11 +243,15 @@ impl Draft<'_> {
             self.graph_extreme(),
             self.random,
         );
-        drawn.weights = Vec::new();
-        if let Some(domain) = &graph.weight {
+        let mut columns = Vec::new();
+        for domain in &graph.weights {
             self.claim(node, edges as i128, Some(domain))?;
-            drawn.weights = self.atoms(node, domain, edges, false)?;
+            columns.push(self.atoms(node, domain, edges, false)?);
         }
+        drawn.weights = match &mut columns[..] {
+            [only] => std::mem::take(only),
+            _ => (0..edges).flat_map(|edge| columns.iter().map(move |it| it[edge])).collect(),
+        };
         Ok(drawn)
     }
 }

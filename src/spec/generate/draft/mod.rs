@@ -9,9 +9,10 @@ use super::lists::Style;
 use super::numbers::{Flavor, Memory, Place};
 use super::plan::{EXTREMES, Extreme, Plan, Strategy};
 use super::{AttemptError, TOO_LARGE};
+use crate::spec::env::{Env, SeenRounds};
 use crate::spec::expr::Decimal;
 use crate::spec::random::Random;
-use crate::spec::tree::{Block, Bounds, Domain, Env, Kind, Node, Repeat, Spec};
+use crate::spec::tree::{Block, Bounds, Domain, Kind, Node, Repeat, Requirement, Spec};
 use crate::spec::value::{Value, Values};
 use crate::spec::{LARGEST_INPUT, Span};
 
@@ -28,6 +29,8 @@ pub enum Fallback {
     None,
     /// Uses no style, since a style can contradict a condition, as "all equal" does `a != b`.
     Varied,
+    /// Gives every value the same chance, to find a round that is not yet taken.
+    Uniform,
     Smallest,
 }
 
@@ -72,6 +75,10 @@ pub struct Draft<'a> {
     memory: Memory,
     /// The rounds still to come in the innermost `repeat`, this one included.
     rounds_left: usize,
+    /// The atoms that this round's columns must have, by node.
+    planned: Vec<(usize, i128)>,
+    /// Numbers may reach at least this far, so that there are enough for distinct rounds.
+    least_reach: i128,
     /// The bytes so far, by the generous estimate of `cost` and by a true lower bound.
     bytes: i128,
     fewest_bytes: i128,
@@ -109,6 +116,8 @@ impl<'a> Draft<'a> {
             node_choices: vec![None; spec.nodes],
             memory: Memory::default(),
             rounds_left: 1,
+            planned: Vec::new(),
+            least_reach: 0,
             bytes: 0,
             fewest_bytes: 0,
             work: 0,
@@ -149,10 +158,10 @@ impl<'a> Draft<'a> {
         for (index, node) in block.nodes.iter().enumerate() {
             let rest = &block.nodes[index + 1..];
             if std::ptr::eq(block, &self.spec.body) {
-                self.apply_sums(&block.nodes[index..], &mut ceiling);
+                self.apply_sums(node, &mut ceiling);
             }
             if !matches!(node.kind, Kind::Scalar(_)) {
-                self.check_requirements(block, rest)?;
+                self.check_requirements(block, Some(node))?;
             }
             values.push(match &node.kind {
                 Kind::Scalar(domain) => Value::Scalar(self.scalar(node, domain, rest, ceiling)?),
@@ -174,16 +183,18 @@ impl<'a> Draft<'a> {
                 }
                 Kind::Either(options) => self.either(node, options, ceiling)?,
             });
+            if let Some(value) = values.last_mut().filter(|_| node.is_recorded) {
+                self.work += self.env.adjust(node, value, self.random) as u64;
+            }
         }
-        self.check_requirements(block, &[])
+        self.check_requirements(block, None)
     }
 
-    /// Checks the requirements that do not use `rest`, so that nothing large is drawn in vain.
-    fn check_requirements(&mut self, block: &Block, rest: &[Node]) -> Drawn<()> {
-        for (condition, span) in &block.requirements {
+    /// Checks the requirements that are known before `next`, so that nothing large is drawn in vain.
+    fn check_requirements(&mut self, block: &Block, next: Option<&Node>) -> Drawn<()> {
+        for Requirement { condition, span, known } in &block.requirements {
             self.work += condition.size();
-            let next = rest.iter().find_map(|node| node.slot);
-            let is_due = next.is_none_or(|next| !condition.uses(&|slot| slot >= next));
+            let is_due = next.is_none_or(|next| known.is_before(next));
             if is_due && !condition.holds(&self.env.names) {
                 return Err(attempt_error(
                     "no input was found that meets this condition",
@@ -195,11 +206,11 @@ impl<'a> Draft<'a> {
     }
 
     /// Brings in each sum once the names in its bound are known.
-    fn apply_sums(&self, unknown: &[Node], ceiling: &mut Cost) {
+    fn apply_sums(&self, next: &Node, ceiling: &mut Cost) {
         for (sum, room) in self.spec.sums.iter().zip(&mut ceiling.0[1..]) {
             if !sum
                 .bound
-                .uses(&|slot| unknown.iter().any(|node| node.slot == Some(slot)))
+                .uses(&|slot| !self.spec.names[slot].known.is_before(next))
             {
                 *room = self.env.sum_bound(sum).unwrap_or(i128::MAX);
             }
@@ -308,6 +319,7 @@ impl<'a> Draft<'a> {
         match self.fallback {
             _ if self.plan.strategy == Strategy::Uniform => Style::PLAIN,
             Fallback::None => self.choices(node).style,
+            Fallback::Uniform => Style::PLAIN,
             Fallback::Varied => Style {
                 flavor: Flavor::Mixed,
                 ..Style::PLAIN
@@ -344,7 +356,8 @@ impl<'a> Draft<'a> {
             .plan
             .magnitude()
             .max(at_least as i128)
-            .saturating_mul(unit);
+            .max(self.least_reach)
+            .saturating_mul(unit.max(domain.step()));
         let bounds = match self.level_of_values() {
             Some(size_level) if domain.is_numeric() && at_least == 0 => {
                 let upper = Bounds::new(bounds.clamp(0), bounds.high);
@@ -384,6 +397,11 @@ impl<'a> Draft<'a> {
                 .iter_mut()
                 .for_each(|choices| choices.column.clear());
         }
+        let columns = self.plan_columns(node, repeat, rounds as usize)?;
+        let (mut seen, outer_reach) = (SeenRounds::default(), self.least_reach);
+        // If nearly every possible round is needed, the last ones take about that many tries.
+        let extra_tries = if repeat.distinct.is_empty() { 0 } else { 16 * rounds as usize };
+        self.waste_left += (extra_tries * (2 + repeat.body.nodes.len())) as u64;
         for round in 0..rounds as usize {
             let (spent, left) = (self.spent(), rounds - round as i128);
             let mut ceiling = end.minus(each.times(left - 1));
@@ -396,25 +414,49 @@ impl<'a> Draft<'a> {
             self.rounds_left = left as usize;
             self.env.start_round(repeat, round);
 
-            self.retry(&mut values, |draft, values| {
+            let outer_planned = self.planned.len();
+            self.planned.extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
+            let drawn = self.retry(&mut values, extra_tries, |draft, values| {
                 let start = values.len();
-                draft.block(&repeat.body, ceiling, values)?;
-                match repeat.looks_like_its_end(&values[start..]) {
-                    true => Err(attempt_error(
-                        "every round looks like the line that ends them",
-                        &node.span,
-                    )),
-                    false => Ok(()),
-                }
-            })?;
+                let drawn = draft.block(&repeat.body, ceiling, values);
+                draft.planned.truncate(outer_planned);
+                drawn?;
+                let why = if repeat.looks_like_its_end(&values[start..]) {
+                    "every round looks like the line that ends them"
+                } else if seen.admit(repeat, &values[start..]).is_err() {
+                    draft.least_reach = outer_reach.max(2 * rounds);
+                    "there are too few different rounds for so many distinct ones"
+                } else {
+                    return Ok(());
+                };
+                Err(attempt_error(why, &node.span))
+            });
+            self.least_reach = outer_reach;
+            drawn?;
         }
         self.rounds_left = outer;
         Ok(values)
     }
 
+    /// Draws the columns that have a rule as whole lists, since single rounds would rarely meet it.
+    fn plan_columns<'n>(&mut self, node: &'n Node, repeat: &'n Repeat, rounds: usize) -> Drawn<Vec<(&'n Node, Vec<i128>)>>
+    where
+        'a: 'n,
+    {
+        let (spec, mut columns) = (self.spec, Vec::new());
+        for (_, item) in repeat.ruled_columns(spec, node) {
+            let (domain, is_distinct) = (&item.domains()[0], item.column_order.is_distinct());
+            columns.push((item, self.atoms(item, domain, rounds, is_distinct)?));
+        }
+        if !columns.is_empty() {
+            self.work += self.env.adjust_columns(node, &mut columns, self.random) as u64;
+        }
+        Ok(columns)
+    }
+
     fn either(&mut self, node: &Node, options: &[Block], ceiling: Cost) -> Drawn<Value> {
         let (mut values, mut chosen) = (Vec::new(), 0);
-        self.retry(&mut values, |draft, values| {
+        self.retry(&mut values, 0, |draft, values| {
             chosen = draft.random.below(options.len()) as u32;
             if draft.fallback == Fallback::None {
                 let option_weights = std::mem::take(&mut draft.choices(node).option_weights);
@@ -430,6 +472,7 @@ impl<'a> Draft<'a> {
     fn retry(
         &mut self,
         values: &mut Vec<Value>,
+        extra_tries: usize,
         mut draw: impl FnMut(&mut Self, &mut Vec<Value>) -> Drawn<()>,
     ) -> Drawn<()> {
         let before = (
@@ -448,14 +491,16 @@ impl<'a> Draft<'a> {
             };
             tries += 1;
             self.waste_left = self.waste_left.saturating_sub(self.work - work + 1);
-            if tries == RETRIES || self.waste_left == 0 {
+            if tries == RETRIES + extra_tries || self.waste_left == 0 {
                 break Err(attempt_error);
             }
             let sums = self.env.totals.len();
             self.env.totals.copy_from_slice(&before.0.0[1..=sums]);
             (self.bytes, self.fewest_bytes, self.rounds_left) = (before.0.0[0], before.1, before.3);
             values.truncate(before.4);
-            self.fallback = if tries % 4 == 0 {
+            self.fallback = if extra_tries > 0 && tries > 1 && tries % 16 != 0 {
+                Fallback::Uniform
+            } else if tries % 4 == 0 {
                 Fallback::Smallest
             } else {
                 Fallback::Varied

@@ -6,7 +6,7 @@ use crate::spec::generate::cost::{self, Cost};
 use crate::spec::generate::lists::Pattern;
 use crate::spec::generate::numbers::Flavor;
 use crate::spec::generate::plan::{Extreme, Strategy};
-use crate::spec::generate::solve;
+use crate::spec::solve;
 use crate::spec::tree::{Bounds, Domain, Node};
 
 impl Draft<'_> {
@@ -27,12 +27,17 @@ impl Draft<'_> {
             }
             bounds = self.affordable(node, domain, bounds, rest, ceiling);
         }
+        if node.holds_sizes {
+            bounds = self.scaled(bounds);
+        }
         let draw = |draft: &mut Self| match name {
             Some(name) if name.counts_tests => draft.test_count(bounds),
             Some(name) if name.is_size => draft.size(node, bounds),
             _ => draft.number(node, domain, bounds),
         };
-        let mut atom = draw(self);
+        let planned = self.planned.iter().find(|(id, _)| *id == node.id);
+        let planned = planned.map(|&(_, atom)| atom).filter(|&atom| bounds.contains(atom));
+        let mut atom = domain.snap(legal, planned.unwrap_or_else(|| draw(self)));
         if let Some((slot, name)) = node
             .slot
             .zip(name)
@@ -45,6 +50,7 @@ impl Draft<'_> {
                 atom,
                 name.is_size,
             );
+            atom = domain.snap(legal, atom);
         }
         self.claim(node, 1, Some(domain))?;
         self.env.bind(spec, node, domain, atom);
@@ -106,6 +112,7 @@ impl Draft<'_> {
                 Some(heavy) if !self.random.one_in(3) => SizeChoice::At(heavy.size_level),
                 _ => SizeChoice::Any,
             },
+            Fallback::Uniform => SizeChoice::Any,
             Fallback::Smallest => SizeChoice::Smallest,
         };
         let Bounds { low, high } = bounds;
@@ -190,7 +197,7 @@ impl Draft<'_> {
         {
             return value;
         }
-        let mut found = solve::turning_points(conditions, legal, guess, &mut eval);
+        let mut found = solve::turning_points(conditions, legal, guess, true, &mut eval);
         found = found
             .into_iter()
             .flat_map(near)

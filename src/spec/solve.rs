@@ -1,14 +1,33 @@
 //! Finds a value that meets its conditions where guessing would take for ever.
 
-use super::super::expr::{Decimal, Expr, Op};
-use super::super::tree::Bounds;
+use super::expr::{Decimal, Expr, Op};
+use super::tree::Bounds;
+
+/// A value near `guess`, or `guess` itself, for which all the conditions hold.
+pub fn nearest(
+    conditions: &[Expr],
+    bounds: Bounds,
+    guess: i128,
+    eval: &mut impl FnMut(&Expr, i128) -> Option<Decimal>,
+) -> Option<i128> {
+    let mut points = turning_points(conditions, bounds, guess, true, eval);
+    points.extend([guess, bounds.low, bounds.high]);
+    let near = |centre: i128| [0, -1, 1].map(|step| centre.saturating_add(step));
+    let mut values = Vec::from_iter(points.into_iter().flat_map(near));
+    values.sort_by_key(|value| value.abs_diff(guess));
+    values.into_iter().find(|&value| {
+        bounds.contains(value) && (conditions.iter()).all(|it| eval(it, value).is_some_and(Decimal::is_true))
+    })
+}
 
 /// Values worth trying near `guess`: those at which a comparison in the conditions changes its
-/// result. `eval` gives an expression's value with the unknown set to a number.
+/// result. `eval` gives an expression's value with the unknown set to a number. Unless it
+/// `bisects`, it finds only those that one step reaches.
 pub fn turning_points(
     conditions: &[Expr],
     bounds: Bounds,
     guess: i128,
+    bisects: bool,
     eval: &mut impl FnMut(&Expr, i128) -> Option<Decimal>,
 ) -> Vec<i128> {
     let mut points = Vec::new();
@@ -31,6 +50,9 @@ pub fn turning_points(
         // This first step is already exact for a sum or a remainder.
         if let Some(gap) = gap(guess) {
             points.extend([guess.saturating_sub(gap), guess.saturating_add(gap)]);
+        }
+        if !bisects {
+            continue;
         }
         let centre = bounds.clamp(0);
         for (mut low, mut high) in [(centre, bounds.high), (bounds.low, centre)] {
