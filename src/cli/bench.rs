@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::inputs::{Constraints, parse_maximum, random_seed};
+use super::inputs::{Constraints, Limits, random_seed};
 use super::reports::{Html, offer_junit};
 use super::shared::Shared;
 use crate::error::Result;
@@ -45,15 +45,14 @@ pub struct Arguments {
     spec: Option<PathBuf>,
 
     /// Look for slow inputs among those that this program prints, given a seed as its first argument
-    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["spec", "constraints", "maxima"])]
+    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["spec", "constraints", "maxima", "conditions"])]
     generator: Option<PathBuf>,
 
     #[command(flatten)]
     constraints: Constraints,
 
-    /// Keep a named value of the spec at or under a bound, as in n=5000 (repeatable)
-    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
-    maxima: Vec<(String, i128)>,
+    #[command(flatten)]
+    limits: Limits,
 
     /// The stream of inputs to use [default: a random one]
     #[arg(long, value_name = "N")]
@@ -85,8 +84,6 @@ impl Arguments {
         let constraints = self.constraints.read()?;
         let seed = self.seed.unwrap_or_else(random_seed);
         let spec = self.spec.as_ref().map(|file| file.display().to_string());
-        let maxima =
-            (self.maxima.iter()).map(|(name, most)| ("--max", Some(format!("{name}={most}"))));
         let flags = [
             ("--spec", spec),
             (
@@ -98,21 +95,22 @@ impl Arguments {
             ("--time", self.time.map(show_limit)),
             ("--seed", Some(seed.to_string())),
         ];
-        let given =
-            (maxima.chain(flags)).filter_map(|(name, value)| Some(Rerun::flag(name, &value?)));
+        let given = flags
+            .into_iter()
+            .filter_map(|(name, value)| Some(Rerun::flag(name, &value?)));
         Ok(Options {
             runs: self.runs,
             time: self.time,
             seed,
-            maxima: self.maxima.clone(),
+            narrowing: self.limits.narrowing(),
             keeps_to_cases: has_chosen_cases
                 && self.spec.is_none()
                 && constraints.is_none()
-                && self.maxima.is_empty(),
+                && self.limits.narrowing().is_empty(),
             constraints,
             uses_generator: self.generator.is_some(),
             save: !self.no_save,
-            search_flags: given.flatten().collect(),
+            search_flags: self.limits.flags().chain(given.flatten()).collect(),
         })
     }
 }

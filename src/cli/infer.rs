@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::inputs::Constraints;
+use super::inputs::{Constraints, Require};
 use super::shared::{Output, names_an_input};
 use crate::error::{Error, Result};
 use crate::infer;
@@ -34,6 +34,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     constraints: Constraints,
+
+    #[command(flatten)]
+    require: Require,
 
     /// Write input.spec beside the cases, unless there is one
     #[arg(long)]
@@ -77,6 +80,7 @@ fn infer(arguments: &Arguments) -> Result<Inference> {
             problem.folder.clone(),
         )
     };
+    infer::write_conditions(&mut inference, &arguments.require.conditions)?;
     if arguments.save && inference.unexplained.is_none() {
         crate::jobs::infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
     }

@@ -10,6 +10,7 @@ use super::shared::Reuse;
 use crate::error::{Error, Result};
 use crate::jobs::searching::Options;
 use crate::problem::{Request, Rerun, read_file};
+use crate::spec::Narrowing;
 use crate::text::decode;
 use crate::units::parse_time;
 
@@ -23,9 +24,8 @@ pub struct Inputs {
     #[arg(long = "gen", value_name = "FILE")]
     generator: Option<PathBuf>,
 
-    /// Keep a named value of the spec at or under a bound, as in n=8 (repeatable)
-    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
-    maxima: Vec<(String, i128)>,
+    #[command(flatten)]
+    limits: Limits,
 
     #[command(flatten)]
     constraints: Constraints,
@@ -52,6 +52,52 @@ pub struct Inputs {
 
     #[command(flatten)]
     reuse: Reuse,
+}
+
+#[derive(Args)]
+pub struct Limits {
+    /// Keep a named value of the spec at or under a bound, as in n=8 (repeatable)
+    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
+    maxima: Vec<(String, i128)>,
+
+    #[command(flatten)]
+    require: Require,
+}
+
+#[derive(Args)]
+pub struct Require {
+    /// Add a condition to the spec, as in 'n >= 3' or 'sorted(a)' (repeatable)
+    #[arg(long = "require", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+}
+
+impl Limits {
+    pub fn narrowing(&self) -> Narrowing {
+        Narrowing {
+            maxima: self.maxima.clone(),
+            ..self.require.narrowing()
+        }
+    }
+
+    /// As a command that repeats the search needs them.
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        let maxima = (self.maxima.iter())
+            .flat_map(|(name, most)| Rerun::flag("--max", &format!("{name}={most}")));
+        maxima.chain(self.require.flags())
+    }
+}
+
+impl Require {
+    pub fn narrowing(&self) -> Narrowing {
+        Narrowing {
+            maxima: Vec::new(),
+            conditions: self.conditions.clone(),
+        }
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        (self.conditions.iter()).flat_map(|condition| Rerun::flag("--require", condition))
+    }
 }
 
 #[derive(Args)]
@@ -94,19 +140,19 @@ impl Inputs {
         let files = files
             .into_iter()
             .filter_map(|(flag, file)| Some(Rerun::flag(flag, &file.as_ref()?.to_string_lossy())));
-        let maxima = self
-            .maxima
-            .iter()
-            .map(|(name, most)| Rerun::flag("--max", &format!("{name}={most}")));
         let uniform = self.uniform.then(|| "--uniform".to_owned());
         Ok(Options {
             seed: self.seed.unwrap_or_else(random_seed),
             first: self.from,
             count: self.count,
             time: self.time,
-            maxima: self.maxima.clone(),
+            narrowing: self.limits.narrowing(),
             is_uniform: self.uniform,
-            source_flags: files.chain(maxima).flatten().chain(uniform).collect(),
+            source_flags: files
+                .flatten()
+                .chain(self.limits.flags())
+                .chain(uniform)
+                .collect(),
             constraints,
             ..Options::default()
         })
@@ -129,7 +175,7 @@ pub fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
-pub fn parse_maximum(text: &str) -> Result<(String, i128), String> {
+fn parse_maximum(text: &str) -> Result<(String, i128), String> {
     let parts = text
         .split_once('=')
         .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));

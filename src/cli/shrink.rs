@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::inputs::OnFailure;
+use super::inputs::{OnFailure, Require};
 use super::reports::{Html, offer_junit};
 use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// The input format, in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+
+    #[command(flatten)]
+    require: Require,
 
     /// Varies the search for a smaller start
     #[arg(long, value_name = "N", default_value = "0")]
@@ -67,7 +70,8 @@ pub fn execute(arguments: &Arguments) -> Status {
     let options = Options {
         seed: arguments.seed,
         may_pass: arguments.may_pass,
-        source_flags: spec.collect(),
+        narrowing: arguments.require.narrowing(),
+        source_flags: spec.chain(arguments.require.flags()).collect(),
         ..Options::default()
     };
     let options = arguments.on_failure.apply(options);

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::inputs::Require;
 use super::reports::offer_junit;
 use super::shared::{Shared, names_an_input};
 use crate::jobs::run::Needs;
-use crate::jobs::validate::validate;
+use crate::jobs::validate::{narrow_specs, validate};
 use crate::results::Status;
 use crate::spec::Strictness;
 
@@ -28,8 +29,11 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
 
+    #[command(flatten)]
+    require: Require,
+
     /// Check the structure alone, and not bounds, character sets or conditions
-    #[arg(long)]
+    #[arg(long, conflicts_with = "conditions")]
     shape: bool,
 }
 
@@ -54,7 +58,8 @@ pub fn execute(arguments: &Arguments) -> Status {
         &request,
         Needs::Inputs,
         false,
-        |session, problems, reporter| {
+        |session, mut problems, reporter| {
+            narrow_specs(&mut problems, &arguments.require.narrowing())?;
             Ok(reporter.finish_validation(&validate(session, &problems, &files, strictness)?))
         },
     )

@@ -2,6 +2,7 @@
 
 pub mod draft;
 mod learn;
+mod narrow;
 mod probing;
 mod samples;
 mod stages;
@@ -10,6 +11,7 @@ mod validator;
 mod witness;
 
 pub use learn::{Witnesses, infer_and_learn, learn};
+pub use narrow::{narrowed, narrowed_spec, write_conditions};
 pub use stages::Stages;
 
 use std::path::PathBuf;
@@ -17,7 +19,7 @@ use std::path::PathBuf;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
-use crate::spec::{Generator, Strictness};
+use crate::spec::Strictness;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
@@ -141,12 +143,15 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
 }
 
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.
-pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
+pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
+    let inference = &inferred.inference;
     match &inference.unexplained {
-        None => Ok(SpecFile {
-            constraints: inference.constraints.clone(),
-            ..SpecFile::inferred(&inference.spec)?
-        }),
+        None => {
+            let mut file = SpecFile::inferred(&inference.spec)?;
+            file.constraints.clone_from(&inference.constraints);
+            inferred.draft.add_aliases(&mut file.spec);
+            Ok(file)
+        }
         Some(unexplained) => Err(Error::new(unexplained).help(format!(
             "`crosscheck infer` prints a start to finish in {}; or use --gen FILE",
             show_path(&problem.folder.join(SPEC_FILE))
@@ -173,30 +178,6 @@ pub fn infer_if_needed(
         return Ok(None);
     }
     let inferred = from_problem(problem, constraints)?;
-    problem.spec = Some(usable(&inferred.inference, problem)?);
+    problem.spec = Some(usable(&inferred, problem)?);
     Ok(Some(inferred))
-}
-
-/// The problem's spec as narrowed by `--max`, once it is known to allow some input.
-pub fn narrowed(file: &SpecFile, maxima: &[(String, i128)], is_uniform: bool) -> Result<Generator> {
-    let mut spec = file.spec.clone();
-    for (name, most) in maxima {
-        spec.narrow(name, *most).map_err(|fault| {
-            let help = file
-                .error(&fault)
-                .help
-                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
-            Error::new(format!(
-                "--max {name}={most}: {} in the spec",
-                fault.message
-            ))
-            .help(help)
-        })?;
-    }
-    Generator::new(spec, is_uniform).map_err(|fault| match maxima.is_empty() {
-        true => file.error(&fault),
-        false => file
-            .error(&fault)
-            .help("--max may have narrowed it too far"),
-    })
 }

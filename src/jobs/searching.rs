@@ -11,6 +11,7 @@ use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport,
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
 use crate::search::{Budget, Tally};
 use crate::session::Session;
+use crate::spec::Narrowing;
 use crate::text::{count, grouped, list, show_path};
 use crate::trial::{Programs, SearchCommand};
 
@@ -23,8 +24,7 @@ pub struct Options {
     pub time: Option<Duration>,
     /// Only the inputs that this shard owns are run.
     pub shard: Option<Shard>,
-    /// Upper bounds on named values, from `--max`.
-    pub maxima: Vec<(String, i128)>,
+    pub narrowing: Narrowing,
     pub is_uniform: bool,
     /// Pasted from the statement, for an inferred spec.
     pub constraints: Option<String>,
@@ -220,7 +220,7 @@ pub(super) fn stages_of(
     options: &Options,
 ) -> Result<Option<Stages>> {
     let (loosens, options) = (!options.keeps_to_likely, options.clone());
-    let narrow = move |file: &SpecFile| narrowed(file, &options.maxima, options.is_uniform);
+    let narrow = move |file: &SpecFile| narrowed(file, &options.narrowing, options.is_uniform);
     (problem.spec.as_ref())
         .map(|file| Stages::new(file, draft, loosens, Box::new(narrow)))
         .transpose()
@@ -240,10 +240,10 @@ pub(super) fn source<'a>(
             .extend(spec.is_none().then(|| problem.no_inputs_found()));
         return Ok(spec.map(|spec| Box::new(spec) as _));
     };
-    if options.is_uniform || !options.maxima.is_empty() {
+    if options.is_uniform || !options.narrowing.is_empty() {
         let name = show_path(&program.path);
         let error = Error::new(format!(
-            "--max and --uniform steer a spec, but {name} makes the inputs"
+            "--max, --require and --uniform steer a spec, but {name} makes the inputs"
         ));
         return Err(error.help("generate from the spec with --spec FILE").into());
     }

@@ -5,12 +5,27 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled, stop_if};
+use crate::infer::narrowed_spec;
 use crate::judge::{Validity, read_input};
 use crate::problem::{Case, Input, Origin, Problem, cases_in_files, remarks_on};
 use crate::results::{Event, Invalid, Report, Status, Validation};
 use crate::session::Session;
-use crate::spec::Strictness;
+use crate::spec::{Narrowing, Strictness};
 use crate::text::show_path;
+
+pub fn narrow_specs(problems: &mut [Problem], narrowing: &Narrowing) -> Result<()> {
+    for problem in problems.iter_mut().filter(|_| !narrowing.is_empty()) {
+        let Some(file) = &mut problem.spec else {
+            let error = Error::new(format!(
+                "--require adds to a spec, but {} has none",
+                problem.name
+            ));
+            return Err(error.help("pass --spec FILE, or write one with `crosscheck infer --save`"));
+        };
+        file.spec = narrowed_spec(file, narrowing)?;
+    }
+    Ok(())
+}
 
 /// Checks `files`, or each problem's own cases if there are none.
 pub fn validate(

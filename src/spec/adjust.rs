@@ -98,7 +98,9 @@ impl<'a> Adjuster<'a> {
         let bounds = (item.domains().iter())
             .map(|domain| domain.bounds(&env.names).filter(|it| !it.is_empty()));
         Some(Self {
-            bounds: bounds.collect::<Option<_>>().filter(|_| !atoms.is_empty())?,
+            bounds: bounds
+                .collect::<Option<_>>()
+                .filter(|_| !atoms.is_empty())?,
             order: match &item.kind {
                 Kind::List(.., order) => *order,
                 Kind::Table(table) if table.distinct => Order::DISTINCT,
@@ -152,7 +154,11 @@ impl<'a> Adjuster<'a> {
     fn restore(&mut self) -> Option<()> {
         let domain = self.item.domain()?;
         // The bounds may have been tightened to reach a `min` or a `max`, and then be too tight.
-        if self.order.enforce(domain, self.bounds[0], self.atoms).is_none() {
+        if self
+            .order
+            .enforce(domain, self.bounds[0], self.atoms)
+            .is_none()
+        {
             self.bounds[0] = domain.bounds(&self.env.names)?;
             self.order.enforce(domain, self.bounds[0], self.atoms)?;
         }
@@ -255,7 +261,11 @@ impl<'a> Adjuster<'a> {
 
     fn reach_count(&mut self, measure: &Measure, conditions: &[Expr], turns: usize) -> Option<()> {
         let present = self.env.names[measure.slot].units;
-        let most = if measure.fold == Fold::Count { turns } else { 1 };
+        let most = if measure.fold == Fold::Count {
+            turns
+        } else {
+            1
+        };
         let target = self.target(measure, conditions, (Bounds::new(0, most as i128), 0))?;
         let wanted = target > present;
         let is_everywhere = measure.fold == if wanted { Fold::All } else { Fold::Any };
@@ -317,9 +327,14 @@ impl<'a> Adjuster<'a> {
                 _ => {}
             }
             let steps = [0, -1, 1].map(|steps| steps * domain.step());
-            let near = guesses.iter().flat_map(|it| steps.map(|step| it.saturating_add(step)));
+            let near = guesses
+                .iter()
+                .flat_map(|it| steps.map(|step| it.saturating_add(step)));
             for atom in near.map(|atom| domain.snap(bounds, atom)) {
-                if goals.iter().all(|goal| eval(self, goal, atom).is_some_and(Decimal::is_true)) {
+                if goals
+                    .iter()
+                    .all(|goal| eval(self, goal, atom).is_some_and(Decimal::is_true))
+                {
                     if self.order != Order::Permutation && self.places.contains_key(&atom) {
                         taken = taken.or(Some(atom));
                     } else {
@@ -370,7 +385,9 @@ impl<'a> Adjuster<'a> {
         let room = |atom: i128, limits: Bounds| {
             atom.abs_diff(if is_rising { limits.high } else { limits.low }) / step as u128
         };
-        let rooms = limits.iter().map(|&(place, it)| room(self.atoms[place], it));
+        let rooms = limits
+            .iter()
+            .map(|&(place, it)| room(self.atoms[place], it));
         let whole = rooms.fold(0, u128::saturating_add).max(1);
         let needed = target.abs_diff(present).div_ceil(step as u128).max(1);
         let mut left = needed;
@@ -416,7 +433,9 @@ impl<'a> Adjuster<'a> {
                 self.atoms[place] = domain.snap(self.bounds(place), self.random.within(used));
             }
         }
-        let nearest = places.iter().min_by_key(|&&it| self.atoms[it].abs_diff(target));
+        let nearest = places
+            .iter()
+            .min_by_key(|&&it| self.atoms[it].abs_diff(target));
         self.atoms[*nearest?] = domain.snap(self.bounds(*nearest?), target);
         if places.len() == self.atoms.len() && self.order != Order::Parents {
             self.bounds[which] = kept;

@@ -19,7 +19,9 @@ impl Order {
     pub(super) fn sort(self, atoms: &mut [i128]) {
         match self {
             Self::Free { sorted: true, .. } => atoms.sort_unstable(),
-            Self::Free { descending: true, .. } => atoms.sort_unstable_by(|a, b| b.cmp(a)),
+            Self::Free {
+                descending: true, ..
+            } => atoms.sort_unstable_by(|a, b| b.cmp(a)),
             _ => {}
         }
     }

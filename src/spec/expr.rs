@@ -48,7 +48,10 @@ impl From<i128> for Decimal {
 
 impl Decimal {
     /// No arithmetic works on it. It is the `min` of an empty list, or an element outside its list.
-    pub const UNDEFINED: Self = Self { units: 0, places: u32::MAX };
+    pub const UNDEFINED: Self = Self {
+        units: 0,
+        places: u32::MAX,
+    };
 
     pub fn is_true(self) -> bool {
         self.units != 0

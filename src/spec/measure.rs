@@ -72,7 +72,9 @@ impl Element {
         let mut axes = self.indices.iter().zip(lists[self.list].shape);
         axes.try_fold(0, |place, (index, length)| {
             let index = usize::try_from(index.eval(names)?.whole()?).ok()?;
-            (1..=length).contains(&index).then(|| place * length + index - 1)
+            (1..=length)
+                .contains(&index)
+                .then(|| place * length + index - 1)
         })
     }
 }
@@ -85,7 +87,11 @@ impl Measure {
 
     /// How many times the body is evaluated.
     pub fn turns(&self, lists: &[List]) -> usize {
-        (self.positions.iter().map(|it| lists[it.list].shape[it.axis])).product()
+        (self
+            .positions
+            .iter()
+            .map(|it| lists[it.list].shape[it.axis]))
+        .product()
     }
 
     /// Binds the positions and the elements of one turn. `None` if an element is outside its list,

@@ -81,6 +81,6 @@ impl Spec {
     }
 
     pub fn parse(text: &str) -> Result<Self, SpecError> {
-        resolve::resolve(text, &syntax::parse(text)?)
+        resolve::resolve(text, &syntax::parse(text)?, false)
     }
 }

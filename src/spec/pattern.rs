@@ -74,7 +74,9 @@ impl Pattern {
         pattern.starts = pattern.build(&whole, vec![END], &mut 0)?;
         let (mut states, mut length, mut steps) = (pattern.starts.clone(), 0, 0);
         while !states.is_empty() {
-            pattern.lengths.extend(states.contains(&END).then_some(length));
+            pattern
+                .lengths
+                .extend(states.contains(&END).then_some(length));
             let edges = states.iter().map(|&state| pattern.states[state].next.len());
             spend(&mut steps, edges.sum())?;
             states = pattern.step(&states, |class| !class.is_empty());
@@ -250,7 +252,9 @@ impl Parser<'_> {
         }
         let mut class = BTreeSet::new();
         if self.rest.starts_with(['*', '+']) {
-            return Err("a pattern needs a limit such as `{1,9}`; `[+]` and `[*]` are the characters");
+            return Err(
+                "a pattern needs a limit such as `{1,9}`; `[+]` and `[*]` are the characters",
+            );
         } else if self.rest.starts_with(['?', '{', '}', ']']) {
             return Err("this pattern has a stray `?`, `{`, `}` or `]`; `\\?` is the character");
         } else if self.rest.starts_with("[^") {

@@ -10,9 +10,7 @@ use super::env::{Env, SeenRounds};
 use super::expr::{Expr, Slot};
 use super::graph::{Components, complete};
 use super::random::Random;
-use super::tree::{
-    Block, Bounds, Count, Domain, Graph, Kind, Node, Order, Repeat, Spec, Table,
-};
+use super::tree::{Block, Bounds, Count, Domain, Graph, Kind, Node, Order, Repeat, Spec, Table};
 use super::value::{Cells, Edges, Value, Values, Vertex};
 
 const STREAM: u64 = 4;
@@ -450,8 +448,14 @@ impl Repairer<'_> {
             };
             let mut column = Vec::from_iter(sources.iter().map(weight));
             self.fit(domain, &mut column)?;
-            let places = edges.weights.iter_mut().skip(which).step_by(graph.weights.len());
-            places.zip(column).for_each(|(place, weight)| *place = weight);
+            let places = edges
+                .weights
+                .iter_mut()
+                .skip(which)
+                .step_by(graph.weights.len());
+            places
+                .zip(column)
+                .for_each(|(place, weight)| *place = weight);
         }
         Some(Value::Graph(edges.into()))
     }
@@ -495,12 +499,20 @@ impl Repairer<'_> {
         let stride = repeat.body.nodes.len();
         let rounds = self.length(&repeat.count, original, 0, old.len() / stride)?;
         let kept = self.edit.cut.of((old.len() / stride) as u64, rounds as u64);
-        let source = |round| kept.source(round).map_or(&[][..], |at| &old[at * stride..][..stride]);
+        let source = |round| {
+            kept.source(round)
+                .map_or(&[][..], |at| &old[at * stride..][..stride])
+        };
         let mut columns = Vec::new();
         for (offset, item) in repeat.ruled_columns(self.spec, node) {
             let atom = |round| {
                 let old = source(round).get(offset);
-                old.map_or(0, |old| self.replaced.get(&(old as *const Value)).unwrap_or(old).atoms()[0])
+                old.map_or(0, |old| {
+                    self.replaced
+                        .get(&(old as *const Value))
+                        .unwrap_or(old)
+                        .atoms()[0]
+                })
             };
             let mut atoms = Vec::from_iter((0..rounds).map(atom));
             self.fit(item.domain()?, &mut atoms)?;
@@ -515,7 +527,8 @@ impl Repairer<'_> {
             self.env.start_round(repeat, round);
             let totals = (!repeat.distinct.is_empty()).then(|| self.env.totals.clone());
             let outer = self.planned.len();
-            self.planned.extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
+            self.planned
+                .extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
             self.block(&repeat.body, source(round), &mut values)?;
             self.planned.truncate(outer);
             if let Some(totals) = totals {
@@ -530,7 +543,13 @@ impl Repairer<'_> {
     }
 
     /// Changes a round until it differs from the earlier ones. `totals` are the sums before it.
-    fn make_new(&mut self, repeat: &Repeat, mut row: Vec<Value>, totals: &[i128], seen: &mut SeenRounds) -> Option<Vec<Value>> {
+    fn make_new(
+        &mut self,
+        repeat: &Repeat,
+        mut row: Vec<Value>,
+        totals: &[i128],
+        seen: &mut SeenRounds,
+    ) -> Option<Vec<Value>> {
         // The round's indices have been renumbered already.
         let lowered = self.lowered.take();
         for nudge in 0..NUDGES {

@@ -16,7 +16,8 @@ pub fn nearest(
     let mut values = Vec::from_iter(points.into_iter().flat_map(near));
     values.sort_by_key(|value| value.abs_diff(guess));
     values.into_iter().find(|&value| {
-        bounds.contains(value) && (conditions.iter()).all(|it| eval(it, value).is_some_and(Decimal::is_true))
+        bounds.contains(value)
+            && (conditions.iter()).all(|it| eval(it, value).is_some_and(Decimal::is_true))
     })
 }
 

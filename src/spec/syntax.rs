@@ -85,7 +85,8 @@ pub fn parse(text: &str) -> Result<Vec<Statement>, SpecError> {
 /// The condition that fills `text` from `start` on.
 pub fn condition(text: &str, start: usize) -> Result<Formula, SpecError> {
     // The limit on operators is for one line, and a condition has only one.
-    check_limits(&text[start..]).map_err(|fault| SpecError::new(fault.message, &(start..text.len())))?;
+    check_limits(&text[start..])
+        .map_err(|fault| SpecError::new(fault.message, &(start..text.len())))?;
     let skip = |source: &mut Source| {
         source.next_slice(start);
         blanks(source)
@@ -95,7 +96,11 @@ pub fn condition(text: &str, start: usize) -> Result<Formula, SpecError> {
     (whole.parse(Source::new(text))).map_err(|fault| explain(text, &fault, "the end"))
 }
 
-fn explain(text: &str, fault: &ParseError<Source, ContextError<&'static str>>, end: &str) -> SpecError {
+fn explain(
+    text: &str,
+    fault: &ParseError<Source, ContextError<&'static str>>,
+    end: &str,
+) -> SpecError {
     let expected = fault.inner().context().next().unwrap_or(&"something else");
     let rest = &text[fault.offset()..];
     let word = rest.find(|c: char| !is_name_part(c)).unwrap_or(rest.len());
@@ -161,7 +166,12 @@ fn statement(source: &mut Source) -> Parsed<Statement> {
         let option = preceded(symbol(","), expect(keyword("distinct"), "`distinct`"));
         let is_distinct = opt(option).parse_next(source)?.is_some();
         let body = block(source)?;
-        Ok(Statement::Repeat { index, count, is_distinct, body })
+        Ok(Statement::Repeat {
+            index,
+            count,
+            is_distinct,
+            body,
+        })
     } else if source.starts_with('{') {
         Ok(Statement::Group(start..start + 1, block(source)?))
     } else if opt(keyword("either")).parse_next(source)?.is_some() {
@@ -198,7 +208,12 @@ fn item(source: &mut Source) -> Parsed<Item> {
         Some(_) => expect(what, "an item such as `int(1, 100)`").parse_next(source)?,
         None => what.parse_next(source)?,
     };
-    let what = Argument { key: None, name: None, term, span };
+    let what = Argument {
+        key: None,
+        name: None,
+        term,
+        span,
+    };
     Ok(Item { name, what })
 }
 
@@ -227,7 +242,12 @@ fn argument(source: &mut Source) -> Parsed<Argument> {
     });
     let term = alt((text.map(Term::Text), preceded(is_item, call), numbers));
     let (term, span) = term.with_span().parse_next(source)?;
-    Ok(Argument { key, name, term, span })
+    Ok(Argument {
+        key,
+        name,
+        term,
+        span,
+    })
 }
 
 fn formula(source: &mut Source) -> Parsed<Formula> {
@@ -278,7 +298,9 @@ fn has_comparison(formula: &Formula) -> bool {
 fn size(formula: &Formula) -> usize {
     1 + match formula {
         Expr::Binary(_, sides) => sides.iter().map(size).sum(),
-        Expr::Name(Operand::Index(_, parts, _) | Operand::Call(_, parts, _)) => parts.iter().map(size).sum(),
+        Expr::Name(Operand::Index(_, parts, _) | Operand::Call(_, parts, _)) => {
+            parts.iter().map(size).sum()
+        }
         _ => 0,
     }
 }
@@ -321,16 +343,23 @@ fn atom(source: &mut Source) -> Parsed<Formula> {
         let text = text.with_span().map(|text| Expr::Name(Operand::Text(text)));
         return alt((number.map(Expr::Constant), bracketed, text)).parse_next(source);
     };
-    let op = [("min", Op::Min), ("max", Op::Max)].into_iter().find(|it| it.0 == name.0);
+    let op = [("min", Op::Min), ("max", Op::Max)]
+        .into_iter()
+        .find(|it| it.0 == name.0);
     if opt(symbol("(")).parse_next(source)?.is_some() {
         let first = value().parse_next(source)?;
-        let mut rest: Vec<Formula> = repeat(0.., preceded(symbol(","), value())).parse_next(source)?;
+        let mut rest: Vec<Formula> =
+            repeat(0.., preceded(symbol(","), value())).parse_next(source)?;
         closing("`,` or `)`").parse_next(source)?;
         if let Some((_, op)) = op.filter(|_| !rest.is_empty()) {
             return Ok(rest.into_iter().fold(first, |all, next| all.with(op, next)));
         }
         rest.insert(0, first);
-        return Ok(Expr::Name(Operand::Call(name, rest, start..source.previous_token_end())));
+        return Ok(Expr::Name(Operand::Call(
+            name,
+            rest,
+            start..source.previous_token_end(),
+        )));
     }
     let index = preceded(symbol("["), terminated(value(), expect(symbol("]"), "`]`")));
     let indices: Vec<Formula> = repeat(0.., index).parse_next(source)?;

@@ -1,5 +1,6 @@
 //! Properties over one table of specs, and tables of what must be refused.
 
+mod conditions;
 mod heavy;
 mod properties;
 mod refusals;
@@ -61,6 +62,20 @@ const SPECS: &[&str] = &[
     "a: int(1, 1e9)  b: int(1, 1e9)  c: int(1, 1e9); require a < b <= c and not a + b == c or a == 1",
     "n: int(1, 40)  d: int(0, 9); require d == 0 or n % d == 0; ints(max(n / 2, d, 1), -n, n ^ 2)",
     "a: int(0, 1e18)  b: int(0, 1e18); require a + b == 1e18  # a comment",
+    // Patterns, steps, and rules of tables and edges.
+    r#"pattern("([01][0-9]|2[0-3]):[0-5]\d")  pattern("[A-Z]{2}-?(x|yyy){1,3}"); pattern("[a-c]{1,3}( [a-c]{1,3}){0,3}")  int(1, 9)"#,
+    "n: int(1, 21, step = 2)  k: int(-n, n, step = 3); require k != 1; ints(n, -9, 99, step = 5, distinct, descending)",
+    r#"n: int(0, 5); matrix(n, n, 1, 9, symmetric, diagonal = 0); grid(1..4, 1..4, "01", symmetric, diagonal = "1"); matrix(n, 2, 1, 8, distinct)"#,
+    r#"n: int(1, 9); g: tree(n, weight = int(1, 9), weight = pattern("[ab]{1,2}"), weight = real(0, 1, digits = 1)); require all(g[i][1] != 2)"#,
+    // Distinct rounds, and conditions over lists and columns.
+    r#"n: int(1, 30); repeat n, distinct {; int(1, 4)  int(1, 4); }; each(n, word(1..3, "ab"), distinct)"#,
+    "n: int(1, 20); repeat n {; x: int(1, 30)  y: int(0, 9); }; require sorted(x) and distinct(x) and sum(y) == 9",
+    "n: int(1, 20)  s: int(1, 1e9); a: ints(n, 1, 1e9, distinct); require sum(a) == s",
+    "n: int(1, 20); p: perm(n); require all(p[i] != i); a: ints(n, 0, 1e9); require count(a == 7) == 2 and max(a) - min(a) <= 50",
+    r##"s: word(1..9, "0-9"); t: word(len(s), "0-9"); require s[1] != "0" and s != t; g: grid(3, 3, ".#"); require any(g == "#")"##,
+    "n: int(1, 6); repeat n {; k: int(1, 5)  ints(k, 1, 9); }; r: int(1, n)  int(1, k[r]); a: ints(n, 0, 4); repeat i: n {; ints(a[i], 1, 9); }",
+    r#"repeat 1..5 {; s: word(1..9, "ab"); }; require same_length(s); a: ints(3, 1, 1e9)  k: int(1, 1e9); require a < k"#,
+    r#"repeat 5 {; either {; {; "1"  k: int(1, 4); ints(k, 1, 9); }; "2"  each(2, l: int(1, 9), int(l, 9)); }; }"#,
     // Texts that can be read in more than one way.
     "repeat 6 {; either {; n: int(1, 5); int(1, 5); }; }; sum n <= 8",
     "either {; int(1, 9); repeat 2 {; int(1, 9); }; }; \"end\"",

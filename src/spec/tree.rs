@@ -225,8 +225,16 @@ impl Moment {
 }
 
 impl Order {
-    pub const ANY: Self = Self::Free { sorted: false, descending: false, distinct: false };
-    pub const DISTINCT: Self = Self::Free { sorted: false, descending: false, distinct: true };
+    pub const ANY: Self = Self::Free {
+        sorted: false,
+        descending: false,
+        distinct: false,
+    };
+    pub const DISTINCT: Self = Self::Free {
+        sorted: false,
+        descending: false,
+        distinct: true,
+    };
 
     pub fn is_distinct(self) -> bool {
         matches!(self, Self::Permutation | Self::Free { distinct: true, .. })
@@ -241,7 +249,9 @@ impl Table {
 
     /// The earlier cell that the one at `place` must equal.
     pub fn mirror(&self, place: usize, columns: usize) -> Option<usize> {
-        let mirror = self.symmetric.then(|| place % columns * columns + place / columns);
+        let mirror = self
+            .symmetric
+            .then(|| place % columns * columns + place / columns);
         mirror.filter(|&mirror| mirror < place)
     }
 }
@@ -249,13 +259,19 @@ impl Table {
 impl Repeat {
     /// The single values directly inside it, with their offsets.
     pub fn columns(&self) -> impl Iterator<Item = (usize, &Node)> {
-        (self.body.nodes.iter().enumerate()).filter(|(_, node)| matches!(node.kind, Kind::Scalar(_)))
+        (self.body.nodes.iter().enumerate())
+            .filter(|(_, node)| matches!(node.kind, Kind::Scalar(_)))
     }
 
     /// The columns that have a rule, and can be chosen whole because no round changes their bounds.
-    pub fn ruled_columns<'a>(&'a self, spec: &'a Spec, own: &'a Node) -> impl Iterator<Item = (usize, &'a Node)> {
+    pub fn ruled_columns<'a>(
+        &'a self,
+        spec: &'a Spec,
+        own: &'a Node,
+    ) -> impl Iterator<Item = (usize, &'a Node)> {
         self.columns().filter(move |(_, item)| {
-            let has_rule = item.column_order != Order::ANY || item.is_listed && !own.conditions.is_empty();
+            let has_rule =
+                item.column_order != Order::ANY || item.is_listed && !own.conditions.is_empty();
             has_rule && !item.domains()[0].uses(&|slot| self.binds(spec, slot))
         })
     }
@@ -306,11 +322,19 @@ impl Bounds {
 impl Step {
     /// The first and the last step within the bounds.
     fn within(&self, bounds: Bounds, names: &[Decimal]) -> Option<Bounds> {
-        let origin = self.origin.eval(names)?.scaled(0, true)?.rem_euclid(self.size);
+        let origin = self
+            .origin
+            .eval(names)?
+            .scaled(0, true)?
+            .rem_euclid(self.size);
         let [low, high] = [bounds.low, bounds.high].map(|end| end.rem_euclid(self.size));
         Some(Bounds::new(
-            bounds.low.checked_add((origin - low).rem_euclid(self.size))?,
-            bounds.high.checked_sub((high - origin).rem_euclid(self.size))?,
+            bounds
+                .low
+                .checked_add((origin - low).rem_euclid(self.size))?,
+            bounds
+                .high
+                .checked_sub((high - origin).rem_euclid(self.size))?,
         ))
     }
 }
@@ -319,7 +343,9 @@ impl Domain {
     /// The distance from one atom to the next.
     pub fn step(&self) -> i128 {
         match self {
-            Self::Numbers { step: Some(step), .. } => step.size,
+            Self::Numbers {
+                step: Some(step), ..
+            } => step.size,
             _ => 1,
         }
     }
@@ -336,7 +362,9 @@ impl Domain {
     /// `None` if a bound cannot be computed.
     pub fn bounds(&self, names: &[Decimal]) -> Option<Bounds> {
         Some(match self {
-            Self::Numbers { low, high, step, .. } => {
+            Self::Numbers {
+                low, high, step, ..
+            } => {
                 let bounds = Bounds::new(
                     low.eval(names)?.scaled(self.places(), true)?,
                     high.eval(names)?.scaled(self.places(), false)?,
@@ -456,7 +484,9 @@ impl Node {
                 Kind::Repeat(repeat) => {
                     // Two options can print the same text, and so make two rounds the same.
                     let is_either = |node: &&Node| matches!(node.kind, Kind::Either(_));
-                    repeat.body.may_be_blank() || !repeat.distinct.is_empty() && repeat.body.all_nodes().iter().any(is_either)
+                    repeat.body.may_be_blank()
+                        || !repeat.distinct.is_empty()
+                            && repeat.body.all_nodes().iter().any(is_either)
                 }
                 Kind::Either(options) => options.iter().any(|option| option.reaches_on(names)),
                 _ => false,
@@ -484,10 +514,11 @@ impl Block {
     pub fn reaches_on(&self, names: &[Name]) -> bool {
         let is_summed = |slot: Slot| !names[slot].sums.is_empty();
         let has_lines = self.nodes.iter().rev().skip(1).any(Node::ends_line);
-        let sums = |node: &Node| node.slot.is_some_and(is_summed) || node.blocks().iter().any(|it| it.reaches_on(names));
+        let sums = |node: &Node| {
+            node.slot.is_some_and(is_summed) || node.blocks().iter().any(|it| it.reaches_on(names))
+        };
         has_lines || (self.nodes.iter()).any(|node| !node.is_item() || sums(node))
     }
-
 }
 
 impl Spec {

@@ -77,10 +77,9 @@ impl Draft {
         }
     }
 
-    /// The names in the printed spec of the items that the samples alone would call `name`.
-    pub fn shown_names(&self, name: &str) -> Vec<&str> {
-        let named = self.items().into_iter().filter(|item| item.name == name);
-        named.map(Item::shown_name).collect()
+    /// Lets `--max` and `--require` take the names that the samples alone would give.
+    pub fn add_aliases(&self, spec: &mut Spec) {
+        (self.items().iter()).for_each(|item| spec.add_alias(&item.name, item.shown_name()));
     }
 
     /// The spec with these steps taken. With none, it is the likely spec.
@@ -89,7 +88,9 @@ impl Draft {
     }
 
     pub fn spec(&self, loosened: &[GuessId]) -> Option<Spec> {
-        Spec::parse(&self.text(loosened)).ok()
+        let mut spec = Spec::parse(&self.text(loosened)).ok()?;
+        self.add_aliases(&mut spec);
+        Some(spec)
     }
 
     /// Whether the likely spec reads every sample, and can generate inputs.

@@ -21,6 +21,7 @@ use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Ver
 use crate::search::sources::GeneratorProgram;
 use crate::session::Session;
 use crate::spec::Generator;
+use crate::spec::Narrowing;
 use crate::text::show_path;
 use crate::trial::Programs;
 use crate::units::{KB, to_ms};
@@ -37,7 +38,7 @@ pub struct Options {
     pub time: Option<Duration>,
     pub seed: u64,
     /// Upper bounds on named values, from `--max`.
-    pub maxima: Vec<(String, i128)>,
+    pub narrowing: Narrowing,
     /// Pasted from the statement. Without them no spec is inferred: samples do not show sizes.
     pub constraints: Option<String>,
     /// `-c` chose the cases, and nothing asks for other inputs.
@@ -192,7 +193,7 @@ fn generator_for(
         report.warnings.push(caveat.to_owned());
     }
     match (&problem.spec, &problem.generator) {
-        (Some(file), None) => return narrowed(file, &options.maxima, false).map(Some),
+        (Some(file), None) => return narrowed(file, &options.narrowing, false).map(Some),
         // Beside a generator, a spec may allow more than the statement does.
         (Some(file), Some(program)) => report.warnings.push(format!(
             "no search for slow inputs, as {} makes this problem's inputs; to search the spec's, pass --spec {}; for its own, pass --gen",
@@ -201,10 +202,11 @@ fn generator_for(
         )),
         (None, _) => {}
     }
-    match options.maxima.is_empty() {
+    match options.narrowing.is_empty() {
         true => Ok(None),
         false => Err(Error::new(format!(
-            "--max narrows a spec, but none makes the inputs of {}",
+            "{} narrows a spec, but none makes the inputs of {}",
+            options.narrowing.flag_names(),
             problem.name
         ))
         .help("pass --spec FILE, or --constraints TEXT to infer one")),

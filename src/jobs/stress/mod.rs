@@ -101,7 +101,7 @@ fn mark(
         options.is_uniform,
         options.keeps_to_likely,
     );
-    let bounds = (options.time, &options.maxima, &options.constraints);
+    let bounds = (options.time, &options.narrowing, &options.constraints);
     let mut fingerprint = Fingerprint::new(("stress", session.settings.strict, stream, bounds));
     for problem in problems {
         fingerprint.add_problem(problem, problem.samples())?;

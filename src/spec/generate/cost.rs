@@ -58,7 +58,11 @@ impl Cost {
 pub fn least(spec: &Spec, nodes: &[Node], names: &mut [Decimal]) -> Cost {
     let mut total = Cost::default();
     for node in nodes {
-        let atom = node.domains().iter().map(|domain| atom_bytes(domain, names)).sum();
+        let atom = node
+            .domains()
+            .iter()
+            .map(|domain| atom_bytes(domain, names))
+            .sum();
         let cost = match &node.kind {
             Kind::Scalar(domain) => match node.slot {
                 Some(_) => bind(

@@ -41,7 +41,7 @@ impl Ranges {
     }
 
     fn node(&mut self, node: &Node) -> MinSize {
-        let atom = node.domains().iter().map(|domain| self.atom(domain)).sum();
+        let atom: i128 = node.domains().iter().map(|domain| self.atom(domain)).sum();
         let bytes = match &node.kind {
             Kind::Scalar(domain) => {
                 if let Some(slot) = node.slot {

@@ -155,7 +155,11 @@ impl<'a> Cursor<'a> {
             }
             Domain::Symbols(_) => None,
         };
-        match found.filter(|(atom, _)| wanted.bounds.is_none_or(|bounds| wanted.domain.snap(bounds, *atom) == *atom && !bounds.is_empty())) {
+        match found.filter(|(atom, _)| {
+            wanted.bounds.is_none_or(|bounds| {
+                wanted.domain.snap(bounds, *atom) == *atom && !bounds.is_empty()
+            })
+        }) {
             Some((atom, length)) => {
                 self.at += length;
                 Ok(atom)
@@ -179,7 +183,13 @@ impl<'a> Cursor<'a> {
 
     /// The longest text that matches the pattern and ends where an item can, as indices into
     /// `symbols`.
-    pub fn patterned(&mut self, wanted: &Wanted, symbols: &[char], pattern: &Pattern, length: Bounds) -> Read<Vec<i128>> {
+    pub fn patterned(
+        &mut self,
+        wanted: &Wanted,
+        symbols: &[char],
+        pattern: &Pattern,
+        length: Bounds,
+    ) -> Read<Vec<i128>> {
         self.separator(symbols.contains(&' '))?;
         let most = length.high.min(pattern.lengths().high) as usize;
         let characters = self.rest().chars().take(most);
@@ -187,14 +197,21 @@ impl<'a> Cursor<'a> {
         let mut ends = Vec::from_iter(self.rest().char_indices().take(atoms.len() + 1));
         ends.push((self.rest().len(), ' '));
         let mut matches = pattern.matching_lengths(atoms.iter().copied()).into_iter();
-        let found = matches.rfind(|&it| length.contains(it as i128) && BLANKS.contains(&ends[it].1));
+        let found =
+            matches.rfind(|&it| length.contains(it as i128) && BLANKS.contains(&ends[it].1));
         let Some(found) = found else {
-            let label = wanted.label.map(|label| format!(" ({label})")).unwrap_or_default();
+            let label = wanted
+                .label
+                .map(|label| format!(" ({label})"))
+                .unwrap_or_default();
             let length = match length == pattern.lengths() || length.high == i128::MAX {
                 true => String::new(),
                 false => format!(" and of {} characters", span_of(length)),
             };
-            return Err(self.expected(&format!("a text of the form \"{}\"{length}{label}", pattern.text)));
+            return Err(self.expected(&format!(
+                "a text of the form \"{}\"{length}{label}",
+                pattern.text
+            )));
         };
         self.at += ends[found].0;
         atoms.truncate(found);

@@ -69,10 +69,16 @@ impl<'a> Reader<'a> {
             } else if has_rules && self.checks_values {
                 for _ in 0..columns {
                     let place = cells.atoms.len();
-                    let fixed = table.fixed(place, columns).map(|atom| Bounds::new(atom, atom));
+                    let fixed = table
+                        .fixed(place, columns)
+                        .map(|atom| Bounds::new(atom, atom));
                     let label = fixed.and(Some("the diagonal")).or(wanted.label);
                     let bounds = fixed.or(wanted.bounds);
-                    cells.atoms.push(self.cursor.atom(&Wanted { bounds, label, ..wanted })?);
+                    cells.atoms.push(self.cursor.atom(&Wanted {
+                        bounds,
+                        label,
+                        ..wanted
+                    })?);
                     let is_repeat = table.distinct && !seen.insert(cells.atoms[place]);
                     let breach = is_repeat.then(|| NOT_DISTINCT.to_owned());
                     if let Some(message) = breach.or_else(|| asymmetry(table, &cells, place)) {

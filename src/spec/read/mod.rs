@@ -11,7 +11,9 @@ use super::Span;
 use super::env::{Env, SeenRounds};
 use super::expr::Decimal;
 use super::measure::Fold;
-use super::tree::{Block, Bounds, Count, Domain, Kind, Moment, Node, Order, Repeat, Requirement, Spec};
+use super::tree::{
+    Block, Bounds, Count, Domain, Kind, Moment, Node, Order, Repeat, Requirement, Spec,
+};
 use super::value::{Value, Values};
 use cursor::{Cursor, Read, Wanted};
 
@@ -170,7 +172,9 @@ impl<'a> Reader<'a> {
     /// Checks a condition at its last name, which is the place to point at.
     fn check_requirements(&self, block: &Block, node: &Node, start: usize) -> Read<()> {
         for requirement in &block.requirements {
-            if requirement.known == Moment::after(node) && !requirement.condition.holds(&self.env.names) {
+            if requirement.known == Moment::after(node)
+                && !requirement.condition.holds(&self.env.names)
+            {
                 let message = self.requirement(requirement);
                 return Err(match node.kind {
                     Kind::Scalar(_) => self.cursor.since(self.cursor.atom_start, message),
@@ -193,16 +197,24 @@ impl<'a> Reader<'a> {
                     let mut names = names.clone();
                     let mut turns = 0..measure.turns(lists);
                     turns.find(|&turn| measure.holds_in(turn, &mut names, lists) == Some(false))?;
-                    let place = measure.positions.iter().map(|it| format!("[{}]", names[it.slot]));
+                    let place = measure
+                        .positions
+                        .iter()
+                        .map(|it| format!("[{}]", names[it.slot]));
                     Some(format!(", but it fails at {}", String::from_iter(place)))
                 }
-                _ if names[slot] == Decimal::UNDEFINED => Some(format!(", but {} has no value", name.text)),
+                _ if names[slot] == Decimal::UNDEFINED => {
+                    Some(format!(", but {} has no value", name.text))
+                }
                 _ if !name.text.ends_with(')') => None,
                 _ => Some(format!(", but {} is {}", name.text, names[slot])),
             }
         });
         let condition = self.spec.text[requirement.span.clone()].trim();
-        format!("expected `{condition}` to hold{}", found.unwrap_or_default())
+        format!(
+            "expected `{condition}` to hold{}",
+            found.unwrap_or_default()
+        )
     }
 
     fn spend(&mut self, work: usize) -> Read<()> {
@@ -297,19 +309,17 @@ impl<'a> Reader<'a> {
     ) -> Read<Vec<i128>> {
         let mut wanted = self.wanted(domain, node.label.as_deref())?;
         let allowed = self.length(count)?;
-        let available = || {
-            self.cursor
-                .tokens()
-                .count()
-                .saturating_sub(node.items_after)
-        };
+        let start = self.cursor;
+        let available = || start.tokens().count().saturating_sub(node.items_after);
         let mut atoms = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         let mut breach = |atoms: &[i128], index: usize| match order {
             Order::Free { sorted: true, .. } if index > 0 && atoms[index - 1] > atoms[index] => {
                 Some("expected sorted values, but this is less than the one before")
             }
-            Order::Free { descending: true, .. } if index > 0 && atoms[index - 1] < atoms[index] => {
+            Order::Free {
+                descending: true, ..
+            } if index > 0 && atoms[index - 1] < atoms[index] => {
                 Some("expected descending values, but this is more than the one before")
             }
             Order::Free { distinct: true, .. } | Order::Permutation
@@ -321,7 +331,6 @@ impl<'a> Reader<'a> {
         };
         if let Domain::Symbols(symbols) = domain {
             if let Some(pattern) = &node.pattern {
-                let start = self.cursor;
                 let read = self.cursor.patterned(&wanted, symbols, pattern, allowed);
                 if read.is_ok() || self.checks_values || self.options_open > 0 {
                     return read;
@@ -371,7 +380,10 @@ impl<'a> Reader<'a> {
         let mut check_is_new = |values: &[Value], start: usize| {
             let round = &values[values.len() - repeat.body.nodes.len()..];
             match checks_values && seen.admit(repeat, round).is_err() {
-                true => Err(Violation::new("expected distinct rows, but this one came before", start..start)),
+                true => Err(Violation::new(
+                    "expected distinct rows, but this one came before",
+                    start..start,
+                )),
                 false => Ok(()),
             }
         };

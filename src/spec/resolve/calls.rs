@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::super::expr::{Expr, Op};
 use super::super::pattern::Pattern;
 use super::super::syntax::{Argument, Operand, Term};
-use super::super::tree::{Count, Domain, Graph, GraphRules, Kind, MOST_SYMBOLS, Order, Step, Table};
+use super::super::tree::{
+    Count, Domain, Graph, GraphRules, Kind, MOST_SYMBOLS, Order, Step, Table,
+};
 use super::super::{Span, SpecError};
 use super::{Resolved, Resolver, unknown};
 
@@ -74,7 +76,10 @@ struct Call<'a> {
     options: Vec<(&'a str, Option<&'a Argument>, &'a Span)>,
 }
 
-pub(super) fn kind(resolver: &mut Resolver, item: &Argument) -> Resolved<(Kind, Option<Arc<Pattern>>)> {
+pub(super) fn kind(
+    resolver: &mut Resolver,
+    item: &Argument,
+) -> Resolved<(Kind, Option<Arc<Pattern>>)> {
     let (name, arguments) = match &item.term {
         Term::Text(text) => {
             let words = vec![literal(text, &item.span)?];
@@ -112,7 +117,10 @@ pub(super) fn kind(resolver: &mut Resolver, item: &Argument) -> Resolved<(Kind, 
         return Err(misuse(&keyed.span));
     }
     if let Some((_, span)) = arguments.iter().find_map(|argument| argument.name.as_ref()) {
-        return Err(SpecError::new("only the items of a line or of an `each` can have names", span));
+        return Err(SpecError::new(
+            "only the items of a line or of an `each` can have names",
+            span,
+        ));
     }
     let mut options: Vec<(&str, _, _)> = Vec::new();
     for argument in rest {
@@ -165,7 +173,8 @@ impl Call<'_> {
         let Some(argument) = self.option(name)? else {
             return Ok(None);
         };
-        let value = self.value(argument)?
+        let value = self
+            .value(argument)?
             .eval(&[])
             .and_then(|value| value.whole());
         match value.filter(|value| (0..=most).contains(value)) {
@@ -192,8 +201,7 @@ impl Call<'_> {
     }
 
     fn numbers(&self, first: usize, digits: Option<u32>) -> Resolved<Domain> {
-        let [low, high] =
-            [first, first + 1].map(|index| self.value(&self.arguments[index]));
+        let [low, high] = [first, first + 1].map(|index| self.value(&self.arguments[index]));
         let (low, high) = (low?, high?);
         let domain = Domain::Numbers {
             step: self.step(&low, digits)?,
@@ -214,11 +222,17 @@ impl Call<'_> {
         let Some(argument) = self.option("step")? else {
             return Ok(None);
         };
-        let size = self.value(argument)?.eval(&[]).and_then(|size| size.whole());
+        let size = self
+            .value(argument)?
+            .eval(&[])
+            .and_then(|size| size.whole());
         let origin = low.clone();
         match size.filter(|&size| size > 0 && digits.is_none()) {
             Some(size) => Ok(Some(Box::new(Step { origin, size }))),
-            None => Err(SpecError::new("a step is a fixed whole number from 1 up, and is only for integers", &argument.span)),
+            None => Err(SpecError::new(
+                "a step is a fixed whole number from 1 up, and is only for integers",
+                &argument.span,
+            )),
         }
     }
 
@@ -226,7 +240,10 @@ impl Call<'_> {
         let (sorted, distinct) = (self.flag("sorted")?, self.flag("distinct")?);
         let descending = self.flag("descending")?;
         if sorted && descending {
-            return Err(SpecError::new("`sorted` means ascending, so it rules out `descending`", self.span));
+            return Err(SpecError::new(
+                "`sorted` means ascending, so it rules out `descending`",
+                self.span,
+            ));
         }
         let domain = match domain {
             Domain::Symbols(mut symbols) if sorted || descending => {
@@ -238,7 +255,11 @@ impl Call<'_> {
         Ok(Kind::List(
             self.count(0)?,
             domain,
-            Order::Free { sorted, descending, distinct },
+            Order::Free {
+                sorted,
+                descending,
+                distinct,
+            },
         ))
     }
 
@@ -284,8 +305,11 @@ impl Call<'_> {
         match kind(&mut self.resolver.borrow_mut(), weight)? {
             (Kind::Scalar(domain), _) => Ok(domain),
             (Kind::List(_, Domain::Symbols(symbols), _), Some(pattern)) => {
-                let texts = (pattern.lengths().high <= 100).then(|| pattern.texts(&symbols, MOST_WEIGHT_TEXTS));
-                let texts = texts.flatten().ok_or_else(|| refuse("the pattern of a weight may match at most 2,000 short texts"))?;
+                let texts = (pattern.lengths().high <= 100)
+                    .then(|| pattern.texts(&symbols, MOST_WEIGHT_TEXTS));
+                let texts = texts.flatten().ok_or_else(|| {
+                    refuse("the pattern of a weight may match at most 2,000 short texts")
+                })?;
                 let texts = texts.iter().map(|text| literal(text, &weight.span));
                 Ok(Domain::Words(texts.collect::<Resolved<_>>()?))
             }
@@ -293,7 +317,13 @@ impl Call<'_> {
         }
     }
 
-    fn table(&self, cells: Domain, falls: bool, once: Vec<i128>, diagonal: Option<i128>) -> Resolved<Kind> {
+    fn table(
+        &self,
+        cells: Domain,
+        falls: bool,
+        once: Vec<i128>,
+        diagonal: Option<i128>,
+    ) -> Resolved<Kind> {
         let table = Table {
             rows: self.count(0)?,
             columns: self.count(1)?,
@@ -321,10 +351,18 @@ pub(super) fn check_table(table: &Table, span: &Span) -> Resolved<()> {
     Err(SpecError::new(message, span))
 }
 
-pub(super) fn pattern(text: &str, symbols: Option<&[char]>, span: &Span) -> Resolved<(Pattern, Vec<char>)> {
-    let (pattern, symbols) = Pattern::parse(text, symbols).map_err(|why| SpecError::new(why, span))?;
+pub(super) fn pattern(
+    text: &str,
+    symbols: Option<&[char]>,
+    span: &Span,
+) -> Resolved<(Pattern, Vec<char>)> {
+    let (pattern, symbols) =
+        Pattern::parse(text, symbols).map_err(|why| SpecError::new(why, span))?;
     match symbols.iter().copied().any(is_unprintable) {
-        true => Err(SpecError::new("a pattern may hold only printable characters", span)),
+        true => Err(SpecError::new(
+            "a pattern may hold only printable characters",
+            span,
+        )),
         false => Ok((pattern, symbols)),
     }
 }
@@ -460,7 +498,12 @@ fn grid(call: &Call) -> Resolved<Kind> {
     });
     let diagonal = diagonal.transpose()?;
     let once_atoms = (cells.len() as i128..).take(once.len()).collect();
-    call.table(Domain::Symbols([cells, once].concat()), fall.is_some(), once_atoms, diagonal)
+    call.table(
+        Domain::Symbols([cells, once].concat()),
+        fall.is_some(),
+        once_atoms,
+        diagonal,
+    )
 }
 
 fn matrix(call: &Call) -> Resolved<Kind> {
@@ -470,14 +513,25 @@ fn matrix(call: &Call) -> Resolved<Kind> {
     let diagonal = call.option("diagonal")?.map(|argument| {
         let value = call.value(argument)?.eval(&[]);
         let [below, above] = [false, true].map(|up| value?.scaled(digits.unwrap_or(0), up));
-        let refusal = || SpecError::new("expected a fixed number with the matrix's decimals", &argument.span);
+        let refusal = || {
+            SpecError::new(
+                "expected a fixed number with the matrix's decimals",
+                &argument.span,
+            )
+        };
         below.filter(|_| below == above).ok_or_else(refusal)
     });
-    call.table(call.numbers(2, digits)?, false, Vec::new(), diagonal.transpose()?)
+    call.table(
+        call.numbers(2, digits)?,
+        false,
+        Vec::new(),
+        diagonal.transpose()?,
+    )
 }
 
 fn tree(call: &Call) -> Resolved<Kind> {
-    let edges = call.value(&call.arguments[0])?
+    let edges = call
+        .value(&call.arguments[0])?
         .with(Op::Subtract, Expr::int(1));
     let rules = GraphRules {
         connected: true,

@@ -125,7 +125,9 @@ impl Resolver {
     pub(super) fn entry(&self, word @ (name, span): &Word) -> Resolved<Entry> {
         match self.find(name) {
             Some(entry) => Ok(entry.clone()),
-            None if self.names.iter().any(|known| known.text == *name) => Err(out_of_sight(name, span)),
+            None if self.names.iter().any(|known| known.text == *name) => {
+                Err(out_of_sight(name, span))
+            }
             None => {
                 let visible = self.scope.iter().filter(|entry| !entry.is_column);
                 Err(unknown("name", word, visible.map(|entry| &*entry.name)))
@@ -163,15 +165,20 @@ impl Resolver {
         match formula {
             Expr::Constant(value) => Ok(Expr::Constant(*value)),
             Expr::Name(Operand::Name(word)) => self.name(word),
-            Expr::Name(Operand::Text((text, span))) => match self.foldings.is_empty() && !self.is_comparing {
-                true => Err(SpecError::new("a text can only be compared", span)),
-                false => Ok(Expr::int(text_value(text))),
-            },
+            Expr::Name(Operand::Text((text, span))) => {
+                match self.foldings.is_empty() && !self.is_comparing {
+                    true => Err(SpecError::new("a text can only be compared", span)),
+                    false => Ok(Expr::int(text_value(text))),
+                }
+            }
             Expr::Name(Operand::Index(word, indices, span)) => {
                 let entry = self.list(word)?;
                 if indices.len() != entry.axes() {
                     let usage = ["[i]", "[i][j]"][entry.axes() - 1];
-                    return Err(SpecError::new(format!("expected `{}{usage}`", word.0), span));
+                    return Err(SpecError::new(
+                        format!("expected `{}{usage}`", word.0),
+                        span,
+                    ));
                 }
                 let indices = indices.iter().map(|index| self.formula(index));
                 let indices = indices.collect::<Resolved<_>>()?;
@@ -182,10 +189,16 @@ impl Resolver {
                 if let Op::Equal | Op::Unequal = op
                     && let Some(same) = self.same_words(&sides[0], &sides[1])?
                 {
-                    return Ok(if *op == Op::Equal { same } else { same.negated() });
+                    return Ok(if *op == Op::Equal {
+                        same
+                    } else {
+                        same.negated()
+                    });
                 }
                 let outer = std::mem::replace(&mut self.is_comparing, op.is_comparison());
-                let both = self.formula(&sides[0]).and_then(|left| Ok((left, self.formula(&sides[1])?)));
+                let both = self
+                    .formula(&sides[0])
+                    .and_then(|left| Ok((left, self.formula(&sides[1])?)));
                 self.is_comparing = outer;
                 both.map(|(left, right)| left.folded(*op, right))
             }
@@ -210,7 +223,10 @@ impl Resolver {
                 Ok(self.element(&entry, indices, span))
             }
             _ if entry.is_column => Err(out_of_sight(name, span)),
-            _ => Err(SpecError::new(format!("`{name}` is not a single number"), span)),
+            _ => Err(SpecError::new(
+                format!("`{name}` is not a single number"),
+                span,
+            )),
         }
     }
 
@@ -245,9 +261,15 @@ impl Resolver {
     }
 
     /// Makes a position of each single letter that is in an index and names nothing.
-    fn find_positions(&mut self, formula: &Formula, along: Option<(&Entry, usize)>) -> Resolved<()> {
+    fn find_positions(
+        &mut self,
+        formula: &Formula,
+        along: Option<(&Entry, usize)>,
+    ) -> Resolved<()> {
         match formula {
-            Expr::Binary(_, sides) => sides.iter().try_for_each(|it| self.find_positions(it, along))?,
+            Expr::Binary(_, sides) => sides
+                .iter()
+                .try_for_each(|it| self.find_positions(it, along))?,
             Expr::Name(Operand::Index(word, indices, _)) => {
                 let entry = self.list(word)?;
                 for (axis, index) in indices.iter().enumerate().take(entry.axes()) {
@@ -276,7 +298,11 @@ impl Resolver {
         let folding = self.foldings.last_mut().unwrap_or(&mut own);
         let list = list.id;
         folding.known = folding.known.max(known);
-        folding.elements.push(Element { slot, list, indices });
+        folding.elements.push(Element {
+            slot,
+            list,
+            indices,
+        });
         match own.elements.is_empty() {
             true => Expr::Name(slot),
             false => self.measure(Fold::One, Expr::Name(slot), own, span),
@@ -287,7 +313,10 @@ impl Resolver {
         let refuse = |message: String| Err(SpecError::new(message, span));
         let Some(&(_, fold)) = FOLDS.iter().find(|(known, _)| *known == name.0) else {
             if promises::is_known(&name.0) {
-                return refuse(format!("`{}` must stand alone in a `require`, or be joined by `and`", name.0));
+                return refuse(format!(
+                    "`{}` must stand alone in a `require`, or be joined by `and`",
+                    name.0
+                ));
             }
             let known = FOLDS.iter().map(|(name, _)| *name).chain(promises::NAMES);
             return Err(unknown("function", name, known));
@@ -317,7 +346,13 @@ impl Resolver {
         self.measure(Fold::Length, Expr::int(1), folding, span)
     }
 
-    pub(super) fn fold(&mut self, fold: Fold, body: &Formula, span: &Span, is_implied: bool) -> Resolved<Expr> {
+    pub(super) fn fold(
+        &mut self,
+        fold: Fold,
+        body: &Formula,
+        span: &Span,
+        is_implied: bool,
+    ) -> Resolved<Expr> {
         let slots = self.names.len();
         self.foldings.push(Folding {
             is_implied,
@@ -332,7 +367,9 @@ impl Resolver {
                 self.names.truncate(slots);
                 return self.formula(body);
             }
-            [] => "this needs a list, as in `sum(a)` or `all(a[i] != i)`, where `i` names nothing else",
+            [] => {
+                "this needs a list, as in `sum(a)` or `all(a[i] != i)`, where `i` names nothing else"
+            }
             [_] => return Ok(self.over_list(fold, resolved, folding, span)),
             [(_, i), (_, j)] if i.list == j.list && i.axis != j.axis => {
                 return Ok(self.over_list(fold, resolved, folding, span));
@@ -345,16 +382,27 @@ impl Resolver {
     /// A number that comes after a list can be solved for `max(a) <= k`, and not for
     /// `all(a[i] <= k)`, so the second is turned into the first.
     fn over_list(&mut self, fold: Fold, body: Expr, folding: Folding, span: &Span) -> Expr {
-        if let (Fold::All, [element], Expr::Binary(op, sides)) = (fold, &folding.elements[..], &body)
+        if let (Fold::All, [element], Expr::Binary(op, sides)) =
+            (fold, &folding.elements[..], &body)
             && let Some((op, bound)) = op.solved_for(element.slot, sides)
             && !bound.uses(&|slot| folding.positions.iter().any(|(_, it)| it.slot == slot))
             && self.known(bound) > folding.known
             && !matches!(op, Op::Equal | Op::Unequal)
         {
-            let fold = if matches!(op, Op::Less | Op::AtMost) { Fold::Max } else { Fold::Min };
-            let is_empty = self.measure_length(element.list, folding.known, span).negated();
+            let fold = if matches!(op, Op::Less | Op::AtMost) {
+                Fold::Max
+            } else {
+                Fold::Min
+            };
+            let is_empty = self
+                .measure_length(element.list, folding.known, span)
+                .negated();
             let (bound, element) = (bound.clone(), Expr::Name(element.slot));
-            return is_empty.with(Op::Or, self.measure(fold, element, folding, &(0..0)).with(op, bound));
+            return is_empty.with(
+                Op::Or,
+                self.measure(fold, element, folding, &(0..0))
+                    .with(op, bound),
+            );
         }
         self.measure(fold, body, folding, span)
     }
@@ -391,7 +439,9 @@ impl Resolver {
         Ok(Some(match (word(a), word(b), a, b) {
             (Some((a, span)), Some((b, _)), ..) => {
                 let each = left.clone().with(Op::Equal, right.clone());
-                let lengths = self.length(&a, &(0..0)).with(Op::Equal, self.length(&b, &(0..0)));
+                let lengths = self
+                    .length(&a, &(0..0))
+                    .with(Op::Equal, self.length(&b, &(0..0)));
                 lengths.with(Op::And, self.fold(Fold::All, &each, &span, false)?)
             }
             (Some((word, _)), _, _, Operand::Text((text, span)))
@@ -400,7 +450,9 @@ impl Resolver {
                 if length > 100 {
                     return Err(SpecError::new("this text is too long to compare", span));
                 }
-                let mut same = self.length(&word, &(0..0)).with(Op::Equal, Expr::int(length as i128));
+                let mut same = self
+                    .length(&word, &(0..0))
+                    .with(Op::Equal, Expr::int(length as i128));
                 let outer = std::mem::take(&mut self.foldings);
                 for (character, index) in text.chars().zip(1..) {
                     let element = self.element(&word, vec![Expr::int(index)], &(0..0));
@@ -416,5 +468,8 @@ impl Resolver {
 }
 
 fn out_of_sight(name: &str, span: &Span) -> SpecError {
-    SpecError::new(format!("`{name}` is known only inside the block that binds it"), span)
+    SpecError::new(
+        format!("`{name}` is known only inside the block that binds it"),
+        span,
+    )
 }

@@ -10,7 +10,9 @@ pub use narrow::Narrowing;
 
 use super::expr::{Expr, Slot};
 use super::syntax::{Argument, Formula, Item, Operand, Statement, Term, Word};
-use super::tree::{Block, Count, Domain, Kind, Moment, Name, Node, Order, Repeat, Requirement, Spec, Sum};
+use super::tree::{
+    Block, Count, Domain, Kind, Moment, Name, Node, Order, Repeat, Requirement, Spec, Sum,
+};
 use super::{Span, SpecError};
 use formulas::{Entry, Folding};
 
@@ -34,8 +36,12 @@ struct Resolver {
     is_adding: bool,
 }
 
-pub fn resolve(text: &str, statements: &[Statement]) -> Resolved<Spec> {
-    let mut resolver = Resolver { text: text.to_owned(), ..Resolver::default() };
+pub fn resolve(text: &str, statements: &[Statement], is_adding: bool) -> Resolved<Spec> {
+    let mut resolver = Resolver {
+        text: text.to_owned(),
+        is_adding,
+        ..Resolver::default()
+    };
     let body = resolver.statements(statements)?;
     if body.nodes.is_empty() {
         let message = "the spec describes no input; start with a line such as `n: int(1, 100)`";
@@ -63,7 +69,12 @@ impl Resolver {
         for statement in statements {
             match statement {
                 Statement::Line(items) => self.line(items, &mut block)?,
-                Statement::Repeat { index, count, is_distinct, body } => {
+                Statement::Repeat {
+                    index,
+                    count,
+                    is_distinct,
+                    body,
+                } => {
                     let mut repeat = self.repeat(index.as_ref(), count, body)?;
                     if *is_distinct {
                         repeat.make_distinct();
@@ -72,7 +83,8 @@ impl Resolver {
                     self.push(node, None, &mut block);
                 }
                 Statement::Group(span, _) => {
-                    let message = "lines in braces must be an option of an `either`, or follow `repeat`";
+                    let message =
+                        "lines in braces must be an option of an `either`, or follow `repeat`";
                     return Err(SpecError::new(message, span));
                 }
                 Statement::Either(span, lines) => {
@@ -96,13 +108,20 @@ impl Resolver {
 
     fn requirement(&self, condition: Expr, span: &Span) -> Requirement {
         let (known, span) = (self.known(&condition), span.clone());
-        Requirement { condition, span, known }
+        Requirement {
+            condition,
+            span,
+            known,
+        }
     }
 
     /// When the last name in the expression is known.
     fn known(&self, expression: &Expr) -> Moment {
         let slots = expression.slots().into_iter();
-        slots.map(|slot| self.names[slot].known).max().unwrap_or_default()
+        slots
+            .map(|slot| self.names[slot].known)
+            .max()
+            .unwrap_or_default()
     }
 
     /// Adds a node to its block, and brings its names into sight.
@@ -160,7 +179,10 @@ impl Resolver {
             },
             _ => {
                 let (kind, pattern) = calls::kind(self, item)?;
-                return Ok(Node { pattern, ..self.node(kind, &item.span) });
+                return Ok(Node {
+                    pattern,
+                    ..self.node(kind, &item.span)
+                });
             }
         };
         let mut is_distinct = false;
@@ -264,7 +286,9 @@ impl Resolver {
     ) -> Resolved<()> {
         for statement in statements {
             let (name, bound, span) = match statement {
-                Statement::Repeat { body: inner, .. } | Statement::Either(_, inner) | Statement::Group(_, inner) => {
+                Statement::Repeat { body: inner, .. }
+                | Statement::Either(_, inner)
+                | Statement::Group(_, inner) => {
                     self.sums(inner, body, sums)?;
                     continue;
                 }
@@ -337,7 +361,11 @@ impl Resolver {
     }
 
     fn new_slot(&mut self, name: &str, known: Moment) -> Slot {
-        self.names.push(Name { text: name.to_owned(), known, ..Name::default() });
+        self.names.push(Name {
+            text: name.to_owned(),
+            known,
+            ..Name::default()
+        });
         self.names.len() - 1
     }
 

@@ -6,10 +6,10 @@ use super::super::syntax::{self, Formula, Operand};
 use super::super::tree::{Block, Count, Domain, Kind, Moment, Node, Order, Spec, Step};
 use super::super::{Span, SpecError};
 use super::formulas::Entry;
-use super::{Resolved, Resolver, roles};
+use super::{Resolved, Resolver, resolve, roles};
 
 /// What the user asked for beyond the spec.
-#[derive(Clone, Debug, Default, Hash, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     /// Upper bounds on named values, from `--max`.
     pub maxima: Vec<(String, i128)>,
@@ -35,7 +35,7 @@ impl Narrowing {
 impl Spec {
     /// Lets `narrow` and `require` take `alias` for `name`, unless an item has that very name.
     pub fn add_alias(&mut self, alias: &str, name: &str) {
-        if !self.labels().iter().any(|label| label == alias) {
+        if alias != name && !self.labels().iter().any(|label| label == alias) {
             self.aliases.push((alias.to_owned(), name.to_owned()));
         }
     }
@@ -58,7 +58,10 @@ impl Spec {
             });
         }
         match names.iter().map(|name| self.body.narrow(name, most)).sum() {
-            0 => Err(SpecError::new(format!("`{name}` has no bound of its own"), &(0..0))),
+            0 => Err(SpecError::new(
+                format!("`{name}` has no bound of its own"),
+                &(0..0),
+            )),
             1usize.. => Ok(()),
         }
     }
@@ -90,12 +93,26 @@ impl Spec {
                     fault.unknown = None;
                 }
             }
-            fault.span = fault.span.start.saturating_sub(start)..fault.span.end.saturating_sub(start);
+            fault.span =
+                fault.span.start.saturating_sub(start)..fault.span.end.saturating_sub(start);
             fault
         })?;
         (self.text, self.names, self.body) = (text, resolver.names, body);
         roles::assign(self);
         Ok(())
+    }
+
+    /// The spec with a `require` line written into it, after the first line at which the condition's
+    /// names are known. `None` if there is no such line.
+    pub fn with_written(&self, condition: &str) -> Option<Self> {
+        let lines = Vec::from_iter(self.text().lines());
+        (1..=lines.len()).find_map(|at| {
+            let (before, after) = lines.split_at(at);
+            let indent = before[at - 1].len() - before[at - 1].trim_start().len();
+            let line = format!("{:indent$}require {}", "", condition.trim());
+            let text = [before, &[&*line], after].concat().join("\n") + "\n";
+            resolve(&text, &syntax::parse(&text).ok()?, true).ok()
+        })
     }
 }
 
@@ -126,8 +143,13 @@ impl Resolver {
             return Ok(());
         }
         // A name that is out of sight in one block says less than another fault in another block.
-        let is_telling = |fault: &SpecError| fault.unknown.is_none() && !fault.message.contains("only inside");
-        match faults.iter().find(|fault| is_telling(fault)).or(faults.first()) {
+        let is_telling =
+            |fault: &SpecError| fault.unknown.is_none() && !fault.message.contains("only inside");
+        match faults
+            .iter()
+            .find(|fault| is_telling(fault))
+            .or(faults.first())
+        {
             Some(fault) => Err(fault.clone()),
             None => {
                 let condition = self.condition(formula, span, body)?;
@@ -166,7 +188,11 @@ impl Resolver {
         };
         // Where an inner block took the condition, only a second item of the same name needs it.
         let is_inner = |name: &str| {
-            let mut inner = block.nodes.iter().flat_map(Node::blocks).flat_map(Block::all_nodes);
+            let mut inner = block
+                .nodes
+                .iter()
+                .flat_map(Node::blocks)
+                .flat_map(Block::all_nodes);
             !is_own(name) && inner.any(|node| node.label.as_deref() == Some(name))
         };
         if !mentions(formula, &is_own) || is_placed && mentions(formula, &is_inner) {
@@ -201,17 +227,28 @@ impl Resolver {
                     self.names[all.slot].measure = None;
                     true
                 }
-                _ => part.slots().into_iter().any(|slot| self.absorb_bound(part, slot, block)),
+                _ => part
+                    .slots()
+                    .into_iter()
+                    .any(|slot| self.absorb_bound(part, slot, block)),
             };
             if !is_absorbed {
-                block.requirements.push(self.requirement(part.clone(), span));
+                block
+                    .requirements
+                    .push(self.requirement(part.clone(), span));
             }
         }
-        let is_empty = |node: &&Node| {
-            matches!(&node.kind, Kind::Scalar(it) if it.bounds(&[]).is_some_and(|it| it.is_empty()))
-        };
-        match block.nodes.iter().find(is_empty).and_then(|it| it.label.as_ref()) {
-            Some(name) => Err(SpecError::new(format!("no value is left for `{name}`"), span)),
+        let is_empty = |node: &&Node| matches!(&node.kind, Kind::Scalar(it) if it.bounds(&[]).is_some_and(|it| it.is_empty()));
+        match block
+            .nodes
+            .iter()
+            .find(is_empty)
+            .and_then(|it| it.label.as_ref())
+        {
+            Some(name) => Err(SpecError::new(
+                format!("no value is left for `{name}`"),
+                span,
+            )),
             None => Ok(()),
         }
     }
@@ -219,13 +256,22 @@ impl Resolver {
     /// A bound on a number, or on a length.
     fn absorb_bound(&self, condition: &Expr, slot: Slot, block: &mut Block) -> bool {
         let name = &self.names[slot];
-        let Some(node) = block.nodes.iter_mut().find(|it| Moment::after(it) == name.known) else {
+        let Some(node) = block
+            .nodes
+            .iter_mut()
+            .find(|it| Moment::after(it) == name.known)
+        else {
             return false;
         };
         let is_earlier = |bound: &Expr| self.known(bound) < name.known;
-        let is_length = name.measure.as_ref().is_some_and(|it| it.fold == Fold::Length);
+        let is_length = name
+            .measure
+            .as_ref()
+            .is_some_and(|it| it.fold == Fold::Length);
         match &mut node.kind {
-            Kind::Scalar(domain) if node.slot == Some(slot) => domain.absorb(condition, slot, &is_earlier),
+            Kind::Scalar(domain) if node.slot == Some(slot) => {
+                domain.absorb(condition, slot, &is_earlier)
+            }
             Kind::List(Count::Range(low, high), ..) if is_length => {
                 let is_whole = |bound: &Expr| bound.eval(&[]).and_then(Decimal::whole).is_some();
                 tighten([low, high], 0, condition, slot, &is_whole)
@@ -245,7 +291,10 @@ impl Resolver {
         };
         let known = Moment::after(node);
         let is_earlier = |bound: &Expr| {
-            let is_own = |slot| all.positions.iter().any(|it| it.slot == slot) || all.elements.iter().any(|it| it.slot == slot);
+            let is_own = |slot| {
+                all.positions.iter().any(|it| it.slot == slot)
+                    || all.elements.iter().any(|it| it.slot == slot)
+            };
             !bound.uses(&is_own) && self.known(bound) < known
         };
         let domain = match &mut node.kind {
@@ -256,8 +305,15 @@ impl Resolver {
         };
         let mut parts = Vec::new();
         split(&all.body, &mut parts);
-        let mut whole = all.elements.iter().filter(|it| it.list == list && it.indices == positions);
-        let absorbed = parts.iter().filter(|part| whole.clone().any(|it| domain.absorb(part, it.slot, &is_earlier)));
+        let mut whole = all
+            .elements
+            .iter()
+            .filter(|it| it.list == list && it.indices == positions);
+        let absorbed = parts.iter().filter(|part| {
+            whole
+                .clone()
+                .any(|it| domain.absorb(part, it.slot, &is_earlier))
+        });
         absorbed.count() == parts.len() && whole.nth(all.elements.len() - 1).is_some()
     }
 }
@@ -265,7 +321,13 @@ impl Resolver {
 impl Domain {
     /// Whether it now holds only values of `slot` that meet the condition.
     fn absorb(&mut self, condition: &Expr, slot: Slot, is_usable: &dyn Fn(&Expr) -> bool) -> bool {
-        let Self::Numbers { low, high, digits, step } = self else {
+        let Self::Numbers {
+            low,
+            high,
+            digits,
+            step,
+        } = self
+        else {
             return false;
         };
         let whole = |value: &Expr| value.eval(&[])?.whole();
@@ -294,11 +356,17 @@ fn tighten(
     let Expr::Binary(op, sides) = condition else {
         return false;
     };
-    let Some((op, bound)) = op.solved_for(slot, sides).filter(|(_, bound)| is_usable(bound)) else {
+    let Some((op, bound)) = op
+        .solved_for(slot, sides)
+        .filter(|(_, bound)| is_usable(bound))
+    else {
         return false;
     };
     let next = |step: i128| {
-        let units = bound.eval(&[])?.scaled(places, step < 0)?.checked_add(step)?;
+        let units = bound
+            .eval(&[])?
+            .scaled(places, step < 0)?
+            .checked_add(step)?;
         Some(Expr::Constant(Decimal { units, places }))
     };
     let (least, most) = match op {

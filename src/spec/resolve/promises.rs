@@ -10,8 +10,20 @@ use super::super::{Span, SpecError};
 use super::{Resolved, Resolver, calls};
 
 pub(super) const NAMES: [&str; 14] = [
-    "sorted", "descending", "distinct", "distinct_rows", "permutation", "same_length", "symmetric",
-    "connected", "acyclic", "ordered", "no_loops", "no_multi", "chars", "matches",
+    "sorted",
+    "descending",
+    "distinct",
+    "distinct_rows",
+    "permutation",
+    "same_length",
+    "symmetric",
+    "connected",
+    "acyclic",
+    "ordered",
+    "no_loops",
+    "no_multi",
+    "chars",
+    "matches",
 ];
 
 pub(super) fn is_known(name: &str) -> bool {
@@ -33,7 +45,11 @@ impl Resolver {
             "matches" => "s, \"[a-z]{3}\"",
             _ => "a",
         };
-        let misuse = || refuse(format!("expected the name of an item, as in `{promise}({usage})`"));
+        let misuse = || {
+            refuse(format!(
+                "expected the name of an item, as in `{promise}({usage})`"
+            ))
+        };
         let (names, text) = match (arguments, &**promise) {
             ([name, Expr::Name(Operand::Text(text))], "chars" | "matches") => {
                 (std::slice::from_ref(name), Some(text))
@@ -50,22 +66,40 @@ impl Resolver {
             entries.push((word, self.entry(word)?));
         }
         let (word, entry) = &entries[0];
-        let unfit = || refuse(format!("`{promise}` does not fit what `{}` is here", word.0));
-        let node = block.nodes.iter_mut().find(|node| Moment::after(node) == entry.known);
+        let unfit = || {
+            refuse(format!(
+                "`{promise}` does not fit what `{}` is here",
+                word.0
+            ))
+        };
+        let node = block
+            .nodes
+            .iter_mut()
+            .find(|node| Moment::after(node) == entry.known);
         let node = node.ok_or_else(|| {
-            refuse(format!("`{promise}` must stand in the same block as `{}`", word.0))
+            refuse(format!(
+                "`{promise}` must stand in the same block as `{}`",
+                word.0
+            ))
         })?;
         if !entry.is_column {
             return match names.len() {
                 1 => give(node, promise, text)?.ok_or_else(unfit),
-                _ => Err(refuse("these must be named in one `repeat`, and this must follow it".to_owned())),
+                _ => Err(refuse(
+                    "these must be named in one `repeat`, and this must follow it".to_owned(),
+                )),
             };
         }
         let Kind::Repeat(repeat) = &mut node.kind else {
             return Err(unfit());
         };
-        let offsets = (entries.iter())
-            .map(|(_, entry)| repeat.body.nodes.iter().position(|item| item.id == entry.id));
+        let offsets = (entries.iter()).map(|(_, entry)| {
+            repeat
+                .body
+                .nodes
+                .iter()
+                .position(|item| item.id == entry.id)
+        });
         let offsets: Vec<usize> = (offsets.collect::<Option<_>>())
             .ok_or_else(|| refuse("these must be named in one `repeat`".to_owned()))?;
         let first = repeat.body.all_nodes().iter().map(|node| node.id).min();
@@ -74,7 +108,11 @@ impl Resolver {
             ("distinct" | "distinct_rows", _) => repeat.distinct.push(offsets),
             ("sorted" | "descending", Kind::Scalar(Domain::Numbers { .. })) => {
                 item.column_order = item.column_order.with(promise).ok_or_else(unfit)?;
-                let op = if promise == "sorted" { Op::AtMost } else { Op::AtLeast };
+                let op = if promise == "sorted" {
+                    Op::AtMost
+                } else {
+                    Op::AtLeast
+                };
                 return self.fold(Fold::All, &neighbours(word, op), span, false);
             }
             ("permutation", Kind::Scalar(domain @ Domain::Numbers { digits: None, .. })) => {
@@ -88,9 +126,18 @@ impl Resolver {
                 // From the second round on, the length's slot still holds that of the round before.
                 let index = *repeat.index.get_or_insert_with(|| {
                     let index = Some(self.names.len());
-                    self.new_slot("", Moment { nodes: first.unwrap_or(0), index })
+                    self.new_slot(
+                        "",
+                        Moment {
+                            nodes: first.unwrap_or(0),
+                            index,
+                        },
+                    )
                 });
-                let known = Moment { nodes: item.id + 1, index: None };
+                let known = Moment {
+                    nodes: item.id + 1,
+                    index: None,
+                };
                 let length = self.measure_length(item.id, known, &(0..0));
                 let round = |op| Expr::Name(index).with(op, Expr::int(1));
                 let least = length.clone().with(Op::Multiply, round(Op::Greater));
@@ -127,7 +174,11 @@ fn give(node: &mut Node, promise: &str, text: Option<&Word>) -> Resolved<Option<
                 symbols.sort_unstable();
             }
         }
-        ("permutation", Kind::List(Count::Exact(length), domain @ Domain::Numbers { digits: None, .. }, order), _) => {
+        (
+            "permutation",
+            Kind::List(Count::Exact(length), domain @ Domain::Numbers { digits: None, .. }, order),
+            _,
+        ) => {
             let Some(stricter) = order.with("distinct") else {
                 return Ok(None);
             };
@@ -151,24 +202,42 @@ fn give(node: &mut Node, promise: &str, text: Option<&Word>) -> Resolved<Option<
         ("chars", Kind::List(_, Domain::Symbols(symbols), _), Some((text, span))) => {
             keep_symbols(symbols, text, span, &[])?;
             if let Some(pattern) = &node.pattern {
-                node.pattern = Some(Arc::new(calls::pattern(&pattern.text, Some(symbols), span)?.0));
+                node.pattern = Some(Arc::new(
+                    calls::pattern(&pattern.text, Some(symbols), span)?.0,
+                ));
             }
         }
         ("chars", Kind::Table(table), Some((text, span))) => {
             let Domain::Symbols(symbols) = &mut table.cells else {
                 return Ok(None);
             };
-            let special = table.once.iter().chain(&table.diagonal).chain(table.falls.then_some(&0));
+            let special = table
+                .once
+                .iter()
+                .chain(&table.diagonal)
+                .chain(table.falls.then_some(&0));
             let special = Vec::from_iter(special.map(|&atom| symbols[atom as usize]));
             keep_symbols(symbols, text, span, &special)?;
-            for (atom, symbol) in table.once.iter_mut().chain(&mut table.diagonal).zip(special) {
+            for (atom, symbol) in table
+                .once
+                .iter_mut()
+                .chain(&mut table.diagonal)
+                .zip(special)
+            {
                 *atom = symbols.iter().take_while(|&&it| it != symbol).count() as i128;
             }
             if symbols.len() == table.once.len() {
-                return Err(SpecError::new("some character must be free to repeat", span));
+                return Err(SpecError::new(
+                    "some character must be free to repeat",
+                    span,
+                ));
             }
         }
-        ("matches", Kind::List(count, Domain::Symbols(symbols), Order::ANY), Some((text, span))) if !has_pattern => {
+        (
+            "matches",
+            Kind::List(count, Domain::Symbols(symbols), Order::ANY),
+            Some((text, span)),
+        ) if !has_pattern => {
             let pattern = calls::pattern(text, Some(symbols), span)?.0;
             let [least, most] = [pattern.lengths().low, pattern.lengths().high].map(Expr::int);
             node.pattern = Some(Arc::new(pattern));
@@ -179,7 +248,9 @@ fn give(node: &mut Node, promise: &str, text: Option<&Word>) -> Resolved<Option<
                 }
                 Count::Exact(length) => {
                     let fits = length.clone().folded(Op::AtLeast, least);
-                    return Ok(Some(fits.folded(Op::And, length.clone().folded(Op::AtMost, most))));
+                    return Ok(Some(
+                        fits.folded(Op::And, length.clone().folded(Op::AtMost, most)),
+                    ));
                 }
             }
         }
@@ -188,13 +259,21 @@ fn give(node: &mut Node, promise: &str, text: Option<&Word>) -> Resolved<Option<
     Ok(Some(Expr::int(1)))
 }
 
-fn keep_symbols(symbols: &mut Vec<char>, text: &str, span: &Span, special: &[char]) -> Resolved<()> {
+fn keep_symbols(
+    symbols: &mut Vec<char>,
+    text: &str,
+    span: &Span,
+    special: &[char],
+) -> Resolved<()> {
     let mut kept = calls::symbols_in(text, span)?;
     kept.extend(special);
     kept.sort_unstable();
     symbols.retain(|symbol| kept.binary_search(symbol).is_ok());
     match symbols.is_empty() {
-        true => Err(SpecError::new("the item has none of these characters", span)),
+        true => Err(SpecError::new(
+            "the item has none of these characters",
+            span,
+        )),
         false => Ok(()),
     }
 }
@@ -202,7 +281,12 @@ fn keep_symbols(symbols: &mut Vec<char>, text: &str, span: &Span, special: &[cha
 impl Order {
     /// `None` if it cannot have that option too.
     fn with(mut self, option: &str) -> Option<Self> {
-        let Self::Free { sorted, descending, distinct } = &mut self else {
+        let Self::Free {
+            sorted,
+            descending,
+            distinct,
+        } = &mut self
+        else {
             return None;
         };
         *sorted |= option == "sorted";
@@ -219,7 +303,9 @@ impl Domain {
             let base = Expr::int(i128::from(*low != Expr::int(0)));
             let last = base.clone().folded(Op::Subtract, Expr::int(1));
             *low = low.clone().folded(Op::Max, base);
-            *high = high.clone().folded(Op::Min, count.clone().folded(Op::Add, last));
+            *high = high
+                .clone()
+                .folded(Op::Min, count.clone().folded(Op::Add, last));
         }
     }
 }

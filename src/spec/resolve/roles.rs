@@ -8,7 +8,9 @@ use super::super::tree::{Block, Count, Domain, Kind, Moment, Name, Node, Order, 
 pub(super) fn assign(spec: &mut Spec) {
     let nodes = spec.body.all_nodes();
     spec.is_ambiguous = nodes.iter().any(|node| node.is_ambiguous(&spec.names));
-    spec.names.iter_mut().for_each(|name| name.conditions.clear());
+    spec.names
+        .iter_mut()
+        .for_each(|name| name.conditions.clear());
     // Backwards, so that a name which only bounds a size from below is a size too.
     for node in nodes.iter().rev() {
         let mut sizes: Vec<&Expr> = node.counts().into_iter().flat_map(Count::ends).collect();
@@ -45,26 +47,36 @@ pub(super) fn assign(spec: &mut Spec) {
 }
 
 fn attach_measures(block: &mut Block, names: &[Name]) {
-    let measured = names.iter().filter_map(|name| Some((name, name.measure.as_ref()?)));
+    let measured = names
+        .iter()
+        .filter_map(|name| Some((name, name.measure.as_ref()?)));
     let measured = Vec::from_iter(measured);
     let known_when = |is_it: &dyn Fn(Moment) -> bool| {
         let due = measured.iter().filter(|(name, _)| is_it(name.known));
         Vec::from_iter(due.map(|&(_, measure)| measure.clone()))
     };
     for node in &mut block.nodes {
-        node.blocks_mut().iter_mut().for_each(|inner| attach_measures(inner, names));
-        let mut users = measured.iter().filter(|(_, it)| it.lists().any(|list| list == node.id));
+        node.blocks_mut()
+            .iter_mut()
+            .for_each(|inner| attach_measures(inner, names));
+        let mut users = measured
+            .iter()
+            .filter(|(_, it)| it.lists().any(|list| list == node.id));
         node.is_listed = users.clone().next().is_some();
-        node.holds_sizes = users.any(|(name, it)| name.is_size && matches!(it.fold, Fold::One | Fold::Sum | Fold::Min | Fold::Max));
+        node.holds_sizes = users.any(|(name, it)| {
+            name.is_size && matches!(it.fold, Fold::One | Fold::Sum | Fold::Min | Fold::Max)
+        });
         node.measures = known_when(&|known| known == Moment::after(node));
         node.conditions.clear();
         node.is_recorded = node.is_listed && node.slot.is_none() || !node.measures.is_empty();
         if let Kind::Repeat(repeat) = &mut node.kind {
-            repeat.measures = known_when(&|known| known.index.is_some() && known.index == repeat.index);
+            repeat.measures =
+                known_when(&|known| known.index.is_some() && known.index == repeat.index);
             node.is_recorded |= repeat.columns().any(|(_, item)| item.is_listed);
             for key in &repeat.distinct {
                 if let &[offset] = &key[..]
-                    && let Order::Free { distinct, .. } = &mut repeat.body.nodes[offset].column_order
+                    && let Order::Free { distinct, .. } =
+                        &mut repeat.body.nodes[offset].column_order
                 {
                     *distinct = true;
                 }
@@ -83,7 +95,9 @@ fn attach_conditions(block: &mut Block, names: &mut [Name]) {
             _ => {
                 let slots = condition.slots();
                 let last = slots.iter().map(|&slot| names[slot].known).max();
-                let Some(node) = (block.nodes.iter_mut()).find(|it| Some(Moment::after(it)) == last) else {
+                let Some(node) =
+                    (block.nodes.iter_mut()).find(|it| Some(Moment::after(it)) == last)
+                else {
                     continue;
                 };
                 match node.slot {
@@ -100,10 +114,16 @@ fn attach_conditions(block: &mut Block, names: &mut [Name]) {
     }
     for node in &mut block.nodes {
         // Solving the other conditions must not leave the steps.
-        if let (Some(slot), Some(Domain::Numbers { step: Some(step), .. })) = (node.slot, node.domain())
+        if let (
+            Some(slot),
+            Some(Domain::Numbers {
+                step: Some(step), ..
+            }),
+        ) = (node.slot, node.domain())
             && !names[slot].conditions.is_empty()
         {
-            let [own, origin] = [Expr::Name(slot), step.origin.clone()].map(|it| it.folded(Op::Remainder, Expr::int(step.size)));
+            let [own, origin] = [Expr::Name(slot), step.origin.clone()]
+                .map(|it| it.folded(Op::Remainder, Expr::int(step.size)));
             names[slot].conditions.push(own.with(Op::Equal, origin));
         }
         for inner in node.blocks_mut() {
@@ -120,13 +140,13 @@ fn within_reach(condition: &Expr, node: &Node, names: &[Name]) -> Vec<Expr> {
     };
     for measure in node.measures.iter().filter(|it| it.positions.len() == 1) {
         let inner = node.blocks().iter().flat_map(|block| &block.nodes);
-        let item = inner.chain([node]).find(|it| it.id == measure.positions[0].list && measure.positions[0].axis == 0);
+        let item = inner
+            .chain([node])
+            .find(|it| it.id == measure.positions[0].list && measure.positions[0].axis == 0);
         let [fewest, most] = count.ends().map(Expr::clone);
         let ends = match (measure.fold, item.map(Node::domains)) {
             (Fold::Count, Some(_)) => [Expr::int(0), most],
-            (Fold::Sum, Some([Domain::Numbers { low, high, .. }]))
-                if matches!(&measure.elements[..], [only] if measure.body == Expr::Name(only.slot) && only.indices == [Expr::Name(measure.positions[0].slot)]) =>
-            {
+            (Fold::Sum, Some([Domain::Numbers { low, high, .. }])) if matches!(&measure.elements[..], [only] if measure.body == Expr::Name(only.slot) && only.indices == [Expr::Name(measure.positions[0].slot)]) => {
                 [(low, Op::Min), (high, Op::Max)].map(|(end, op)| {
                     let times = |count: &Expr| count.clone().folded(Op::Multiply, end.clone());
                     times(&fewest).folded(op, times(&most))
@@ -159,14 +179,18 @@ fn different_rounds(repeat: &Repeat, offsets: &[usize], names: &[Name]) -> Optio
             Kind::Scalar(Domain::Words(words)) => Expr::int(words.len() as i128),
             Kind::List(count, Domain::Symbols(symbols), _) => {
                 let lengths = count.bounds(&[]).filter(|lengths| lengths.high < 40)?;
-                let each = (lengths.low..=lengths.high).map(|it| (symbols.len() as i128).saturating_pow(it as u32));
+                let each = (lengths.low..=lengths.high)
+                    .map(|it| (symbols.len() as i128).saturating_pow(it as u32));
                 Expr::int(each.fold(0, i128::saturating_add))
             }
             _ => return None,
         };
-        product = (product.folded(Op::Multiply, values.folded(Op::Min, plenty()))).folded(Op::Min, plenty());
+        product = (product.folded(Op::Multiply, values.folded(Op::Min, plenty())))
+            .folded(Op::Min, plenty());
     }
-    let is_inner = |slot: usize| Some(slot) == repeat.index || !names[slot].known.is_before(&repeat.body.nodes[0]);
+    let is_inner = |slot: usize| {
+        Some(slot) == repeat.index || !names[slot].known.is_before(&repeat.body.nodes[0])
+    };
     Some(product).filter(|it| !it.uses(&is_inner))
 }
 
@@ -180,7 +204,8 @@ fn value_count(domain: &Domain) -> Option<Expr> {
         width = width.with(Op::Divide, Expr::int(domain.step()));
     }
     let values = width.with(Op::Add, Expr::int(1));
-    (!values.slots().is_empty() || values.eval(&[]).is_some()).then(|| values.with(Op::Max, Expr::int(0)))
+    (!values.slots().is_empty() || values.eval(&[]).is_some())
+        .then(|| values.with(Op::Max, Expr::int(0)))
 }
 
 /// What must hold of earlier names for the node to have any value at all.
@@ -196,7 +221,11 @@ fn implied(node: &Node, names: &[Name]) -> Vec<Expr> {
     }
     match &node.kind {
         Kind::Scalar(Domain::Numbers { low, high, .. }) => conditions.push(at_most(low, high)),
-        Kind::List(count, domain @ Domain::Numbers { digits: None, .. }, Order::Free { distinct: true, .. }) => {
+        Kind::List(
+            count,
+            domain @ Domain::Numbers { digits: None, .. },
+            Order::Free { distinct: true, .. },
+        ) => {
             conditions.extend(value_count(domain).map(|values| at_most(count.ends()[0], &values)));
         }
         Kind::Table(table) => {
@@ -205,11 +234,15 @@ fn implied(node: &Node, names: &[Name]) -> Vec<Expr> {
                 conditions.extend([at_most(rows[0], columns[1]), at_most(columns[0], rows[1])]);
             }
             let cells = rows[0].clone().with(Op::Multiply, columns[0].clone());
-            let values = value_count(&table.cells).filter(|_| table.distinct && table.cells.places() == 0);
+            let values =
+                value_count(&table.cells).filter(|_| table.distinct && table.cells.places() == 0);
             conditions.extend(values.map(|values| at_most(&cells, &values)));
         }
         Kind::Repeat(repeat) => {
-            let limits = repeat.distinct.iter().filter_map(|key| different_rounds(repeat, key, names));
+            let limits = repeat
+                .distinct
+                .iter()
+                .filter_map(|key| different_rounds(repeat, key, names));
             conditions.extend(limits.map(|most| at_most(repeat.count.ends()[0], &most)));
         }
         Kind::Graph(graph) => {

@@ -43,7 +43,7 @@ impl Tester for FakeTester<'_> {
 /// Each edit is a place, a number of bytes to remove there, and what to put in.
 fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
     const PIECES: &str = "||| |\n|\r|\t|0|1|9|-|.|..|,|(|)|{|}|\"|\\|#|:|=|^|*|/|é|\u{feff}|n|e|\
-        1e38|0.5|170141183460469231731687303715884105727|repeat |either |require |sum ";
+        1e38|0.5|170141183460469231731687303715884105727|repeat |either |require |sum |[|]|len(";
     let piece = select(Vec::from_iter(PIECES.split('|')));
     prop::collection::vec((any::<Index>(), 0..3usize, piece), 1..4)
 }

@@ -5,9 +5,9 @@ use crate::spec::LARGEST_INPUT;
 use crate::spec::expr::{Decimal, Expr};
 use crate::spec::generate::cost::{self, Cost};
 use crate::spec::generate::graphs::{self, Shape};
+use crate::spec::generate::grids;
 use crate::spec::generate::lists::Pattern;
 use crate::spec::generate::plan::{Extreme, Strategy};
-use crate::spec::generate::grids;
 use crate::spec::solve;
 use crate::spec::tree::{Bounds, Count, Domain, Graph, Node, Order, Table};
 use crate::spec::value::{Cells, Edges, Vertex};
@@ -56,11 +56,17 @@ impl Draft<'_> {
             return Ok(Vec::new());
         }
         let (style, legal) = (self.style(node), self.bounds(node, domain)?);
-        let wanted = if node.holds_sizes || self.spec.is_size(node) { self.scaled(legal) } else { legal };
+        let wanted = if node.holds_sizes || self.spec.is_size(node) {
+            self.scaled(legal)
+        } else {
+            legal
+        };
         let (bounds, unit) = self.reachable(domain, wanted, if distinct { 2 * length } else { 0 });
         let mut atoms = style.list(length, bounds, unit, self.random, &self.memory);
         if domain.step() > 1 {
-            atoms.iter_mut().for_each(|atom| *atom = domain.snap(legal, *atom));
+            atoms
+                .iter_mut()
+                .for_each(|atom| *atom = domain.snap(legal, *atom));
         }
         if distinct {
             domain.make_distinct(&mut atoms, legal).ok_or_else(|| {
@@ -89,13 +95,19 @@ impl Draft<'_> {
         let values = domain
             .bounds(&self.env.names)
             .filter(|_| matches!(order, Order::Free { distinct: true, .. }));
-        let most = values.map_or(i128::MAX, |values| values.width().min(1 << 100) as i128 / domain.step() + 1);
+        let most = values.map_or(i128::MAX, |values| {
+            values.width().min(1 << 100) as i128 / domain.step() + 1
+        });
         let mut length = self.length(node, count, self.each(Some(domain), 1), room, most)?;
         let no_match = || attempt_error("no text of this length matches the pattern", &node.span);
         if (node.is_recorded || node.pattern.is_some())
-            && let (Some(allowed), Ok(wanted)) = (count.bounds(&self.env.names), usize::try_from(length))
+            && let (Some(allowed), Ok(wanted)) =
+                (count.bounds(&self.env.names), usize::try_from(length))
         {
-            length = self.env.adjust_length(node, allowed, wanted).ok_or_else(no_match)? as i128;
+            length = self
+                .env
+                .adjust_length(node, allowed, wanted)
+                .ok_or_else(no_match)? as i128;
         }
         let length = self.claim(node, length, Some(domain))?;
         let base = domain
@@ -115,7 +127,9 @@ impl Draft<'_> {
                 let mut atoms = self.atoms(node, domain, length, distinct)?;
                 order.sort(&mut atoms);
                 if let Some(pattern) = &node.pattern {
-                    pattern.conform(&mut atoms, Some(self.random)).ok_or_else(no_match)?;
+                    pattern
+                        .conform(&mut atoms, Some(self.random))
+                        .ok_or_else(no_match)?;
                 }
                 atoms
             }
@@ -152,7 +166,11 @@ impl Draft<'_> {
             room,
             i128::MAX,
         )?;
-        if let Some(allowed) = table.columns.bounds(&self.env.names).filter(|_| table.symmetric) {
+        if let Some(allowed) = table
+            .columns
+            .bounds(&self.env.names)
+            .filter(|_| table.symmetric)
+        {
             columns = allowed.clamp(rows);
         }
         self.claim(node, rows.saturating_mul(columns.max(1)), domain)?;
@@ -203,7 +221,8 @@ impl Draft<'_> {
             true => "a symmetric table needs as many rows as columns",
             false => "the grid has too few cells for the characters that must appear once",
         };
-        (table.enforce(&mut cells, &self.env.names)).ok_or_else(|| attempt_error(why, &node.span))?;
+        (table.enforce(&mut cells, &self.env.names))
+            .ok_or_else(|| attempt_error(why, &node.span))?;
         Ok(cells)
     }
 
@@ -250,7 +269,9 @@ impl Draft<'_> {
         }
         drawn.weights = match &mut columns[..] {
             [only] => std::mem::take(only),
-            _ => (0..edges).flat_map(|edge| columns.iter().map(move |it| it[edge])).collect(),
+            _ => (0..edges)
+                .flat_map(|edge| columns.iter().map(move |it| it[edge]))
+                .collect(),
         };
         Ok(drawn)
     }

@@ -192,7 +192,12 @@ impl<'a> Draft<'a> {
 
     /// Checks the requirements that are known before `next`, so that nothing large is drawn in vain.
     fn check_requirements(&mut self, block: &Block, next: Option<&Node>) -> Drawn<()> {
-        for Requirement { condition, span, known } in &block.requirements {
+        for Requirement {
+            condition,
+            span,
+            known,
+        } in &block.requirements
+        {
             self.work += condition.size();
             let is_due = next.is_none_or(|next| known.is_before(next));
             if is_due && !condition.holds(&self.env.names) {
@@ -400,7 +405,11 @@ impl<'a> Draft<'a> {
         let columns = self.plan_columns(node, repeat, rounds as usize)?;
         let (mut seen, outer_reach) = (SeenRounds::default(), self.least_reach);
         // If nearly every possible round is needed, the last ones take about that many tries.
-        let extra_tries = if repeat.distinct.is_empty() { 0 } else { 16 * rounds as usize };
+        let extra_tries = if repeat.distinct.is_empty() {
+            0
+        } else {
+            16 * rounds as usize
+        };
         self.waste_left += (extra_tries * (2 + repeat.body.nodes.len())) as u64;
         for round in 0..rounds as usize {
             let (spent, left) = (self.spent(), rounds - round as i128);
@@ -415,7 +424,8 @@ impl<'a> Draft<'a> {
             self.env.start_round(repeat, round);
 
             let outer_planned = self.planned.len();
-            self.planned.extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
+            self.planned
+                .extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
             let drawn = self.retry(&mut values, extra_tries, |draft, values| {
                 let start = values.len();
                 let drawn = draft.block(&repeat.body, ceiling, values);
@@ -439,7 +449,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Draws the columns that have a rule as whole lists, since single rounds would rarely meet it.
-    fn plan_columns<'n>(&mut self, node: &'n Node, repeat: &'n Repeat, rounds: usize) -> Drawn<Vec<(&'n Node, Vec<i128>)>>
+    fn plan_columns<'n>(
+        &mut self,
+        node: &'n Node,
+        repeat: &'n Repeat,
+        rounds: usize,
+    ) -> Drawn<Vec<(&'n Node, Vec<i128>)>>
     where
         'a: 'n,
     {

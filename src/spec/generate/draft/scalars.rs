@@ -36,7 +36,9 @@ impl Draft<'_> {
             _ => draft.number(node, domain, bounds),
         };
         let planned = self.planned.iter().find(|(id, _)| *id == node.id);
-        let planned = planned.map(|&(_, atom)| atom).filter(|&atom| bounds.contains(atom));
+        let planned = planned
+            .map(|&(_, atom)| atom)
+            .filter(|&atom| bounds.contains(atom));
         let mut atom = domain.snap(legal, planned.unwrap_or_else(|| draw(self)));
         if let Some((slot, name)) = node
             .slot
