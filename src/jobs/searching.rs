@@ -263,12 +263,13 @@ pub(super) fn programs<'a>(
     session: &'a Session<'a>,
     problem: &'a Problem,
     stages: Option<&'a Stages>,
+    options: &Options,
     report: &mut StressProblem,
 ) -> Cancellable<Option<Programs<'a>>> {
     let mut programs = Programs::build(session, problem, &mut report.warnings)?;
     programs.excuses_reference = true;
     if let Some(draft) = stages.and_then(Stages::draft) {
-        programs.weigh_by(draft);
+        programs.weigh_by(draft, options.witnesses == Witnesses::Any);
         report.witness = programs.witness();
     }
     (report.failures).extend(

@@ -36,7 +36,8 @@ pub fn shrink(
                 .help("only an input that keeps to the spec can be shrunk")
                 .into());
         }
-        let Some(programs) = searching::programs(session, problem, Some(&stages), report)? else {
+        let Some(programs) = searching::programs(session, problem, Some(&stages), options, report)?
+        else {
             return Ok(());
         };
         if let Validity::Invalid(message) | Validity::Unknown(message) =

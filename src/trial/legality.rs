@@ -9,7 +9,7 @@ use crate::blob::Blob;
 use crate::error::{Cancellable, Error, IsCancelled, Result};
 use crate::exec::Outcome;
 use crate::judge::{Validity, read_input};
-use crate::problem::{Input, Rerun, Trusted};
+use crate::problem::{Input, Rerun, TrustReason, Trusted};
 use crate::results::{Legality, Verdict};
 use crate::spec::Strictness;
 use crate::sync::lock;
@@ -112,11 +112,13 @@ pub(super) struct Witnesses<'a> {
 
 impl<'a> Programs<'a> {
     /// From now on, inputs are weighed against these guesses, and by how a trusted solution behaves.
-    pub fn weigh_by(&mut self, guesses: &'a dyn Guesses) {
+    /// A solution that is alone is the suspect, unless `trusts_alone`.
+    pub fn weigh_by(&mut self, guesses: &'a dyn Guesses, trusts_alone: bool) {
         self.guesses = Some(guesses);
         // Accepted solutions have bugs too, so a validator or the statement outranks them.
         let is_outranked = self.problem.jury.has_validator() || guesses.are_settled();
-        let trusted = (self.problem.trusted()).filter(|_| self.runnable.len() > 1 && !is_outranked);
+        let may_trust = (self.runnable.len() > 1 || trusts_alone) && !is_outranked;
+        let trusted = self.problem.trusted().filter(|_| may_trust);
         self.witnesses = trusted.map(|trusted| Witnesses {
             first: Witness::new(
                 self.session,
@@ -232,6 +234,24 @@ impl<'a> Programs<'a> {
         }
     }
 
+    /// Says so if a trusted solution misreads the input or corrupts its memory, and yet ends well.
+    /// Only the languages with a checked build hide such faults; in the others it would crash.
+    pub fn silent_fault(
+        &self,
+        input: &Blob,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<String>> {
+        let Some(witnesses) = self.witnesses.as_ref().filter(|it| {
+            let source = &self.solution(it.trusted.solutions[0]).source;
+            it.trusted.reason != TrustReason::Order && source.checked().is_some()
+        }) else {
+            return Ok(None);
+        };
+        let objection = (witnesses.ask(input, cancelled)?)
+            .filter(|it| matches!(it, Objection::ReadsPastEnd | Objection::TripsChecks(_)));
+        Ok(objection.map(|it| format!("{} {it}", witnesses.first.name())))
+    }
+
     /// Adds what a trusted solution shows to the doubts of the input alone.
     pub fn with_objection(
         &self,
@@ -255,6 +275,16 @@ impl<'a> Programs<'a> {
 }
 
 impl Witnesses<'_> {
+    fn ask(&self, input: &Blob, cancelled: IsCancelled) -> Cancellable<Option<Objection>> {
+        let digest = input.digest().map_err(Error::machine)?;
+        if let Some(known) = lock(&self.answers).get(&digest) {
+            return Ok(known.clone());
+        }
+        let objection = self.first.objection(input, cancelled)?;
+        lock(&self.answers).insert(digest, objection.clone());
+        Ok(objection)
+    }
+
     /// What the most trusted solution does wrong, and the chance that the input is legal anyway.
     fn objection(
         &self,
@@ -278,13 +308,7 @@ impl Witnesses<'_> {
             let is_unanimous = runs.all(|run| bad_ending(run).is_some());
             return Ok(is_unanimous.then(|| (deed.to_owned(), SLIM_CHANCE)));
         }
-        let digest = trial.input.text.digest().map_err(Error::machine)?;
-        let known = lock(&self.answers).get(&digest).cloned();
-        let objection = match known {
-            Some(objection) => objection,
-            None => self.first.objection(&trial.input.text, cancelled)?,
-        };
-        lock(&self.answers).insert(digest, objection.clone());
+        let objection = self.ask(&trial.input.text, cancelled)?;
         Ok(objection.map(|it| match it.is_strong() {
             true => (it.to_string(), SLIM_CHANCE),
             false => (it.to_string(), FAIR_CHANCE),

@@ -29,6 +29,7 @@ mod jsonl;
 mod judges;
 mod junit;
 mod languages;
+mod legality;
 mod limits;
 mod listen;
 mod machines;

@@ -1,7 +1,7 @@
 //! `gen --out`: writes inputs down, each with an answer where the solutions agree on one.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 use super::{check_has_source, only};
@@ -39,7 +39,8 @@ pub fn write_folder(
         let spec = (stages.as_ref()).map(|it| FromStages::new(it, options.seed, None));
         let spec = spec.transpose()?;
         if let Some(source) = searching::source(session, problem, spec, options, report)?
-            && let Some(programs) = searching::programs(session, problem, stages.as_ref(), report)?
+            && let Some(programs) =
+                searching::programs(session, problem, stages.as_ref(), options, report)?
         {
             write_all(&programs, &*source, folder, options, report)?;
         }
@@ -68,12 +69,15 @@ fn write_all(
         }),
         failures: Mutex::default(),
     };
+    let cases = AsCases {
+        source,
+        programs,
+        omits_illegal: options.keeps_to_likely,
+        omitted: OnceLock::new(),
+    };
     let search = Search {
         programs,
-        source: &AsCases {
-            source,
-            is_exact: problem.rule.is_exact(),
-        },
+        source: &cases,
         schedule: &DiskShare::new(source),
         objective: &writer,
         budget: Budget {
@@ -106,6 +110,16 @@ fn write_all(
         });
     }
     searching::report_left_out(programs, source, &tally, options, report);
+    (report.warnings).extend(
+        cases
+            .omitted
+            .get()
+            .map(|fault| format!("left out inputs that are probably illegal: on one, {fault}")),
+    );
+    if tally.made.ran_dry && options.keeps_to_likely && problem.has_inferred_spec() {
+        (report.warnings)
+            .push("--doubtful would add inputs that are less likely to be legal".into());
+    }
     (report.failures).extend(tally.made.fault.map(|fault| Failure::without_input(*fault)));
     let written = into_inner(writer.written);
     (report.warnings).extend(written.conflicts.iter().take(3).cloned());
@@ -125,7 +139,11 @@ fn write_all(
 /// Gives each input as a later run will read it from its file, or the answer would be to other bytes.
 struct AsCases<'a> {
     source: &'a dyn Source,
-    is_exact: bool,
+    programs: &'a Programs<'a>,
+    /// An input is left out if a trusted solution shows that it is probably illegal.
+    omits_illegal: bool,
+    /// What it did on the first of those.
+    omitted: OnceLock<String>,
 }
 
 impl Source for AsCases<'_> {
@@ -134,9 +152,20 @@ impl Source for AsCases<'_> {
         for Numbered { input, .. } in &mut made.inputs {
             let (label, bytes) = ("a generated input".into(), input.text.clone());
             let mut case = Case::new("", Content::Held { label, bytes }, None);
-            case.is_exact = self.is_exact;
+            case.is_exact = self.programs.problem.rule.is_exact();
             input.text = case.read_input()?;
         }
+        let mut kept = Vec::new();
+        for numbered in made.inputs {
+            let fault = (self.omits_illegal)
+                .then(|| self.programs.silent_fault(&numbered.input.text, stop));
+            match fault.transpose().unless_cancelled()?.map(Option::flatten) {
+                Some(Some(fault)) => _ = self.omitted.set(fault),
+                Some(None) => kept.push(numbered),
+                None => break,
+            }
+        }
+        made.inputs = kept;
         Ok(made)
     }
 

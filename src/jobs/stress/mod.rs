@@ -68,7 +68,7 @@ fn stress_problem(
     let spec = (stages.map(|it| FromStages::new(it, options.seed, mutated))).transpose()?;
     if report.errors.is_empty()
         && let Some(source) = searching::source(session, problem, spec, options, report)?
-        && let Some(mut programs) = searching::programs(session, problem, stages, report)?
+        && let Some(mut programs) = searching::programs(session, problem, stages, options, report)?
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
