@@ -11,7 +11,7 @@ use super::shared::Shared;
 use crate::error::Result;
 use crate::jobs::bench::{self, Options};
 use crate::jobs::run::Needs;
-use crate::problem::Rerun;
+use crate::problem::{Request, Rerun};
 use crate::results::Status;
 use crate::units::{parse_time, show_limit};
 
@@ -67,7 +67,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
     request.overrides.generator.clone_from(&arguments.generator);
-    let options = arguments.options(!request.cases.is_empty());
+    let options = arguments.options(&request);
     arguments.shared.perform_with_page(
         &arguments.html,
         &request,
@@ -80,7 +80,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 }
 
 impl Arguments {
-    fn options(&self, has_chosen_cases: bool) -> Result<Options> {
+    fn options(&self, request: &Request) -> Result<Options> {
         let constraints = self.constraints.read()?;
         let seed = self.seed.unwrap_or_else(random_seed);
         let spec = self.spec.as_ref().map(|file| file.display().to_string());
@@ -103,7 +103,8 @@ impl Arguments {
             time: self.time,
             seed,
             narrowing: self.limits.narrowing(),
-            keeps_to_cases: has_chosen_cases
+            has_validator_flag: request.overrides.validator.is_some(),
+            keeps_to_cases: !request.cases.is_empty()
                 && self.spec.is_none()
                 && constraints.is_none()
                 && self.limits.narrowing().is_empty(),

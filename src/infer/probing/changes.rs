@@ -15,6 +15,8 @@ const NEAREST: usize = 6;
 pub(super) enum Change {
     Promise(ItemId, Promise),
     Bound(Place, End, Formula),
+    /// A condition on a number's divisors, and a bound under which it is quick to meet.
+    Divisors(ItemId, String, Option<i128>),
 }
 
 impl Change {
@@ -24,6 +26,13 @@ impl Change {
             Self::Promise(id, promise) => {
                 if let Some(item) = draft.item_mut(*id) {
                     item.promise(promise.clone(), origin.clone(), CHANCE);
+                }
+            }
+            Self::Divisors(id, condition, most) => {
+                Self::Promise(*id, Promise::Condition(condition.clone())).apply(draft, origin);
+                if let Some(most) = most {
+                    Self::Bound(Place::values(*id), End::High, Expr::int(*most))
+                        .apply(draft, origin);
                 }
             }
             Self::Bound(place, end, bound) => {
@@ -77,6 +86,7 @@ pub(super) fn candidates(draft: &Draft) -> Vec<Change> {
         let promises = (promises(item).into_iter())
             .chain(conditions.into_iter().map(Promise::Condition))
             .filter(|promise| !item.keeps(promise));
+        changes.extend(divisors(item));
         changes.extend(promises.map(|promise| Change::Promise(item.id, promise)));
     }
     for (place, range, _) in open_ranges(draft) {
@@ -101,6 +111,23 @@ pub(super) fn candidates(draft: &Draft) -> Vec<Change> {
     changes
 }
 
+fn divisors(item: &Item) -> Vec<Change> {
+    if item.kind != Kind::Number || item.counts_tests || item.digits.is_some() {
+        return Vec::new();
+    }
+    let greatest = item.values.as_ref().and_then(|it| seen(it, End::High));
+    // Powers of two are too rare among large numbers to be drawn.
+    let forms = [
+        ("@ % 2 == 0", None),
+        ("@ % 2 == 1", None),
+        ("@ % 3 == 0", None),
+        ("2^60 % @ == 0", greatest.max(Some(256))),
+    ];
+    let change =
+        |(form, most): (&str, _)| Change::Divisors(item.id, form.replace('@', &item.name), most);
+    forms.map(change).into()
+}
+
 fn promises(item: &Item) -> Vec<Promise> {
     match item.kind {
         Kind::List => vec![Promise::Distinct, Promise::Sorted, Promise::Permutation],
@@ -120,13 +147,7 @@ fn own_conditions(item: &Item) -> Vec<String> {
     let forms: &[&str] = match item.kind {
         Kind::Repeat | Kind::Each => return column_conditions(item),
         _ if item.name.is_empty() || item.digits.is_some() => &[],
-        Kind::Number => &[
-            "@ != 0",
-            "@ % 2 == 0",
-            "@ % 2 == 1",
-            "@ % 3 == 0",
-            "2^60 % @ == 0",
-        ],
+        Kind::Number => &["@ != 0"],
         Kind::List => &["descending(@)", "@ != 0", "any(@ != 0)", "all(@[i] != i)"],
         Kind::Matrix => &["symmetric(@)", "distinct(@)", "all(@[i][i] == 0)"],
         Kind::Word => &["@[1] != \"0\"", "len(@) % 2 == 0"],

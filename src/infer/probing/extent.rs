@@ -6,6 +6,8 @@ use crate::spec::Expr;
 
 /// No larger input is made only to ask about one bound.
 const MOST_PINNED_TOKENS: f64 = 500_000.0;
+/// A long word costs about as much as a token for so many characters.
+const CHARACTERS_IN_TOKEN: f64 = 6.0;
 
 /// One of the ranges of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,7 @@ pub fn most_tokens(draft: &Draft) -> f64 {
     tokens(&draft.lines, End::High, &mut Names::new())
 }
 
-/// About how many tokens and characters the lines have with every number at one end. `names` is
+/// About how many tokens the lines have with every number at one end. `names` is
 /// given those numbers.
 pub fn tokens(lines: &[Vec<Item>], end: End, names: &mut Names) -> f64 {
     let mut total = 0.0;
@@ -79,6 +81,7 @@ pub fn tokens(lines: &[Vec<Item>], end: End, names: &mut Names) -> f64 {
         let counts = (item.counts.iter()).map(|count| at_end(count).unwrap_or(1).max(0) as f64);
         let rounds = match item.kind {
             Kind::Graph { .. } => counts.last().unwrap_or(1.0),
+            Kind::Word | Kind::Grid => counts.product::<f64>() / CHARACTERS_IN_TOKEN,
             _ => counts.product(),
         };
         if item.kind == Kind::Number {
@@ -86,7 +89,7 @@ pub fn tokens(lines: &[Vec<Item>], end: End, names: &mut Names) -> f64 {
             names.extend(value.map(|value| (item.name.clone(), value)));
         }
         let inner = item.inner.iter().map(|block| tokens(block, end, names));
-        total += rounds * inner.fold(1.0, f64::max);
+        total += (rounds * inner.fold(1.0, f64::max)).max(1.0);
     }
     total
 }

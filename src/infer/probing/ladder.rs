@@ -76,7 +76,7 @@ impl Climb {
 }
 
 /// Of both signs, in rising order.
-fn round_numbers() -> Vec<i128> {
+pub fn round_numbers() -> Vec<i128> {
     let positive = (0..=18).flat_map(|power| [1, 2, 3, 5].map(|head| head * 10i128.pow(power)));
     let positive = positive.chain([i32::MAX.into()]);
     let mut all = Vec::from_iter(positive.flat_map(|it| [it, -it]).chain([0]));

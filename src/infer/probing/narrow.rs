@@ -3,13 +3,16 @@
 use std::cmp::Reverse;
 
 use super::changes::{Change, candidates};
-use super::{Answer, Prober, reads, small_inputs};
+use super::{Answer, Prober, inputs, reads, small_inputs};
 use crate::error::Cancellable;
 use crate::infer::draft::{Draft, Origin};
+use crate::spec::Plan;
 
 const MOST_ROUNDS: usize = 6;
 /// How many of the best changes are tried on new inputs in one round.
 const MOST_TRIES: usize = 4;
+/// How many more inputs test a rule that has little support.
+const PROOFS: usize = 8;
 const MOST_CANDIDATES: usize = 600;
 
 /// Inputs of one draft, by what the judge said.
@@ -44,8 +47,18 @@ impl Prober<'_> {
                 let next = self.batch(&narrower, count)?;
                 // A draft with few inputs left is no gain, however many of them are legal.
                 let is_varied = 2 * next.len() >= batch.len();
-                let least_gain = if change.is_rule() { 0.0 } else { 0.06 };
-                if is_varied && next.share() > batch.share() + least_gain {
+                let gain = next.share() - batch.share();
+                let removed = gain / (1.0 - batch.share());
+                let is_better = match change {
+                    // These fit by chance most easily, as they exclude half of all inputs.
+                    Change::Divisors(..) => gain > 0.1 && removed > 0.3,
+                    _ => gain > 0.1 || (gain > 0.0 && change.is_rule()),
+                };
+                let needs_proof = matches!(change, Change::Divisors(..)) || gain <= 0.1;
+                if is_varied
+                    && is_better
+                    && (!needs_proof || self.refuses_all_between(draft, &narrower)?)
+                {
                     better = Some((narrower, next));
                     break;
                 }
@@ -66,6 +79,17 @@ impl Prober<'_> {
             }
         }
         Ok(batch)
+    }
+
+    /// Whether the judge accepts none of some new inputs that only the wider draft allows.
+    fn refuses_all_between(&mut self, wider: &Draft, narrower: &Draft) -> Cancellable<bool> {
+        let numbers = (Plan::OPENING + 1..).filter(|&number| Plan::of(number).is_tiny());
+        let (mut between, spec) = (inputs(wider, numbers.take(80), 80), narrower.spec(&[]));
+        between.retain(|text| spec.as_ref().is_some_and(|spec| !reads(spec, text)));
+        // The shortest are the least likely to break another rule too.
+        between.sort_by_key(String::len);
+        between.truncate(PROOFS);
+        Ok(!self.ask_all(&between)?.contains(&Answer::Accepted))
     }
 
     /// The changes that keep the samples and exclude mostly refused inputs, the best first.

@@ -1,10 +1,10 @@
 //! Learns from a validator, so that nearly every input is legal and the inputs reach its limits.
 
 mod fit;
+mod largest;
 mod messages;
 mod named;
 mod silent;
-mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +30,7 @@ pub fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     // The rules that it finds are only guesses until they are settled.
     prober.narrow(draft, BATCH, &Origin::Samples)?;
     settle_guesses(prober, draft)?;
-    sums::learn(prober, draft)
+    largest::learn(prober, draft)
 }
 
 /// A guess stays open if the validator accepts only some of the inputs that need it.

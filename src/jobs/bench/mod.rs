@@ -41,6 +41,8 @@ pub struct Options {
     pub narrowing: Narrowing,
     /// Pasted from the statement. Without them no spec is inferred: samples do not show sizes.
     pub constraints: Option<String>,
+    /// `--validator` was given, and so the sizes can be learnt.
+    pub has_validator_flag: bool,
     /// `-c` chose the cases, and nothing asks for other inputs.
     pub keeps_to_cases: bool,
     /// `--gen` asked for a search among the inputs of the generator.
@@ -183,9 +185,10 @@ fn generator_for(
     if options.keeps_to_cases || options.uses_generator {
         return Ok(None);
     }
-    if let Some(pasted) = &options.constraints {
-        report.inferred = infer_and_learn(session, problem, Some(pasted), Witnesses::None)?
-            .map(|it| it.inference);
+    let pasted = options.constraints.as_deref();
+    if pasted.is_some() || options.has_validator_flag {
+        report.inferred =
+            infer_and_learn(session, problem, pasted, Witnesses::None)?.map(|it| it.inference);
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));

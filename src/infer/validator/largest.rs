@@ -1,23 +1,24 @@
 //! Limits the largest inputs. Many tests of the largest size each are seldom legal, and never quick.
 
 use crate::error::Cancellable;
-use crate::infer::draft::{Draft, End, Item, Kind, Origin, Promise};
-use crate::infer::probing::extent::{most_tokens, tokens};
-use crate::infer::probing::{Answer, Names, Prober, inputs};
+use crate::infer::draft::{Draft, End, Fact, GuessKind, Item, Kind, Origin, Promise, formula};
+use crate::infer::probing::extent::{most_tokens, open_ranges, seen, tokens};
+use crate::infer::probing::ladder::round_numbers;
+use crate::infer::probing::{Answer, Names, Prober, inputs, with_first_step};
+use crate::spec::Expr;
 
 /// All the tests of an input together should have about this many tokens, unless one alone has more.
 const USUAL_TOKENS: f64 = 200_000.0;
-/// No larger input is made only to see whether it is legal.
-const MOST_TOKENS: f64 = 1_500_000.0;
+/// Larger inputs are a step of their own, which `gen` does not take unasked.
+const MOST_TOKENS: f64 = 650_000.0;
 /// The number of the input that has the largest sizes and scattered values.
 const LARGEST: u64 = 24;
 
 pub(super) fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
+    prober.change(draft, cap_sizes);
     let (mut largest, whole) = (Names::new(), draft.clone());
     let total = tokens(&whole.lines, End::High, &mut largest);
-    let tests = (whole.lines.iter().flatten())
-        .find(|item| item.kind == Kind::Repeat && sizes(&item.inner[0]).next().is_some());
-    let Some(tests) = tests.filter(|_| draft.sums.is_empty()) else {
+    let Some(tests) = tests_of(&whole).filter(|_| draft.sums.is_empty()) else {
         return learn_product(prober, draft);
     };
     let one_test = tokens(&tests.inner[0], End::High, &mut largest);
@@ -42,7 +43,7 @@ pub(super) fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     let Some(message) = refusal_of_largest(prober, draft)? else {
         return Ok(());
     };
-    let stated = round_numbers(&message).into_iter();
+    let stated = limits_in(&message).into_iter();
     let stated = stated.map(|limit| with_sums(&|_| limit));
     for narrower in stated.chain([with_sums(&|most| most)]) {
         if accepts_largest(prober, &narrower)? && prober.change(draft, |draft| *draft = narrower) {
@@ -52,6 +53,43 @@ pub(super) fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     Ok(())
 }
 
+/// The block that is repeated with sizes of its own.
+fn tests_of(draft: &Draft) -> Option<&Item> {
+    (draft.lines.iter().flatten())
+        .find(|item| item.kind == Kind::Repeat && sizes(&item.inner[0]).next().is_some())
+}
+
+/// Lowers the greatest size, one round number at a time, until the largest test is quick to make.
+fn cap_sizes(draft: &mut Draft) {
+    let one_test = |draft: &Draft| {
+        let names = &mut Names::new();
+        let total = tokens(&draft.lines, End::High, names);
+        tests_of(draft).map_or(total, |tests| tokens(&tests.inner[0], End::High, names))
+    };
+    let (real, rungs) = (open_ranges(draft), round_numbers());
+    while one_test(draft) > MOST_TOKENS {
+        let lowered = open_ranges(draft)
+            .into_iter()
+            .zip(&real)
+            .filter_map(|(now, real)| {
+                let (place, range, is_size) = now;
+                let high = formula::integer(&range.high.value).filter(|_| is_size)?;
+                let lower = *rungs.iter().rfind(|&&rung| rung < high)?;
+                let (mut smaller, real) = (draft.clone(), &real.1.high);
+                let capped = Fact::new(Expr::int(lower), Origin::Samples);
+                place.range_mut(&mut smaller)?.high =
+                    with_first_step(capped, real.value.clone(), GuessKind::Larger, 0.9, real);
+                let helps =
+                    Some(lower) >= seen(&range, End::High) && one_test(&smaller) < one_test(draft);
+                helps.then_some((high, smaller))
+            });
+        match lowered.max_by_key(|(high, _)| *high) {
+            Some((_, smaller)) => *draft = smaller,
+            None => break,
+        }
+    }
+}
+
 /// For a limit such as `n * m <= 200000`, whose number is in the message.
 fn learn_product(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     let whole = draft.clone();
@@ -59,13 +97,13 @@ fn learn_product(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
         return Ok(());
     };
     let is_area = (whole.items().iter()).any(|it| matches!(it.kind, Kind::Grid | Kind::Matrix));
-    if !is_area || most_tokens(draft) < 1000.0 {
+    if !is_area || !(1000.0..=MOST_TOKENS).contains(&most_tokens(draft)) {
         return Ok(());
     }
     let Some(message) = refusal_of_largest(prober, draft)? else {
         return Ok(());
     };
-    for limit in round_numbers(&message) {
+    for limit in limits_in(&message) {
         let condition = format!("{} * {} <= {limit}", first.name, second.name);
         let mut narrower = whole.clone();
         if let Some(item) = narrower.item_mut(second.id) {
@@ -103,7 +141,7 @@ fn accepts_largest(prober: &mut Prober, draft: &Draft) -> Cancellable<bool> {
 }
 
 /// The two greatest numbers in a message that look like limits.
-fn round_numbers(message: &str) -> Vec<i128> {
+fn limits_in(message: &str) -> Vec<i128> {
     let digits = message.split(|c: char| !c.is_ascii_digit());
     let round = digits.filter(|it| it.ends_with("00") && it.trim_end_matches('0').len() <= 2);
     let mut numbers = Vec::from_iter(round.filter_map(|it| it.parse::<i128>().ok()));
