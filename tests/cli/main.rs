@@ -36,6 +36,7 @@ mod machines;
 mod memory;
 mod named_files;
 mod packages;
+mod probing;
 mod processes;
 mod releases;
 mod resource_hog;
