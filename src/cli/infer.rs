@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::inputs::{Constraints, Require};
-use super::shared::{Output, names_an_input};
-use crate::error::{Error, Result};
-use crate::infer;
-use crate::problem::{self, Request};
-use crate::results::{Inference, Status};
+use super::shared::{Output, names_an_input, with_session};
+use crate::error::{Error, Result, UnlessCancelled};
+use crate::infer::{self, Inferred, Witnesses};
+use crate::problem::{self, Problem, Request};
+use crate::report::Reporter;
+use crate::results::Status;
+use crate::session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +40,14 @@ pub struct Arguments {
     #[command(flatten)]
     require: Require,
 
+    /// A program that accepts only legal inputs; the spec learns its bounds from it
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+
+    /// Let the validator use your files and the network, as you can
+    #[arg(long)]
+    no_sandbox: bool,
+
     /// Write input.spec beside the cases, unless there is one
     #[arg(long)]
     save: bool,
@@ -48,41 +58,67 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Status {
     let reporter = arguments.output.reporter(false);
-    match infer(arguments) {
-        Ok(inference) => reporter.finish_inference(inference),
-        Err(error) => reporter.fail(&error),
-    }
+    infer(arguments, &reporter).unwrap_or_else(|error| reporter.fail(&error))
 }
 
-fn infer(arguments: &Arguments) -> Result<Inference> {
+fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
     let (targets, constraints) = (&arguments.targets, arguments.constraints.read()?);
-    let (mut inference, folder) = if targets.first().is_some_and(|first| names_an_input(first)) {
-        let folder = problem::folder_of(&targets[0]);
-        (
-            infer::from_files(targets, constraints.as_deref())?.inference,
-            folder,
-        )
-    } else {
-        let request = Request {
-            targets: targets.clone(),
-            cases: arguments.case.clone(),
-            cases_folder: arguments.cases.clone(),
-            needs_no_solution: true,
-            ..Request::default()
+    let mut request = Request {
+        needs_no_solution: true,
+        ..Request::default()
+    };
+    request.overrides.validator.clone_from(&arguments.validator);
+    let (mut inferred, folder, problem);
+    if targets.first().is_some_and(|first| names_an_input(first)) {
+        inferred = infer::from_files(targets, constraints.as_deref())?;
+        folder = problem::folder_of(&targets[0]);
+        // Any problem here serves to build the validator.
+        problem = match arguments.validator {
+            Some(_) => problem::load(&request)?.pop(),
+            None => None,
         };
-        let [problem] = &problem::load(&request)?[..] else {
+    } else {
+        request.targets.clone_from(targets);
+        request.cases.clone_from(&arguments.case);
+        request.cases_folder.clone_from(&arguments.cases);
+        let Ok([only]) = <[Problem; 1]>::try_from(problem::load(&request)?) else {
             return Err(
                 Error::new("`infer` works on one problem").help("name it, or name its inputs")
             );
         };
-        (
-            infer::from_problem(problem, constraints.as_deref())?.inference,
-            problem.folder.clone(),
-        )
-    };
+        inferred = infer::from_problem(&only, constraints.as_deref())?;
+        (folder, problem) = (only.folder.clone(), Some(only));
+    }
+    if let Some(problem) = problem.filter(|it| it.jury.has_validator())
+        && learn(arguments, reporter, &problem, &mut inferred)? == Status::Interrupted
+    {
+        return Ok(reporter.finish_interrupted());
+    }
+    let mut inference = inferred.inference;
     infer::write_conditions(&mut inference, &arguments.require.conditions)?;
     if arguments.save && inference.unexplained.is_none() {
         crate::jobs::infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
     }
-    Ok(inference)
+    Ok(reporter.finish_inference(inference))
+}
+
+fn learn(
+    arguments: &Arguments,
+    reporter: &Reporter,
+    problem: &Problem,
+    inferred: &mut Inferred,
+) -> Result<Status> {
+    let settings = session::Settings {
+        no_sandbox: arguments.no_sandbox,
+        reuse: true,
+        ..session::Settings::default()
+    };
+    with_session(settings, reporter, |session| {
+        // A validator that was asked for must not be passed over because it does not compile.
+        if arguments.validator.is_some() {
+            session.validators(problem).unless_cancelled()?;
+        }
+        let learnt = infer::learn(session, problem, inferred, Witnesses::None);
+        Ok((learnt.unless_cancelled()?).map_or(Status::Interrupted, |()| Status::Passed))
+    })
 }

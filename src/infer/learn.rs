@@ -82,7 +82,14 @@ fn from_validator(
         validator::BUDGET,
         session.cancelled,
     );
-    validator::learn(prober, &mut inferred.draft)
+    let names = problem.jury.validators.iter().map(|it| it.name.clone());
+    match validator::learn(prober, &mut inferred.draft)? {
+        true => inferred.inference.validators = names.collect(),
+        false => (inferred.inference.warnings).push(
+            "nothing was learnt from the validator, as it does not accept the samples".to_owned(),
+        ),
+    }
+    Ok(())
 }
 
 fn from_witness(
@@ -130,5 +137,13 @@ fn from_witness(
         session.cancelled,
     );
     let origin = Origin::Witness(witness.name().to_owned());
-    witness::learn(prober, &mut inferred.draft, &origin)
+    witness::learn(prober, &mut inferred.draft, &origin)?;
+    let is_narrower = inferred.draft.text(&[]) != inferred.inference.spec;
+    if let Some(objection) = prober.simplest_refusal().filter(|_| is_narrower) {
+        let name = witness.name();
+        (inferred.inference.warnings).push(format!(
+            "the spec was narrowed, since on some other inputs {name} {objection}"
+        ));
+    }
+    Ok(())
 }

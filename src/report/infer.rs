@@ -45,8 +45,10 @@ pub fn preamble(page: &mut Page, inference: &Inference) {
     spec(page, inference, 2);
     page.blank();
     remarks(page, inference);
-    let caveat =
-        "Samples do not show the real constraints: check any counterexample against the statement.";
+    let caveat = match inference.validators.is_empty() {
+        true => "Samples do not show the real constraints: check any counterexample against the statement.".to_owned(),
+        false => format!("The spec was corrected by {}, which also checks each input.", list(&inference.validators, 3)),
+    };
     page.sentence(0, Line::new(WARY, caveat));
     page.blank();
 }

@@ -229,6 +229,9 @@ pub struct Inference {
     /// The pasted text, cut down to what shaped the spec, for a command that repeats a search.
     #[serde(skip)]
     pub constraints: Option<String>,
+    /// The validators that it was corrected by.
+    #[serde(default)]
+    pub validators: Vec<String>,
     /// Names the line that nothing explains. `spec` is then only a start.
     pub unexplained: Option<String>,
     pub saved: Option<String>,

@@ -57,7 +57,8 @@ int main() {
     printf("%d\n", seen[a]);
 }"#;
     w.write("theirs.c", source);
-    w.run("gen theirs.c --count 12 --seed 1 --out more").exits(0);
+    w.run("gen theirs.c --count 12 --seed 1 --out more")
+        .exits(0);
     let inputs = w.list("more").into_iter().filter(|it| it.ends_with(".in"));
     let inputs = Vec::from_iter(inputs.map(|name| w.read(format!("more/{name}"))));
     assert!(inputs.len() >= 6, "{inputs:?}");

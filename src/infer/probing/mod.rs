@@ -89,6 +89,18 @@ impl<'a> Prober<'a> {
         Ok(texts.iter().map(answer).collect())
     }
 
+    /// What the judge said of the shortest input that it refused.
+    pub fn simplest_refusal(&self) -> Option<&str> {
+        let refusals = self
+            .answers
+            .iter()
+            .filter_map(|(text, answer)| match answer {
+                Answer::Refused(message) => Some((text.len(), message.as_str())),
+                _ => None,
+            });
+        refusals.min().map(|(_, message)| message)
+    }
+
     pub fn ask(&mut self, text: String) -> Cancellable<Answer> {
         Ok(self.ask_all(&[text])?.remove(0))
     }

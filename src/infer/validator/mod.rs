@@ -19,18 +19,20 @@ const BATCH: usize = 32;
 /// How many inputs settle a guess.
 const TRIES: usize = 4;
 
-pub fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
+/// Says whether there was anything to learn.
+pub fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<bool> {
     // If it refuses the samples, its refusals of other inputs mean nothing either.
     let samples = prober.short_samples();
     if !samples.is_empty() && !prober.ask_all(&samples)?.contains(&Answer::Accepted) {
-        return Ok(());
+        return Ok(false);
     }
     named::learn(prober, draft)?;
     silent::learn(prober, draft)?;
     // The rules that it finds are only guesses until they are settled.
     prober.narrow(draft, BATCH, &Origin::Samples)?;
     settle_guesses(prober, draft)?;
-    largest::learn(prober, draft)
+    largest::learn(prober, draft)?;
+    Ok(true)
 }
 
 /// A guess stays open if the validator accepts only some of the inputs that need it.
@@ -56,8 +58,8 @@ fn settle_guesses(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
             draft.rule_out(id, Origin::Validator);
         }
     }
-    match has_widened {
-        true => prober.narrow(draft, BATCH, &Origin::Samples),
-        false => Ok(()),
+    if has_widened {
+        prober.narrow(draft, BATCH, &Origin::Samples)?;
     }
+    Ok(())
 }
