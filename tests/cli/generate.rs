@@ -106,6 +106,28 @@ fn max_narrows_and_a_tiny_space_is_exhausted() {
 }
 
 #[test]
+fn require_narrows_what_is_generated_validated_and_inferred() {
+    let w = Workspace::with_spec("n: int(1, 9)", &[]);
+    w.run("gen --seed 1 --count 50 --require 'n >= 6' --require 'n % 2 == 1' --out more")
+        .exits(0);
+    let mut texts = Vec::from_iter(files(&w, "more").into_iter().map(|file| file.0));
+    texts.sort();
+    assert_eq!(texts, ["7\n", "9\n"]);
+    w.run("gen --require 'm > 3'")
+        .exits(2)
+        .says("--require 'm > 3': unknown name `m`");
+    w.run("gen --require 'n * n == 2'")
+        .exits(2)
+        .says("--require may have narrowed it too far");
+    w.case("cases/a", "3\n5 1 2\n", "8\n");
+    w.run("infer cases/a.in --require 'n != 2'")
+        .exits(0)
+        .says("\nrequire n != 2\n");
+    w.case("cases/a", "3\n", "3\n");
+    w.run("validate --require 'n > 3'").exits(1).says("4..9");
+}
+
+#[test]
 fn the_far_end_of_a_stream_is_no_crash() {
     let w = Workspace::with_spec(PAIR, &[]);
     w.script("make.sh", "echo $1 1");

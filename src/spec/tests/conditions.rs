@@ -69,11 +69,10 @@ fn a_condition_that_cannot_be_added_says_why() {
         ("n = 1", "expected an operator"),
         ("n > 9", "no value is left"),
         ("sorted(n)", "does not fit"),
-        ("x < y", "`y` is not known where"),
-        ("n > 1 or sorted(x)", "must stand alone"),
+        ("x < y", "is known only inside"),
+        ("n > 1 or sorted(n)", "must stand alone"),
     ] {
-        let mut spec =
-            parse("n: int(1, 9); repeat n {; x: int(1, 9); }; either {; y: int(1, 9); }");
+        let mut spec = parse("n: int(1, 9); either {; x: int(1, 9); y: int(1, 9); }");
         let fault = spec.require(condition).unwrap_err();
         assert!(fault.message.contains(why), "{condition}: {fault:?}");
         assert!(condition.get(fault.span).is_some());
