@@ -16,13 +16,14 @@ use crate::session;
 const EXAMPLES: &str = "\
 Examples:
   crosscheck infer sample.in
+  crosscheck infer sample.in theirs.cpp
   crosscheck infer puyo-puyo --save
   crosscheck infer 1.in 2.in --constraints '1 ≤ N ≤ 100,000, 1 ≤ a_i ≤ 10^9'";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Sample inputs, or one problem's name or folder; none means the cases here
+    /// Sample inputs and sources that read them, or one problem's name or folder; none means the cases here
     #[arg(value_name = "FILE.in|PROBLEM")]
     targets: Vec<PathBuf>,
 
@@ -69,9 +70,11 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
     };
     request.overrides.validator.clone_from(&arguments.validator);
     let (mut inferred, folder, problem);
-    if targets.first().is_some_and(|first| names_an_input(first)) {
-        inferred = infer::from_files(targets, constraints.as_deref())?;
-        folder = problem::folder_of(&targets[0]);
+    let (sources, inputs): (Vec<_>, Vec<_>) =
+        targets.iter().cloned().partition(|it| infer::is_source(it));
+    if inputs.first().is_some_and(|first| names_an_input(first)) {
+        inferred = infer::from_files(&inputs, &sources, constraints.as_deref())?;
+        folder = problem::folder_of(&inputs[0]);
         // Any problem here serves to build the validator.
         problem = match arguments.validator {
             Some(_) => problem::load(&request)?.pop(),

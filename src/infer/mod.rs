@@ -4,6 +4,7 @@ pub mod draft;
 mod learn;
 mod narrow;
 mod probing;
+mod programs;
 mod samples;
 mod stages;
 mod statement;
@@ -12,6 +13,7 @@ mod witness;
 
 pub use learn::{Witnesses, infer_and_learn, learn};
 pub use narrow::{narrowed, narrowed_spec, write_conditions};
+pub use programs::is_source;
 pub use stages::Stages;
 
 use std::path::PathBuf;
@@ -23,6 +25,7 @@ use crate::spec::Strictness;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
+use programs::Sources;
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
@@ -35,11 +38,28 @@ pub struct Inferred {
     pub samples: Vec<String>,
 }
 
-pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inferred> {
-    from_cases(&cases_in_files(files, false)?, constraints)
+pub fn from_files(
+    inputs: &[PathBuf],
+    sources: &[PathBuf],
+    constraints: Option<&str>,
+) -> Result<Inferred> {
+    for source in sources {
+        std::fs::metadata(source).or_cannot("read", source)?;
+    }
+    let cases = cases_in_files(inputs, false)?;
+    let mut inferred = from_cases(&cases, &Sources::of_files(sources), constraints)?;
+    let inference = &mut inferred.inference;
+    for name in sources.iter().map(|source| show_path(source)) {
+        if !inference.sources.contains(&name) {
+            (inference.warnings).push(format!(
+                "{name} took no part: no reads that fit the samples were found in it"
+            ));
+        }
+    }
+    Ok(inferred)
 }
 
-fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inferred> {
+fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> Result<Inferred> {
     let (mut texts, mut total) = (Vec::new(), 0);
     for case in cases {
         let (input, file) = (case.read_input()?, case.input.path());
@@ -59,13 +79,15 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inferred> {
         }
         texts.push(text);
     }
-    let found = samples::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
+    let (found, sources) =
+        programs::infer(&Vec::from_iter(texts.iter().map(String::as_str)), sources);
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
         samples: cases
             .iter()
             .map(|case| show_path(case.input.path()))
             .collect(),
+        sources,
         warnings: remarks_on(cases, |_| found.unexplained.is_some()),
         ..Inference::default()
     };
@@ -129,7 +151,7 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
             Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
         );
     }
-    let mut inferred = from_cases(&cases, constraints)?;
+    let mut inferred = from_cases(&cases, &Sources::of_problem(problem), constraints)?;
     let inference = &mut inferred.inference;
     inference.name.clone_from(&problem.name);
     if cases.len() < all {

@@ -13,6 +13,10 @@ pub fn spec(page: &mut Page, inference: &Inference, indent: usize) {
 }
 
 pub fn remarks(page: &mut Page, inference: &Inference) {
+    if !inference.sources.is_empty() {
+        let sources = list(&inference.sources, 4);
+        page.paragraph(0, &format!("Read as evidence: the source of {sources}."));
+    }
     for matched in &inference.matched {
         page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched));
     }

@@ -223,6 +223,9 @@ pub struct Inference {
     pub name: String,
     pub spec: String,
     pub samples: Vec<String>,
+    /// The solutions whose source was read as evidence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
     /// What became of each pasted constraint.
     pub matched: Vec<String>,
     pub unmatched: Vec<String>,

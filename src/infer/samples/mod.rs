@@ -4,12 +4,15 @@
 //! shape and what it met in the samples into a draft, and prices it in bits.
 
 mod describe;
+mod proposal;
 mod sample;
 mod search;
 mod shape;
 
 use super::draft::Draft;
-use sample::Sample;
+pub use proposal::Proposal;
+pub use sample::Sample;
+pub use shape::{Field, Length, Shape};
 
 pub struct Layout {
     /// A whole draft, or as much of one as could be found.
@@ -18,17 +21,22 @@ pub struct Layout {
     pub unexplained: Option<(usize, usize)>,
 }
 
+#[cfg(test)]
 pub fn infer(texts: &[&str]) -> Layout {
-    let samples: Vec<Sample> = texts.iter().map(|text| Sample::new(text)).collect();
-    let found = search::search(&samples);
+    let samples = Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
+    infer_with(texts, &samples, &[])
+}
+
+/// The first proposal that reads every sample wins over what the samples alone suggest.
+pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal]) -> Layout {
+    let found = search::search(samples);
     // The guesses are checked by the real reader and generator, and dropped if they do not hold.
-    let drafts = found
-        .whole
-        .iter()
-        .take(3)
+    let drafts = (proposals.iter())
+        .flat_map(|proposal| proposal.candidates(&found.whole))
+        .chain(found.whole.iter().take(3))
         .flat_map(|shapes| [(shapes, true), (shapes, false)]);
     match drafts
-        .filter_map(|(shapes, is_bold)| describe::draft(shapes, &samples, is_bold))
+        .filter_map(|(shapes, is_bold)| describe::draft(shapes, samples, is_bold))
         .find(|draft| draft.is_sound(texts))
     {
         Some(draft) => Layout {
@@ -36,7 +44,7 @@ pub fn infer(texts: &[&str]) -> Layout {
             unexplained: None,
         },
         None => Layout {
-            draft: describe::draft(&found.part, &samples, true).unwrap_or_default(),
+            draft: describe::draft(&found.part, samples, true).unwrap_or_default(),
             unexplained: Some(found.stuck_at),
         },
     }

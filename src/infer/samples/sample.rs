@@ -11,6 +11,8 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// `None` for a word. `0042` is a word: no number is written so.
     pub number: Option<Decimal>,
+    /// A program reads it as an integer, so it is no string of digits.
+    pub is_quantity: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -30,6 +32,7 @@ impl<'a> Token<'a> {
         Self {
             text,
             number: number(text),
+            is_quantity: false,
         }
     }
 

@@ -44,6 +44,7 @@ impl<'a> Column<'a> {
         let numbers = tokens().filter(|token| token.number.is_some()).count();
         let is_binary = |token: &Token| token.text.bytes().all(|byte| byte == b'0' || byte == b'1');
         Some(match numbers == self.tokens.len() {
+            true if tokens().all(|it| it.is_quantity && it.integer().is_some()) => Class::Integers,
             true if tokens().all(is_binary)
                 && tokens()
                     .any(|token| token.length() >= 4 && token.text.matches('1').count() > 1) =>

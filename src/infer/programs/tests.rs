@@ -1,0 +1,162 @@
+use proptest::prelude::*;
+
+use super::parse::Grammar::{self, Cpp, Java, Python};
+use super::*;
+use crate::spec::Strictness;
+
+/// The first program is the trusted one, if any is.
+fn draft_of(programs: &[(Grammar, &str)], has_trusted: bool, samples: &[&str]) -> Draft {
+    let all = programs
+        .iter()
+        .enumerate()
+        .map(|(at, (grammar, text))| Source {
+            name: format!("program{at}"),
+            is_trusted: has_trusted && at == 0,
+            grammar: *grammar,
+            text: text.to_string(),
+        });
+    let sources = Sources {
+        all: all.collect(),
+        solutions: programs.len(),
+        has_trusted,
+    };
+    infer(samples, &sources).0.draft
+}
+
+fn draft(grammar: Grammar, source: &str, samples: &[&str]) -> Draft {
+    draft_of(&[(grammar, source)], true, samples)
+}
+
+fn is_likely(draft: &Draft, input: &str) -> bool {
+    let spec = draft.spec(&[]).unwrap();
+    spec.read(input.as_bytes(), Strictness::AnySpacing).is_ok()
+}
+
+fn is_possible(draft: &Draft, input: &str) -> bool {
+    draft.assumptions(input.as_bytes()).is_some()
+}
+
+#[test]
+fn the_program_says_which_of_two_equal_numbers_counts() {
+    #[rustfmt::skip]
+    let programs = [
+        (Cpp, r#"int a[9]; main() { int k, len, i; while (scanf("%d%d", &k, &len) != EOF) for (i = 1; i <= len; i++) scanf("%d", a + i); }"#),
+        (Cpp, "#define rep(i, n) for (int i = 0; i < (n); ++i)\n#ifdef LOCAL\n#define cin x\n#endif\nvoid solve() { int k, len, a; cin >> k >> len; rep(i, len) cin >> a; }\nint main() { int t = 1; while (t--) solve(); }"),
+        (Cpp, "int main() { int k, len; std::cin >> k >> len; vector<long long> a(len); for (auto &x : a) std::cin >> x; }"),
+        (Cpp, "int rd() { int x = 0; char c; while ((c = getchar()) >= '0') x = x * 10 + c - '0'; return x; }\nint a[9]; int main() { int k = rd(), len = rd(); while (len--) a[len] = rd(); }"),
+        (Python, "import sys\ndef main():\n  data = iter(sys.stdin.read().split())\n  k, len = int(next(data)), int(next(data))\n  a = [int(next(data)) for _ in range(len)]\nif __name__ == '__main__':\n  main()"),
+        (Java, "class Main { public static void main(String[] s) { Scanner in = new Scanner(System.in); int k = in.nextInt(), len = in.nextInt(); int[] a = new int[len]; for (int i = 0; i < a.length; i++) a[i] = in.nextInt(); } }"),
+        (Java, "class Main { static BufferedReader br; static StringTokenizer st; static int ni() { while (!st.hasMoreTokens()) st = new StringTokenizer(br.readLine()); return Integer.parseInt(st.nextToken()); } public static void main(String[] s) { int k = ni(), len = ni(); for (int i = 0; i < len; i++) { int a = ni(); } } }"),
+    ];
+    for (grammar, source) in programs {
+        let text = draft(grammar, source, &["3 3\n70 50 90\n"]).text(&[]);
+        assert!(text.contains("a: ints(len, "), "{source}\n{text}");
+    }
+}
+
+#[test]
+fn lines_that_python_splits_get_its_names() {
+    let source = "import sys\ninput = sys.stdin.readline\nsize, asks = map(int, input().split())\n\
+        height = [int(x) for x in input().split()]\nfor _ in range(asks):\n  w = int(input())";
+    let text = draft(Python, source, &["3 2\n70 50 90\n41\n17\n"]).text(&[]);
+    for part in ["height: ints(size, ", "repeat asks", "w: int("] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn a_layout_that_does_not_read_the_samples_changes_nothing() {
+    let samples = ["2\n70 50\n"];
+    let alone = draft_of(&[], false, &samples).text(&[]);
+    let source = "int main() { for (int i = 0; i < 9; i++) { int x; cin >> x; } }";
+    assert_eq!(draft(Cpp, source, &samples).text(&[]), alone);
+}
+
+#[test]
+fn arrays_and_divisors_bound_the_values() {
+    let source = "int seen[5], a[55]; int main() { int n, d; cin >> n >> d; \
+        for (int i = 0; i < n; i++) { cin >> a[i]; seen[a[i]]++; } cout << n / d; }";
+    let draft = draft(Cpp, source, &["3 7\n4 1 2\n"]);
+    let ones = |n: usize| format!("{n} 7\n{}\n", vec!["1"; n].join(" "));
+    assert!(is_possible(&draft, &ones(50)) && !is_possible(&draft, &ones(51)));
+    assert!(!is_possible(&draft, "3 7\n5 1 2\n"));
+    assert!(is_possible(&draft, "3 1\n4 1 2\n") && !is_possible(&draft, "3 0\n4 1 2\n"));
+}
+
+#[test]
+fn a_checked_index_is_no_bound() {
+    let source = "int f[20]; int main() { int n; cin >> n; if (n >= 20) return 0; cout << f[n]; }";
+    assert!(is_possible(&draft(Cpp, source, &["7\n"]), "100\n"));
+}
+
+#[test]
+fn limits_come_from_the_trusted_program_or_else_are_the_widest() {
+    let source =
+        |size: usize| format!("int f[{size}]; int main() {{ int n; cin >> n; cout << f[n]; }}");
+    let (small, large) = (source(31), source(81));
+    let allows = |first: &str, second: &str, has_trusted, input| {
+        is_possible(
+            &draft_of(&[(Cpp, first), (Cpp, second)], has_trusted, &["7\n"]),
+            input,
+        )
+    };
+    assert!(allows(&large, &small, true, "80\n") && !allows(&small, &large, true, "80\n"));
+    assert!(allows(&small, &large, false, "80\n") && !allows(&small, &large, false, "81\n"));
+    assert!(allows("not a program", &small, true, "80\n"));
+}
+
+#[test]
+fn literals_become_keywords_and_alphabets() {
+    let source = "s = input()\nif s == 'rock': print(1)\nelif s in ('paper', 'scissors'): print(2)";
+    let words = draft(Python, source, &["rock\n"]);
+    assert!(is_likely(&words, "scissors\n") && !is_likely(&words, "cork\n"));
+    let source = r#"char s[99]; main() { scanf("%s", s); for (int i = 0; s[i]; i++) switch (s[i]) { case 'p': case 'q': f(); case 'r': g(); } }"#;
+    let letters = draft(Cpp, source, &["pqx\n"]);
+    assert!(is_likely(&letters, "rxp\n") && !is_likely(&letters, "pqa\n"));
+}
+
+#[test]
+fn the_type_tells_a_string_of_digits_from_a_number() {
+    let kinds = |source: &str, sample: &str| draft(Cpp, source, &[sample]).items()[1].kind.clone();
+    let text = "int main() { int n; string s; cin >> n >> s; cout << s[0]; }";
+    assert_eq!(kinds(text, "3\n172\n"), Kind::Word);
+    assert_eq!(
+        kinds("int main() { int n, x; cin >> n >> x; }", "7\n1100\n"),
+        Kind::Number
+    );
+}
+
+#[test]
+fn a_source_that_explodes_costs_only_its_evidence() {
+    let doubling = |line: &dyn Fn(usize) -> String| String::from_iter((1..60).map(line));
+    let sources = [
+        doubling(&|at| format!("#define M{at} M{0} M{0}\n", at - 1)) + "int main() { M59 }",
+        doubling(&|at| format!("void f{at}() {{ f{0}(); f{0}(); }}", at - 1))
+            + "int main() { f59(); }",
+        format!(
+            "int main() {{ {}1{}; }}",
+            "(".repeat(3000),
+            ")".repeat(3000)
+        ),
+        "int main() { int n; for (long i = 0; i < 1e18; i++) getchar(); cin >> n; }".to_owned(),
+    ];
+    for source in sources {
+        assert!(is_likely(&draft(Cpp, &source, &["7\n"]), "7\n"));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(30))]
+
+    #[test]
+    fn any_statements_leave_a_spec_that_reads_the_sample(
+        statements in prop::collection::vec(prop::sample::select(vec![
+            "cin >> n;", "cin >> a[n];", "scanf(\"%c%1d%[^\", &c, &n);", "gets(s);", "while (n--)", "{", "}",
+            "for (int i = n; i < 9e18 * n; i++)", "if (s[n] == 'é')", "n /= a[n - 99];", "return;", "'", "\n#define n (\n",
+        ]), 0..8),
+    ) {
+        let source = format!("int n, a[3]; char c, s[2]; int main() {{ {} }}", statements.concat());
+        let sample = "2\n5 é8\n";
+        prop_assert!(is_likely(&draft(Cpp, &source, &[sample]), sample));
+    }
+}
