@@ -7,7 +7,7 @@ use super::draft::{Draft, Guess, GuessId};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::SpecFile;
-use crate::spec::{Generator, LARGEST_INPUT};
+use crate::spec::{Generator, LARGEST_INPUT, Strictness};
 use crate::trial::{Assumption, Guesses};
 
 /// The guesses after these are tried only together with others.
@@ -114,6 +114,20 @@ impl Stages {
         let needed = draft.assumptions(&bytes_of(input)?).unwrap_or_default();
         let ids = Vec::from_iter(needed.iter().map(|guess| guess.id));
         Ok((!ids.is_empty()).then(|| self.loosened(&ids)).flatten())
+    }
+
+    /// Whether the inferred spec could allow the input, and one of the conditions does not.
+    pub fn rules_out(&self, conditions: &[String], input: &Blob) -> Result<bool> {
+        let Some(draft) = self.draft.as_ref().filter(|_| !conditions.is_empty()) else {
+            return Ok(false);
+        };
+        let bytes = bytes_of(input)?;
+        let spec = (draft.assumptions(&bytes))
+            .and_then(|needed| draft.spec(&Vec::from_iter(needed.iter().map(|it| it.id))));
+        Ok(spec.is_some_and(|mut spec| {
+            conditions.iter().all(|it| spec.require(it).is_ok())
+                && spec.read(&bytes, Strictness::AnySpacing).is_err()
+        }))
     }
 
     fn loosened(&self, guesses: &[GuessId]) -> Option<Generator> {

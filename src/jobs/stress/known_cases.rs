@@ -2,6 +2,7 @@
 
 use crate::error::{Cancellable, IsCancelled, Result};
 use crate::exec::Unconfirmed;
+use crate::infer::Stages;
 use crate::jobs::searching::Options;
 use crate::judge::read_input;
 use crate::problem::{Case, Content, Input, Solution};
@@ -26,12 +27,16 @@ pub(super) struct KnownCases<'a> {
     /// The user's spec or constraints do not allow these, so they must not hold up the search.
     /// They are still run after it, as the spec may only have been narrowed.
     pub outside_spec: Vec<&'a Case>,
-    /// Doubtful counterexamples that the command line says are illegal. They are not run.
+    /// Counterexamples that the command line says are illegal. They are not run.
     ruled_out: Vec<&'a Case>,
 }
 
 impl<'a> KnownCases<'a> {
-    pub fn of(programs: &Programs<'a>, options: &Options) -> Cancellable<Self> {
+    pub fn of(
+        programs: &Programs<'a>,
+        stages: Option<&Stages>,
+        options: &Options,
+    ) -> Cancellable<Self> {
         let (problem, mut known) = (programs.problem, Self::default());
         // `--from` asks for one part of the stream, and for nothing else.
         if options.first.is_some() || options.shard.is_some_and(|shard| shard.index > 1) {
@@ -55,10 +60,11 @@ impl<'a> KnownCases<'a> {
             let (input, path) = (case.read_input()?, case.input.path());
             let doubts =
                 programs.doubts_of_input(&Input::of_case(case)?, programs.session.cancelled)?;
+            let refused = stages.map(|it| it.rules_out(&options.narrowing.conditions, &input));
+            let is_ruled_out = refused.transpose()? == Some(true)
+                || (options.keeps_to_likely && !doubts.guesses.is_empty());
             match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
-                _ if options.keeps_to_likely && !doubts.guesses.is_empty() => {
-                    known.ruled_out.push(case)
-                }
+                _ if is_ruled_out => known.ruled_out.push(case),
                 Some(Ok(Err(_))) if doubts.guesses.is_empty() => known.outside_spec.push(case),
                 _ => found.push((doubts.chance(), case)),
             }

@@ -113,7 +113,7 @@ fn mark(
 impl Stress<'_> {
     fn run(&mut self) -> Cancellable<()> {
         let (programs, options) = (self.programs, self.options);
-        let known = KnownCases::of(programs, options)?;
+        let known = KnownCases::of(programs, self.stages, options)?;
         self.report.warnings.extend(known.ruled_out_warning());
         if self.fails_on(&known.samples)? {
             return Ok(());
