@@ -4,7 +4,7 @@ use super::Draft;
 use super::fact::{End, Fact, GuessKind, Origin, Range, Settle};
 use super::formula::show;
 use super::item::{Item, ItemId, Kind, Promise, Spelling};
-use super::print::Names;
+use super::print::{Names, quoted};
 use crate::spec::{Expr, Strictness};
 
 /// One of the facts of an item.
@@ -179,9 +179,22 @@ fn guesses_of(item: &Item, names: &Names) -> Vec<Guess> {
         guesses.extend(steps(item, Part::Spelling, spelling, |before, _, _| {
             let claim = match before {
                 Spelling::Keywords(words) => format!("be a word other than {}", words.join(", ")),
+                Spelling::Pattern(pattern) => format!("have a form other than {pattern}"),
                 Spelling::Characters(set) => format!("have characters other than {set}"),
             };
-            (format!("{} may {claim}", title(item)), None)
+            let name = item.shown_name();
+            let require = match before {
+                Spelling::Keywords(words) => {
+                    let options = words
+                        .iter()
+                        .map(|word| format!("{name} == {}", quoted(word)));
+                    Vec::from_iter(options).join(" or ")
+                }
+                Spelling::Pattern(pattern) => format!("matches({name}, {})", quoted(pattern)),
+                Spelling::Characters(set) => format!("chars({name}, {})", quoted(set)),
+            };
+            let sentence = format!("{} may {claim}; no sample shows that", title(item));
+            (sentence, (!name.is_empty()).then_some(require))
         }));
     }
     for (at, rule) in item.rules.iter().enumerate() {
@@ -244,6 +257,9 @@ fn broken(item: &Item, promise: &Promise, names: &Names) -> Wording {
             return (sentence, Some(condition));
         }
         Promise::Sorted => "be unsorted".to_owned(),
+        Promise::Descending => "be out of descending order".to_owned(),
+        Promise::Symmetric => "be asymmetric".to_owned(),
+        Promise::Diagonal(cell) => format!("have other than {cell} on its diagonal"),
         Promise::Distinct => "have repeats".to_owned(),
         Promise::Permutation => "be other than a permutation".to_owned(),
         Promise::Parents => "be other than the parents in a tree".to_owned(),
@@ -255,5 +271,27 @@ fn broken(item: &Item, promise: &Promise, names: &Names) -> Wording {
         Promise::Once(marks) => format!("have other than one of each of {marks}"),
     };
     let sentence = format!("{} may {claim}; no sample shows that", title(item));
-    (sentence, None)
+    let name = item.shown_name();
+    (sentence, kept(name, promise).filter(|_| !name.is_empty()))
+}
+
+/// The condition that makes a promise again.
+fn kept(name: &str, promise: &Promise) -> Option<String> {
+    let function = match promise {
+        Promise::Sorted => "sorted",
+        Promise::Descending => "descending",
+        Promise::Distinct => "distinct",
+        Promise::Permutation => "permutation",
+        Promise::Connected => "connected",
+        Promise::Ordered => "ordered",
+        Promise::NoLoops => "no_loops",
+        Promise::NoRepeatedEdges => "no_multi",
+        Promise::Symmetric => "symmetric",
+        Promise::Once(marks) => {
+            let once = |mark: char| format!("count({name} == {}) == 1", quoted(&mark.to_string()));
+            return Some(Vec::from_iter(marks.chars().map(once)).join(" and "));
+        }
+        _ => return None,
+    };
+    Some(format!("{function}({name})"))
 }

@@ -60,6 +60,8 @@ pub struct Item {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Spelling {
     Keywords(Vec<String>),
+    /// As the spec language writes one.
+    Pattern(String),
     /// A set such as `a-z#`.
     Characters(String),
 }
@@ -73,6 +75,7 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Promise {
     Sorted,
+    Descending,
     Distinct,
     /// Of the list's values, from the lowest.
     Permutation,
@@ -83,6 +86,9 @@ pub enum Promise {
     Ordered,
     NoLoops,
     NoRepeatedEdges,
+    Symmetric,
+    /// Every cell of the diagonal is this token.
+    Diagonal(String),
     /// This character is an empty cell, and all others have fallen.
     Falls(char),
     /// Each of these characters appears once.
@@ -126,7 +132,7 @@ impl Item {
         self.new_name.as_deref().unwrap_or(&self.name)
     }
 
-    /// Whether it is a word whose first count gives its length. Keywords have their own lengths.
+    /// Whether it is a word whose first count gives its length. Keywords and patterns have their own.
     pub fn has_length(&self) -> bool {
         let spelling = self.spelling.as_ref().map(|fact| &fact.value);
         self.kind == Kind::Word && matches!(spelling, Some(Spelling::Characters(_)))

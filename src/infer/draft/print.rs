@@ -97,7 +97,18 @@ impl Printer {
         };
         self.write(&format!("{head} {{"));
         self.depth += 1;
-        item.inner.iter().for_each(|block| self.block(block));
+        for block in &item.inner {
+            let is_long_option = item.kind == Kind::Either && block.len() > 1;
+            if is_long_option {
+                self.write("{");
+                self.depth += 1;
+            }
+            self.block(block);
+            if is_long_option {
+                self.depth -= 1;
+                self.write("}");
+            }
+        }
         self.depth -= 1;
         self.write("}");
     }
@@ -130,6 +141,10 @@ impl Printer {
             (_, Some(Spelling::Keywords(words))) => {
                 arguments = words.iter().map(|word| quoted(word)).collect();
                 "choice"
+            }
+            (_, Some(Spelling::Pattern(pattern))) => {
+                arguments = vec![quoted(pattern)];
+                "pattern"
             }
             (kind, Some(Spelling::Characters(set))) => {
                 arguments.push(quoted(set));
@@ -227,6 +242,7 @@ impl Printer {
         clauses.extend(spelling.map(|fact| match &fact.value {
             _ if item.kind == Kind::Grid => "the characters".to_owned(),
             Spelling::Keywords(_) => format!("{name}'s words"),
+            Spelling::Pattern(_) => format!("{name}'s form"),
             Spelling::Characters(_) => format!("{name}'s characters"),
         }));
         let rules = item.rules.iter();
@@ -249,9 +265,16 @@ fn options(item: &Item) -> Vec<String> {
         options.push("directed".to_owned());
     }
     options.extend(item.promises().filter_map(|promise| match promise {
-        Promise::Sorted | Promise::Distinct | Promise::Connected | Promise::Ordered => {
-            clause(promise)
+        Promise::Sorted
+        | Promise::Descending
+        | Promise::Symmetric
+        | Promise::Distinct
+        | Promise::Connected
+        | Promise::Ordered => clause(promise),
+        Promise::Diagonal(cell) if item.kind == Kind::Grid => {
+            Some(format!("diagonal = {}", quoted(cell)))
         }
+        Promise::Diagonal(cell) => Some(format!("diagonal = {cell}")),
         Promise::Falls(empty) => Some(format!("fall = {}", quoted(&empty.to_string()))),
         Promise::Once(marks) => Some(format!("once = {}", quoted(marks))),
         _ => None,
@@ -271,6 +294,9 @@ fn options(item: &Item) -> Vec<String> {
 fn clause(promise: &Promise) -> Option<String> {
     let clause = match promise {
         Promise::Sorted => "sorted",
+        Promise::Descending => "descending",
+        Promise::Symmetric => "symmetric",
+        Promise::Diagonal(_) => "the diagonal",
         Promise::Distinct => "distinct",
         Promise::Permutation => "a permutation",
         Promise::Parents => "parents in a tree",
@@ -285,6 +311,6 @@ fn clause(promise: &Promise) -> Option<String> {
     Some(clause.to_owned())
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

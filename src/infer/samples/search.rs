@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use super::describe;
 use super::sample::{Sample, Token, joined};
-use super::shape::{Length, Shape, Thread, Visit, Walk, line_shapes};
+use super::shape::{Length, NextList, Shape, Thread, Visit, Walk, line_shapes};
 
 const BEAM: usize = 12;
 const DIVE: usize = 25;
+const LONG_DIVE: usize = 500;
 const DEEPEST: usize = 3;
-const MOST_LINES: usize = 14;
 /// A partial layout may cost this much more than the best whole spec: what it finds later can pay back.
 const SLACK: f32 = 3.0;
 /// The search ends after this much work, and as much as so many walks over the samples take.
@@ -74,6 +74,18 @@ pub fn search<'a>(samples: &'a [Sample<'a>]) -> Found {
     // A dive soon finds some whole spec, whose price bounds the real search.
     search.explore(DIVE, Partial::price_with_rest);
     search.explore(usize::MAX, |partial| partial.bits);
+    // A long format has too many beginnings to compare, so the furthest is followed.
+    if search.whole.is_empty() {
+        search.most_work += MOST_WORK / 4;
+        search.explore(LONG_DIVE, |partial| {
+            partial.bits / 100.0
+                + partial
+                    .threads
+                    .iter()
+                    .map(Thread::lines_left)
+                    .sum::<usize>() as f32
+        });
+    }
     search.whole.sort_by(|a, b| a.0.total_cmp(&b.0));
     search.whole.dedup();
     Found {
@@ -123,7 +135,7 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|thread| !thread.is_absent)
             .collect();
-        if present.is_empty() || line_count(&partial.shapes) >= MOST_LINES {
+        if present.is_empty() {
             return;
         }
         let visits = present.iter().map(|thread| Visit {
@@ -143,7 +155,7 @@ impl<'a> Search<'a> {
         for fields in line_shapes(&Vec::from_iter(visits)) {
             self.offer_and_close(with(Shape::Line(fields)));
         }
-        let depth = depth(&partial.shapes);
+        let (depth, next_lists) = (depth(&partial.shapes), next_lists(&present));
         for (count, sentinel) in counts(&present, depth)
             .into_iter()
             .filter(|_| depth < DEEPEST)
@@ -155,7 +167,12 @@ impl<'a> Search<'a> {
                 body,
             };
             self.offer(with(repeat(Vec::new())));
-            self.offer_and_close(with(repeat(vec![Shape::Keyed])));
+            for list in [None]
+                .into_iter()
+                .chain(next_lists.iter().cloned().map(Some))
+            {
+                self.offer_and_close(with(repeat(vec![Shape::Keyed(list)])));
+            }
         }
     }
 
@@ -260,6 +277,32 @@ fn counts(threads: &[&Thread], depth: usize) -> Vec<(Length, Option<String>)> {
     counts
 }
 
+/// The kinds of line ahead that could give the length of the next line, on more than one sighting.
+fn next_lists(threads: &[&Thread]) -> Vec<NextList> {
+    let mut sightings: BTreeMap<(&str, usize), Vec<usize>> = BTreeMap::new();
+    for thread in threads {
+        let rest = thread.sample.lines.get(thread.line..).unwrap_or_default();
+        for pair in rest.windows(2).take(40).filter(|pair| pair[0].len() <= 4) {
+            let length = pair[1].len();
+            for at in (1..pair[0].len()).filter(|&at| pair[0][at].integer() == Some(length as i128))
+            {
+                sightings
+                    .entry((pair[0][0].text, at))
+                    .or_default()
+                    .push(length);
+            }
+        }
+    }
+    sightings.retain(|_, lengths| lengths.iter().any(|&length| length != lengths[0]));
+    let lists = sightings.into_keys().take(3);
+    lists
+        .map(|(key, count_at)| NextList {
+            key: key.to_owned(),
+            count_at,
+        })
+        .collect()
+}
+
 fn is_sentinel(line: &[Token]) -> bool {
     const WORDS: [&str; 12] = [
         "0", "-1", "#", "*", ".", "$", "end", "exit", "quit", "stop", "eof", "0.0",
@@ -306,12 +349,4 @@ fn close(shapes: &mut [Shape]) -> bool {
         }) => close(body) || std::mem::replace(is_open, false),
         _ => false,
     }
-}
-
-fn line_count(shapes: &[Shape]) -> usize {
-    let inner = |shape: &Shape| match shape {
-        Shape::Repeat { body, .. } => line_count(body),
-        _ => 1,
-    };
-    shapes.iter().map(inner).sum()
 }

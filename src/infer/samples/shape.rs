@@ -37,7 +37,7 @@ pub enum Field {
 pub enum Shape {
     Line(Vec<Field>),
     /// A line whose first token says what kind it is.
-    Keyed,
+    Keyed(Option<NextList>),
     Repeat {
         /// With a free count, the rounds go on to the end of the input, or to the sentinel.
         count: Length,
@@ -46,6 +46,14 @@ pub enum Shape {
         /// Its body is still being found, so only its first round is walked.
         is_open: bool,
     },
+}
+
+/// Lines of one kind are each followed by a list on a line of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NextList {
+    pub key: String,
+    /// The place in the first line of the list's length.
+    pub count_at: usize,
 }
 
 impl Length {
@@ -186,8 +194,8 @@ impl Walk {
             self.work += 1;
             match shape {
                 Shape::Line(fields) => bind(fields, tokens, &mut thread.values)?,
-                Shape::Keyed if tokens.is_empty() => return None,
-                Shape::Keyed => {}
+                Shape::Keyed(_) if tokens.is_empty() => return None,
+                Shape::Keyed(_) => {}
                 Shape::Repeat { .. } => {
                     self.repeat(shape, thread, met)?;
                     continue;
@@ -201,6 +209,20 @@ impl Walk {
                 });
             }
             thread.line += 1;
+            if let Shape::Keyed(Some(list)) = shape
+                && tokens[0].text == list.key
+            {
+                let next = thread.tokens();
+                (tokens.get(list.count_at)?.integer()? == next.len() as i128).then_some(())?;
+                met.inner.resize_with(1, Met::default);
+                if met.inner[0].visits.len() < self.most_visits {
+                    met.inner[0].visits.push(Visit {
+                        tokens: next,
+                        values: Vec::new(),
+                    });
+                }
+                thread.line += 1;
+            }
         }
         Some(())
     }

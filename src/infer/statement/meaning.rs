@@ -42,10 +42,13 @@ pub fn of(chain: &Chain, items: &Items, names: &Names) -> Meaning {
         return reading.meaning;
     }
     let places = |group: usize| (0..chain.groups[group].len()).map(move |at| (group, at));
-    if chain
-        .links
-        .iter()
-        .all(|link| [Op::Less, Op::AtMost].contains(link))
+    let is_rising = |link: &Op| [Op::Less, Op::AtMost].contains(link);
+    // In `1 ≤ |S| = |T| ≤ 100`, both lengths have both bounds.
+    if chain.links.iter().any(is_rising)
+        && chain
+            .links
+            .iter()
+            .all(|link| is_rising(link) || *link == Op::Equal)
     {
         for place in (0..chain.groups.len()).flat_map(places) {
             reading.subject(place);
@@ -125,7 +128,8 @@ impl<'a> Reading<'a> {
             if let [Expr::Name(low), Expr::Name(high)] = &subject.bounds
                 && low == high
             {
-                subject = self.items.named(low).unwrap_or(subject);
+                let word = low.strip_prefix("len(").and_then(|it| it.strip_suffix(')'));
+                subject = self.items.named(word.unwrap_or(low)).unwrap_or(subject);
             } else if subject.bounds[LOW] == subject.bounds[HIGH]
                 && !formula::names(&subject.bounds[LOW]).is_empty()
             {
@@ -198,6 +202,17 @@ impl<'a> Reading<'a> {
 
     /// A comparison that is no item's bound, such as `n·m ≤ 10^6`.
     fn condition(&mut self, pair: [Place; 2], link: Op) -> Result<Option<Change>, String> {
+        let length = |place| match (self.side(place), self.item(self.side(place))?) {
+            (Expr::Name(it), word) if it.is_barred && word.kind == Kind::Word => Some(word),
+            _ => None,
+        };
+        if let [Some(left), Some(right)] = pair.map(length)
+            && left.id != right.id
+        {
+            let [a, b] = [left, right].map(|word| formula::name(&format!("len({})", word.name)));
+            let last = (self.items.all.iter()).position(|it| it.id == left.id.max(right.id));
+            return Ok(last.map(|at| Change::Require(at, show(&a.with(link, b)))));
+        }
         let [left, right] = pair.map(|place| self.names.formula(self.side(place)));
         let (left, right) = (left?, right?);
         if left == right

@@ -1,10 +1,10 @@
 //! Describes a `repeat`: as one item such as a grid or a matrix, as queries, or just as a block.
 
 use super::Writer;
-use super::bounds;
 use super::column::{Class, Column, Rows};
 use super::guess::{self, ends};
-use crate::infer::draft::{End, Fact, Item, Kind, Origin, Promise, Range, Spelling};
+use super::{bounds, pattern, promises};
+use crate::infer::draft::{End, Fact, GuessKind, Item, Kind, Origin, Promise, Range, Spelling};
 use crate::infer::samples::shape::{Field, Length, Met, Shape, Var, Visit};
 
 impl Writer {
@@ -39,6 +39,17 @@ impl Writer {
             if is_all && self.samples == 1 && is_oblong_table(met, rows) {
                 self.bits += 8.0;
             }
+        }
+        // One line more than a count is mostly a line of another kind.
+        if matches!(
+            count,
+            Length::Linear {
+                times: 1,
+                plus: 1,
+                ..
+            }
+        ) {
+            self.bits += 7.0;
         }
         // A first number that could count lines most likely does.
         if is_all
@@ -79,6 +90,20 @@ impl Writer {
         {
             self.note_what_is_counted(var, outer.0, body);
         }
+        if let ([Shape::Line(fields)], true) = (&body[..], self.is_bold) {
+            let rows = Rows::new(&met.inner[0].visits, outer.0);
+            let counted = count.vars().first().copied();
+            let is_queries = counted.is_some_and(|var| self.role(var).counts_queries);
+            match (&fields[..], counted) {
+                ([Field::One, Field::Many(_)], Some(var)) => {
+                    self.note_row_lengths(&repeat, var, outer.0, &rows)
+                }
+                ([_, ..], Some(_)) if !is_queries && fields.iter().all(|it| *it == Field::One) => {
+                    promises::of_rows(&mut repeat, &rows)
+                }
+                _ => {}
+            }
+        }
         self.scope.truncate(outer.0);
         self.labels.truncate(outer.1);
         self.enclosing.truncate(outer.2);
@@ -111,7 +136,7 @@ impl Writer {
         let has_own_sizes = self.scope[index + 1..]
             .iter()
             .any(|inner| self.roles[inner.id].is_size);
-        let is_query = *body == [Shape::Keyed]
+        let is_query = matches!(body, [Shape::Keyed(_)])
             || (var > 0
                 && (0..var).any(|other| self.role_so_far(other).has_elements)
                 && body.iter().all(is_bare));
@@ -141,6 +166,11 @@ impl Writer {
                     .word_length(&column, column.class()?)
                     .filter(is_steady)
                     .filter(|_| rows.visits.len() > 1)?;
+                // Rows such as `12:30` have one length, but are no board.
+                let is_fixed = matches!(width, Length::Fixed(_));
+                if self.is_bold && is_fixed && pattern::shared(&column.tokens).is_some() {
+                    return None;
+                }
                 self.bits += 5.0;
                 self.grid(rounds, width, &column, rows)
             }
@@ -163,6 +193,9 @@ impl Writer {
                     .for_each(|var| self.role_mut(var).has_elements = true);
                 let mut matrix = self.numbers(Kind::Matrix, &name, &column);
                 matrix.counts = vec![rounds.clone(), columns];
+                if self.is_bold && *width == count && matrix.digits.is_none() {
+                    square_matrix(&mut matrix, rows);
+                }
                 matrix
             }
             [Field::One, Field::One, rest @ ..]
@@ -189,7 +222,12 @@ impl Writer {
             grid.notes.push(format!("always {columns} columns"));
         }
         let characters = Spelling::Characters(guess::alphabet(&column.tokens, true));
-        grid.spelling = Some(Fact::from_samples(characters));
+        let mut spelling = Fact::from_samples(characters);
+        let any = Spelling::Characters(guess::whole_classes(&column.tokens));
+        if spelling.value != any {
+            spelling.allow(any, GuessKind::Characters, 0.1);
+        }
+        grid.spelling = Some(spelling);
         let board = |group: &&[Visit]| {
             group
                 .iter()
@@ -202,6 +240,14 @@ impl Writer {
             .filter(|_| self.is_bold)
             .map(board)
             .collect();
+        if rounds.exact().is_some() && rounds.exact() == grid.counts[1].exact() {
+            // A picture is often symmetric too, but a table of links also has an even diagonal.
+            if let Some(cell) = promises::diagonal(&boards) {
+                grid.promise(Promise::Diagonal(cell.to_string()), Origin::Samples, 0.4);
+                promises::symmetry(&mut grid, &boards);
+                return grid;
+            }
+        }
         if let Some(empty) = guess::falls(&boards) {
             grid.promise(Promise::Falls(empty), Origin::Samples, 0.15);
         } else if let marks = guess::once(&boards)
@@ -210,6 +256,27 @@ impl Writer {
             grid.promise(Promise::Once(marks), Origin::Samples, 0.2);
         }
         grid
+    }
+}
+
+fn square_matrix(matrix: &mut Item, rows: &Rows) {
+    let row = |row: &Visit| Vec::from_iter(row.tokens.iter().filter_map(|it| it.integer()));
+    let squares = rows
+        .groups
+        .iter()
+        .map(|group| group.iter().map(row).collect());
+    let squares: Vec<promises::Square<i128>> = squares.collect();
+    promises::symmetry(matrix, &squares);
+    if let Some(cell) = promises::diagonal(&squares) {
+        let cells = squares.iter().flat_map(|square| square.iter().enumerate());
+        let others = cells.flat_map(|(at, row)| row[..at].iter().chain(&row[at + 1..]));
+        let others = Vec::from_iter(others.copied());
+        matrix.values = Some(bounds::integers(&others));
+        matrix.promise(Promise::Diagonal(cell.to_string()), Origin::Samples, 0.15);
+        // Without the promise, the bounds would not allow the samples' own diagonal.
+        if let Some(rule) = matrix.rules.last_mut().filter(|_| !others.contains(&cell)) {
+            rule.holds.looser.clear();
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::guess::ends;
-use crate::infer::draft::{Fact, Formula, GuessKind, Range, formula};
+use crate::infer::draft::{End, Fact, Formula, GuessKind, Range, formula};
 use crate::spec::{Decimal, Expr, Op};
 
 const LARGEST_NUMBER: i128 = 1_000_000_000;
@@ -15,15 +15,10 @@ pub fn power_of_ten(at_least: i128) -> i128 {
         .unwrap_or(at_least)
 }
 
-/// About four times the largest size in the samples. Past 1,000 the samples are tests.
+/// About four times the largest size in the samples. It stops at 100 and at 1,000, which are common limits.
 pub fn size_limit(largest: i128) -> i128 {
-    let wanted = largest.saturating_mul(4).clamp(10, 1000).max(largest);
-    let power = power_of_ten(wanted);
-    [power / 2, power / 5, power / 10]
-        .into_iter()
-        .find(|&round| round >= largest.saturating_mul(2))
-        .filter(|&round| round <= wanted)
-        .unwrap_or(wanted)
+    let round = if largest <= 100 { 100 } else { 1000 };
+    largest.saturating_mul(4).clamp(10, round).max(largest)
 }
 
 fn seen_as(seen: (i128, i128), low: i128, high: i128) -> Range {
@@ -81,6 +76,14 @@ pub fn exponent(seen: (i128, i128)) -> Range {
     seen_as(seen, seen.0.min(1), seen.1 + 3)
 }
 
+/// About four times the value, but short of the next round number, which may be just past the limit.
+fn far_beyond(value: i128) -> i128 {
+    match power_of_ten(value) {
+        ..=10 => (4 * value).clamp(10, 20),
+        round => value.saturating_mul(4).min(round - 1).max(value),
+    }
+}
+
 /// An integer that counts nothing.
 pub fn integers(values: &[i128]) -> Range {
     use GuessKind::*;
@@ -92,15 +95,25 @@ pub fn integers(values: &[i128]) -> Range {
         && values.len() as i128 > greatest - least + 1 + i128::from(greatest > 1)
         && (least < greatest || values.len() >= 4);
     let round = power_of_ten(greatest.max(-least)).max(10);
-    // So few values say little about where the range ends.
-    let is_thin = kinds <= 3 && !is_code;
-    let (low, high) = match is_thin {
-        true if least < 0 => (least, greatest.max(-least)),
-        true => (
-            least.min((least / 2).max(3)),
-            greatest.saturating_mul(2).clamp(10, round).max(greatest),
-        ),
-        false => seen,
+    let (low, high) = match kinds {
+        _ if is_code => seen,
+        // So few values say little about where the range ends.
+        ..=3 if least < 0 => (least.min(-9), greatest.max(-least).max(9)),
+        ..=3 if least < 100 => (least.min(3), far_beyond(greatest)),
+        ..=3 => (power_of_ten(least + 1) / 10, far_beyond(greatest)),
+        // Values that fill their range twice over show where it ends.
+        _ if values.len() as i128 > 2 * (greatest - least) => seen,
+        _ => {
+            let gap = (greatest - least) / (kinds as i128 - 1);
+            (
+                if least - gap <= 3 {
+                    least.min(3)
+                } else {
+                    least
+                },
+                greatest.max(9),
+            )
+        }
     };
     let mut range = seen_as(seen, low, high);
     let trust = if is_code { 0.3 } else { 1.0 };
@@ -165,11 +178,27 @@ pub fn reals(numbers: &[Decimal]) -> (Range, u32) {
 }
 
 /// Makes another number the bound. Its own bounds become steps that break this tie.
-pub fn tie(bound: &mut Fact<Formula>, to: Formula, looser: Op, chance: f32) {
+pub fn tie(range: &mut Range, end: End, to: Formula, chance: f32) {
+    let looser = if end == End::Low { Op::Min } else { Op::Max };
+    let bound = range.end_mut(end);
     let own = std::mem::replace(bound, Fact::from_samples(to.clone()));
     let beyond = |value: Formula| to.clone().with(looser, value);
     bound.allow(beyond(own.value), GuessKind::Promise, chance);
     for step in own.looser {
         bound.allow(beyond(step.value), step.kind, step.chance * chance);
+    }
+}
+
+/// A tie which, if it is strict, first loosens to let the two be equal.
+pub fn order(range: &mut Range, end: End, other: Formula, is_strict: bool, chance: f32) {
+    tie(range, end, other.clone(), chance);
+    if is_strict {
+        let strict = formula::offset(other.clone(), if end == End::Low { 1 } else { -1 });
+        let bound = range.end_mut(end);
+        let loose = std::mem::replace(bound, Fact::from_samples(strict));
+        bound.allow(other, GuessKind::Promise, chance.max(0.6));
+        for step in loose.looser {
+            bound.allow(step.value, step.kind, step.chance);
+        }
     }
 }

@@ -26,15 +26,12 @@ impl<'a> Column<'a> {
         Self { tokens, visits }
     }
 
+    /// Every second token of each line, from the one at `first`.
     pub fn every_other(&self, first: usize) -> Self {
-        let (tokens, visits) = self
-            .tokens
-            .iter()
-            .zip(&self.visits)
-            .skip(first)
-            .step_by(2)
-            .map(|(t, v)| (*t, *v))
-            .unzip();
+        let pairs = Vec::from_iter(self.tokens.iter().copied().zip(self.visits.iter().copied()));
+        let lines = pairs.chunk_by(|a, b| std::ptr::eq(a.1, b.1));
+        let kept = lines.flat_map(|line| line.iter().skip(first).step_by(2).copied());
+        let (tokens, visits) = kept.unzip();
         Self { tokens, visits }
     }
 

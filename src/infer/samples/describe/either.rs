@@ -1,15 +1,17 @@
 //! Describes lines of several kinds, each known by its first token.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Writer;
 use super::column::{Class, Column};
 use super::guess::ends;
 use crate::infer::draft::{Item, Kind};
-use crate::infer::samples::shape::{Field, Length, Visit, bind, line_shapes};
+use crate::infer::samples::sample::joined;
+use crate::infer::samples::shape::{Field, Length, Met, NextList, Var, Visit, bind, line_shapes};
 
 impl Writer {
-    pub(super) fn either(&mut self, visits: &[Visit]) -> Option<()> {
+    pub(super) fn either(&mut self, met: &Met, list: Option<&NextList>) -> Option<()> {
+        let visits = &met.visits[..];
         let mut kinds: BTreeMap<&str, Vec<Visit>> = BTreeMap::new();
         for visit in visits {
             kinds.entry(visit.tokens[0].text).or_default().push(Visit {
@@ -21,9 +23,13 @@ impl Writer {
         let (narrowest, widest) = ends(visits.iter().map(|visit| visit.tokens.len()));
         let (lowest, highest) = ends(keys.integers().into_iter());
         let comes_back = visits.len() > kinds.len();
+        let lines = BTreeSet::from_iter(visits.iter().map(|visit| joined(visit.tokens)));
         let is_believable = match (keys.class()?, narrowest == widest) {
+            (Class::Integers, true) if list.is_some() => lowest >= 0 && highest <= 12,
             (Class::Integers, true) => {
                 lowest >= 0
+                    && !self.are_indexes(&keys)
+                    && (lines.len() >= 2 * kinds.len() || self.has_elements())
                     && highest <= 3
                     && widest >= 2
                     && visits.len() >= 3
@@ -89,14 +95,48 @@ impl Writer {
                 bind(&fields, visit.tokens, &mut visit.values)?;
             }
             let outer = (self.scope.len(), self.labels.len());
-            let option = self.nested(|writer| writer.line(Some(key), &fields, &visits))?;
+            let option = self.nested(|writer| {
+                writer.line(Some(key), &fields, &visits)?;
+                match list.filter(|list| list.key == key) {
+                    Some(list) => writer.next_list(list, outer.0, &visits, met),
+                    None => Some(()),
+                }
+            })?;
             either.inner.push(option);
             self.scope.truncate(outer.0);
             self.labels.truncate(outer.1);
         }
         self.enclosing.pop();
         self.write(vec![either]);
-        self.bits = bits;
+        self.bits = bits + if list.is_some() { 6.0 } else { 0.0 };
         Some(())
+    }
+
+    /// The second line of a query. The variables of the first, which `heads` met, start at `first`.
+    fn next_list(&mut self, list: &NextList, first: Var, heads: &[Visit], met: &Met) -> Option<()> {
+        let count = Some(first + list.count_at - 1).filter(|&var| var < self.scope.len())?;
+        let lines = met.inner.first()?.visits.iter().zip(heads);
+        let visits = Vec::from_iter(lines.map(|(line, head)| Visit {
+            tokens: line.tokens,
+            values: head.values.clone(),
+        }));
+        self.line(None, &[Field::Many(Length::of(count))], &visits)
+    }
+
+    /// Whether something that queries could be about is written already.
+    fn has_elements(&self) -> bool {
+        (0..self.scope.len()).any(|var| self.role_so_far(var).has_elements)
+    }
+
+    /// Whether the keys grow with a size from sample to sample, as kinds of line do not.
+    fn are_indexes(&self, keys: &Column) -> bool {
+        (0..self.scope.len()).any(|var| {
+            let pairs = keys.tokens.iter().zip(&keys.visits);
+            let reached = pairs.filter(|(key, visit)| key.integer() == visit.values[var]);
+            let reached = BTreeSet::from_iter(reached.map(|(key, _)| key.text));
+            self.role_so_far(var).has_elements
+                && reached.len() > 1
+                && keys.always(var, |key, size| key <= size)
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::column::Column;
+use super::guess::ends;
 use crate::infer::draft::Item;
 use crate::infer::samples::shape::{Field, Visit};
 
@@ -18,7 +19,7 @@ impl Writer {
         let list = fields.iter().position(|field| *field != Field::One);
         for (index, field) in fields.iter().enumerate() {
             let after = fields.len() - 1 - index;
-            items.push(match *field {
+            let found = match *field {
                 Field::One if list.is_some_and(|list| list < index) => {
                     self.bits += 4.0;
                     self.single(
@@ -37,25 +38,30 @@ impl Writer {
                     )?
                 }
                 Field::Many(length) => {
-                    // One short line that starts with its own length is as likely three numbers.
                     let is_own = length.vars().iter().any(|&var| var >= first);
-                    self.bits += if is_own && visits.len() == 1 {
-                        4.0
-                    } else {
-                        0.0
-                    } + if index > 0 && !is_own { 2.0 } else { 0.0 };
-                    self.list(
-                        length,
-                        &Column::new(visits, |tokens| {
-                            self.looked_at(&tokens[index..tokens.len() - after])
-                        }),
-                        visits,
-                        fields.len() - 1,
-                    )?
+                    self.bits += match is_own {
+                        true => self.own_length_bits(visits),
+                        false if index > 0 => 2.0,
+                        false => 0.0,
+                    };
+                    items.extend(self.list(length, visits, index, after)?);
+                    continue;
                 }
-            });
+            };
+            items.push(found);
         }
         self.write(items);
         Some(())
+    }
+
+    /// A short line that holds its own length is as likely a few numbers, unless that length varies.
+    fn own_length_bits(&self, visits: &[Visit]) -> f32 {
+        let (narrowest, widest) = ends(visits.iter().map(|visit| visit.tokens.len()));
+        match (self.depth, visits.len()) {
+            (_, 1) => 4.0,
+            (0, _) if narrowest == widest && widest <= 8 => 9.0,
+            (0, _) => 2.0,
+            _ => 0.0,
+        }
     }
 }

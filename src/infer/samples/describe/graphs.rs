@@ -111,7 +111,8 @@ impl Evidence {
                 || is_queries
                 || is_about_a_list
                 || (self.has_loops && self.is_ordered)
-                || weights > 1)
+                || weights > 2
+                || (weights == 2 && (self.has_loops || !self.is_connected || !self.is_ample)))
     }
 }
 

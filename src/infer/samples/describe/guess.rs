@@ -6,8 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::infer::samples::sample::Token;
 
 /// The evidence, in bits, past which chance is no longer believed.
-const SORTED: f64 = 6.5;
-const DISTINCT: f64 = 4.0;
 const SETTLED: f64 = 8.0;
 
 pub fn ends<T: Ord + Copy + Default>(values: impl Iterator<Item = T> + Clone) -> (T, T) {
@@ -24,8 +22,8 @@ pub fn vocabulary(tokens: &[Token]) -> Option<Vec<String>> {
         ["yes", "no", "true", "false", "left", "right", "up", "down"]
             .contains(&&*word.to_lowercase())
     };
-    let is_closed =
-        words.len() <= 8 && (tokens.len() >= 2 * words.len() || words.iter().all(is_known));
+    let is_closed = words.len() <= 8
+        && (tokens.len() >= (2 * words.len()).max(3) || words.iter().all(is_known));
     is_closed.then(|| words.into_iter().map(str::to_owned).collect())
 }
 
@@ -49,17 +47,32 @@ pub fn alphabet(tokens: &[Token], is_board: bool) -> String {
             });
         let is_open = match is_board && first != '0' {
             true => kinds >= 7 || (kinds >= 4 && kinds == counts.len() && 2 * total < 5 * kinds),
-            false => kinds >= 5 || (kinds >= 2 && total < 2 * kinds),
+            false => {
+                kinds >= 7 || (kinds >= 5 && total < 3 * kinds) || (kinds >= 2 && total < 2 * kinds)
+            }
         };
         if is_open && !(is_compass && first != 'a') {
-            // A long number has no zero in front, and an alphabet cannot say where one may be.
-            let is_number = first == '0' && !counts.contains_key(&'0');
-            set += &format!("{}-{last}", if is_number { '1' } else { first });
+            set += &format!("{first}-{last}");
             counts.retain(|c, _| !(first..=last).contains(c));
         }
     }
     set.extend(counts.keys().filter(|&&c| c != '-'));
     set.extend(counts.contains_key(&'-').then_some('-'));
+    set
+}
+
+/// The characters seen, with the whole class of each letter and digit.
+pub fn whole_classes(tokens: &[Token]) -> String {
+    let mut seen = BTreeSet::from_iter(tokens.iter().flat_map(|token| token.text.chars()));
+    let mut set = String::new();
+    for (first, last) in [('a', 'z'), ('A', 'Z'), ('0', '9')] {
+        if seen.range(first..=last).next().is_some() {
+            set += &format!("{first}-{last}");
+            seen.retain(|c| !(first..=last).contains(c));
+        }
+    }
+    set.extend(seen.iter().filter(|&&c| c != '-'));
+    set.extend(seen.get(&'-'));
     set
 }
 
@@ -73,7 +86,8 @@ pub fn is_counting(list: &[i128]) -> bool {
         && list.first().is_none_or(|&first| (0..=1).contains(&first))
 }
 
-pub fn are_sorted(lists: &[Vec<i128>]) -> bool {
+/// If every list is sorted: how surprising that is, in bits.
+pub fn sortedness(lists: &[Vec<i128>]) -> Option<f64> {
     let orders = |list: &Vec<i128>| {
         log2_factorial(list.len())
             - list
@@ -81,32 +95,28 @@ pub fn are_sorted(lists: &[Vec<i128>]) -> bool {
                 .map(|run| log2_factorial(run.len()))
                 .sum::<f64>()
     };
-    lists.iter().all(|list| list.is_sorted())
-        && lists
-            .iter()
-            .filter(|list| !is_counting(list))
-            .map(orders)
-            .sum::<f64>()
-            >= SORTED
+    let telling = lists.iter().filter(|list| !is_counting(list));
+    (lists.iter().all(|list| list.is_sorted())).then(|| telling.map(orders).sum())
 }
 
-pub fn are_distinct(lists: &[Vec<i128>]) -> bool {
-    // The birthday problem, over the range that the values span.
+/// The birthday problem: how surprising it is that so many draws from `room` values all differ.
+pub fn all_different(draws: usize, room: f64) -> f64 {
+    (0..draws)
+        .map(|taken| -(1.0 - taken as f64 / room).log2())
+        .sum()
+}
+
+/// If no list has a repeat: how surprising that is, in bits.
+pub fn distinctness(lists: &[Vec<i128>]) -> Option<f64> {
     let surprise = |list: &Vec<i128>| {
         let (low, high) = ends(list.iter().copied());
-        (0..list.len())
-            .map(|taken| -(1.0 - taken as f64 / (high - low + 1) as f64).log2())
-            .sum::<f64>()
+        all_different(list.len(), (high - low + 1) as f64)
     };
-    lists
+    let telling = lists.iter().filter(|list| !is_counting(list));
+    (lists
         .iter()
-        .all(|list| BTreeSet::from_iter(list).len() == list.len())
-        && lists
-            .iter()
-            .filter(|list| !is_counting(list))
-            .map(surprise)
-            .sum::<f64>()
-            >= if are_sorted(lists) { 0.0 } else { DISTINCT }
+        .all(|list| BTreeSet::from_iter(list).len() == list.len()))
+    .then(|| telling.map(surprise).sum())
 }
 
 /// The base, if every list is a permutation and that is no accident.

@@ -12,6 +12,9 @@ mod graphs;
 mod guess;
 mod lists;
 mod names;
+mod order;
+mod pattern;
+mod promises;
 mod scalars;
 mod words;
 
@@ -66,6 +69,7 @@ struct Writer {
     has_one_round: bool,
     /// Some index so far starts at 0, so the others will too.
     counts_from_zero: bool,
+    row_lengths: Option<order::RowLengths>,
 }
 
 impl Writer {
@@ -85,6 +89,7 @@ impl Writer {
             enclosing: Vec::new(),
             has_one_round: false,
             counts_from_zero: false,
+            row_lengths: None,
         }
     }
 
@@ -106,7 +111,7 @@ impl Writer {
                     }
                     self.line(None, fields, &met.visits)?;
                 }
-                Shape::Keyed => self.either(&met.visits)?,
+                Shape::Keyed(list) => self.either(met, list.as_ref())?,
                 Shape::Repeat { .. } => {
                     self.repeat(shape, met, shapes.len() == 1 && self.depth == 0)?
                 }
@@ -185,7 +190,7 @@ impl Writer {
                 .all(|visit| length.eval(&visit.values) <= Some(1));
         // A few columns match some odd length or other by chance.
         let is_narrow = |visit: &Visit| {
-            (1..=4).contains(&visit.tokens.len()) && visit.tokens.len() == visits[0].tokens.len()
+            (1..=8).contains(&visit.tokens.len()) && visit.tokens.len() == visits[0].tokens.len()
         };
         let form = form
             + if form > 0.0 && visits.len() > 1 && visits.iter().all(is_narrow) {

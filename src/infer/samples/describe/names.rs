@@ -28,6 +28,8 @@ pub struct Variable {
     pub line: usize,
     /// The sizes that bound it, if it indexes them.
     pub indexes: Vec<Var>,
+    /// For a word of no given length: its length at each visit, and whether it is any lowercase word.
+    pub word: Option<(Vec<i128>, bool)>,
 }
 
 impl Writer {
@@ -80,6 +82,7 @@ impl Writer {
             depth: self.depth,
             line: self.lines_written,
             indexes: Vec::new(),
+            word: None,
         });
         self.roles.push(Role::default());
         name

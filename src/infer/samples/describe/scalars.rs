@@ -1,10 +1,10 @@
 //! Describes a single token, and the bounds of numbers.
 
 use super::Writer;
-use super::bounds;
 use super::column::{Class, Column};
 use super::guess::{self, ends};
 use super::names::Role;
+use super::{bounds, promises};
 use crate::infer::draft::{End, Formula, Item, Kind, Origin, Promise, Range, formula};
 use crate::infer::samples::shape::Var;
 use crate::spec::Op;
@@ -34,18 +34,28 @@ impl Writer {
         let word_length = self.word_length(column, class);
         if class == Class::Words || word_length.is_some() {
             let name = self.free_name("s");
-            let word = self.word(&name, column, word_length);
+            let mut word = self.word(&name, column, word_length);
             self.declare("s", false);
+            self.relate_word(&mut word, column);
             return Some(word);
         }
         if class == Class::Reals {
             let name = self.declare("x y z", false);
             return Some(self.numbers(Kind::Number, &name, column));
         }
-        match self.next_role() {
-            role if role.is_size => Some(self.size(role, column)),
-            _ => self.integer(column, next, first),
+        let mut integer = match self.next_role() {
+            role if role.is_size => self.size(role, column),
+            _ => self.integer(column, next, first)?,
+        };
+        if self.is_bold && !integer.counts_tests {
+            let enough = if self.depth == 0 || integer.is_size {
+                3
+            } else {
+                7
+            };
+            promises::parity(&mut integer, &column.integers(), enough);
         }
+        Some(integer)
     }
 
     fn size(&mut self, role: Role, column: &Column) -> Item {
@@ -68,6 +78,10 @@ impl Writer {
         let mut range = own_range(column, upper);
         let condition = self.tie_to_previous(&name, column, &ties, &mut range);
         self.tie_to_corner(column, &ties, first, &mut range);
+        self.tie_by_order(column, first, &mut range);
+        let place = self.tie_to_row(column, first);
+        let condition = condition.filter(|_| place.is_none());
+        let range = place.unwrap_or(range);
         self.scope.last_mut()?.indexes = ties.indexes;
         let mut integer = Item::number(&name, range);
         if let Some(condition) = condition {
@@ -128,13 +142,8 @@ impl Writer {
                 && (column.integers().len() >= 3
                     || self.scope[start].indexes != *indexes
                     || formula::integer(&range.low.value) == Some(0));
-            let low = formula::offset(self.name(start), is_strict.into());
-            bounds::tie(
-                &mut range.low,
-                low,
-                Op::Min,
-                if indexes.is_empty() { 0.5 } else { 0.3 },
-            );
+            let chance = if indexes.is_empty() { 0.5 } else { 0.3 };
+            bounds::order(range, End::Low, self.name(start), is_strict, chance);
         } else if let Some(partner) = ties.partner
             && !indexes.is_empty()
             && column.always(partner, |own, other| own != other)
@@ -146,7 +155,7 @@ impl Writer {
             && column.differences(previous) >= 6
             && column.always(previous, |own, other| own <= other)
         {
-            bounds::tie(&mut range.high, self.name(previous), Op::Max, 0.3);
+            bounds::tie(range, End::High, self.name(previous), 0.3);
         }
         None
     }
@@ -164,7 +173,7 @@ impl Writer {
                 Some(_) => self.name(corner).with(Op::Max, range.low.value.clone()),
                 None => self.name(corner),
             };
-            bounds::tie(&mut range.low, low, Op::Min, 0.3);
+            bounds::tie(range, End::Low, low, 0.3);
         }
     }
 
@@ -257,7 +266,7 @@ fn own_range(column: &Column, upper: Option<Formula>) -> Range {
     if let Some(upper) = upper {
         // Each further value that keeps to the bound makes it less of a coincidence.
         let chance = 0.6 / (1.0 + values.len() as f32 / 4.0);
-        bounds::tie(&mut range.high, upper, Op::Max, chance);
+        bounds::tie(&mut range, End::High, upper, chance);
         if values.len() >= 3 {
             range.reach(End::Low, 1, Origin::Samples);
         }

@@ -1,12 +1,15 @@
 //! Describes a word: its length and its characters.
 
 use super::Writer;
-use super::bounds;
 use super::column::{Class, Column};
 use super::guess::{self, ends};
-use crate::infer::draft::{Fact, Formula, Item, Kind, Range, Spelling};
+use super::{bounds, pattern};
+use crate::infer::draft::{
+    End, Fact, Formula, GuessKind, Item, Kind, Origin, Promise, Range, Spelling, formula,
+};
 use crate::infer::samples::sample::Token;
 use crate::infer::samples::shape::Length;
+use crate::spec::Expr;
 
 impl Writer {
     /// What gives the tokens their length, if anything does. For digits, only good evidence counts.
@@ -61,20 +64,92 @@ impl Writer {
     }
 
     pub(super) fn word(&mut self, name: &str, column: &Column, length: Option<Length>) -> Item {
-        let lengths = ends(column.tokens.iter().map(Token::length));
-        let keywords = guess::vocabulary(&column.tokens)
-            .filter(|_| length.is_none_or(|length| length.vars().is_empty()));
-        let count = match length.filter(|_| keywords.is_none()) {
+        let tokens = &column.tokens;
+        let lengths = ends(tokens.iter().map(Token::length));
+        let is_counted = length.is_some_and(|length| !length.vars().is_empty());
+        let keywords = guess::vocabulary(tokens).filter(|_| !is_counted);
+        let mut word = Item::new(Kind::Word, name);
+        word.counts = vec![match length.filter(|_| keywords.is_none()) {
+            Some(Length::Fixed(length)) => {
+                self.explained_length(Length::Fixed(length), column);
+                bounds::steady_length(length, 1.0 / tokens.len() as f32)
+            }
             Some(length) => Range::exactly(self.explained_length(length, column)),
             None if lengths.1 == 1 => bounds::steady_length(1, 0.1),
             None => bounds::free_length(lengths),
+        }];
+        if self.is_pricing {
+            return word;
+        }
+        let any = Spelling::Characters(guess::whole_classes(tokens));
+        let pattern = pattern::shared(tokens).filter(|_| self.is_bold && !is_counted);
+        let (likely, chance) = match (keywords, pattern) {
+            // Each word that came only once hints at another that never came.
+            (Some(words), _) => {
+                let chance = 0.5 * words.len() as f32 / tokens.len() as f32;
+                (Spelling::Keywords(words), chance)
+            }
+            (_, Some(pattern)) => {
+                let [shortest, longest] = [pattern.lengths.0, pattern.lengths.1].map(Expr::int);
+                word.counts = vec![Range::new(shortest, longest)];
+                (Spelling::Pattern(pattern.text), 0.1)
+            }
+            _ => {
+                let characters: i128 = tokens.iter().map(Token::length).sum();
+                let set = Spelling::Characters(guess::alphabet(tokens, false));
+                (set, 0.6 / (1.0 + characters as f32 / 8.0))
+            }
         };
-        let spelling = match keywords {
-            Some(words) => Spelling::Keywords(words),
-            None => Spelling::Characters(guess::alphabet(&column.tokens, false)),
-        };
-        let mut word = Item::new(Kind::Word, name);
-        (word.counts, word.spelling) = (vec![count], Some(Fact::from_samples(spelling)));
+        let mut spelling = Fact::from_samples(likely);
+        if spelling.value != any {
+            spelling.allow(any, GuessKind::Characters, chance);
+        }
+        word.spelling = Some(spelling);
         word
+    }
+
+    /// Relates the word that was just declared to the word before it.
+    pub(super) fn relate_word(&mut self, word: &mut Item, column: &Column) -> Option<()> {
+        let lengths = Vec::from_iter(column.tokens.iter().map(Token::length));
+        (self.is_bold && word.has_length()).then_some(())?;
+        let is_number = |token: &Token| token.is_digits() && !token.text.starts_with('0');
+        let lowercase = Spelling::Characters("a-z".to_owned());
+        let spelling = word.spelling.as_mut()?;
+        let is_decimal = spelling.value == Spelling::Characters("0-9".to_owned());
+        let (own, before) = self.scope.split_last_mut()?;
+        let before = (before.iter().rev().filter(|var| var.depth == own.depth))
+            .find_map(|var| Some((&var.name, var.word.as_ref()?)));
+        if before.is_some_and(|(_, (_, is_lowercase))| *is_lowercase)
+            && spelling
+                .looser
+                .last()
+                .is_some_and(|step| step.value == lowercase)
+        {
+            spelling.set(lowercase.clone(), Origin::Samples);
+        }
+        let is_lowercase = spelling.value == lowercase;
+        if is_decimal && column.tokens.iter().all(is_number) {
+            let condition = format!("{}[1] != \"0\"", word.name);
+            word.promise(Promise::Condition(condition), Origin::Samples, 0.25);
+        }
+        word.counts[0].seen?;
+        own.word = Some((lengths.clone(), is_lowercase));
+        let (other, (others, _)) = before.filter(|(_, (it, _))| it.len() == lengths.len())?;
+        let differences = Vec::from_iter(lengths.iter().zip(others).map(|(own, it)| own - it));
+        let (least, greatest) = ends(differences.iter().copied());
+        let chance = 1.0 / (2.0 + lengths.len() as f32);
+        if (least, greatest) == (0, 0) && lengths.iter().any(|&length| length > 1) {
+            let length = formula::name(&format!("len({other})"));
+            let free = bounds::free_length(ends(lengths.into_iter()));
+            word.counts = vec![free];
+            for end in [End::Low, End::High] {
+                bounds::tie(&mut word.counts[0], end, length.clone(), chance);
+            }
+        } else if lengths.len() >= 3 && (least >= 0 || greatest <= 0) && least < greatest {
+            let sign = if least >= 0 { ">=" } else { "<=" };
+            let condition = format!("len({}) {sign} len({other})", word.name);
+            word.promise(Promise::Condition(condition), Origin::Samples, 0.3 + chance);
+        }
+        Some(())
     }
 }
