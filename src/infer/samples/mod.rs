@@ -9,6 +9,9 @@ mod sample;
 mod search;
 mod shape;
 
+#[cfg(test)]
+mod tests;
+
 use super::draft::Draft;
 pub use proposal::Proposal;
 pub use sample::Sample;
@@ -37,7 +40,7 @@ pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal]) ->
         .flat_map(|shapes| [(shapes, true), (shapes, false)]);
     match drafts
         .filter_map(|(shapes, is_bold)| describe::draft(shapes, samples, is_bold))
-        .find(|draft| draft.is_sound(texts))
+        .find_map(|draft| sound(draft, texts))
     {
         Some(draft) => Layout {
             draft,
@@ -50,44 +53,19 @@ pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal]) ->
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::spec::Strictness;
-    use proptest::prelude::*;
-
-    fn sample() -> impl Strategy<Value = String> {
-        let tokens = [
-            "0",
-            "1",
-            "2",
-            "3",
-            "-1",
-            "007",
-            "2.5",
-            "ab",
-            "\"\\",
-            "#.",
-            "é",
-            "9999999999999999999",
-        ];
-        let line = prop::collection::vec(prop::sample::select(tokens.to_vec()), 0..4)
-            .prop_map(|line| line.join(" ") + "\n");
-        prop::collection::vec(line, 1..5).prop_map(|lines| lines.concat())
+/// The draft, without those promises that no generated input could keep along with the others.
+fn sound(mut draft: Draft, texts: &[&str]) -> Option<Draft> {
+    if draft.is_sound(texts) {
+        return Some(draft);
     }
-
-    proptest! {
-        #![proptest_config(crate::seeded(20))]
-
-        #[test]
-        fn any_samples_get_a_spec_that_reads_them_or_a_place_in_them(samples in prop::collection::vec(sample(), 1..3)) {
-            let inferred = infer(&Vec::from_iter(samples.iter().map(String::as_str)));
-            match inferred.unexplained {
-                Some((sample, line)) => prop_assert!(line <= samples[sample].lines().count()),
-                None => for sample in &samples {
-                    prop_assert!(inferred.draft.spec(&[]).unwrap().read(sample.as_bytes(), Strictness::Exact).is_ok());
-                },
-            }
+    let mut rules = Vec::new();
+    draft.for_each_item(|item| rules.extend(item.rules.drain(..).map(|rule| (item.id, rule))));
+    (!rules.is_empty() && draft.is_sound(texts)).then_some(())?;
+    for (id, rule) in rules {
+        draft.item_mut(id)?.rules.push(rule);
+        if !draft.is_sound(texts) {
+            draft.item_mut(id)?.rules.pop();
         }
     }
+    Some(draft)
 }

@@ -40,6 +40,9 @@ enum Token {
 
 /// The chains, and whatever else the line says.
 pub fn find(line: &str) -> (Vec<Chain>, Option<String>) {
+    if let Some(chain) = parity(line) {
+        return (vec![chain], None);
+    }
     let tokens = tokens(line);
     let (mut chains, mut rest) = (Vec::new(), Vec::new());
     let (mut start, mut taken) = (0, 0);
@@ -68,6 +71,22 @@ pub fn find(line: &str) -> (Vec<Chain>, Option<String>) {
         .filter(|part| !["", "and", "constraints"].contains(&&*part.to_lowercase()))
         .collect();
     (chains, (!rest.is_empty()).then(|| rest.join(" … ")))
+}
+
+/// A whole line such as "N is odd".
+fn parity(line: &str) -> Option<Chain> {
+    static PARITY: LazyLock<Regex> = LazyLock::new(|| {
+        let sentence = r"^[-•* ]*(([A-Za-z]) is (?:an )?(odd|even)(?: number| integer)?)[.\s]*$";
+        Regex::new(sentence).expect("a fixed pattern")
+    });
+    let found = PARITY.captures(line)?;
+    let rest = Expr::Name(mention(&found[2], "")).with(Op::Remainder, Expr::int(2));
+    Some(Chain {
+        quote: found[1].to_owned(),
+        is_sum: false,
+        groups: vec![vec![rest], vec![Expr::int((&found[3] == "odd").into())]],
+        links: vec![Op::Equal],
+    })
 }
 
 fn tokens(line: &str) -> Vec<(Token, Span)> {
@@ -141,7 +160,10 @@ impl Reader<'_> {
         if signs.is_empty() || self.binds(self.at, true) || self.is_spent() {
             return None;
         }
-        let (descends, ascends) = (all("≥>"), all("≤<") || signs.len() == 1);
+        let (descends, ascends) = (
+            all("≥>"),
+            all("≤<") || signs.len() == 1 || all("≤<=") && !all("="),
+        );
         if descends {
             groups.reverse();
             signs.reverse();

@@ -235,6 +235,7 @@ impl<'a> Reading<'a> {
                 item.name
             ));
         }
+        let is_parity = matches!(left, Expr::Binary(Op::Remainder, _));
         let condition = left.with(link, right);
         let mut last = None;
         for name in formula::names(&condition) {
@@ -245,7 +246,7 @@ impl<'a> Reading<'a> {
                     format!("a spec cannot put this condition on {name}")
                 })?));
         }
-        match last.filter(|_| link != Op::Equal) {
+        match last.filter(|_| link != Op::Equal || is_parity) {
             Some(at) => Ok(Some(Change::Require(at, show(&condition)))),
             None => Err("not understood as a bound".to_owned()),
         }

@@ -9,6 +9,7 @@ mod items;
 mod meaning;
 mod names;
 mod notation;
+mod room;
 
 #[cfg(test)]
 mod tests;
@@ -90,8 +91,10 @@ pub fn apply(draft: &Draft, pasted: &str) -> Constrained {
             unmatched.push(entry(&chain.quote, meaning.faults));
         }
     }
+    let mut draft = changes.made();
+    room::drop_distinctness(&mut draft);
     Constrained {
-        draft: changes.made(),
+        draft,
         matched,
         unmatched,
     }

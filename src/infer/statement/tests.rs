@@ -120,6 +120,7 @@ fn rewrites_each_kind_of_item() {
         ("1 ≤ l_i ≤ r_i ≤ n", "l: int(1, n)  r: int(l, n)"),
         ("1 ≤ l, r ≤ n", "l: int(1, n)  r: int(l, n)"),
         ("1 ≤ l < r ≤ n", "l: int(1, n - 1)  r: int(l + 1, n)"),
+        ("N is odd.", "\n  require n % 2 == 1\n"),
         ("n ≥ 100\nn ≤ 200", "n: int(100, 200)"),
         ("n·k ≤ 99", "\n  require n * k <= 99\n  a:"),
         (
@@ -167,6 +168,20 @@ fn maps_other_letters_only_when_there_is_no_doubt() {
         apply(&lists(&["a", "b"]), "0 ≤ x_i ≤ 5").unmatched,
         ["0 ≤ x_i ≤ 5: no such name as x; the names are a, b"]
     );
+}
+
+#[test]
+fn stated_bounds_outrank_what_the_samples_share() {
+    let inferred = |samples: &[&str]| crate::infer::samples::infer(samples).draft;
+    let list = inferred(&["5\n40 1 9 2 7\n"]);
+    gives(
+        &list,
+        "1 ≤ n ≤ 50, 1 ≤ a_i ≤ 99",
+        "ints(n, 1, 99, distinct)",
+    );
+    gives(&list, "1 ≤ n ≤ 500, 1 ≤ a_i ≤ 99", "ints(n, 1, 99)\n");
+    let words = inferred(&["planet\nplenty\n", "cat\ncut\n"]);
+    gives(&words, "1 ≤ |S| = |T| ≤ 100", "s: word(1..100,");
 }
 
 #[test]

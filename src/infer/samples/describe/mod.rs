@@ -20,9 +20,12 @@ mod words;
 
 use super::sample::Sample;
 use super::shape::{Length, Met, PRICED_TOKENS, Shape, Var, Visit, Walk};
-use crate::infer::draft::{Block, Draft, Formula, Line, formula};
+use crate::infer::draft::{Block, Draft, End, Formula, Kind, Line, Origin, formula};
 use crate::spec::{Expr, Op};
 use names::{Role, Variable};
+
+/// An input that is one number may go this high, so that there are enough inputs to try.
+const FEWEST_INPUTS: i128 = 24;
 
 /// The price of a shape. `None` if it explains nothing, such as a column of words and numbers.
 pub fn bits(shapes: &[Shape], met: &[Met], samples: usize) -> Option<f32> {
@@ -44,6 +47,12 @@ pub fn draft(shapes: &[Shape], samples: &[Sample], is_bold: bool) -> Option<Draf
     first.block(shapes, &met)?;
     let mut second = Writer::new(samples.len(), first.roles, is_bold);
     second.block(shapes, &met)?;
+    if let [line] = &mut second.lines[..]
+        && let [only] = &mut line[..]
+        && let (Kind::Number, Some(range)) = (&only.kind, &mut only.values)
+    {
+        range.reach(End::High, FEWEST_INPUTS, Origin::Samples);
+    }
     Some(Draft::new(second.lines))
 }
 
