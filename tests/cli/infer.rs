@@ -20,16 +20,16 @@ fn inferred(samples: &[&str]) -> String {
 fn common_formats_read_as_a_person_would_write_them() {
     #[rustfmt::skip]
     let table = [
-        ("3 40\n", "x: int(1, 10)  y: int(1, 100)"),
-        ("2\n3\n1 2 3\n2\n5 1\n", "t: int(1, 10); repeat t {; n: int(1, 20); a: ints(n, 1, 10); }"),
-        ("3\n1\n2 3\n4 5 6\n", "n: int(1, 20); repeat i: n {; a: ints(i, 1, 10); }"),
-        ("2 3\n101\n011\n", "n: int(1, 20)  m: int(1, 20); grid(n, m, \"01\")"),
-        ("3\napple banana kiwi\n", "n: int(1, 20); s: each(n, word(1..50, \"a-z\"))"),
-        ("5\n3 1 5 2 4\n", "n: int(1, 20); p: perm(n)"),
-        ("5\n1 2\n3 1\n3 4\n5 3\n", "n: int(2, 20); tree(n)"),
+        ("3 40\n", "x: int(3, 12)  y: int(3, 99)"),
+        ("2\n3\n1 2 3\n2\n5 1\n", "t: int(1, 10); repeat t {; n: int(2, 12); a: ints(n, 1, 9); }"),
+        ("3\n1\n2 3\n4 5 6\n", "n: int(3, 12); repeat i: n {; a: ints(i, 1, 9); }"),
+        ("2 3\n101\n011\n", "n: int(2, 10)  m: int(3, 12); g: grid(n, m, \"01\")"),
+        ("3\napple banana kiwi\n", "n: int(3, 12); s: each(n, word(3..24, \"a-z\"))"),
+        ("5\n3 1 5 2 4\n", "n: int(3, 20); p: perm(n)"),
+        ("5\n1 2\n3 1\n3 4\n5 3\n", "n: int(3, 20); g: tree(n)"),
         (
             "5 3\n1 2 3 4 5\n1 3\n2 4\n5 5\n",
-            "n: int(1, 20)  q: int(1, 20); a: ints(n, 1, 10); repeat q {; l: int(1, n)  r: int(l, n); }",
+            "n: int(3, 20)  q: int(3, 12); a: ints(n, 1, 20, distinct); repeat q {; l: int(1, n)  r: int(l, n); }",
         ),
     ];
     for (sample, spec) in table {
@@ -42,13 +42,13 @@ fn structure_and_invariants_are_kept() {
     #[rustfmt::skip]
     let table = [
         ("3 4\nS..#\n.#..\n..#E\n", "once = \"ES\""),
-        ("6\n-40 3 3 17 80 95\n", "ints(n, -100, 100, sorted)"),
+        ("6\n-40 3 3 17 80 95\n", "ints(n, -40, 95, sorted)"),
         ("4 2\n...*\n*...\n", "grid(m, n,"),
         ("1 2\n9 4\n5 6\n0 0\n", "}; \"0 0\""),
-        ("6\npush 1\npush 2\ntop\nsize\npop\npush 7\n", "either {; \"pop\"; \"push\"  x: int(1, 10);"),
+        ("6\npush 1\npush 2\ntop\nsize\npop\npush 7\n", "either {; \"pop\"; \"push\"  x: int(1, 20);"),
         ("5\n7\n1 2 4\n1 3 12\n2 3 3\n2 4 9\n3 5 20\n4 5 2\n4 1 6\n1 5\n", "graph(n, m, connected, weight"),
-        ("2\n0.5 -1.25\n3.0 2.75\n", "real(-10, 10, digits = 2)"),
-        ("\u{feff}2\r\n7 9 \r\n\r\n", "ints(n, 1, 10)"),
+        ("2\n0.5 -1.25\n3.0 2.75\n", "real(-1.25, 3, digits = 2)"),
+        ("\u{feff}2\r\n7 9 \r\n\r\n", "ints(n, 3, 20)"),
     ];
     for (sample, part) in table {
         let spec = inferred(&[sample]);
@@ -61,7 +61,7 @@ fn structure_and_invariants_are_kept() {
 #[test]
 fn every_guessed_bound_is_marked_and_constraints_replace_it() {
     let w = Workspace::empty();
-    w.write("1.in", "5\n40 1 9 2 7\n");
+    w.write("1.in", "5\n40 1 9 2 9\n");
     w.run("infer 1.in")
         .exits(0)
         .says("# guess: n (samples: 5)")

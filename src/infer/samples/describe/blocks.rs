@@ -185,6 +185,12 @@ impl Writer {
                         self.role_so_far(var).has_elements && !count.vars().contains(&var)
                     });
                 self.bits += if is_late_square { 12.0 } else { 6.0 };
+                // A few columns whose count comes before that of the rows are more likely edges.
+                let is_narrow = (rows.visits.iter().map(|row| row.tokens.len()))
+                    .all(|width| width <= 4 && width == rows.visits[0].tokens.len());
+                if is_narrow && !width.vars().is_empty() && width.vars() < count.vars() {
+                    self.bits += 5.0;
+                }
                 let name = self.label("a b c d");
                 let columns = Range::exactly(self.length(*width, rows.visits));
                 width

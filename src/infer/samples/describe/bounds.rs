@@ -100,7 +100,7 @@ pub fn integers(values: &[i128]) -> Range {
         // So few values say little about where the range ends.
         ..=3 if least < 0 => (least.min(-9), greatest.max(-least).max(9)),
         ..=3 if least < 100 => (least.min(3), far_beyond(greatest)),
-        ..=3 => (power_of_ten(least + 1) / 10, far_beyond(greatest)),
+        ..=3 => (power_of_ten(least) / 10, far_beyond(greatest)),
         // Values that fill their range twice over show where it ends.
         _ if values.len() as i128 > 2 * (greatest - least) => seen,
         _ => {

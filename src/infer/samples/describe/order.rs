@@ -31,11 +31,12 @@ impl Writer {
         // Each number of a long line is in some order with its neighbour, so those need more evidence.
         let is_few = column.visits.len() <= 3 && self.depth == 0;
         let is_last = own + 1 == column.visits[0].values.len();
+        let rises = (column.visits.iter()).all(|it| it.values[first..].is_sorted());
         let candidates = match (width, is_few) {
             (2, true) => vec![(previous, End::High, 1), (previous, End::Low, 1)],
             (2, false) => vec![(previous, End::High, 4)],
             (_, true) if leads(first) => vec![(first, End::High, 2)],
-            (4.., true) if is_last => vec![(previous, End::Low, 2)],
+            (4.., true) if is_last || rises => vec![(previous, End::Low, 2)],
             _ => vec![(previous, End::Low, 6)],
         };
         for (other, end, enough) in candidates {

@@ -44,12 +44,12 @@ fn make_room(item: &mut Item, values: i128) {
 }
 
 /// Lists are often promised to be distinct, so a few pairs of values that all differ are enough.
-fn distinct_list(lists: &[Vec<i128>]) -> Option<f64> {
+fn distinct_list(lists: &[Vec<i128>], is_sorted: bool) -> Option<f64> {
     let pairs: usize = (lists
         .iter()
         .map(|it| it.len() * it.len().saturating_sub(1) / 2))
     .sum();
-    guess::distinctness(lists).filter(|_| pairs >= 9)
+    guess::distinctness(lists).filter(|_| is_sorted || pairs >= 9)
 }
 
 pub fn of_list(list: &mut Item, lists: &[Vec<i128>]) {
@@ -63,7 +63,7 @@ pub fn of_list(list: &mut Item, lists: &[Vec<i128>]) {
     } else if let Some(bits) = guess::sortedness(&negated).filter(|&bits| bits >= SORTED + 2.0) {
         list.promise(Promise::Descending, Origin::Samples, chance(bits));
     }
-    if let Some(bits) = distinct_list(lists) {
+    if let Some(bits) = distinct_list(lists, list.keeps(&Promise::Sorted)) {
         list.promise(Promise::Distinct, Origin::Samples, chance(bits));
         make_room(list, size_limit(longest(lists)));
     }
@@ -110,7 +110,7 @@ pub fn of_rows(repeat: &mut Item, rows: &Rows) {
             // Words beside other tokens are mostly names.
             let words = per_group(rows, |row| row.tokens[at].text);
             if is_free && !is_alone && !has_key && longest(&words) >= 3 && all_differ(&words) {
-                found.push((format!("distinct({name})"), 4.0));
+                found.push((format!("distinct_rows({name})"), 4.0));
                 has_key = true;
             }
         }
