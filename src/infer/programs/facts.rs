@@ -226,6 +226,7 @@ pub fn spell(
                 words.extend(seen.iter().map(|word| word.to_string()));
                 Spelling::Keywords(words.into_iter().collect())
             }
+            Spelling::Pattern(_) => spelling.value.clone(),
             Spelling::Characters(old) => {
                 let seen = BTreeSet::from_iter(seen.iter().flat_map(|word| word.chars()));
                 let others = seen.difference(&letters).count();

@@ -171,7 +171,7 @@ impl Cutter<'_> {
                 self.scope.push(Some(Term::Round(id)));
                 let is_keyed = body.iter().any(|step| matches!(step, Step::Branch { .. }));
                 if self.block(body, &mut lines).is_none() {
-                    lines = vec![is_keyed.then_some(Shape::Keyed)?];
+                    lines = vec![is_keyed.then_some(Shape::Keyed(None))?];
                 }
                 self.scope.truncate(outer);
                 shapes.push(Shape::Repeat {
