@@ -33,7 +33,7 @@ pub fn infer_and_learn(
     if let Some(inferred) = &mut inferred {
         // After Ctrl-C, the job's next step stops it.
         learn(session, problem, inferred, witnesses).unless_cancelled()?;
-        problem.spec = Some(usable(&inferred, problem)?);
+        problem.spec = Some(usable(inferred, problem)?);
     }
     Ok(inferred)
 }

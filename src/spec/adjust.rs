@@ -32,6 +32,8 @@ struct Adjuster<'a> {
     bounds: Vec<Bounds>,
     /// Where each atom is, if they must be distinct.
     places: FxHashMap<i128, usize>,
+    /// Moving one count may move another, as when they must be equal. Half the way is then right.
+    goes_halfway: bool,
     work: usize,
 }
 
@@ -108,6 +110,7 @@ impl<'a> Adjuster<'a> {
                 _ => Order::ANY,
             },
             places: FxHashMap::default(),
+            goes_halfway: false,
             work: 0,
             env,
             random,
@@ -123,7 +126,8 @@ impl<'a> Adjuster<'a> {
         let movable = (owner.measures.iter())
             .filter(|measure| measure.elements.iter().any(|element| element.list == list));
         self.refresh();
-        for _ in 0..PASSES {
+        for pass in 0..PASSES {
+            self.goes_halfway = pass == 1;
             let mut has_moved = false;
             for measure in movable.clone() {
                 let uses_it = |condition: &&Expr| condition.uses(&|slot| slot == measure.slot);
@@ -233,7 +237,16 @@ impl<'a> Adjuster<'a> {
                 let is_plain = matches!(measure.body, Expr::Name(_));
                 let places = (0..turns).filter_map(|turn| self.place(measure, turn));
                 let mut places = Vec::from_iter(places.filter(|_| is_plain));
-                places.first().filter(|&&it| self.domain(it).is_numeric())?;
+                let (first, domains) = (*places.first()?, self.bounds.len());
+                let is_free = self.order != Order::Permutation && self.domain(first).is_numeric();
+                if !is_free
+                    || places
+                        .iter()
+                        .any(|place| place % domains != first % domains)
+                {
+                    return None;
+                }
+
                 self.random.shuffle(&mut places);
                 match measure.fold {
                     Fold::Sum => self.reach_sum(measure, conditions, places),
@@ -278,6 +291,7 @@ impl<'a> Adjuster<'a> {
             false => measure.body.clone().negated(),
         }];
         let (mut left, mut failures) = (target.abs_diff(present), 0);
+        left = left.div_ceil(1 + u128::from(self.goes_halfway));
         for turn in order {
             if measure.holds_in(turn, &mut self.env.names, &self.env.lists) != Some(!wanted) {
                 continue;
@@ -352,7 +366,8 @@ impl<'a> Adjuster<'a> {
         found.or(taken).map(|_| ())
     }
 
-    /// Moves every atom by the same share of its room, so that the list keeps its shape.
+    /// Moves every atom by the same share of its room, so that the list keeps its shape. Half the
+    /// time the shares are uneven, since raising small atoms evenly makes them all alike.
     fn reach_sum(
         &mut self,
         measure: &Measure,
@@ -385,20 +400,24 @@ impl<'a> Adjuster<'a> {
         let room = |atom: i128, limits: Bounds| {
             atom.abs_diff(if is_rising { limits.high } else { limits.low }) / step as u128
         };
-        let rooms = limits
-            .iter()
-            .map(|&(place, it)| room(self.atoms[place], it));
-        let whole = rooms.fold(0, u128::saturating_add).max(1);
-        let needed = target.abs_diff(present).div_ceil(step as u128).max(1);
-        let mut left = needed;
-        for pass in 0..3 {
-            for &(place, limits) in &limits {
+        let is_uneven = !is_distinct && self.random.one_in(2);
+        let mut left = target.abs_diff(present).div_ceil(step as u128).max(1);
+        for pass in usize::from(!is_uneven)..4 {
+            let weights = limits.iter().map(|&(place, limits)| match pass {
+                0 => self.random.any_size(1000) as u128,
+                _ => room(self.atoms[place], limits),
+            });
+            let weights = Vec::from_iter(weights);
+            let whole = weights.iter().copied().fold(0, u128::saturating_add).max(1);
+            let needed = left;
+            for (&(place, limits), weight) in limits.iter().zip(weights) {
                 let atom = &mut self.atoms[place];
                 let room = room(*atom, limits);
-                let share = match (pass, room.checked_mul(needed)) {
-                    (0, Some(product)) => product / whole,
-                    (0, None) => room / whole.div_ceil(needed),
-                    (1, _) => 1,
+                let share = match (pass, weight.checked_mul(needed)) {
+                    (0 | 1, Some(product)) => product / whole,
+                    (0, None) => needed / whole * weight,
+                    (1, None) => weight / whole.div_ceil(needed),
+                    (2, _) => 1,
                     _ => room,
                 };
                 let steps = share.min(room).min(left);
@@ -419,7 +438,7 @@ impl<'a> Adjuster<'a> {
         places: &[usize],
     ) -> Option<()> {
         let (domain, which) = (self.domain(places[0]), places[0] % self.bounds.len());
-        let legal = Some(self.bounds[which]).filter(|_| self.order != Order::Permutation)?;
+        let legal = self.bounds[which];
         let target = self.target(measure, conditions, (legal, domain.places()))?;
         let target = domain.snap(legal, target);
         let kept = match measure.fold {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::expr::Decimal;
-use super::tree::{Bounds, Domain, Order, Table};
-use super::value::Cells;
+use super::tree::{Bounds, Domain, Order, Repeat, Table};
+use super::value::{Cells, Value};
 
 impl Order {
     /// The atoms must be within `bounds` already. `None` if there are too few values.
@@ -23,6 +23,30 @@ impl Order {
                 descending: true, ..
             } => atoms.sort_unstable_by(|a, b| b.cmp(a)),
             _ => {}
+        }
+    }
+}
+
+impl Repeat {
+    /// Puts the rounds in the order of a sorted column, if they may change places.
+    pub(super) fn sort_rounds(&self, values: &mut Vec<Value>) {
+        for (offset, item) in self.columns().filter(|_| self.index.is_none()) {
+            let is_falling = match item.column_order {
+                Order::Free { sorted: true, .. } => false,
+                Order::Free {
+                    descending: true, ..
+                } => true,
+                _ => continue,
+            };
+            let key = |round: &&[Value]| match (round[offset].atoms()[0], is_falling) {
+                (atom, true) => !atom,
+                (atom, false) => atom,
+            };
+            let mut rounds = Vec::from_iter(values.chunks(self.body.nodes.len()));
+            if !rounds.is_sorted_by_key(key) {
+                rounds.sort_by_key(key);
+                *values = rounds.concat();
+            }
         }
     }
 }

@@ -539,6 +539,7 @@ impl Repairer<'_> {
                 return None;
             }
         }
+        repeat.sort_rounds(&mut values);
         Some(Value::Repeat(values))
     }
 

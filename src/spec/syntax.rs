@@ -34,7 +34,7 @@ pub enum Statement {
     Line(Vec<Item>),
     Repeat {
         index: Option<Word>,
-        count: Argument,
+        count: Box<Argument>,
         is_distinct: bool,
         body: Vec<Statement>,
     },
@@ -162,7 +162,7 @@ fn statement(source: &mut Source) -> Parsed<Statement> {
     let start = source.current_token_start();
     if opt(keyword("repeat")).parse_next(source)?.is_some() {
         let index = opt(terminated(word, symbol(":"))).parse_next(source)?;
-        let count = expect(argument, "a count").parse_next(source)?;
+        let count = Box::new(expect(argument, "a count").parse_next(source)?);
         let option = preceded(symbol(","), expect(keyword("distinct"), "`distinct`"));
         let is_distinct = opt(option).parse_next(source)?.is_some();
         let body = block(source)?;

@@ -157,7 +157,7 @@ impl<'a> Cursor<'a> {
         };
         match found.filter(|(atom, _)| {
             wanted.bounds.is_none_or(|bounds| {
-                wanted.domain.snap(bounds, *atom) == *atom && !bounds.is_empty()
+                bounds.contains(*atom) && wanted.domain.snap(bounds, *atom) == *atom
             })
         }) {
             Some((atom, length)) => {

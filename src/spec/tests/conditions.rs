@@ -90,6 +90,8 @@ fn rare_inputs_are_built_at_the_largest_size() {
     for text in [
         "n: int(1, 900); a: ints(n, 1, 1e9); require sum(a) == 1000",
         "n: int(1, 900); a: ints(n, 1, 1e6, distinct, sorted); require sum(a) == 405450",
+        r#"n: int(1, 900); s: word(n, "ab"); require count(s == "a") == count(s == "b")"#,
+        "n: int(1, 900); repeat n {; l: int(1, 1e9)  r: int(l, 1e9); }; require sorted(r)",
         "n: int(1, 900); p: perm(n); require all(p[i] != i)",
         "n: int(1, 900); a: ints(n, 1, 1e9); require a % 7 == 3 and any(a == 10)",
         "n: int(1, 900); repeat n, distinct {; int(1, 30)  int(1, 30); }",

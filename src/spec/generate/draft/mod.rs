@@ -445,6 +445,9 @@ impl<'a> Draft<'a> {
             drawn?;
         }
         self.rounds_left = outer;
+        if node.is_recorded {
+            repeat.sort_rounds(&mut values);
+        }
         Ok(values)
     }
 
