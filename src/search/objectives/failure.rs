@@ -104,6 +104,7 @@ pub fn find_failure(
                 reference_limit: pacer.reference_limit(),
             });
         }
+        lock(&finds).start_again();
     }
 }
 

@@ -97,6 +97,12 @@ impl Finds {
         self.deadline.is_some_and(|at| Instant::now() >= at)
     }
 
+    /// The search starts again, so what the surer inputs have had of the time is lost.
+    pub fn start_again(&mut self) {
+        let least = Instant::now() + self.time.mul_f32(SHARE_AFTER.1);
+        self.deadline = self.deadline.map(|at| at.max(least));
+    }
+
     fn raise(&mut self, chance: f32, number: u64) {
         self.to_beat = Some((chance, number));
         if chance < 1.0 && self.deadline.is_none() {
