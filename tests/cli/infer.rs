@@ -127,7 +127,7 @@ fn stress_needs_only_a_sample_and_blames_neither_of_two() {
         .says("check that the statement allows");
     let saved = w.list("found");
     assert_eq!(saved.len(), 1, "no answer is saved");
-    assert_eq!(w.read(format!("found/{}", saved[0])), "1 1\n");
+    assert_eq!(w.read(format!("found/{}", saved[0])), "2 3\n");
     w.shell(&said.after("check a fix with: ")).exits(1);
     w.run("stress a.sh b.sh").exits(1).says("saved earlier");
 }
@@ -135,7 +135,8 @@ fn stress_needs_only_a_sample_and_blames_neither_of_two() {
 #[test]
 fn inputs_on_which_all_crash_are_dropped_and_counted() {
     let crash_above = |most: u32| format!("read a b; [ $a -le {most} ] || exit 3; echo $((a + b))");
-    let search = "stress a.sh b.sh --seed 1 --count 100 --no-save";
+    let search = "stress a.sh b.sh --seed 1 --count 100 --no-save \
+        --constraints '1 <= x <= 10, 1 <= y <= 10'";
     let rarely = with_sample([&crash_above(9), &crash_above(9)]);
     assert_eq!(
         rarely
@@ -182,7 +183,7 @@ fn gen_infers_and_its_sizes_pass_the_samples() {
     let sizes: Vec<u32> = w.list("more").iter().map(size).collect();
     assert_eq!(
         (sizes.iter().min(), sizes.iter().max()),
-        (Some(&1), Some(&20))
+        (Some(&3), Some(&12))
     );
     w.shell("crosscheck gen --seed 1 2>/dev/null")
         .exits(0)
