@@ -108,13 +108,16 @@ fn rewrites_each_kind_of_item() {
             r"0 \le a_1 \le a_2 \le \dots \le a_n \le 7",
             "ints(n, 0, 7, sorted)",
         ),
-        ("1 ≤ |S| ≤ 1000", "s: word(1..1000, \"#a-z\")\n"),
+        (
+            "1 ≤ |S| ≤ 1000",
+            "s: word(1..1000, \"#a-z\")  # guess: s's characters\n",
+        ),
         (
             "1 ≤ u, v ≤ n, u ≠ v, 0 ≤ w ≤ 99",
             "tree(n, weight = int(0, 99))\n",
         ),
         ("1 ≤ B_{i,j} ≤ 5", "matrix(n, k, 1, 5)\n"),
-        ("0 < x < 1", "real(0.01, 0.99, digits = 2)\n"),
+        ("0 < x < 1", "real(0.01, 0.99, digits = 2)"),
         ("1 ≤ k ≤ 100", "k: int(1, min(n, 100))"),
         ("1 ≤ K ≤ N ≤ 100", "n: int(1, 100)  k: int(1, n)\n"),
         ("1 ≤ l_i ≤ r_i ≤ n", "l: int(1, n)  r: int(l, n)"),
