@@ -210,6 +210,13 @@ pub(super) fn spec_stages(
     let (inference, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
     report.inferred = inference;
     report.guessed_bounds = draft.as_ref().map_or(Vec::new(), Draft::bounds);
+    if !report.guessed_bounds.is_empty() {
+        let Narrowing { maxima, conditions } = &options.narrowing;
+        let maxima = maxima
+            .iter()
+            .map(|(name, most)| format!("{name} <= {most}"));
+        (report.guessed_bounds).extend(maxima.chain(conditions.iter().cloned()));
+    }
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
     stages_of(problem, draft, options)
 }
