@@ -156,8 +156,9 @@ impl Item {
         (self.rules.iter().filter(|rule| rule.holds.value)).map(|rule| &rule.promise)
     }
 
-    pub fn has_keywords(&self) -> bool {
-        (self.spelling.as_ref()).is_some_and(|it| matches!(it.value, Spelling::Keywords(_)))
+    /// Whether its keywords or its pattern decide its length, so that its count is not used.
+    pub fn has_form(&self) -> bool {
+        (self.spelling.as_ref()).is_some_and(|it| !matches!(it.value, Spelling::Characters(_)))
     }
 
     pub fn keeps(&self, promise: &Promise) -> bool {

@@ -130,7 +130,13 @@ fn divisors(item: &Item) -> Vec<Change> {
 
 fn promises(item: &Item) -> Vec<Promise> {
     match item.kind {
-        Kind::List => vec![Promise::Distinct, Promise::Sorted, Promise::Permutation],
+        Kind::List => vec![
+            Promise::Distinct,
+            Promise::Sorted,
+            Promise::Descending,
+            Promise::Permutation,
+        ],
+        Kind::Matrix => vec![Promise::Symmetric, Promise::Diagonal("0".to_owned())],
         Kind::Word => vec![Promise::Distinct],
         Kind::Tree => vec![Promise::Ordered],
         Kind::Graph { .. } => vec![
@@ -148,8 +154,8 @@ fn own_conditions(item: &Item) -> Vec<String> {
         Kind::Repeat | Kind::Each => return column_conditions(item),
         _ if item.name.is_empty() || item.digits.is_some() => &[],
         Kind::Number => &["@ != 0"],
-        Kind::List => &["descending(@)", "@ != 0", "any(@ != 0)", "all(@[i] != i)"],
-        Kind::Matrix => &["symmetric(@)", "distinct(@)", "all(@[i][i] == 0)"],
+        Kind::List => &["@ != 0", "any(@ != 0)", "all(@[i] != i)"],
+        Kind::Matrix => &["distinct(@)", "@ != 0"],
         Kind::Word => &["@[1] != \"0\"", "len(@) % 2 == 0"],
         Kind::Graph { .. } => &["acyclic(@)"],
         _ => &[],
@@ -160,13 +166,14 @@ fn own_conditions(item: &Item) -> Vec<String> {
 /// About the values that a name takes in all the rounds.
 fn column_conditions(repeat: &Item) -> Vec<String> {
     let items = repeat.inner.iter().flatten().flatten();
-    let columns = items.filter(|it| matches!(it.kind, Kind::Number | Kind::Word));
+    let columns = items.filter(|it| matches!(it.kind, Kind::Number | Kind::Word | Kind::List));
     let names = columns.map(|it| it.name.as_str());
     let names = Vec::from_iter(names.filter(|name| !name.is_empty()).take(NEAREST));
     let tuples = (1..=names.len()).rev().flat_map(|size| names.windows(size));
     let distinct = tuples.map(|tuple| format!("distinct({})", tuple.join(", ")));
-    let others =
-        (names.iter()).flat_map(|it| [format!("sorted({it})"), format!("same_length({it})")]);
+    let others = (names.iter()).flat_map(|it| {
+        ["sorted", "same_length", "distinct_rows"].map(|rule| format!("{rule}({it})"))
+    });
     distinct.chain(others).collect()
 }
 

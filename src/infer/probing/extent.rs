@@ -36,7 +36,7 @@ pub fn open_ranges(draft: &Draft) -> Vec<(Place, Range, bool)> {
     let mut ranges = Vec::new();
     for item in draft.items() {
         let counts = (item.counts.iter().enumerate()).filter(|(_, it)| it.seen.is_some());
-        for (at, range) in counts.filter(|_| !item.has_keywords()) {
+        for (at, range) in counts.filter(|_| !item.has_form()) {
             let place = Place {
                 item: item.id,
                 count: Some(at),

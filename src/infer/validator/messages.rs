@@ -59,7 +59,12 @@ pub(super) fn form(message: &str) -> Option<Form> {
             lengths: None,
         });
     }
-    let found = ONE_CLASS.captures(pattern)?;
+    let Some(found) = ONE_CLASS.captures(pattern) else {
+        return Some(Form {
+            spelling: Spelling::Pattern(bounded(pattern)),
+            lengths: None,
+        });
+    };
     let length = |group| found.get(group)?.as_str().parse::<i128>().ok();
     let mut set = found[1].replace("\\-", "").replace('\\', "");
     set.extend(found[1].contains("\\-").then_some('-'));
@@ -68,6 +73,24 @@ pub(super) fn form(message: &str) -> Option<Form> {
         spelling: Spelling::Characters(set),
         lengths: (found.get(4).is_none()).then(|| [least.max(1), length(3).unwrap_or(least)]),
     })
+}
+
+/// testlib's pattern as a spec writes it, which has no repetition without a limit.
+fn bounded(pattern: &str) -> String {
+    let (mut text, mut is_in_class, mut is_escaped) = (String::new(), false, false);
+    for character in pattern.chars() {
+        match character {
+            _ if is_escaped => text.push(character),
+            '*' if !is_in_class => text += "{0,9}",
+            '+' if !is_in_class => text += "{1,9}",
+            _ => {
+                is_in_class = character == '[' || (is_in_class && character != ']');
+                text.push(character);
+            }
+        }
+        is_escaped = !is_escaped && character == '\\';
+    }
+    text
 }
 
 #[cfg(test)]
@@ -92,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pattern_gives_characters_or_keywords() {
+    fn a_pattern_gives_characters_keywords_or_a_form() {
         let read = |pattern| {
             form(&format!(
                 "doesn't correspond to pattern \"{pattern}\" (line 1)"
@@ -102,6 +125,8 @@ mod tests {
         assert_eq!(signs.spelling, Spelling::Characters("a-z-".into()));
         assert_eq!(signs.lengths, Some([2, 30]));
         assert_eq!(read("[01]+").unwrap().lengths, None);
+        let number = Spelling::Pattern(r"[+*]\+[0-9]{1,9}".into());
+        assert_eq!(read(r"[+*]\+[0-9]+").unwrap().spelling, number);
         let words = Spelling::Keywords(vec!["ADD".into(), "DEL".into()]);
         assert_eq!(read("ADD|DEL").unwrap().spelling, words);
     }

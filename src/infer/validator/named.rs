@@ -182,8 +182,8 @@ fn set_form(draft: &mut Draft, id: ItemId, Form { spelling, lengths }: Form) {
                 None => item.counts.push(stated),
             }
         }
-        (Kind::Word | Kind::Grid, Spelling::Characters(_), None) if !item.has_keywords() => {}
-        (Kind::Word, Spelling::Keywords(_), _) => {}
+        (Kind::Word | Kind::Grid, Spelling::Characters(_), None) if !item.has_form() => {}
+        (Kind::Word, Spelling::Keywords(_) | Spelling::Pattern(_), _) => {}
         _ => return,
     }
     item.spelling = Some(Fact::new(spelling, Origin::Validator));
