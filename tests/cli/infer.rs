@@ -241,3 +241,28 @@ fn a_saved_input_that_proves_illegal_does_not_block_the_search() {
     );
     assert_eq!(w.json(narrowed).exits(1).failure()["input"], "2\n");
 }
+
+#[test]
+fn a_source_gives_its_names_and_the_old_ones_still_work() {
+    let w = Workspace::empty();
+    w.write("1.in", "4\n70 50 90 35\n");
+    w.write("1.out", "245\n");
+    w.write(
+        "theirs.py",
+        "size = int(input())\nweight = list(map(int, input().split()))\nprint(sum(weight))\n",
+    );
+    for command in [
+        "infer 1.in theirs.py --constraints size<=7",
+        "infer theirs.py 1.in --constraints n<=7",
+    ] {
+        let problem = w.json(command).exits(0).problem();
+        assert_eq!(problem["sources"], json!(["theirs.py"]));
+        let spec = problem["spec"].as_str().unwrap();
+        assert!(
+            spec.contains(", 7)") && spec.contains("weight: ints(size, "),
+            "{spec}"
+        );
+    }
+    w.json("infer 1.in missing.py").exits(2);
+    w.json("infer theirs.py --require n<=5").exits(0);
+}

@@ -77,6 +77,13 @@ impl Draft {
         }
     }
 
+    /// A formula or a condition, with the names that the printed spec has.
+    pub fn shown(&self, code: &str) -> String {
+        let mut names = print::Names::default();
+        self.items().iter().for_each(|item| names.declare(item));
+        names.apply(code)
+    }
+
     /// Lets `--max` and `--require` take the names that the samples alone would give.
     pub fn add_aliases(&self, spec: &mut Spec) {
         (self.items().iter()).for_each(|item| spec.add_alias(&item.name, item.shown_name()));

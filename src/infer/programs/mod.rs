@@ -81,11 +81,11 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
 impl Program<'_> {
     /// Says which tokens of digits are strings, and which are numbers.
     fn mark_digits(&self, samples: &mut [Sample]) {
-        let mut texts: BTreeMap<usize, BTreeSet<char>> = BTreeMap::new();
+        let mut texts: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for (sample, owners) in samples.iter().zip(&self.trace.owners) {
             for (token, owner) in sample.lines.iter().flatten().zip(owners) {
                 if let Some(read) = owner.filter(|read| self.layout.reads[*read].is_spelled) {
-                    texts.entry(read).or_default().extend(token.text.chars());
+                    texts.entry(read).or_default().push(token.text);
                 }
             }
         }
@@ -95,7 +95,13 @@ impl Program<'_> {
             let is_counted = met.is_some_and(|met| {
                 !met.counted_by.is_empty() && met.sizes.is_some_and(|it| it.1 > 1)
             });
-            let is_binary = texts.get(&id).is_some_and(|all| all.iter().eq(&['0', '1']));
+            let is_binary = texts.get(&id).is_some_and(|all| {
+                all.iter()
+                    .all(|text| text.trim_matches(['0', '1']).is_empty())
+                    && all
+                        .iter()
+                        .any(|text| text.len() > 2 && text[1..].contains('1'))
+            });
             match read.unit {
                 Unit::Letters(_) => met.is_some_and(|met| met.is_partial),
                 Unit::Fields => false,

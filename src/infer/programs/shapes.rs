@@ -149,6 +149,9 @@ impl Cutter<'_> {
         if count.is_none() && met.sizes == Some((1, 1)) && !met.is_partial {
             return self.block(body, shapes);
         }
+        if count.is_some_and(|count| self.is_after_first(count, body, met, shapes)) {
+            return None;
+        }
         let stated = |times: i128| self.length(&count?.times(&times.into())?);
         match (&met.later_rounds[..], &met.starts[..]) {
             ([Start::InsideToken], _) => self.single(shapes, &met.starts, None),
@@ -184,6 +187,21 @@ impl Cutter<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the loop reads all of a list but its first element, which the program took apart.
+    /// The samples alone show such a list better.
+    fn is_after_first(&self, count: &Sum, body: &[Step], met: &Met, shapes: &[Shape]) -> bool {
+        let (Some(Length::Linear { var, plus: -1, .. }), Some(Shape::Line(fields))) =
+            (self.length(count), shapes.last())
+        else {
+            return false;
+        };
+        let is_alike =
+            met.starts == [Start::Token] || self.tokens_in(body) == Some(fields.len() as i128);
+        is_alike
+            && fields.iter().all(|it| *it == Field::One)
+            && var + fields.len() < self.scope.len()
     }
 
     /// The line that ends every sample, if the program seems to stop at it.

@@ -65,6 +65,13 @@ fn lines_that_python_splits_get_its_names() {
 }
 
 #[test]
+fn a_list_stays_whole_when_its_first_element_is_read_apart() {
+    let source = "int main() { int n, x; cin >> n >> x; for (int i = 1; i < n; i++) cin >> x; }";
+    let text = draft(Cpp, source, &["3\n70 50 90\n"]).text(&[]);
+    assert!(text.contains("ints(n, "), "{text}");
+}
+
+#[test]
 fn a_layout_that_does_not_read_the_samples_changes_nothing() {
     let samples = ["2\n70 50\n"];
     let alone = draft_of(&[], false, &samples).text(&[]);

@@ -72,13 +72,15 @@ impl Changes<'_> {
                 };
                 format!(
                     "{what}{} is now {}..{}",
-                    item.name,
-                    show(&self.bound(at, LOW)),
-                    show(&self.bound(at, HIGH))
+                    item.shown_name,
+                    self.draft.shown(&show(&self.bound(at, LOW))),
+                    self.draft.shown(&show(&self.bound(at, HIGH)))
                 )
             }
-            Change::Require(_, ref condition) => format!("the spec now has `require {condition}`"),
-            Change::Sum(ref sum) => format!("the spec now has `sum {sum}`"),
+            Change::Require(_, ref condition) => {
+                format!("the spec now has `require {}`", self.draft.shown(condition))
+            }
+            Change::Sum(ref sum) => format!("the spec now has `sum {}`", self.draft.shown(sum)),
         }
     }
 

@@ -19,6 +19,8 @@ pub const VERTEX: &str = "each vertex";
 
 pub struct Item {
     pub name: String,
+    /// What a program calls it, or else its name again.
+    pub shown_name: String,
     pub kind: Kind,
     /// Low, then high.
     pub bounds: [Formula; 2],
@@ -104,6 +106,12 @@ impl Items {
         self.all.extend(range.map(|range| {
             Item {
                 name: name.to_owned(),
+                shown_name: if name == item.name {
+                    item.shown_name()
+                } else {
+                    name
+                }
+                .to_owned(),
                 kind,
                 bounds: [range.low.value.clone(), range.high.value.clone()],
                 id: item.id,

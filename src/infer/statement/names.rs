@@ -54,6 +54,15 @@ impl<'a> Names<'a> {
         // Beside `x_i`, a bare `a` is some other number, and not the list that was named `a`.
         let has_other_list = (subscripted.iter())
             .any(|key| items.named(key).is_none() && !names.known.contains_key(key));
+        // People often name their variables after the statement's.
+        for item in items.all.iter().filter(|it| it.shown_name != it.name) {
+            let key = item.shown_name.to_lowercase();
+            if open.contains(&key)
+                && (item.kind != Kind::List || subscripted.contains(&key) || !has_other_list)
+            {
+                names.known.entry(key).or_insert(item.name.clone());
+            }
+        }
         for item in &items.all {
             let key = item.name.to_lowercase();
             let is_doubtful =

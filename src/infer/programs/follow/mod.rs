@@ -18,7 +18,7 @@ use super::sum::{ReadId, Sum, Term};
 use values::{Array, Place, Value, Variable};
 
 /// Following gives up after visiting this many nodes, or at this depth.
-const MOST_WORK: usize = 300_000;
+const MOST_WORK: usize = 150_000;
 const DEEPEST: usize = 600;
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ struct Follower {
     depth: usize,
 }
 
-/// `None` if the program reads nothing, as far as can be seen.
+/// `None` if the program reads nothing, as far as can be seen, or is too much work.
 pub fn follow(program: &Code) -> Option<Layout> {
     let mut follower = Follower {
         scopes: vec![HashMap::new()],
@@ -53,7 +53,7 @@ pub fn follow(program: &Code) -> Option<Layout> {
     };
     follower.value(program);
     let layout = follower.layout;
-    (layout.reads_in(&layout.steps) > 0).then_some(layout)
+    (follower.work <= MOST_WORK && layout.reads_in(&layout.steps) > 0).then_some(layout)
 }
 
 impl Follower {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 /// Expansion gives up after this many tokens, or at this depth.
-const MOST_TOKENS: usize = 400_000;
+const MOST_TOKENS: usize = 200_000;
 const DEEPEST: usize = 64;
 
 struct Macro {
