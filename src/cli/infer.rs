@@ -98,7 +98,9 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         return Ok(reporter.finish_interrupted());
     }
     let mut inference = inferred.inference;
-    infer::write_conditions(&mut inference, &arguments.require.conditions)?;
+    let conditions = arguments.require.conditions.iter();
+    let conditions = Vec::from_iter(conditions.map(|condition| inferred.draft.shown(condition)));
+    infer::write_conditions(&mut inference, &conditions)?;
     if arguments.save && inference.unexplained.is_none() {
         crate::jobs::infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
     }
