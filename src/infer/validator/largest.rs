@@ -11,8 +11,8 @@ use crate::spec::Expr;
 const USUAL_TOKENS: f64 = 200_000.0;
 /// Larger inputs are a step of their own, which `gen` does not take unasked.
 const MOST_TOKENS: f64 = 650_000.0;
-/// The number of the input that has the largest sizes and scattered values.
-const LARGEST: u64 = 24;
+/// The numbers of the input that has one test of the largest size, and of that with the most tests.
+const LARGEST: [u64; 2] = [24, 48];
 
 pub(super) fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<()> {
     prober.change(draft, cap_sizes);
@@ -121,12 +121,16 @@ fn sizes(lines: &[Vec<Item>]) -> impl Iterator<Item = &Item> {
 }
 
 fn answer_for_largest(prober: &mut Prober, draft: &Draft) -> Cancellable<Answer> {
-    match prober.is_spent() {
-        true => Ok(Answer::Unknown),
-        false => {
-            (inputs(draft, [LARGEST], 1).pop()).map_or(Ok(Answer::Unknown), |it| prober.ask(it))
+    let mut answer = Answer::Unknown;
+    if !prober.is_spent() {
+        for text in inputs(draft, LARGEST, LARGEST.len()) {
+            answer = prober.ask(text)?;
+            if answer != Answer::Accepted {
+                break;
+            }
         }
     }
+    Ok(answer)
 }
 
 fn refusal_of_largest(prober: &mut Prober, draft: &Draft) -> Cancellable<Option<String>> {
