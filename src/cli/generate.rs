@@ -7,8 +7,10 @@ use clap::Args;
 use super::inputs::Inputs;
 use super::shared::Shared;
 use crate::error::{Error, UnlessCancelled};
+use crate::infer::Witnesses;
 use crate::jobs::generate;
 use crate::jobs::run::Needs;
+use crate::jobs::searching::Options;
 use crate::results::Status;
 
 const EXAMPLES: &str = "\
@@ -28,6 +30,10 @@ pub struct Arguments {
     /// Write NNNN.in here, and NNNN.out where the solutions agree [default count: 20]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Under an inferred spec, go on after the first likely inputs to doubtful ones too
+    #[arg(long)]
+    doubtful: bool,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -39,7 +45,11 @@ pub fn execute(arguments: &Arguments) -> Status {
         Needs::TimeLimit,
         false,
         |session, mut problems, reporter| {
-            let options = options?;
+            let options = Options {
+                witnesses: Witnesses::Any,
+                keeps_to_likely: !arguments.doubtful,
+                ..options?
+            };
             if let Some(folder) = &arguments.out {
                 return Ok(reporter.finish_stress(&generate::write_folder(
                     session, problems, folder, &options,

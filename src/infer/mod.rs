@@ -1,22 +1,65 @@
 //! Infers a spec from sample inputs, and from the statement's constraints.
 
+pub mod draft;
+mod learn;
+mod narrow;
+mod probing;
+mod programs;
+mod samples;
+mod stages;
+mod statement;
+mod validator;
+mod witness;
+
+pub use learn::{Witnesses, infer_and_learn, learn};
+pub use narrow::{narrowed, narrowed_spec, write_conditions};
+pub use programs::is_source;
+pub use stages::Stages;
+
 use std::path::PathBuf;
 
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
-use crate::spec::{self, Generator, Spec, Strictness};
+use crate::spec::Strictness;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
+use draft::Draft;
+use programs::Sources;
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
 
-pub fn from_files(files: &[PathBuf], constraints: Option<&str>) -> Result<Inference> {
-    from_cases(&cases_in_files(files, false)?, constraints)
+pub struct Inferred {
+    /// What is reported. Its spec is the draft's likely one.
+    pub inference: Inference,
+    pub draft: Draft,
+    /// The text of each sample.
+    pub samples: Vec<String>,
 }
 
-fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
+pub fn from_files(
+    inputs: &[PathBuf],
+    sources: &[PathBuf],
+    constraints: Option<&str>,
+) -> Result<Inferred> {
+    for source in sources {
+        std::fs::metadata(source).or_cannot("read", source)?;
+    }
+    let cases = cases_in_files(inputs, false)?;
+    let mut inferred = from_cases(&cases, &Sources::of_files(sources), constraints)?;
+    let inference = &mut inferred.inference;
+    for name in sources.iter().map(|source| show_path(source)) {
+        if !inference.sources.contains(&name) {
+            (inference.warnings).push(format!(
+                "{name} took no part: no reads that fit the samples were found in it"
+            ));
+        }
+    }
+    Ok(inferred)
+}
+
+fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> Result<Inferred> {
     let (mut texts, mut total) = (Vec::new(), 0);
     for case in cases {
         let (input, file) = (case.read_input()?, case.input.path());
@@ -36,14 +79,15 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
         }
         texts.push(text);
     }
-    let found = spec::infer(&Vec::from_iter(texts.iter().map(String::as_str)));
+    let (found, sources) =
+        programs::infer(&Vec::from_iter(texts.iter().map(String::as_str)), sources);
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
-        spec: found.text,
         samples: cases
             .iter()
             .map(|case| show_path(case.input.path()))
             .collect(),
+        sources,
         warnings: remarks_on(cases, |_| found.unexplained.is_some()),
         ..Inference::default()
     };
@@ -61,12 +105,13 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
             line + 1
         )
     });
+    let mut draft = found.draft;
     if let (Some(pasted), None) = (constraints, &inference.unexplained) {
-        inference.constraints = Some(spec::shorten_constraints(&inference.spec, pasted));
-        let applied = spec::constrain(&inference.spec, pasted);
-        (inference.spec, inference.matched, inference.unmatched) =
-            (applied.text, applied.matched, applied.unmatched);
-        let spec = Spec::parse(&inference.spec).ok();
+        inference.constraints = Some(statement::shorten(&draft, pasted));
+        let applied = statement::apply(&draft, pasted);
+        (draft, inference.matched, inference.unmatched) =
+            (applied.draft, applied.matched, applied.unmatched);
+        let spec = draft.spec(&[]);
         for (text, name) in texts.iter().zip(&inference.samples) {
             if let Some(Err(violation)) = spec
                 .as_ref()
@@ -80,12 +125,17 @@ fn from_cases(cases: &[Case], constraints: Option<&str>) -> Result<Inference> {
             }
         }
     }
-    Ok(inference)
+    inference.spec = draft.text(&[]);
+    Ok(Inferred {
+        inference,
+        draft,
+        samples: texts,
+    })
 }
 
 /// Infers from the problem's cases, as many as fit, the smallest first.
 /// Saved counterexamples are left out: they came from an earlier guess.
-pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inference> {
+pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inferred> {
     let mut cases: Vec<Case> = problem.samples().cloned().collect();
     let all = cases.len();
     cases.retain(|case| !matches!(case.input, Content::Absent(_)));
@@ -101,7 +151,8 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
             Error::new(problem.no_case_found()).help("a spec is inferred from sample inputs")
         );
     }
-    let mut inference = from_cases(&cases, constraints)?;
+    let mut inferred = from_cases(&cases, &Sources::of_problem(problem), constraints)?;
+    let inference = &mut inferred.inference;
     inference.name.clone_from(&problem.name);
     if cases.len() < all {
         let unread = count(all - cases.len(), "large case");
@@ -110,16 +161,19 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
             show_size(LARGEST)
         ));
     }
-    Ok(inference)
+    Ok(inferred)
 }
 
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.
-pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
+pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
+    let inference = &inferred.inference;
     match &inference.unexplained {
-        None => Ok(SpecFile {
-            constraints: inference.constraints.clone(),
-            ..SpecFile::inferred(&inference.spec)?
-        }),
+        None => {
+            let mut file = SpecFile::inferred(&inference.spec)?;
+            file.constraints.clone_from(&inference.constraints);
+            inferred.draft.add_aliases(&mut file.spec);
+            Ok(file)
+        }
         Some(unexplained) => Err(Error::new(unexplained).help(format!(
             "`crosscheck infer` prints a start to finish in {}; or use --gen FILE",
             show_path(&problem.folder.join(SPEC_FILE))
@@ -131,7 +185,7 @@ pub fn usable(inference: &Inference, problem: &Problem) -> Result<SpecFile> {
 pub fn infer_if_needed(
     problem: &mut Problem,
     constraints: Option<&str>,
-) -> Result<Option<Inference>> {
+) -> Result<Option<Inferred>> {
     if problem.spec.is_some() || problem.generator.is_some() {
         return match constraints {
             None => Ok(None),
@@ -145,31 +199,7 @@ pub fn infer_if_needed(
     if problem.samples().next().is_none() {
         return Ok(None);
     }
-    let inference = from_problem(problem, constraints)?;
-    problem.spec = Some(usable(&inference, problem)?);
-    Ok(Some(inference))
-}
-
-/// The problem's spec as narrowed by `--max`, once it is known to allow some input.
-pub fn narrowed(file: &SpecFile, maxima: &[(String, i128)], is_uniform: bool) -> Result<Generator> {
-    let mut spec = file.spec.clone();
-    for (name, most) in maxima {
-        spec.narrow(name, *most).map_err(|fault| {
-            let help = file
-                .error(&fault)
-                .help
-                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
-            Error::new(format!(
-                "--max {name}={most}: {} in the spec",
-                fault.message
-            ))
-            .help(help)
-        })?;
-    }
-    Generator::new(spec, is_uniform).map_err(|fault| match maxima.is_empty() {
-        true => file.error(&fault),
-        false => file
-            .error(&fault)
-            .help("--max may have narrowed it too far"),
-    })
+    let inferred = from_problem(problem, constraints)?;
+    problem.spec = Some(usable(&inferred, problem)?);
+    Ok(Some(inferred))
 }

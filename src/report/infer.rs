@@ -13,6 +13,10 @@ pub fn spec(page: &mut Page, inference: &Inference, indent: usize) {
 }
 
 pub fn remarks(page: &mut Page, inference: &Inference) {
+    if !inference.sources.is_empty() {
+        let sources = list(&inference.sources, 4);
+        page.paragraph(0, &format!("Read as evidence: the source of {sources}."));
+    }
     for matched in &inference.matched {
         page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched));
     }
@@ -45,8 +49,10 @@ pub fn preamble(page: &mut Page, inference: &Inference) {
     spec(page, inference, 2);
     page.blank();
     remarks(page, inference);
-    let caveat =
-        "Samples do not show the real constraints: check any counterexample against the statement.";
+    let caveat = match inference.validators.is_empty() {
+        true => "Samples do not show the real constraints: check any counterexample against the statement.".to_owned(),
+        false => format!("The spec was corrected by {}, which also checks each input.", list(&inference.validators, 3)),
+    };
     page.sentence(0, Line::new(WARY, caveat));
     page.blank();
 }

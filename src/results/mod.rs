@@ -27,7 +27,7 @@ pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, 
 pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use stress::{
-    Failure, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
+    Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
 };
 
 use std::fmt;
@@ -223,12 +223,18 @@ pub struct Inference {
     pub name: String,
     pub spec: String,
     pub samples: Vec<String>,
+    /// The solutions whose source was read as evidence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<String>,
     /// What became of each pasted constraint.
     pub matched: Vec<String>,
     pub unmatched: Vec<String>,
     /// The pasted text, cut down to what shaped the spec, for a command that repeats a search.
     #[serde(skip)]
     pub constraints: Option<String>,
+    /// The validators that it was corrected by.
+    #[serde(default)]
+    pub validators: Vec<String>,
     /// Names the line that nothing explains. `spec` is then only a start.
     pub unexplained: Option<String>,
     pub saved: Option<String>,

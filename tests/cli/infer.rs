@@ -20,16 +20,16 @@ fn inferred(samples: &[&str]) -> String {
 fn common_formats_read_as_a_person_would_write_them() {
     #[rustfmt::skip]
     let table = [
-        ("3 40\n", "x: int(1, 10)  y: int(1, 100)"),
-        ("2\n3\n1 2 3\n2\n5 1\n", "t: int(1, 10); repeat t {; n: int(1, 20); a: ints(n, 1, 10); }"),
-        ("3\n1\n2 3\n4 5 6\n", "n: int(1, 20); repeat i: n {; a: ints(i, 1, 10); }"),
-        ("2 3\n101\n011\n", "n: int(1, 20)  m: int(1, 20); grid(n, m, \"01\")"),
-        ("3\napple banana kiwi\n", "n: int(1, 20); s: each(n, word(1..50, \"a-z\"))"),
-        ("5\n3 1 5 2 4\n", "n: int(1, 20); p: perm(n)"),
-        ("5\n1 2\n3 1\n3 4\n5 3\n", "n: int(2, 20); tree(n)"),
+        ("3 40\n", "x: int(3, 12)  y: int(3, 99)"),
+        ("2\n3\n1 2 3\n2\n5 1\n", "t: int(1, 10); repeat t {; n: int(2, 12); a: ints(n, 1, 9); }"),
+        ("3\n1\n2 3\n4 5 6\n", "n: int(3, 12); repeat i: n {; a: ints(i, 1, 9); }"),
+        ("2 3\n101\n011\n", "n: int(2, 10)  m: int(3, 12); g: grid(n, m, \"01\")"),
+        ("3\napple banana kiwi\n", "n: int(3, 12); s: each(n, word(3..24, \"a-z\"))"),
+        ("5\n3 1 5 2 4\n", "n: int(3, 20); p: perm(n)"),
+        ("5\n1 2\n3 1\n3 4\n5 3\n", "n: int(3, 20); g: tree(n)"),
         (
             "5 3\n1 2 3 4 5\n1 3\n2 4\n5 5\n",
-            "n: int(1, 20)  q: int(1, 20); a: ints(n, 1, 10); repeat q {; l: int(1, n)  r: int(l, n); }",
+            "n: int(3, 20)  q: int(3, 12); a: ints(n, 1, 20, distinct); repeat q {; l: int(1, n)  r: int(l, n); }",
         ),
     ];
     for (sample, spec) in table {
@@ -42,13 +42,13 @@ fn structure_and_invariants_are_kept() {
     #[rustfmt::skip]
     let table = [
         ("3 4\nS..#\n.#..\n..#E\n", "once = \"ES\""),
-        ("6\n-40 3 3 17 80 95\n", "ints(n, -100, 100, sorted)"),
+        ("6\n-40 3 3 17 80 95\n", "ints(n, -40, 95, sorted)"),
         ("4 2\n...*\n*...\n", "grid(m, n,"),
         ("1 2\n9 4\n5 6\n0 0\n", "}; \"0 0\""),
-        ("6\npush 1\npush 2\ntop\nsize\npop\npush 7\n", "either {; \"pop\"; \"push\"  x: int(1, 10);"),
+        ("6\npush 1\npush 2\ntop\nsize\npop\npush 7\n", "either {; \"pop\"; \"push\"  x: int(1, 20);"),
         ("5\n7\n1 2 4\n1 3 12\n2 3 3\n2 4 9\n3 5 20\n4 5 2\n4 1 6\n1 5\n", "graph(n, m, connected, weight"),
-        ("2\n0.5 -1.25\n3.0 2.75\n", "real(-10, 10, digits = 2)"),
-        ("\u{feff}2\r\n7 9 \r\n\r\n", "ints(n, 1, 10)"),
+        ("2\n0.5 -1.25\n3.0 2.75\n", "real(-1.25, 3, digits = 2)"),
+        ("\u{feff}2\r\n7 9 \r\n\r\n", "ints(n, 3, 20)"),
     ];
     for (sample, part) in table {
         let spec = inferred(&[sample]);
@@ -61,7 +61,7 @@ fn structure_and_invariants_are_kept() {
 #[test]
 fn every_guessed_bound_is_marked_and_constraints_replace_it() {
     let w = Workspace::empty();
-    w.write("1.in", "5\n40 1 9 2 7\n");
+    w.write("1.in", "5\n40 1 9 2 9\n");
     w.run("infer 1.in")
         .exits(0)
         .says("# guess: n (samples: 5)")
@@ -127,7 +127,7 @@ fn stress_needs_only_a_sample_and_blames_neither_of_two() {
         .says("check that the statement allows");
     let saved = w.list("found");
     assert_eq!(saved.len(), 1, "no answer is saved");
-    assert_eq!(w.read(format!("found/{}", saved[0])), "1 1\n");
+    assert_eq!(w.read(format!("found/{}", saved[0])), "2 3\n");
     w.shell(&said.after("check a fix with: ")).exits(1);
     w.run("stress a.sh b.sh").exits(1).says("saved earlier");
 }
@@ -135,7 +135,8 @@ fn stress_needs_only_a_sample_and_blames_neither_of_two() {
 #[test]
 fn inputs_on_which_all_crash_are_dropped_and_counted() {
     let crash_above = |most: u32| format!("read a b; [ $a -le {most} ] || exit 3; echo $((a + b))");
-    let search = "stress a.sh b.sh --seed 1 --count 100 --no-save";
+    let search = "stress a.sh b.sh --seed 1 --count 100 --no-save \
+        --constraints '1 <= x <= 10, 1 <= y <= 10'";
     let rarely = with_sample([&crash_above(9), &crash_above(9)]);
     assert_eq!(
         rarely
@@ -182,7 +183,7 @@ fn gen_infers_and_its_sizes_pass_the_samples() {
     let sizes: Vec<u32> = w.list("more").iter().map(size).collect();
     assert_eq!(
         (sizes.iter().min(), sizes.iter().max()),
-        (Some(&1), Some(&20))
+        (Some(&3), Some(&12))
     );
     w.shell("crosscheck gen --seed 1 2>/dev/null")
         .exits(0)
@@ -239,4 +240,29 @@ fn a_saved_input_that_proves_illegal_does_not_block_the_search() {
         "read n; echo $((n == 2 ? 0 : 10 / (n - 1)))",
     );
     assert_eq!(w.json(narrowed).exits(1).failure()["input"], "2\n");
+}
+
+#[test]
+fn a_source_gives_its_names_and_the_old_ones_still_work() {
+    let w = Workspace::empty();
+    w.write("1.in", "4\n70 50 90 35\n");
+    w.write("1.out", "245\n");
+    w.write(
+        "theirs.py",
+        "size = int(input())\nweight = list(map(int, input().split()))\nprint(sum(weight))\n",
+    );
+    for command in [
+        "infer 1.in theirs.py --constraints size<=7",
+        "infer theirs.py 1.in --constraints n<=7",
+    ] {
+        let problem = w.json(command).exits(0).problem();
+        assert_eq!(problem["sources"], json!(["theirs.py"]));
+        let spec = problem["spec"].as_str().unwrap();
+        assert!(
+            spec.contains(", 7)") && spec.contains("weight: ints(size, "),
+            "{spec}"
+        );
+    }
+    w.json("infer 1.in missing.py").exits(2);
+    w.json("infer theirs.py --require n<=5").exits(0);
 }

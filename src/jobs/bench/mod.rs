@@ -15,12 +15,13 @@ mod workload;
 use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
-use crate::infer::{infer_if_needed, narrowed};
+use crate::infer::{Witnesses, infer_and_learn, narrowed};
 use crate::problem::{Problem, remarks_on};
 use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Verdict};
 use crate::search::sources::GeneratorProgram;
 use crate::session::Session;
 use crate::spec::Generator;
+use crate::spec::Narrowing;
 use crate::text::show_path;
 use crate::trial::Programs;
 use crate::units::{KB, to_ms};
@@ -37,9 +38,11 @@ pub struct Options {
     pub time: Option<Duration>,
     pub seed: u64,
     /// Upper bounds on named values, from `--max`.
-    pub maxima: Vec<(String, i128)>,
+    pub narrowing: Narrowing,
     /// Pasted from the statement. Without them no spec is inferred: samples do not show sizes.
     pub constraints: Option<String>,
+    /// `--validator` was given, and so the sizes can be learnt.
+    pub has_validator_flag: bool,
     /// `-c` chose the cases, and nothing asks for other inputs.
     pub keeps_to_cases: bool,
     /// `--gen` asked for a search among the inputs of the generator.
@@ -182,8 +185,10 @@ fn generator_for(
     if options.keeps_to_cases || options.uses_generator {
         return Ok(None);
     }
-    if let Some(pasted) = &options.constraints {
-        report.inferred = infer_if_needed(problem, Some(pasted))?;
+    let pasted = options.constraints.as_deref();
+    if pasted.is_some() || options.has_validator_flag {
+        report.inferred =
+            infer_and_learn(session, problem, pasted, Witnesses::None)?.map(|it| it.inference);
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));
@@ -191,7 +196,7 @@ fn generator_for(
         report.warnings.push(caveat.to_owned());
     }
     match (&problem.spec, &problem.generator) {
-        (Some(file), None) => return narrowed(file, &options.maxima, false).map(Some),
+        (Some(file), None) => return narrowed(file, &options.narrowing, false).map(Some),
         // Beside a generator, a spec may allow more than the statement does.
         (Some(file), Some(program)) => report.warnings.push(format!(
             "no search for slow inputs, as {} makes this problem's inputs; to search the spec's, pass --spec {}; for its own, pass --gen",
@@ -200,10 +205,11 @@ fn generator_for(
         )),
         (None, _) => {}
     }
-    match options.maxima.is_empty() {
+    match options.narrowing.is_empty() {
         true => Ok(None),
         false => Err(Error::new(format!(
-            "--max narrows a spec, but none makes the inputs of {}",
+            "{} narrows a spec, but none makes the inputs of {}",
+            options.narrowing.flag_names(),
             problem.name
         ))
         .help("pass --spec FILE, or --constraints TEXT to infer one")),
