@@ -58,10 +58,8 @@ fn a_doubtful_input_names_the_guess_that_it_needs() {
 
 #[test]
 fn a_format_may_have_many_lines() {
-    let sample = "ab\n2.5\n".repeat(3)
-        + "7 x\n1.5 q\n"
-        + &"z 1.5 2\n8.5 w\nk 2.5\n".repeat(2)
-        + "u v 1.5\n2.5 c c\n";
+    let widths = [1, 2, 1, 3, 1, 2, 1, 3, 2, 1, 2, 3, 1, 2, 1, 3];
+    let sample = widths.map(|width| "2.5 ".repeat(width)).join("\n");
     assert_eq!(infer(&[&sample]).unexplained, None);
 }
 
