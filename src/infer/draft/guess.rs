@@ -29,7 +29,6 @@ pub struct GuessId {
 #[derive(Clone, Debug)]
 pub struct Guess {
     pub id: GuessId,
-    pub kind: GuessKind,
     /// Such as "n may be as small as 1; the samples have 3 to 9".
     pub sentence: String,
     /// The condition that rules it out, if a spec can say that.
@@ -95,7 +94,10 @@ impl Draft {
                 .chain(item.values.iter().map(|it| (name.to_owned(), it)));
             for (term, range) in ranges.filter(|(_, it)| it.is_guessed() && it.seen.is_some()) {
                 let [low, high] = [&range.low, &range.high].map(|it| names.apply(&show(&it.value)));
-                bounds.push(format!("{low} <= {term} <= {high}"));
+                bounds.push(match low == high {
+                    true => format!("{term} == {low}"),
+                    false => format!("{low} <= {term} <= {high}"),
+                });
             }
         }
         bounds
@@ -141,7 +143,6 @@ fn steps<T>(
                 part,
                 step: step.number,
             },
-            kind: step.kind,
             sentence,
             require,
             chance: step.chance,

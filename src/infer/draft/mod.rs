@@ -10,7 +10,7 @@ mod print;
 
 pub use fact::{End, Fact, GuessKind, Origin, Range};
 pub use formula::Formula;
-pub use guess::{Guess, GuessId, Part};
+pub use guess::{Guess, GuessId};
 pub use item::{Block, Item, ItemId, Kind, Line, Promise, Spelling};
 
 use crate::spec::{Generator, Spec, Strictness};
