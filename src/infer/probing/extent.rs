@@ -78,9 +78,9 @@ pub fn tokens(lines: &[Vec<Item>], end: End, names: &mut Names) -> f64 {
     let mut total = 0.0;
     for item in lines.iter().flatten() {
         let at_end = |range: &Range| evaluate(&range.end(end).value, names);
-        let counts = (item.counts.iter()).map(|count| at_end(count).unwrap_or(1).max(0) as f64);
+        let mut counts = (item.counts.iter()).map(|count| at_end(count).unwrap_or(1).max(0) as f64);
         let rounds = match item.kind {
-            Kind::Graph { .. } => counts.last().unwrap_or(1.0),
+            Kind::Graph { .. } => counts.next_back().unwrap_or(1.0),
             Kind::Word | Kind::Grid => counts.product::<f64>() / CHARACTERS_IN_TOKEN,
             _ => counts.product(),
         };

@@ -148,14 +148,14 @@ impl Code {
     pub fn assigned(&self) -> Vec<&str> {
         let (mut names, mut left) = (Vec::new(), vec![(self, false)]);
         while let Some((code, is_target)) = left.pop() {
-            let parts = code.parts().into_iter().enumerate();
+            let parts = code.parts().into_iter();
             match code {
                 Self::Name(name) if is_target => names.push(name.as_str()),
-                Self::Tuple(_) | Self::Rest(_) => left.extend(parts.map(|(_, it)| (it, is_target))),
+                Self::Tuple(_) | Self::Rest(_) => left.extend(parts.map(|it| (it, is_target))),
                 Self::Assign(..) | Self::Increase { .. } | Self::Each(..) => {
-                    left.extend(parts.map(|(place, it)| (it, place == 0)));
+                    left.extend(parts.enumerate().map(|(place, it)| (it, place == 0)));
                 }
-                _ => left.extend(parts.map(|(_, it)| (it, false))),
+                _ => left.extend(parts.map(|it| (it, false))),
             }
         }
         names

@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import gc
 import io
-import sys
 from _io import _IOBase
 
 from protocol import StepDown, output_size
