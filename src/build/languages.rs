@@ -459,6 +459,11 @@ impl Languages {
             .or_else(|| is_program(path).then_some(&self.executable))
             .cloned()
     }
+
+    /// Whether it is in a known language, and not just an executable.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.of(path).is_some_and(|it| !it.is_executable())
+    }
 }
 
 /// The permission alone is not enough: on a Windows or FAT drive every file has it.

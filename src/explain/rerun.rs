@@ -1,6 +1,5 @@
 //! Builds a solution checked, and runs it once more on the input that it failed.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::{FailedOn, Unexplained, locate, read};
@@ -8,7 +7,7 @@ use crate::build::{Program, Source};
 use crate::exec::{Outcome, Task};
 use crate::judge::Jury;
 use crate::limits::Limits;
-use crate::problem::{Input, Problem, Secrets};
+use crate::problem::{Input, Problem};
 use crate::results::{Explanation, Finder, Verdict};
 use crate::session::Session;
 
@@ -27,16 +26,8 @@ pub(super) fn rerun(
     let (is_stopped, source) = (session.cancelled, &failure.solution.source);
     let cancelled = || is_stopped() || started.elapsed() > PATIENCE;
     let builder = session.builder.until(&cancelled);
-    let secrets = Secrets::of(problem);
-    let build = |way: &Source, source: &Source| {
-        let built = builder.build(way, problem.online_judge, &mut Vec::new());
-        let program = session
-            .make_runnable(built.ok()?, source, problem, &secrets)
-            .ok()?;
-        // A timeout here proves nothing, so it is not worth a second try.
-        program.is_cold.store(false, Relaxed);
-        Some(program)
-    };
+    let build =
+        |way: &Source, source: &Source| session.build_quietly(&builder, problem, source, way);
     let program = build(&source.checked()?, source)?;
     let jury = match problem.jury.interactor {
         Some(_) => {

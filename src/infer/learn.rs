@@ -62,7 +62,8 @@ fn from_validator(
 ) -> Cancellable<()> {
     // The job builds it again, and reports it if that fails.
     let sources = problem.jury.all().map(|member| &member.source);
-    let programs = sources.map(|source| session.build_quietly(problem, source, source));
+    let programs =
+        sources.map(|source| session.build_quietly(&session.builder, problem, source, source));
     let Some(jury) = (programs.collect::<Option<_>>()).map(|all| Jury::new(problem, all)) else {
         return Ok(());
     };

@@ -65,12 +65,7 @@ impl Fingerprint {
             let answer = case.read_answer()?.map(|answer| answer.text.digest());
             let input = case.read_input()?.digest().map_err(Error::machine)?;
             let answer = answer.transpose().map_err(Error::machine)?;
-            self.add((
-                &case.name,
-                case.options.as_deref().unwrap_or(&problem.jury.options),
-                input,
-                answer,
-            ));
+            self.add((&case.name, problem.options_of(Some(case)), input, answer));
         }
         Ok(())
     }

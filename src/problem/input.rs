@@ -59,8 +59,7 @@ impl Input {
     }
 
     pub fn options<'a>(&'a self, problem: &'a Problem) -> &'a CaseOptions {
-        let own = self.case().and_then(|case| case.options.as_deref());
-        own.unwrap_or(&problem.jury.options)
+        problem.options_of(self.case())
     }
 }
 

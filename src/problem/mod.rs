@@ -167,6 +167,12 @@ impl Problem {
         }
     }
 
+    /// Those of the case, if it has its own.
+    pub fn options_of<'a>(&'a self, case: Option<&'a Case>) -> &'a CaseOptions {
+        let own = case.and_then(|case| case.options.as_deref());
+        own.unwrap_or(&self.jury.options)
+    }
+
     /// The cases that did not come from a search.
     pub fn samples(&self) -> impl Iterator<Item = &Case> {
         self.cases.iter().filter(|case| !case.was_found())

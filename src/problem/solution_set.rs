@@ -71,7 +71,7 @@ impl SolutionSet {
                 solution_set.add_file(path, location, languages)?;
             } else if !location.holds_solution(path) {
                 // In a plain folder, an executable is most likely a build of a source beside it.
-                let is_source = |f: &PathBuf| languages.of(f).is_some_and(|l| !l.is_executable());
+                let is_source = |f: &PathBuf| languages.is_source(f);
                 // Beside a problem's own cases, a subfolder is likely another problem's.
                 let programs = (!is_home).then(|| solutions::programs_in(path, languages));
                 let files = (files_in(path).filter(is_source))

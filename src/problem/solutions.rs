@@ -94,7 +94,7 @@ fn expectation_of(name: &str) -> Expectation {
     }
 }
 
-fn has_extension(file: &Path, among: &str) -> bool {
+pub(super) fn has_extension(file: &Path, among: &str) -> bool {
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     among.split(' ').any(|known| extension == known)
 }
@@ -164,7 +164,7 @@ pub(super) fn with_folders(
 /// Whether a folder on the command line is one solution. If it is the problem's own folder
 /// (`is_home`) and has only one source, that source is the solution.
 pub(super) fn is_one_solution(folder: &Path, is_home: bool, languages: &Languages) -> bool {
-    let is_source = |file: &PathBuf| languages.of(file).is_some_and(|l| !l.is_executable());
+    let is_source = |file: &PathBuf| languages.is_source(file);
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     !is_verdict_folder(&name)
         && (!is_home || is_cargo_project(folder) || files_in(folder).filter(is_source).count() > 1)

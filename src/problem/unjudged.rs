@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Solution;
 use super::cases::{Place, holds_cases, is_archive};
 use super::solutions::{
-    how_to_add, intended_verdict_folder, is_clutter, is_part, is_verdict_folder,
+    has_extension, how_to_add, intended_verdict_folder, is_clutter, is_part, is_verdict_folder,
 };
 use super::walk::{files_in, name_under, subfolders, walk};
 use crate::build::{Languages, is_cargo_library};
@@ -85,8 +85,7 @@ pub(super) fn in_plain_folder(
     is_known: impl Fn(&Path) -> bool,
 ) -> Vec<String> {
     let advice_for = |file: &Path| {
-        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_source = OTHER_SOURCES.split(' ').any(|other| extension == other);
+        let is_source = has_extension(file, OTHER_SOURCES);
         misnamed(file, languages)
             .or_else(|| is_source.then(how_to_add))
             .or_else(|| packed(file).filter(|_| !has_cases))
@@ -98,7 +97,7 @@ pub(super) fn in_plain_folder(
     let holds_solution = |subfolder: &Path| {
         walk(subfolder, &[]).flatten().any(|entry| {
             let file = entry.path();
-            let is_source = languages.of(file).is_some_and(|it| !it.is_executable());
+            let is_source = languages.is_source(file);
             entry.file_type().is_file()
                 && !is_known(file)
                 && (is_source || advice_for(file).is_some())
@@ -160,10 +159,7 @@ fn is_in_side_folder(file: &Path, top: &Path) -> bool {
 /// A source that an editor saved as `a.py.txt`.
 pub(super) fn is_misnamed(file: &Path, languages: &Languages) -> bool {
     let is_text = (file.extension()).is_some_and(|it| it.eq_ignore_ascii_case("txt"));
-    is_text
-        && languages
-            .of(&file.with_extension(""))
-            .is_some_and(|it| !it.is_executable())
+    is_text && languages.is_source(&file.with_extension(""))
 }
 
 fn misnamed(file: &Path, languages: &Languages) -> Option<String> {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::Session;
-use crate::build::{BuildFailure, FileUse, Program, Source};
+use crate::build::{BuildFailure, Builder, FileUse, Program, Source};
 use crate::error::{Cancellable, Result, Stop};
 use crate::judge::Jury;
 use crate::problem::{Problem, Secrets};
@@ -145,18 +145,19 @@ impl Session<'_> {
     /// reports those for its own builds, which the cache shares.
     pub fn build_quietly(
         &self,
+        builder: &Builder,
         problem: &Problem,
         source: &Source,
         way: &Source,
     ) -> Option<Program> {
-        let built = (self.builder).build(way, problem.online_judge, &mut Vec::new());
+        let built = builder.build(way, problem.online_judge, &mut Vec::new());
         let program = self.make_runnable(built.ok()?, source, problem, &Secrets::of(problem));
         // A hang is not worth waiting for twice.
         (program.ok()).inspect(|program| program.is_cold.store(false, Relaxed))
     }
 
     /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.
-    pub fn make_runnable(
+    fn make_runnable(
         &self,
         mut program: Program,
         source: &Source,

@@ -45,8 +45,21 @@ impl Programs<'_> {
     where
         O: Clone + AsRef<Outcome> + From<Outcome>,
     {
+        self.complete_among(&self.runnable, trial, cancelled)
+    }
+
+    /// The same, but only these solutions are added.
+    pub fn complete_among<O>(
+        &self,
+        solutions: &[usize],
+        trial: &Trial<O>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Trial<O>>
+    where
+        O: Clone + AsRef<Outcome> + From<Outcome>,
+    {
         let mut outcomes = trial.outcomes();
-        for &solution in (self.runnable.iter()).filter(|&&it| trial.run_of(it).is_none()) {
+        for &solution in solutions.iter().filter(|&&it| trial.run_of(it).is_none()) {
             outcomes.push((
                 solution,
                 self.run(solution, &trial.input, cancelled)?.into(),

@@ -159,18 +159,17 @@ fn within(formula: &Formula, outer: u8) -> String {
     }
 }
 
-fn decimal(Decimal { units, places }: Decimal) -> String {
-    let places = places as usize;
-    let mut digits = format!("{:0width$}", units.unsigned_abs(), width = places + 1);
-    let head = digits.trim_end_matches('0');
-    if places > 0 {
-        digits.insert(digits.len() - places, '.');
-    } else if head.len() == 1 && digits.len() > 7 {
-        digits = format!("{head}e{}", digits.len() - 1);
+fn decimal(value: Decimal) -> String {
+    let text = value.to_string();
+    let (head, digits) = (text.trim_end_matches('0'), text.trim_start_matches('-'));
+    match value.places == 0 && digits.len() > 7 && digits.trim_end_matches('0').len() == 1 {
+        true => format!("{head}e{}", digits.len() - 1),
+        false => text,
     }
-    if units < 0 {
-        format!("-{digits}")
-    } else {
-        digits
-    }
+}
+
+/// Its value, if `value_of` knows every name in it.
+pub fn evaluate(formula: &Formula, value_of: impl Fn(&str) -> Option<i128>) -> Option<i128> {
+    let value = |name: &String| value_of(name).map(Expr::int).ok_or(());
+    integer(&convert(formula, &value).ok()?)
 }

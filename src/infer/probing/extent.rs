@@ -95,6 +95,5 @@ pub fn tokens(lines: &[Vec<Item>], end: End, names: &mut Names) -> f64 {
 }
 
 pub fn evaluate(formula: &Formula, names: &Names) -> Option<i128> {
-    let value = |name: &String| names.get(name).map(|&it| Expr::int(it)).ok_or(());
-    formula::integer(&formula::convert(formula, &value).ok()?)
+    formula::evaluate(formula, |name| names.get(name).copied())
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::infer::draft::{Block, Draft, Item, ItemId, Kind, Range, formula};
 use crate::infer::samples::Sample;
-use crate::spec::Expr;
 
 /// One item for each token, as far as the draft can be followed.
 pub fn of_tokens(draft: &Draft, sample: &Sample) -> Vec<ItemId> {
@@ -46,14 +45,8 @@ impl<'a> Walker<'a> {
     }
 
     fn count(&self, range: Option<&Range>) -> Option<usize> {
-        let value = |name: &String| {
-            self.values
-                .get(name.as_str())
-                .map(|it| Expr::int(*it))
-                .ok_or(())
-        };
-        let count = formula::convert(range?.exact()?, &value).ok()?;
-        formula::integer(&count)?.try_into().ok()
+        let count = formula::evaluate(range?.exact()?, |name| self.values.get(name).copied());
+        count?.try_into().ok()
     }
 
     fn block(&mut self, block: &'a Block) -> Option<()> {

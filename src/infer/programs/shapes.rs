@@ -3,7 +3,7 @@
 use super::layout::{Layout, Step, Unit};
 use super::sum::{LoopId, ReadId, Sum, Term};
 use super::trace::{Met, Start, Trace};
-use crate::infer::samples::{Field, Length, Proposal, Sample, Shape};
+use crate::infer::samples::{Field, Length, Proposal, Sample, Shape, joined};
 
 /// `None` if the lines of the samples do not follow the program's loops.
 pub fn propose(layout: &Layout, trace: &Trace, samples: &[Sample]) -> Option<Proposal> {
@@ -206,9 +206,7 @@ impl Cutter<'_> {
 
     /// The line that ends every sample, if the program seems to stop at it.
     fn sentinel(&self, met: &Met, body: &[Step]) -> Option<String> {
-        let last = |sample: &Sample| {
-            Some(Vec::from_iter(sample.lines.last()?.iter().map(|it| it.text)).join(" "))
-        };
+        let last = |sample: &Sample| Some(joined(sample.lines.last()?));
         let line = last(self.samples.first()?)?;
         let first = line.split(' ').next()?;
         let is_awaited = body.iter().any(|step| {

@@ -14,7 +14,7 @@ mod tests;
 
 use super::draft::Draft;
 pub use proposal::Proposal;
-pub use sample::Sample;
+pub use sample::{Sample, joined};
 pub use shape::{Field, Length, Shape};
 
 pub struct Layout {

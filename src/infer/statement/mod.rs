@@ -198,9 +198,6 @@ fn entry(quote: &str, remarks: Vec<String>) -> String {
             distinct.push(remark);
         }
     }
-    let quote = match quote.char_indices().nth(LONGEST_QUOTE) {
-        Some((end, _)) => format!("{}…", &quote[..end]),
-        None => quote.to_owned(),
-    };
+    let quote = crate::text::shorten(quote, LONGEST_QUOTE);
     format!("{quote}: {}", distinct.join("; "))
 }

@@ -132,16 +132,8 @@ impl<'a> Timer<'a> {
             .iter()
             .any(|run| self.stopping_verdict(run).is_some())
         {
-            let mut outcomes = trial.outcomes();
-            for other in
-                (self.indices(&self.running()).into_iter()).filter(|&it| trial.run_of(it).is_none())
-            {
-                outcomes.push((
-                    other,
-                    (self.programs).run(other, &trial.input, self.session.cancelled)?,
-                ));
-            }
-            trial = (self.programs).judge(&trial.input, outcomes, self.session.cancelled)?;
+            let running = self.indices(&self.running());
+            trial = (self.programs).complete_among(&running, &trial, self.session.cancelled)?;
         }
         self.record(input, trial)
     }

@@ -57,13 +57,13 @@ impl<'a> KnownCases<'a> {
             .filter(|_| problem.generator.is_none());
         let mut found = Vec::new();
         for case in problem.cases.iter().filter(|case| case.was_found()) {
-            let (input, path) = (case.read_input()?, case.input.path());
-            let doubts =
-                programs.doubts_of_input(&Input::of_case(case)?, programs.session.cancelled)?;
-            let refused = stages.map(|it| it.rules_out(&options.narrowing.conditions, &input));
+            let (input, path) = (Input::of_case(case)?, case.input.path());
+            let doubts = programs.doubts_of_input(&input, programs.session.cancelled)?;
+            let refused = stages.map(|it| it.rules_out(&options.narrowing.conditions, &input.text));
             let is_ruled_out = refused.transpose()? == Some(true)
                 || (options.keeps_to_likely && !doubts.guesses.is_empty());
-            match spec.map(|file| read_input(&file.spec, &input, path, Strictness::AnySpacing)) {
+            match spec.map(|file| read_input(&file.spec, &input.text, path, Strictness::AnySpacing))
+            {
                 _ if is_ruled_out => known.ruled_out.push(case),
                 Some(Ok(Err(_))) if doubts.guesses.is_empty() => known.outside_spec.push(case),
                 _ => found.push((doubts.chance(), case)),

@@ -23,7 +23,7 @@ pub struct HeavyOptions {
     pub style: Style,
     pub has_most_tests: bool,
     pub size_level: SizeLevel,
-    /// Nothing in the spec has a length to choose, so the size_level limits its values instead.
+    /// Nothing in the spec has a length to choose, so the size level limits its values instead.
     pub is_fixed_in_size: bool,
 }
 

@@ -271,7 +271,12 @@ impl<'a> Witness<'a> {
     }
 
     fn build(&self, way: &Source) -> Option<Program> {
-        (self.session).build_quietly(self.problem, &self.solution.source, way)
+        (self.session).build_quietly(
+            &self.session.builder,
+            self.problem,
+            &self.solution.source,
+            way,
+        )
     }
 
     fn run(

@@ -193,10 +193,7 @@ impl Writer {
                 }
                 let name = self.label("a b c d");
                 let columns = Range::exactly(self.length(*width, rows.visits));
-                width
-                    .vars()
-                    .into_iter()
-                    .for_each(|var| self.role_mut(var).has_elements = true);
+                self.note_elements(*width);
                 let mut matrix = self.numbers(Kind::Matrix, &name, &column);
                 matrix.counts = vec![rounds.clone(), columns];
                 if self.is_bold && *width == count && matrix.digits.is_none() {
@@ -211,10 +208,7 @@ impl Writer {
             }
             _ => return None,
         };
-        count
-            .vars()
-            .into_iter()
-            .for_each(|var| self.role_mut(var).has_elements = true);
+        self.note_elements(count);
         Some(item)
     }
 

@@ -66,10 +66,7 @@ impl Writer {
             }
             _ => self.number_list(length, count, column),
         };
-        length
-            .vars()
-            .into_iter()
-            .for_each(|var| self.role_mut(var).has_elements = true);
+        self.note_elements(length);
         Some([item].into_iter().chain(end.map(Item::literal)).collect())
     }
 

@@ -1,7 +1,7 @@
 //! The variables in scope, what each is for, and what a person would call it.
 
 use super::Writer;
-use crate::infer::samples::shape::Var;
+use crate::infer::samples::shape::{Length, Var};
 
 #[derive(Clone, Copy, Default)]
 pub struct Role {
@@ -44,6 +44,13 @@ impl Writer {
 
     pub(super) fn role_mut(&mut self, var: Var) -> &mut Role {
         &mut self.roles[self.scope[var].id]
+    }
+
+    /// The values in this length size something that is written already.
+    pub(super) fn note_elements(&mut self, length: Length) {
+        for var in length.vars() {
+            self.role_mut(var).has_elements = true;
+        }
     }
 
     /// The role of the variable that is declared next.

@@ -56,10 +56,7 @@ impl Writer {
             } else {
                 (self.bits - before - 5.0).clamp(-3.0, 0.0)
             };
-        length
-            .vars()
-            .into_iter()
-            .for_each(|var| self.role_mut(var).has_elements = true);
+        self.note_elements(length);
         spelling
     }
 

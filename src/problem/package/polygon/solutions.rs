@@ -75,11 +75,7 @@ fn unlisted<'a>(root: Element<'a>, assets: &Assets<'a>) -> Vec<Unjudged> {
     let listed = Vec::from_iter(sources.iter().filter_map(|it| it.attribute("path")));
     let is_source = |name: &str| {
         let path = assets.tree.root.join(name);
-        is_archive(&path)
-            || assets
-                .languages
-                .of(&path)
-                .is_some_and(|it| !it.is_executable())
+        is_archive(&path) || assets.languages.is_source(&path)
     };
     (assets.tree.children(FOLDER).into_iter())
         .filter(|name| !listed.contains(name) && is_source(name))

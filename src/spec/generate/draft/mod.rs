@@ -133,7 +133,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The size_level that limits values, where there are no lengths for it to limit.
+    /// The size level that limits values, where there are no lengths for it to limit.
     fn level_of_values(&self) -> Option<SizeLevel> {
         let heavy = self.heavy.filter(|heavy| heavy.is_fixed_in_size);
         heavy.map(|heavy| heavy.size_level)
