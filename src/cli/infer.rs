@@ -98,6 +98,9 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         return Ok(reporter.finish_interrupted());
     }
     let mut inference = inferred.inference;
+    if arguments.save {
+        inference.spec = inferred.draft.text_with_quotes();
+    }
     let conditions = arguments.require.conditions.iter();
     let conditions = Vec::from_iter(conditions.map(|condition| inferred.draft.shown(condition)));
     infer::write_conditions(&mut inference, &conditions)?;

@@ -21,11 +21,11 @@ use std::path::PathBuf;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
-use crate::spec::Strictness;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
 use programs::Sources;
+use statement::{Pasted, Reader};
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
@@ -79,15 +79,17 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         }
         texts.push(text);
     }
-    let (found, sources) =
-        programs::infer(&Vec::from_iter(texts.iter().map(String::as_str)), sources);
+    let samples = Vec::from_iter(texts.iter().map(String::as_str));
+    let pasted = constraints.map(|it| Pasted { input: it.to_owned(), ..Pasted::default() });
+    let reader = pasted.as_ref().map(Reader::new).transpose()?;
+    let (found, used) = programs::infer(&samples, sources, reader.as_ref().map(|it| it as _));
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
         samples: cases
             .iter()
             .map(|case| show_path(case.input.path()))
             .collect(),
-        sources,
+        sources: used,
         warnings: remarks_on(cases, |_| found.unexplained.is_some()),
         ..Inference::default()
     };
@@ -106,24 +108,12 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         )
     });
     let mut draft = found.draft;
-    if let (Some(pasted), None) = (constraints, &inference.unexplained) {
-        inference.constraints = Some(statement::shorten(&draft, pasted));
-        let applied = statement::apply(&draft, pasted);
-        (draft, inference.matched, inference.unmatched) =
-            (applied.draft, applied.matched, applied.unmatched);
-        let spec = draft.spec(&[]);
-        for (text, name) in texts.iter().zip(&inference.samples) {
-            if let Some(Err(violation)) = spec
-                .as_ref()
-                .map(|spec| spec.read(text.as_bytes(), Strictness::AnySpacing))
-            {
-                let advice = "a name may have been matched wrongly";
-                inference.warnings.push(format!(
-                    "{name} breaks the constraints ({}); {advice}",
-                    violation.message
-                ));
-            }
-        }
+    if let (Some(reader), None) = (&reader, &inference.unexplained) {
+        draft = reader.apply(&draft, &samples, &mut inference);
+        inference.constraints = Some(reader.shortened(&draft, |shorter| {
+            let (found, _) = programs::infer(&samples, sources, Some(shorter));
+            (found.unexplained.is_none()).then(|| shorter.apply(&found.draft, &samples, &mut Inference::default()))
+        }));
     }
     inference.spec = draft.text(&[]);
     Ok(Inferred {

@@ -150,6 +150,10 @@ impl Guesses for Draft {
         Ok(needed.map(|guesses| guesses.into_iter().map(assumption).collect()))
     }
 
+    fn unread(&self) -> &[String] {
+        &self.unread
+    }
+
     fn are_settled(&self) -> bool {
         self.guesses().is_empty() && self.bounds().is_empty()
     }

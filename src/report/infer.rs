@@ -2,7 +2,10 @@
 
 use super::page::{DIM, GOOD, Line, PLAIN, Page, WARY};
 use crate::results::Inference;
-use crate::text::list;
+use crate::text::{list, shorten};
+
+/// What was understood needs only to be recognised.
+const LONGEST_MATCH: usize = 60;
 
 /// The spec alone, so that it can be sent to a file.
 pub fn spec(page: &mut Page, inference: &Inference, indent: usize) {
@@ -17,8 +20,9 @@ pub fn remarks(page: &mut Page, inference: &Inference) {
         let sources = list(&inference.sources, 4);
         page.paragraph(0, &format!("Read as evidence: the source of {sources}."));
     }
-    for matched in &inference.matched {
-        page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched));
+    if !inference.matched.is_empty() {
+        let matched = Vec::from_iter(inference.matched.iter().map(|it| shorten(it, LONGEST_MATCH)));
+        page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched.join("; ")));
     }
     for unmatched in &inference.unmatched {
         page.sentence(0, Line::new(WARY, "not matched: ").then(PLAIN, unmatched));
@@ -50,6 +54,7 @@ pub fn preamble(page: &mut Page, inference: &Inference) {
     page.blank();
     remarks(page, inference);
     let caveat = match inference.validators.is_empty() {
+        true if !inference.matched.is_empty() => "Check the spec and any counterexample against the statement.".to_owned(),
         true => "Samples do not show the real constraints: check any counterexample against the statement.".to_owned(),
         false => format!("The spec was corrected by {}, which also checks each input.", list(&inference.validators, 3)),
     };

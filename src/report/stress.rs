@@ -303,7 +303,10 @@ pub fn under_guesses(problems: &[StressProblem]) -> String {
         1 => it.guessed_bounds.join(", "),
         _ => format!("{} ({})", it.name, it.guessed_bounds.join(", ")),
     });
-    match guessed.is_empty() {
+    let unread = (problems.iter().flat_map(|it| &it.inferred))
+        .flat_map(|it| &it.unread_bounds)
+        .map(|it| format!("; this was not understood: \"{it}\""));
+    let guesses = match guessed.is_empty() {
         true if problems.iter().any(|it| it.inferred.is_some()) => {
             ", under an inferred spec".to_owned()
         }
@@ -312,7 +315,8 @@ pub fn under_guesses(problems: &[StressProblem]) -> String {
             ", under guessed bounds: {}",
             Vec::from_iter(bounds).join("; ")
         ),
-    }
+    };
+    guesses + &String::from_iter(unread)
 }
 
 pub fn conclusion(page: &mut Page, report: &StressReport) {

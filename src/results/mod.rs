@@ -229,6 +229,12 @@ pub struct Inference {
     /// What became of each pasted constraint.
     pub matched: Vec<String>,
     pub unmatched: Vec<String>,
+    /// The sentences that look like promises, and were not understood.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread_promises: Vec<String>,
+    /// The same, for those that look like bounds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread_bounds: Vec<String>,
     /// The pasted text, cut down to what shaped the spec, for a command that repeats a search.
     #[serde(skip)]
     pub constraints: Option<String>,

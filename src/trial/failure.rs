@@ -10,7 +10,7 @@ use crate::exec::Outcome;
 use crate::explain;
 use crate::judge::{compare, evidence};
 use crate::problem::{Case, Origin, Solution};
-use crate::results::{Failure, Fault, Verdict};
+use crate::results::{Legality, Failure, Fault, Verdict};
 use crate::text::{lossless, show_path};
 
 const UNSTABLE: &str = "gives different answers to one input";
@@ -140,9 +140,17 @@ impl Programs<'_> {
         let agreeing = (trial.runs.iter()).filter(|run| run.ruling.verdict == Verdict::Agree);
         // Not even Ctrl-C may leave a failure without its label.
         let doubts = (self.doubts(trial, &|| false).unless_cancelled()?).unwrap_or_default();
+        // These weigh the same on every input, so the search itself leaves them out.
+        let unread = (self.guesses.iter().flat_map(|it| it.unread()))
+            .filter(|_| doubts.legality() != Legality::Checked)
+            .map(|it| format!("it keeps this promise, which was not understood: \"{it}\""));
+        let assumptions = Vec::from_iter(doubts.sentences().into_iter().chain(unread));
         let mut failure = Failure {
-            legality: Some(doubts.legality()),
-            assumptions: doubts.sentences(),
+            legality: Some(match assumptions.is_empty() {
+                true => doubts.legality(),
+                false => Legality::Doubtful,
+            }),
+            assumptions,
             flags_against: doubts.flags_against(),
             input: start_of(input, LONGEST_INPUT)?,
             input_bytes: input.len(),

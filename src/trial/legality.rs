@@ -25,6 +25,9 @@ pub trait Guesses: Sync {
     /// The fewest that the input needs, the likeliest first. `None` if all of them are too few.
     fn needed_by(&self, input: &Blob) -> Result<Option<Vec<Assumption>>>;
 
+    /// The statement's promises that were not understood.
+    fn unread(&self) -> &[String];
+
     /// The statement or a validator gave every bound.
     fn are_settled(&self) -> bool;
 }

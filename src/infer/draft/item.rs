@@ -43,6 +43,8 @@ pub struct Item {
     pub name: String,
     /// What the printed spec calls it instead.
     pub(super) new_name: Option<String>,
+    /// What a program calls it, once the statement has renamed it.
+    pub(super) former_name: Option<String>,
     /// The size of the input grows with it.
     pub is_size: bool,
     pub counts_tests: bool,
@@ -54,6 +56,8 @@ pub struct Item {
     pub rules: Vec<Rule>,
     /// What was guessed about the layout, and has no looser form.
     pub notes: Vec<String>,
+    /// The sentences of the statement that its facts came from.
+    pub quotes: Vec<String>,
     pub inner: Vec<Block>,
 }
 
@@ -82,6 +86,7 @@ pub enum Promise {
     /// Each value is a vertex before its own.
     Parents,
     Connected,
+    Acyclic,
     /// Each edge names its lower vertex first.
     Ordered,
     NoLoops,
@@ -104,6 +109,7 @@ impl Item {
             kind,
             name: name.to_owned(),
             new_name: None,
+            former_name: None,
             is_size: false,
             counts_tests: false,
             counts: Vec::new(),
@@ -112,6 +118,7 @@ impl Item {
             spelling: None,
             rules: Vec::new(),
             notes: Vec::new(),
+            quotes: Vec::new(),
             inner: Vec::new(),
         }
     }

@@ -11,7 +11,7 @@ mod print;
 pub use fact::{End, Fact, GuessKind, Origin, Range};
 pub use formula::Formula;
 pub use guess::{Guess, GuessId};
-pub use item::{Block, Item, ItemId, Kind, Line, Promise, Spelling};
+pub use item::{Block, Item, ItemId, Kind, Line, Promise, Rule, Spelling};
 
 use crate::spec::{Generator, Spec, Strictness};
 
@@ -20,6 +20,8 @@ pub struct Draft {
     pub lines: Block,
     /// What follows `sum`, at the end of the spec. These are certain.
     pub sums: Vec<String>,
+    /// The statement's promises that were not understood.
+    pub unread: Vec<String>,
 }
 
 impl Draft {
@@ -27,7 +29,7 @@ impl Draft {
     pub fn new(lines: Block) -> Self {
         let mut draft = Self {
             lines,
-            sums: Vec::new(),
+            ..Self::default()
         };
         let mut ids = 0..;
         draft.for_each_item(|item| item.id = ids.next().unwrap_or_default());
@@ -77,6 +79,29 @@ impl Draft {
         }
     }
 
+    /// Prints the items under these names. Any other item that has one of them gets a number.
+    pub fn rename_all(&mut self, names: &[(ItemId, String)]) {
+        let is_name = |name: &str| Spec::parse(&format!("{name}: int(1, 2)\nints({name}, 1, 2)")).is_ok();
+        let names = Vec::from_iter(names.iter().filter(|(_, name)| is_name(name)));
+        let mut taken = Vec::from_iter(self.items().iter().map(|it| it.shown_name().to_owned()));
+        taken.extend(names.iter().map(|it| it.1.clone()));
+        let mut given = Vec::new();
+        self.for_each_item(|item| {
+            let own = names.iter().find(|it| it.0 == item.id).map(|it| &it.1);
+            let wish = own.map_or(item.shown_name(), |it| it);
+            let is_taken = given.contains(&wish.to_owned()) || own.is_none() && names.iter().any(|it| it.1 == wish);
+            let name = match is_taken {
+                true => (2..).map(|it| format!("{wish}{it}")).find(|it| !taken.contains(it)),
+                false => own.cloned(),
+            };
+            if let Some(name) = name {
+                taken.push(name.clone());
+                given.push(name.clone());
+                item.former_name = item.new_name.replace(name);
+            }
+        });
+    }
+
     /// A formula or a condition, with the names that the printed spec has.
     pub fn shown(&self, code: &str) -> String {
         let mut names = print::Names::default();
@@ -86,12 +111,21 @@ impl Draft {
 
     /// Lets `--max` and `--require` take the names that the samples alone would give.
     pub fn add_aliases(&self, spec: &mut Spec) {
-        (self.items().iter()).for_each(|item| spec.add_alias(&item.name, item.shown_name()));
+        for item in self.items() {
+            for alias in item.former_name.iter().chain([&item.name]) {
+                spec.add_alias(alias, item.shown_name());
+            }
+        }
     }
 
     /// The spec with these steps taken. With none, it is the likely spec.
     pub fn text(&self, loosened: &[GuessId]) -> String {
-        print::text(&self.loosened(loosened))
+        print::text(&self.loosened(loosened), false)
+    }
+
+    /// The likely spec, with the sentence that each fact came from as a comment.
+    pub fn text_with_quotes(&self) -> String {
+        print::text(self, true)
     }
 
     pub fn spec(&self, loosened: &[GuessId]) -> Option<Spec> {

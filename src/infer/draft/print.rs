@@ -8,8 +8,14 @@ use super::formula::{self, Formula, show};
 use super::item::{Block, Item, Kind, Line, Promise, Spelling};
 use crate::spec::{Expr, Op};
 
-pub fn text(draft: &Draft) -> String {
-    let mut printer = Printer::default();
+pub fn text(draft: &Draft, has_quotes: bool) -> String {
+    let mut printer = Printer {
+        has_quotes,
+        ..Printer::default()
+    };
+    if has_quotes {
+        (draft.unread.iter()).for_each(|it| printer.write(&format!("# not understood: {it}")));
+    }
     printer.block(&draft.lines);
     for sum in &draft.sums {
         printer.write(&format!("sum {}", printer.names.apply(sum)));
@@ -49,6 +55,8 @@ impl Names {
 struct Printer {
     text: String,
     depth: usize,
+    /// Each line follows the sentences that it came from.
+    has_quotes: bool,
     names: Names,
     /// The guesses of the line being written.
     guesses: Vec<String>,
@@ -67,6 +75,13 @@ impl Printer {
 
     fn block(&mut self, block: &Block) {
         for line in block {
+            let mut quotes = Vec::new();
+            for quote in line.iter().flat_map(|item| &item.quotes) {
+                if self.has_quotes && !quotes.contains(&quote) {
+                    self.write(&format!("# {quote}"));
+                    quotes.push(quote);
+                }
+            }
             match &line[..] {
                 [item] if matches!(item.kind, Kind::Repeat | Kind::Either) => self.nest(item),
                 _ => {
@@ -270,6 +285,7 @@ fn options(item: &Item) -> Vec<String> {
         | Promise::Symmetric
         | Promise::Distinct
         | Promise::Connected
+        | Promise::Acyclic
         | Promise::Ordered => clause(promise),
         Promise::Diagonal(cell) if item.kind == Kind::Grid => {
             Some(format!("diagonal = {}", quoted(cell)))
@@ -284,7 +300,8 @@ fn options(item: &Item) -> Vec<String> {
             (Promise::NoRepeatedEdges, "multi"),
             (Promise::NoLoops, "loops"),
         ];
-        let allowed = allowed.iter().filter(|(promise, _)| !item.keeps(promise));
+        let is_acyclic = item.keeps(&Promise::Acyclic);
+        let allowed = (allowed.iter()).filter(|(promise, _)| !item.keeps(promise) && !is_acyclic);
         options.extend(allowed.map(|(_, option)| (*option).to_owned()));
     }
     options
@@ -301,6 +318,7 @@ fn clause(promise: &Promise) -> Option<String> {
         Promise::Permutation => "a permutation",
         Promise::Parents => "parents in a tree",
         Promise::Connected => "connected",
+        Promise::Acyclic => "acyclic",
         Promise::Ordered => "ordered",
         Promise::NoLoops => "no loops",
         Promise::NoRepeatedEdges => "no edge twice",

@@ -18,12 +18,13 @@ mod trace;
 #[cfg(test)]
 mod tests;
 
+pub use items::of_tokens as items_of_tokens;
 pub use sources::{Sources, is_source};
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, ItemId, Kind, formula};
-use super::samples::{self, Sample};
+use super::samples::{self, Guide, Sample};
 use code::Kind as ReadKind;
 use facts::{Limits, Use};
 use layout::{Layout, Unit};
@@ -43,7 +44,7 @@ struct Program<'a> {
 }
 
 /// The draft that the samples and the sources give together, and the names of the sources used.
-pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>) {
+pub fn infer(texts: &[&str], sources: &Sources, guide: Option<&dyn Guide>) -> (samples::Layout, Vec<String>) {
     let mut samples = Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
     let programs = Vec::from_iter(sources.all.iter().filter_map(|source| {
         let layout = source.layout()?;
@@ -61,7 +62,7 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
     let proposals = programs
         .iter()
         .filter_map(|it| shapes::propose(&it.layout, &it.trace, &samples));
-    let mut found = samples::infer_with(texts, &samples, &Vec::from_iter(proposals));
+    let mut found = samples::infer_with(texts, &samples, &Vec::from_iter(proposals), guide);
     if found.unexplained.is_some() || programs.is_empty() {
         return (found, Vec::new());
     }

@@ -20,7 +20,7 @@ fn draft_of(programs: &[(Grammar, &str)], has_trusted: bool, samples: &[&str]) -
         solutions: programs.len(),
         has_trusted,
     };
-    infer(samples, &sources).0.draft
+    infer(samples, &sources, None).0.draft
 }
 
 fn draft(grammar: Grammar, source: &str, samples: &[&str]) -> Draft {

@@ -14,8 +14,22 @@ mod tests;
 
 use super::draft::Draft;
 pub use proposal::Proposal;
-pub use sample::{Sample, joined};
-pub use shape::{Field, Length, Shape};
+pub use sample::{Sample, Token, joined};
+pub use shape::{Field, Length, Shape, Visit, Walk, line_shapes};
+
+/// A statement is asked about so many of the layouts that the samples suggest.
+const MOST_RIVALS: usize = 5;
+/// A layout must agree this much better with a statement to go before a likelier one.
+const LEAD: f32 = 0.5;
+
+/// What a statement knows about the layout.
+pub trait Guide {
+    fn proposals(&self, samples: &[Sample]) -> Vec<Proposal>;
+    /// The higher, the better the draft agrees with it.
+    fn agreement(&self, draft: &Draft, samples: &[Sample]) -> f32;
+    /// Says which tokens of digits are strings, and which are numbers. False if the draft has them right.
+    fn mark_digits(&self, draft: &Draft, samples: &mut [Sample]) -> bool;
+}
 
 pub struct Layout {
     /// A whole draft, or as much of one as could be found.
@@ -27,12 +41,16 @@ pub struct Layout {
 #[cfg(test)]
 pub fn infer(texts: &[&str]) -> Layout {
     let samples = Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
-    infer_with(texts, &samples, &[])
+    infer_with(texts, &samples, &[], None)
 }
 
 /// The first proposal that reads every sample wins over what the samples alone suggest.
-pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal]) -> Layout {
+/// A statement chooses among all these, and its own proposals.
+pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal], guide: Option<&dyn Guide>) -> Layout {
     let found = search::search(samples);
+    if let Some(draft) = guide.and_then(|it| guided(texts, samples, proposals, &found.whole, it)) {
+        return Layout { draft, unexplained: None };
+    }
     // The guesses are checked by the real reader and generator, and dropped if they do not hold.
     let drafts = (proposals.iter())
         .flat_map(|proposal| proposal.candidates(&found.whole))
@@ -51,6 +69,33 @@ pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal]) ->
             unexplained: Some(found.stuck_at),
         },
     }
+}
+
+fn guided(texts: &[&str], samples: &[Sample], proposals: &[Proposal], found: &[Vec<Shape>], guide: &dyn Guide) -> Option<Draft> {
+    let stated = guide.proposals(samples);
+    let all = (proposals.iter().flat_map(|it| it.candidates(found)))
+        .chain(found.iter().take(MOST_RIVALS))
+        .chain(stated.iter().flat_map(|it| it.candidates(found)));
+    let describe = |shapes, samples: &[Sample]| {
+        let mut drafts = [true, false].into_iter().filter_map(|is_bold| describe::draft(shapes, samples, is_bold));
+        drafts.find_map(|draft| sound(draft, texts))
+    };
+    let (mut seen, mut best) = (Vec::new(), None::<(f32, &[Shape], Draft)>);
+    for shapes in all {
+        let is_new = !seen.contains(&shapes);
+        seen.push(shapes);
+        let Some(draft) = is_new.then(|| describe::draft(shapes, samples, true)).flatten() else {
+            continue;
+        };
+        let agreement = guide.agreement(&draft, samples);
+        if best.as_ref().is_none_or(|it| agreement > it.0 + LEAD) {
+            best = describe(shapes, samples).map(|it| (agreement, &shapes[..], it)).or(best);
+        }
+    }
+    let (_, shapes, draft) = best?;
+    let mut marked = samples.to_vec();
+    let redone = guide.mark_digits(&draft, &mut marked).then(|| describe(shapes, &marked));
+    redone.flatten().or(Some(draft))
 }
 
 /// The draft, without those promises that no generated input could keep along with the others.

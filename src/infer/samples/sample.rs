@@ -2,6 +2,7 @@
 
 use crate::spec::Decimal;
 
+#[derive(Clone)]
 pub struct Sample<'a> {
     pub lines: Vec<Vec<Token<'a>>>,
 }

@@ -1,203 +1,149 @@
-//! Replaces the guessed bounds of a draft with those pasted from a statement.
+//! Reads the input section of a statement into a draft.
 //!
-//! `notation` and `chains` read the pasted text, and `items` the draft. `names` joins the two,
-//! `meaning` turns each chain into changes, and `changes` makes them.
+//! `text` repairs the notation, and `read` finds the layout and the claims, with a table of phrases
+//! for each language. `bind` gives each name its place in the samples' draft, `apply` puts the claims
+//! there, and `account` tells what was understood.
 
-mod chains;
-mod changes;
-mod items;
-mod meaning;
-mod names;
-mod notation;
-mod room;
+mod account;
+mod apply;
+mod bind;
+mod read;
+mod subtasks;
+mod text;
 
 #[cfg(test)]
 mod tests;
 
 use super::draft::{Draft, formula};
-use crate::spec::{Expr, Spec};
-use chains::Chain;
-use changes::{Change, Changes};
-use items::Items;
-use names::Names;
+use super::samples::{Guide, Proposal, Sample};
+use crate::error::{Error, Result};
+use crate::results::Inference;
+use crate::spec::Expr;
+use crate::text::list;
+use bind::{Binding, Fact, Slots, Stated};
+use read::Reading;
 
-const LARGEST_PASTE: usize = 64 << 10;
-/// Each one costs a parse of the spec.
-const MOST_CHAINS: usize = 200;
-/// Each try at leaving a part out reads all the others again.
-const MOST_LEFT_OUT: usize = 30;
-const LONGEST_QUOTE: usize = 200;
-const HEADINGS: [&str; 8] = [
-    "constraints",
-    "constraint",
-    "limits",
-    "input",
-    "제한",
-    "입력",
-    "制約",
-    "ограничения",
-];
+const LARGEST_TEXT: usize = 64 << 10;
+/// An integer of the spec language has no more digits.
+const MOST_DIGITS: i128 = 36;
 
-#[derive(Debug)]
-pub struct Constrained {
-    /// Its spec parses if that of the given draft did.
-    pub draft: Draft,
-    /// A constraint, and what it did.
-    pub matched: Vec<String>,
-    /// A piece of the pasted text, and why it was left out.
-    pub unmatched: Vec<String>,
+/// What the user gave of a statement.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Pasted {
+    /// The input section and the constraints.
+    pub input: String,
+    /// It is read only for the promises that it mentions.
+    pub story: String,
+    pub subtask: Option<usize>,
 }
 
-pub fn apply(draft: &Draft, pasted: &str) -> Constrained {
-    let (mut matched, mut unmatched) = (Vec::new(), Vec::new());
-    let chains = read(pasted, &mut unmatched);
-    let items = Items::of(draft);
-    let names = Names::new(&items, &chains);
-    let meanings: Vec<_> = (chains.iter())
-        .map(|chain| meaning::of(chain, &items, &names))
-        .collect();
-    let mut changes = Changes {
-        draft,
-        items: &items,
-        all: Vec::new(),
-    };
-    // `n ≥ 100` may fit only once a later line has lifted the guessed upper bound.
-    for meaning in &meanings {
-        adopt(&mut changes, &meaning.changes);
+pub struct Reader<'a> {
+    pasted: &'a Pasted,
+    reading: Reading,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(pasted: &'a Pasted) -> Result<Self> {
+        if pasted.input.len() > LARGEST_TEXT {
+            let error = Error::new("the constraints are over 64 KB long");
+            return Err(error.help("give only the input section and the constraints"));
+        }
+        let story = &pasted.story[..pasted.story.floor_char_boundary(LARGEST_TEXT)];
+        let reading = Reading::of(&pasted.input, story);
+        if let Some(subtask) = pasted.subtask.filter(|it| !reading.subtasks.contains(it)) {
+            let known = Vec::from_iter(reading.subtasks.iter().map(usize::to_string));
+            let error = Error::new(format!("--subtask {subtask}: the statement has no such subtask"));
+            return Err(error.help(match known.is_empty() {
+                true => "no subtasks were found in it; leave out --subtask".to_owned(),
+                false => format!("it has {}", list(&known, 12)),
+            }));
+        }
+        Ok(Self { pasted, reading })
     }
-    let refusals: Vec<_> = (meanings.iter())
-        .map(|meaning| adopt(&mut changes, &meaning.changes))
-        .collect();
-    for ((chain, mut meaning), refusal) in chains.iter().zip(meanings).zip(refusals) {
-        let mut effects: Vec<_> = meaning
-            .changes
-            .iter()
-            .map(|change| changes.describe(change))
-            .collect();
-        effects.append(&mut meaning.already);
-        if let Some(refusal) = refusal {
-            effects.clear();
-            meaning
-                .faults
-                .push(format!("it would break the spec ({refusal})"));
-        }
-        if !effects.is_empty() {
-            effects.extend(caveats(chain, &names));
-            matched.push(entry(&chain.quote, effects));
-        } else if meaning.faults.is_empty() {
-            meaning.faults.push("not understood".to_owned());
-        }
-        if !meaning.faults.is_empty() {
-            unmatched.push(entry(&chain.quote, meaning.faults));
-        }
+
+    fn stated(&self, slots: &Slots) -> (Binding, Vec<Stated<'_>>) {
+        let binding = Binding::find(&self.reading, slots);
+        let mut stated = bind::facts(&self.reading, slots, &binding);
+        subtasks::settle(&mut stated, self.pasted.subtask);
+        (binding, stated)
     }
-    let mut draft = changes.made();
-    room::drop_distinctness(&mut draft);
-    Constrained {
-        draft,
-        matched,
-        unmatched,
+
+    /// The draft with the statement's facts and names. What became of each is noted in `inference`.
+    pub fn apply(&self, draft: &Draft, texts: &[&str], inference: &mut Inference) -> Draft {
+        let samples = &Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
+        let (binding, mut stated) = self.stated(&Slots::of(draft, samples));
+        let evidence = apply::Evidence {
+            reading: &self.reading,
+            binding: &binding,
+            samples,
+            texts,
+        };
+        let mut draft = apply::apply(draft, &evidence, &mut stated);
+        account::write(inference, &self.reading, &binding, &stated);
+        draft.unread.clone_from(&inference.unread_promises);
+        draft
+    }
+
+    /// The formulas alone, if they give the same spec; else all that was pasted.
+    pub fn shortened(&self, applied: &Draft, infer: impl Fn(&Reader) -> Option<Draft>) -> String {
+        let mut formulas = Vec::from_iter(self.reading.claims.iter().filter_map(|it| it.quote.as_deref()));
+        formulas.dedup();
+        let short = Pasted {
+            input: formulas.join("; "),
+            ..self.pasted.clone()
+        };
+        let gives_same = || {
+            let draft = infer(&Reader::new(&short).ok()?)?;
+            Some(draft.text(&[]) == applied.text(&[]) && draft.unread == applied.unread)
+        };
+        match self.pasted.input.len() > 2 * short.input.len() && gives_same() == Some(true) {
+            true => short.input,
+            false => self.pasted.input.trim().to_owned(),
+        }
     }
 }
 
-/// As little of the pasted text as gives the same spec, on one line if that can be done.
-pub fn shorten(draft: &Draft, pasted: &str) -> String {
-    let bare = |constraints: &str| {
-        let draft = apply(draft, constraints).draft;
-        let guesses = Vec::from_iter(draft.guesses().iter().map(|guess| guess.id));
-        (draft.text(&[]), guesses)
-    };
-    let (wanted, chains) = (bare(pasted), read(pasted, &mut Vec::new()));
-    let quotes = Vec::from_iter(chains.iter().map(|chain| chain.quote.as_str()));
-    let lines = Vec::from_iter(pasted.lines().map(str::trim).take(MOST_CHAINS));
-    for (mut parts, separator) in [(quotes.clone(), "; "), (quotes, "\n"), (lines, "\n")] {
-        if bare(&parts.join(separator)) != wanted {
-            continue;
-        }
-        for index in (0..parts.len()).rev().take(MOST_LEFT_OUT) {
-            let part = parts.remove(index);
-            if bare(&parts.join(separator)) != wanted {
-                parts.insert(index, part);
+impl Guide for Reader<'_> {
+    fn proposals(&self, samples: &[Sample]) -> Vec<Proposal> {
+        bind::propose(&self.reading.outline, samples)
+    }
+
+    fn agreement(&self, draft: &Draft, samples: &[Sample]) -> f32 {
+        let binding = Binding::find(&self.reading, &Slots::of(draft, samples));
+        binding.score + f32::from(binding.is_whole)
+    }
+
+    fn mark_digits(&self, draft: &Draft, samples: &mut [Sample]) -> bool {
+        let slots = Slots::of(draft, samples);
+        let (binding, stated) = self.stated(&slots);
+        let named = self.reading.outline.values.iter().zip(&binding.of_values);
+        let mut texts = Vec::from_iter(named.filter(|it| it.0.is_text).flat_map(|it| it.1).map(|&it| (it, true)));
+        for fact in stated.iter().flat_map(|it| &it.facts) {
+            if let Fact::Comparison(Expr::Name(own), _, bound) = fact {
+                let bound = formula::convert(bound, &|_| Err(())).ok();
+                let digits = match own.is_length {
+                    true => bound.as_ref().and_then(formula::integer).or(Some(i128::MAX)),
+                    false => bound.as_ref().and_then(apply::digits_in),
+                };
+                texts.push((own.slot, digits > Some(MOST_DIGITS)));
             }
         }
-        return parts.join(separator);
-    }
-    pasted.to_owned()
-}
-
-fn read(pasted: &str, unmatched: &mut Vec<String>) -> Vec<Chain> {
-    let (mut chains, mut size) = (Vec::new(), 0);
-    for line in pasted.split_inclusive('\n') {
-        size += line.len();
-        if size > LARGEST_PASTE {
-            let why = "not read from here on, as the text may be at most 64 KB long";
-            unmatched.push(entry(line.trim(), vec![why.to_owned()]));
-            break;
+        let is_text = |slot| texts.iter().filter(|it| it.0 == slot).map(|it| it.1).max();
+        let is_wrong = |slot: usize| {
+            let own = &slots.all[slot];
+            is_text(slot).filter(|&it| it != own.is_word && own.is_digits() && !(it && own.is_size))
+        };
+        let marks = Vec::from_iter((0..slots.all.len()).map(is_wrong));
+        for sample in samples.iter_mut() {
+            let own = slots.locate(draft, sample);
+            for (token, slot) in sample.lines.iter_mut().flatten().zip(own) {
+                match slot.and_then(|it| marks[it]) {
+                    Some(true) => token.number = None,
+                    Some(false) => token.is_quantity = true,
+                    None => {}
+                }
+            }
         }
-        let plain = notation::plain(line);
-        let bare = plain.trim_matches([':', '*', ' ']).to_lowercase();
-        if line.trim().is_empty() || HEADINGS.contains(&&*bare) {
-            continue;
-        }
-        let (found, rest) = chains::find(&plain);
-        chains.extend(found);
-        if let Some(rest) = rest {
-            let quote = if rest.is_empty() { line.trim() } else { &rest };
-            unmatched.push(entry(quote, vec!["not understood".to_owned()]));
-        }
+        marks.iter().any(Option::is_some)
     }
-    if let Some(first) = chains.get(MOST_CHAINS) {
-        let why =
-            format!("not read from here on, as there may be at most {MOST_CHAINS} constraints");
-        unmatched.push(entry(&first.quote, vec![why]));
-        chains.truncate(MOST_CHAINS);
-    }
-    chains
-}
-
-/// Makes all of the changes, or none and says why.
-fn adopt(adopted: &mut Changes, changes: &[Change]) -> Option<String> {
-    let before = adopted.all.len();
-    for change in changes {
-        if !adopted.all.contains(change) {
-            adopted.all.push(change.clone());
-        }
-    }
-    if adopted.all.len() == before {
-        return None;
-    }
-    let fault = Spec::parse(&adopted.made().text(&[])).err()?;
-    adopted.all.truncate(before);
-    Some(fault.message)
-}
-
-/// What the user should check in a chain that was applied.
-fn caveats(chain: &Chain, names: &Names) -> Vec<String> {
-    let sides = || chain.groups.iter().flatten();
-    let renamed = sides()
-        .flat_map(formula::names)
-        .filter_map(|mention| names.renaming(mention));
-    // Copying from a web page flattens 10⁹ to 109.
-    let flattened = sides().filter_map(|side| match side {
-        Expr::Constant(value) => {
-            let digits = value
-                .whole()
-                .filter(|n| matches!(n, 103..=109 | 1012 | 1018))?
-                .to_string();
-            Some(format!("if {digits} is a power, write 10^{}", &digits[2..]))
-        }
-        _ => None,
-    });
-    renamed.chain(flattened).collect()
-}
-
-fn entry(quote: &str, remarks: Vec<String>) -> String {
-    let mut distinct = Vec::new();
-    for remark in remarks {
-        if !distinct.contains(&remark) {
-            distinct.push(remark);
-        }
-    }
-    let quote = crate::text::shorten(quote, LONGEST_QUOTE);
-    format!("{quote}: {}", distinct.join("; "))
 }

@@ -1,0 +1,100 @@
+//! What becomes of the promises that only the samples keep.
+
+use super::super::bind::{Fact, Stated};
+use super::super::read::{Meaning, Says};
+use super::Writer;
+use crate::infer::draft::{Draft, Item, ItemId, Kind, Origin, Promise, Rule, formula};
+use crate::spec::Expr;
+
+pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
+    let mut all = Vec::new();
+    draft.for_each_item(|item| {
+        // The bounds of such a matrix leave out its diagonal.
+        let guessed = item.rules.extract_if(.., |it| !matches!(it.promise, Promise::Diagonal(_)));
+        all.extend(guessed.map(|rule| (item.id, rule)));
+    });
+    all
+}
+
+/// The words with which a statement would make the promise. With none, no words for it are known.
+fn meanings(promise: &Promise) -> &'static [Meaning] {
+    use Meaning::*;
+    match promise {
+        Promise::Sorted => &[Sorted, Increasing],
+        Promise::Descending => &[Descending, Decreasing],
+        Promise::Distinct => &[Distinct],
+        Promise::Permutation => &[Permutation, Distinct],
+        Promise::Connected => &[Connected, Tree],
+        Promise::Ordered => &[Acyclic],
+        Promise::Condition(it) if it.starts_with("sorted(") => &[Sorted, Increasing],
+        Promise::Condition(it) if it.starts_with("distinct") || it.contains(" != ") && !it.contains('"') => &[Distinct, Same],
+        Promise::Condition(it) if it.starts_with("same_length(") => &[SameLength],
+        Promise::Condition(it) if it.contains(" % 2 ") => &[Odd, Even],
+        _ => &[],
+    }
+}
+
+impl Writer<'_> {
+    /// `is_read` says that the whole input section was there, and has no promise that was not understood.
+    pub(super) fn restore(&mut self, guessed: Vec<(ItemId, Rule)>, stated: &[Stated], is_read: bool) {
+        let is_allowed = |meaning| stated.iter().any(|it| matches!(it.claim.says, Says::Allows(it) if it == meaning));
+        let is_taken_up = |meaning: &Meaning| {
+            let is_it = |it: &&Stated| matches!(it.claim.says, Says::Promise(it) if it == *meaning) && it.claim.subject.is_sure;
+            stated.iter().filter(is_it).any(|it| it.facts.iter().any(|it| matches!(it, Fact::About(_))))
+        };
+        for (id, rule) in guessed {
+            let words = meanings(&rule.promise);
+            let is_denied = match rule.promise {
+                Promise::NoLoops => is_allowed(Meaning::Loops),
+                Promise::NoRepeatedEdges => is_allowed(Meaning::RepeatedEdges) || is_allowed(Meaning::Same),
+                Promise::Connected => is_allowed(Meaning::Connected),
+                Promise::Distinct => is_allowed(Meaning::Same),
+                _ => false,
+            };
+            let is_unsaid = is_read && !words.is_empty() && !words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
+            let draft = &self.draft;
+            let item = draft.items().into_iter().find(|it| it.id == id);
+            if !is_denied && !is_unsaid && item.is_some_and(|it| !it.keeps(&rule.promise) && has_room(draft, it, &rule.promise)) {
+                self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
+            }
+        }
+    }
+}
+
+/// Whether the guess lets inputs reach the stated sizes and values.
+fn has_room(draft: &Draft, item: &Item, promise: &Promise) -> bool {
+    let values = item.values.as_ref().map(|it| &it.high).filter(|it| it.origin == Origin::Statement);
+    let rounds = item.counts.first().and_then(|it| it.exact());
+    if *promise == Promise::Permutation {
+        return values.is_none_or(|high| rounds.is_some_and(|it| formula::is_at_most(&high.value, it)));
+    }
+    let most = |bound: &_| match bound {
+        Expr::Name(name) => {
+            let size = draft.items().into_iter().rfind(|it| it.id < item.id && it.name == *name)?;
+            formula::integer(&size.values.as_ref().filter(|it| it.high.origin.is_certain())?.high.value)
+        }
+        _ => None,
+    };
+    (room(item, promise).zip(rounds.and_then(most))).is_none_or(|(room, count)| room >= count)
+}
+
+/// How many values or rows can all differ, if that is what is promised.
+fn room(item: &Item, promise: &Promise) -> Option<i128> {
+    let width = |item: &Item| {
+        let range = item.values.as_ref()?;
+        let [low, high] = [&range.low, &range.high].map(|end| formula::integer(&end.value));
+        Some(high?.saturating_sub(low?).saturating_add(1))
+    };
+    match (promise, &item.kind) {
+        (Promise::Distinct, _) => width(item),
+        (Promise::Condition(condition), Kind::Repeat) => {
+            let names = condition.strip_prefix("distinct(")?.strip_suffix(')')?;
+            let columns = item.inner.iter().flatten().flatten();
+            (columns.filter(|column| names.split(", ").any(|name| name == column.name)))
+                .try_fold(1i128, |room, column| {
+                    Some(room.saturating_mul(width(column)?))
+                })
+        }
+        _ => None,
+    }
+}
