@@ -17,6 +17,7 @@ mod results;
 mod search;
 mod session;
 mod spec;
+mod statement;
 mod sync;
 mod sys;
 mod text;

@@ -36,7 +36,7 @@ fn only_sys_uses_the_platform() {
 
 /// A folder may import only those after it.
 const LAYERS: &str = "cli report jobs search infer trial explain session judge exec problem build spec \
-    results blob sys";
+    statement results blob sys";
 
 #[test]
 fn imports_point_one_way() {

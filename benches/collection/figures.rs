@@ -30,6 +30,10 @@ pub fn print(part: Part, measurements: &[&Measurement]) {
         Part::Alarms => print_alarms(measurements),
         Part::Valid => print_valid("valid, from the accepted solution", measurements),
         Part::Validated => print_valid("valid, given the validator", measurements),
+        Part::Samples => {
+            let are_exact = measurements.iter().map(|one| one.miss.is_none());
+            print_share("pages whose samples all come out exactly", are_exact);
+        }
     }
     let mut kinds = BTreeMap::<&str, usize>::new();
     for miss in measurements.iter().filter_map(|one| one.miss.as_ref()) {

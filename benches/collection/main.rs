@@ -5,13 +5,15 @@
 //! ```text
 //! cases/P/NAME.in, NAME.out     the samples
 //! cases/P/validator             optional: an executable that exits with 0 on a legal input
+//! cases/P/statement.EXT         optional: the page, as txt, md, html or tex
 //! cases/P/several-answers       optional: marks a problem with several right answers
 //! solutions/P/accepted/main.*   the accepted solution that crosscheck is given
 //! solutions/P/accepted/*        further accepted solutions; the first is used for false alarms
 //! solutions/P/wrong_answer/*    the first is the wrong solution; it passes the samples
 //! ```
 //!
-//! crosscheck sees only the samples and one or two sources, under neutral names. An input is legal
+//! crosscheck sees only the samples and one or two sources, under neutral names; with `--statement`,
+//! it sees the statement too. The part `samples` gives it the statement alone. An input is legal
 //! if the validator accepts it or, with no validator, if all accepted solutions agree on it.
 //! A problem is left out of a figure only if it lacks the files for it. Refusals and time-outs are
 //! misses.
@@ -19,6 +21,7 @@
 mod figures;
 mod measure;
 mod problem;
+mod samples;
 mod stage;
 #[path = "../support/mod.rs"]
 mod support;
@@ -43,9 +46,12 @@ struct Options {
     /// Keep a file for each problem here, and do not measure again what is already there
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Measure only these parts
+    /// Measure only these parts [default: all but samples]
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
+    /// Give crosscheck each problem's statement, and leave out the problems that have none
+    #[arg(long)]
+    statement: bool,
     /// Measure only these problems
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     problems: Vec<String>,
@@ -73,11 +79,12 @@ fn main() {
         return;
     };
     let problems = choose_problems(&absolute(dir), &options);
-    let parts = Vec::from_iter(
-        Part::ALL
-            .into_iter()
-            .filter(|part| options.only.is_empty() || options.only.contains(part)),
-    );
+    let parts = Vec::from_iter(Part::ALL.into_iter().filter(
+        |part| match options.only.is_empty() {
+            true => *part != Part::Samples,
+            false => options.only.contains(part),
+        },
+    ));
     let scratch = support::Workspace::new();
     let results = options.results.clone();
     let results = results.unwrap_or_else(|| scratch.path("results"));
@@ -87,6 +94,7 @@ fn main() {
         binary: fs::canonicalize(&options.binary).expect("a file at --binary"),
         cache: absolute(&cache),
         search_time: options.time,
+        gets_statement: options.statement,
     };
 
     let waiting = Mutex::new(problems.iter());
@@ -120,6 +128,7 @@ fn choose_problems(dir: &Path, options: &Options) -> Vec<Problem> {
     if !options.problems.is_empty() {
         problems.retain(|problem| options.problems.contains(&problem.name));
     }
+    problems.retain(|problem| !options.statement || problem.statement.is_some());
     // Names often follow age or difficulty, so the first few by name would not be a fair sample.
     problems.sort_by_cached_key(|problem| *blake3::hash(problem.name.as_bytes()).as_bytes());
     problems.truncate(options.first.unwrap_or(usize::MAX));

@@ -1,4 +1,4 @@
-//! The four measurements of one problem.
+//! The measurements of one problem.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -25,6 +25,8 @@ pub enum Part {
     Valid,
     /// `gen` with the accepted solution and the validator
     Validated,
+    /// `infer` with the statement alone, whose samples must come out exactly
+    Samples,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -54,7 +56,13 @@ pub struct Counterexample {
 }
 
 impl Part {
-    pub const ALL: [Self; 4] = [Self::Found, Self::Alarms, Self::Valid, Self::Validated];
+    pub const ALL: [Self; 5] = [
+        Self::Found,
+        Self::Alarms,
+        Self::Valid,
+        Self::Validated,
+        Self::Samples,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -62,6 +70,7 @@ impl Part {
             Self::Alarms => "alarms",
             Self::Valid => "valid",
             Self::Validated => "validated",
+            Self::Samples => "samples",
         }
     }
 
@@ -70,6 +79,10 @@ impl Part {
         let validator = problem.validator.as_deref();
         let further = problem.further_accepted.first();
         let mut measurement = match self {
+            Self::Samples => {
+                crate::samples::measure(problem, problem.statement.as_ref()?, crosscheck)
+            }
+            _ if problem.accepted.is_none() => return None,
             Self::Found if validator.is_none() && further.is_none() => return None,
             Self::Found => found(problem, problem.wrong.as_ref()?, crosscheck),
             Self::Alarms => alarms(problem, further?, crosscheck),
@@ -88,7 +101,7 @@ impl Measurement {
 }
 
 impl Miss {
-    fn new(kind: &str, reason: &str, input: &str) -> Self {
+    pub fn new(kind: &str, reason: &str, input: &str) -> Self {
         Self {
             kind: kind.to_owned(),
             reason: reason.to_owned(),
@@ -200,13 +213,13 @@ fn count_valid(run: Run, valid_inputs: u64, inputs: u64, reason: &str, input: &s
 fn stress(problem: &Problem, mine: &Path, crosscheck: &Crosscheck) -> Run {
     let stage = Stage::with_samples(crosscheck, problem);
     let mine = stage.add_source(mine, "mine");
-    let theirs = stage.add_source(&problem.accepted, "theirs");
+    let theirs = stage.add_source(problem.accepted(), "theirs");
     let time = format!("--time={}ms", crosscheck.search_time.as_millis());
     stage.run(&["stress", &mine, &theirs, "--seed=1", "--no-save", &time])
 }
 
 fn generate(problem: &Problem, stage: &Stage) -> Run {
-    let theirs = stage.add_source(&problem.accepted, "theirs");
+    let theirs = stage.add_source(problem.accepted(), "theirs");
     stage.run(&["gen", &theirs, "--count=50", "--seed=1", "--out=made"])
 }
 
@@ -216,7 +229,7 @@ fn why_illegal(problem: &Problem, input: &str, crosscheck: &Crosscheck) -> Optio
     if let Some(validator) = &problem.validator {
         return objection(validator, &stage.path("cases/1.in"));
     }
-    let mut sources = vec![stage.add_source(&problem.accepted, "theirs")];
+    let mut sources = vec![stage.add_source(problem.accepted(), "theirs")];
     for (index, source) in problem.further_accepted.iter().enumerate() {
         sources.push(stage.add_source(source, &format!("other{index}")));
     }
@@ -234,7 +247,7 @@ fn splits(problem: &Problem, wrong: &Path, failure: &Value, crosscheck: &Crossch
     let stage = Stage::empty(crosscheck);
     stage.write("cases/1.in", text(&failure["input"]));
     let mine = stage.add_source(wrong, "mine");
-    let theirs = stage.add_source(&problem.accepted, "theirs");
+    let theirs = stage.add_source(problem.accepted(), "theirs");
     let accepted_failed = list(&failure["faults"]).iter().any(|fault| {
         fault["program"] == theirs && !matches!(text(&fault["verdict"]), "DIFFER" | "WA")
     });
@@ -242,7 +255,7 @@ fn splits(problem: &Problem, wrong: &Path, failure: &Value, crosscheck: &Crossch
 }
 
 /// The miss of a command that gave no result.
-fn refusal(run: &Run) -> Option<Miss> {
+pub fn refusal(run: &Run) -> Option<Miss> {
     if run.timed_out {
         return Some(Miss::new("timed out", "", ""));
     }

@@ -11,8 +11,10 @@ pub struct Problem {
     /// The inputs and their answers.
     pub samples: Vec<PathBuf>,
     pub validator: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
     pub has_several_answers: bool,
-    pub accepted: PathBuf,
+    /// A collection of pages alone has none.
+    pub accepted: Option<PathBuf>,
     pub further_accepted: Vec<PathBuf>,
     pub wrong: Option<PathBuf>,
 }
@@ -24,19 +26,31 @@ impl Problem {
         Vec::from_iter(folders.iter().map(|cases| Self::read(dir, cases)))
     }
 
+    /// For the parts that are measured only if there is one.
+    pub fn accepted(&self) -> &Path {
+        self.accepted.as_deref().expect("an accepted solution")
+    }
+
     fn read(dir: &Path, cases: &Path) -> Self {
         let name = cases.file_name().expect("a name").to_string_lossy();
         let solutions = dir.join("solutions").join(&*name);
         let mut accepted = sorted_entries(&solutions.join("accepted"));
-        assert!(!accepted.is_empty(), "{name} has no accepted solution");
         let is_main = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "main");
-        let main = accepted.remove(accepted.iter().position(is_main).unwrap_or(0));
+        let main = accepted.iter().position(is_main).unwrap_or(0);
+        let main = (!accepted.is_empty()).then(|| accepted.remove(main));
         let mut samples = sorted_entries(cases);
+        let is_statement = |path: &&PathBuf| path.file_stem().is_some_and(|it| it == "statement");
+        let statement = samples.iter().find(is_statement).cloned();
+        assert!(
+            main.is_some() || statement.is_some(),
+            "{name} has no accepted solution"
+        );
         samples.retain(|path| has_extension(path, "in") || has_extension(path, "out"));
         let wrong = sorted_entries(&solutions.join("wrong_answer"));
         Self {
             name: name.into_owned(),
             samples,
+            statement,
             validator: Some(cases.join("validator")).filter(|path| path.is_file()),
             has_several_answers: cases.join("several-answers").exists(),
             accepted: main,

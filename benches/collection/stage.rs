@@ -21,6 +21,7 @@ pub struct Crosscheck {
     pub binary: PathBuf,
     pub cache: PathBuf,
     pub search_time: Duration,
+    pub gets_statement: bool,
 }
 
 /// How one command ended.
@@ -35,6 +36,7 @@ pub struct Run {
 pub struct Stage<'a> {
     crosscheck: &'a Crosscheck,
     workspace: Workspace,
+    flags: Vec<String>,
 }
 
 impl<'a> Stage<'a> {
@@ -44,14 +46,23 @@ impl<'a> Stage<'a> {
         Self {
             crosscheck,
             workspace,
+            flags: Vec::new(),
         }
     }
 
     pub fn with_samples(crosscheck: &'a Crosscheck, problem: &Problem) -> Self {
-        let stage = Self::empty(crosscheck);
+        let mut stage = Self::empty(crosscheck);
         for sample in &problem.samples {
             let name = sample.file_name().expect("a name").to_string_lossy();
             stage.copy(sample, &format!("cases/{name}"));
+        }
+        if let Some(statement) = problem
+            .statement
+            .as_ref()
+            .filter(|_| crosscheck.gets_statement)
+        {
+            let name = stage.add_source(statement, "problem");
+            stage.flags.push(format!("--statement={name}"));
         }
         stage
     }
@@ -80,7 +91,9 @@ impl<'a> Stage<'a> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.workspace.path(name));
         let mut child = Command::new(&self.crosscheck.binary)
             .args(arguments)
-            .args(["-j", "1", "--format", "json"])
+            .args(&self.flags)
+            .args((arguments[0] != "infer").then_some("-j1"))
+            .args(["--format", "json"])
             .current_dir(self.path(""))
             .env("CROSSCHECK_CACHE", &self.crosscheck.cache)
             .env("CROSSCHECK_NO_EXPLAIN", "1")

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::inputs::{Constraints, Limits, random_seed};
+use super::inputs::{Constraints, Limits, StatementFlag, random_seed};
 use super::reports::{Html, offer_junit};
 use super::shared::Shared;
 use crate::error::Result;
@@ -49,6 +49,9 @@ pub struct Arguments {
     generator: Option<PathBuf>,
 
     #[command(flatten)]
+    statement: StatementFlag,
+
+    #[command(flatten)]
     constraints: Constraints,
 
     #[command(flatten)]
@@ -67,6 +70,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
     request.overrides.generator.clone_from(&arguments.generator);
+    arguments.statement.apply(&mut request);
     let options = arguments.options(&request);
     arguments.shared.perform_with_page(
         &arguments.html,
@@ -106,6 +110,7 @@ impl Arguments {
             has_validator_flag: request.overrides.validator.is_some(),
             keeps_to_cases: !request.cases.is_empty()
                 && self.spec.is_none()
+                && request.statement.is_none()
                 && constraints.is_none()
                 && self.limits.narrowing().is_empty(),
             constraints,

@@ -4,19 +4,21 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::inputs::{Constraints, Require};
+use super::inputs::{Constraints, Require, StatementFlag};
 use super::shared::{Output, names_an_input, with_session};
 use crate::error::{Error, Result, UnlessCancelled};
 use crate::infer::{self, Inferred, Witnesses};
-use crate::problem::{self, Problem, Request};
+use crate::jobs::infer::{save, with_statement};
+use crate::problem::{self, Problem, Request, StatementFile};
 use crate::report::Reporter;
-use crate::results::Status;
+use crate::results::{StatementUse, Status};
 use crate::session;
 
 const EXAMPLES: &str = "\
 Examples:
   crosscheck infer sample.in
   crosscheck infer sample.in theirs.cpp
+  crosscheck infer --statement problem.txt
   crosscheck infer puyo-puyo --save
   crosscheck infer 1.in 2.in --constraints '1 ≤ N ≤ 100,000, 1 ≤ a_i ≤ 10^9'";
 
@@ -34,6 +36,9 @@ pub struct Arguments {
     /// Only this case: its name, its last part or a glob (repeatable)
     #[arg(short, long = "case", value_name = "NAME")]
     case: Vec<String>,
+
+    #[command(flatten)]
+    statement: StatementFlag,
 
     #[command(flatten)]
     constraints: Constraints,
@@ -69,18 +74,26 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         ..Request::default()
     };
     request.overrides.validator.clone_from(&arguments.validator);
-    let (mut inferred, folder, problem);
+    let (pasted, mut warnings) = (constraints.as_deref(), Vec::new());
+    let (mut inferred, folder, problem, statement);
     let (sources, inputs): (Vec<_>, Vec<_>) =
         targets.iter().cloned().partition(|it| infer::is_source(it));
     if inputs.first().is_some_and(|first| names_an_input(first)) {
-        inferred = infer::from_files(&inputs, &sources, constraints.as_deref())?;
         folder = problem::folder_of(&inputs[0]);
+        statement = match &arguments.statement.statement {
+            Some(file) => Some(StatementFile::named(file)?),
+            None => StatementFile::found(&[&folder], None, &mut warnings),
+        };
+        inferred = with_statement(statement.as_ref(), pasted, &mut warnings, |text| {
+            infer::from_files(&inputs, &sources, text)
+        })?;
         // Any problem here serves to build the validator.
         problem = match arguments.validator {
             Some(_) => problem::load(&request)?.pop(),
             None => None,
         };
     } else {
+        arguments.statement.apply(&mut request);
         request.targets.clone_from(targets);
         request.cases.clone_from(&arguments.case);
         request.cases_folder.clone_from(&arguments.cases);
@@ -89,7 +102,11 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
                 Error::new("`infer` works on one problem").help("name it, or name its inputs")
             );
         };
-        inferred = infer::from_problem(&only, constraints.as_deref())?;
+        statement = only.statement.clone();
+        warnings.clone_from(&only.warnings);
+        inferred = with_statement(statement.as_ref(), pasted, &mut warnings, |text| {
+            infer::from_problem(&only, text)
+        })?;
         (folder, problem) = (only.folder.clone(), Some(only));
     }
     if let Some(problem) = problem.filter(|it| it.jury.has_validator())
@@ -98,11 +115,17 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         return Ok(reporter.finish_interrupted());
     }
     let mut inference = inferred.inference;
+    inference.warnings.extend(warnings);
+    // This command infers a spec even for a problem that has one.
+    inference.statement = statement.map(|it| StatementUse {
+        is_outranked: false,
+        ..it.used
+    });
     let conditions = arguments.require.conditions.iter();
     let conditions = Vec::from_iter(conditions.map(|condition| inferred.draft.shown(condition)));
     infer::write_conditions(&mut inference, &conditions)?;
     if arguments.save && inference.unexplained.is_none() {
-        crate::jobs::infer::save(&mut inference, &folder.components().collect::<PathBuf>())?;
+        save(&mut inference, &folder.components().collect::<PathBuf>())?;
     }
     Ok(reporter.finish_inference(inference))
 }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::shared::Reuse;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::searching::Options;
-use crate::problem::{Request, Rerun, read_file};
+use crate::problem::{Request, Rerun, read_file, statement_text};
 use crate::spec::Narrowing;
-use crate::text::decode;
+use crate::statement::Statement;
 use crate::units::parse_time;
 
 #[derive(Args)]
@@ -26,6 +26,9 @@ pub struct Inputs {
 
     #[command(flatten)]
     limits: Limits,
+
+    #[command(flatten)]
+    statement: StatementFlag,
 
     #[command(flatten)]
     constraints: Constraints,
@@ -101,6 +104,21 @@ impl Require {
 }
 
 #[derive(Args)]
+pub struct StatementFlag {
+    /// The problem's page as text, Markdown, HTML or LaTeX: its samples, limits and bounds are used; `-` is stdin
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
+}
+
+impl StatementFlag {
+    /// Without the flag, a statement beside the cases is used.
+    pub fn apply(&self, request: &mut Request) {
+        request.statement.clone_from(&self.statement);
+        request.finds_statement = true;
+    }
+}
+
+#[derive(Args)]
 pub struct Constraints {
     /// Bounds pasted from the statement, for an inferred spec; `-` reads them from stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -109,13 +127,14 @@ pub struct Constraints {
 
 impl Constraints {
     pub fn read(&self) -> Result<Option<String>> {
-        if self.constraints.as_deref() != Some("-") {
-            return Ok(self.constraints.clone());
-        }
-        let bytes = read_file("-".as_ref())?
-            .slice(0, 1 << 20)
-            .map_err(Error::machine)?;
-        Ok(Some(decode(&bytes).into_owned()))
+        let text = match self.constraints.as_deref() {
+            None => return Ok(None),
+            Some("-") => statement_text(&read_file("-".as_ref())?, "stdin".as_ref())?,
+            Some(text) => text.to_owned(),
+        };
+        // Where no input section is found, each sentence is still tried, and quoted if it is no bound.
+        let input = Statement::read(&text).map(|statement| statement.input);
+        Ok(Some(input.ok().filter(|it| !it.is_empty()).unwrap_or(text)))
     }
 }
 
@@ -132,6 +151,7 @@ pub struct OnFailure {
 
 impl Inputs {
     pub fn apply(&self, request: &mut Request) -> Result<Options> {
+        self.statement.apply(request);
         let constraints = self.constraints.read()?;
         self.reuse.apply(request);
         request.spec.clone_from(&self.spec);

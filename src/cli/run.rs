@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::inputs::StatementFlag;
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
 
@@ -30,6 +31,9 @@ pub struct Arguments {
     #[arg(long)]
     must_pass: bool,
 
+    #[command(flatten)]
+    statement: StatementFlag,
+
     /// Show every case of a long table, and the failures that were expected
     #[arg(short, long)]
     verbose: bool,
@@ -42,6 +46,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.flags.extend(arguments.sanitize.flag());
+    request.statement.clone_from(&arguments.statement.statement);
     request.must_pass = arguments.must_pass;
     request.keeps_details = arguments.shard.is_some();
     request

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::inputs::{OnFailure, Require};
+use super::inputs::{OnFailure, Require, StatementFlag};
 use super::reports::{Html, offer_junit};
 use super::shared::{Reuse, Sanitize, Shared};
 use crate::error::Error;
@@ -35,6 +35,9 @@ pub struct Arguments {
     spec: Option<PathBuf>,
 
     #[command(flatten)]
+    statement: StatementFlag,
+
+    #[command(flatten)]
     require: Require,
 
     /// Varies the search for a smaller start
@@ -55,6 +58,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.flags.extend(arguments.sanitize.flag());
     arguments.reuse.apply(&mut request);
+    arguments.statement.apply(&mut request);
     request.spec.clone_from(&arguments.spec);
     let Some(file) = request.targets.pop().filter(|file| !file.is_dir()) else {
         let error =

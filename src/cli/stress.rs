@@ -13,6 +13,7 @@ use crate::results::{Shard, Status};
 const EXAMPLES: &str = "\
 Examples:
   crosscheck stress mine.py theirs.cpp      infers a spec from the samples here
+  crosscheck stress mine.py theirs.cpp --statement problem.txt
   crosscheck stress puyo-puyo -s bfs.rs -s count_groups
   crosscheck stress mine.cpp brute.py --spec input.spec --reference brute.py
   crosscheck stress mine.cpp theirs.py --gen gen.py";

@@ -5,6 +5,7 @@ use clap::Args;
 use super::inputs::{Inputs, OnFailure};
 use super::reports::Html;
 use super::shared::{Sanitize, Shared, until_interrupted};
+use crate::error::Error;
 use crate::jobs::watch::Watch;
 use crate::results::Status;
 use crate::session;
@@ -50,6 +51,12 @@ pub fn execute(arguments: &Arguments) -> Status {
     request.flags.extend(arguments.sanitize.flag());
     let status = arguments.inputs.apply(&mut request).and_then(|options| {
         request.reuse &= arguments.stress;
+        request.finds_statement &= arguments.stress;
+        if request.statement.as_ref().is_some_and(|file| file == "-") {
+            let error =
+                Error::new("`watch` reads the statement for each run, so it cannot use stdin");
+            return Err(error.help("save the statement in a file, and name that"));
+        }
         until_interrupted(&reporter, |emit, interrupted| {
             let watch = Watch {
                 request: &request,

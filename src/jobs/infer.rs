@@ -1,12 +1,57 @@
-//! The `infer` job: prints, and perhaps saves, the spec that a problem's samples suggest.
+//! Infers a problem's spec for the other jobs, and saves it for `infer`.
 
 use std::path::Path;
 
 use crate::blob::save_file;
 use crate::error::{Error, IoContext, Result};
-use crate::problem::SPEC_FILE;
+use crate::infer::{Inferred, Witnesses, infer_and_learn};
+use crate::problem::{Problem, SPEC_FILE, StatementFile};
 use crate::results::Inference;
+use crate::session::Session;
 use crate::text::show_path;
+
+/// Gives the problem a spec, if it has samples and no other source of inputs. `pasted` is the text
+/// of `--constraints`.
+pub(super) fn for_problem(
+    session: &Session,
+    problem: &mut Problem,
+    pasted: Option<&str>,
+    witnesses: Witnesses,
+) -> Result<Option<Inferred>> {
+    let statement = problem.statement.clone().filter(|it| !it.used.is_outranked);
+    let mut warnings = Vec::new();
+    let mut inferred = with_statement(statement.as_ref(), pasted, &mut warnings, |text| {
+        problem.spec.take_if(|file| file.is_inferred);
+        infer_and_learn(session, problem, text, witnesses)
+    })?;
+    if let (Some(inferred), Some(spec), Some(_)) = (&mut inferred, &mut problem.spec, statement) {
+        // A rerun reads the statement again, so it must be given only the rest.
+        spec.constraints = pasted.map(str::to_owned);
+        inferred.inference.warnings.extend(warnings);
+    }
+    Ok(inferred)
+}
+
+/// Calls `infer` with all that is said of the input. If that fails, a statement that nobody asked
+/// for is left out.
+pub fn with_statement<T>(
+    file: Option<&StatementFile>,
+    pasted: Option<&str>,
+    warnings: &mut Vec<String>,
+    mut infer: impl FnMut(Option<&str>) -> Result<T>,
+) -> Result<T> {
+    let Some(file) = file else {
+        return infer(pasted);
+    };
+    match infer(file.input_with(pasted).as_deref()) {
+        Err(error) if !file.is_named => {
+            let name = &file.used.file;
+            warnings.push(format!("the input section of {name} was not used: {error}"));
+            infer(pasted)
+        }
+        result => result,
+    }
+}
 
 /// Writes `input.spec` in `folder`, unless there is one.
 pub fn save(inference: &mut Inference, folder: &Path) -> Result<()> {

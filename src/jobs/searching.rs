@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
 use crate::infer::draft::Draft;
-use crate::infer::{Stages, Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -108,6 +108,7 @@ pub(super) fn for_each(
             name: problem.name.clone(),
             seed: options.seed,
             warnings: problem.warnings.clone(),
+            statement: problem.statement_use(),
             ..StressProblem::default()
         };
         let notices = report.unproven(session.settings.strict);
@@ -201,7 +202,7 @@ pub(super) fn spec_stages(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Stages>> {
-    let inferred = infer_and_learn(
+    let inferred = super::infer::for_problem(
         session,
         problem,
         options.constraints.as_deref(),

@@ -45,6 +45,9 @@ impl Fingerprint {
                 .map(Source::identity)
                 .transpose()?,
         );
+        if let Some(file) = &problem.statement {
+            self.add(&file.statement);
+        }
         self.add(problem.package.as_ref().map(|it| (&it.groups, it.scoring)));
         for (is_chosen, solutions) in [(true, &problem.solutions), (false, &problem.unselected)] {
             for it in solutions {

@@ -13,7 +13,7 @@ use super::targets::{Selection, resolve, resolve_target_problem, resolve_without
 use super::walk::files_in;
 use super::workspace::{Location, SPEC_FILE, Workspace};
 use super::workspace_root::WorkspaceRoot;
-use super::{Content, FOUND, JuryPrograms, NamedFiles, Problem, Rerun, unjudged};
+use super::{Content, FOUND, JuryPrograms, NamedFiles, Problem, Rerun, StatementFile, unjudged};
 
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
@@ -21,21 +21,28 @@ use crate::text::{list, show_path};
 
 pub fn load(request: &Request) -> Result<Vec<Problem>> {
     let has_own_inputs = request.spec.is_some() || request.overrides.generator.is_some();
+    let statement = (request.statement.as_deref().map(StatementFile::named)).transpose()?;
+    let has_samples = (statement.as_ref()).is_some_and(|it| !it.statement.samples.is_empty());
     let selections = match request.needs_no_solution && request.targets.is_empty() {
         true => resolve_without_solutions(has_own_inputs)?,
         false => resolve(
             &request.targets,
-            has_own_inputs || request.cases_folder.is_some(),
+            has_own_inputs || has_samples || request.cases_folder.is_some(),
         )?,
     };
+    if statement.is_some() && selections.len() > 1 {
+        let names = Vec::from_iter(selections.iter().map(|it| &it.location.name));
+        let error = Error::new("cannot tell which problem the statement is for");
+        return Err(error.help(format!("name just one of {}", list(&names, 8))));
+    }
     let mut solution_filter = Filter::new(&request.solutions);
     let mut case_filter = Filter::new(&request.cases);
     let (mut problems, mut left_out) = (Vec::new(), Vec::new());
     let strays = stray_archives(&selections);
     for selection in selections {
         let mut problem = match &selection.package {
-            Some(path) => super::package::assemble(path, &selection, request)?,
-            None => assemble(&selection, request)?,
+            Some(path) => super::package::assemble(path, &selection, request, statement.clone())?,
+            None => assemble(&selection, request, statement.clone())?,
         };
         let has_solution = solution_filter.choose_solutions(&mut problem);
         let has_case = case_filter.choose_cases(&mut problem);
@@ -86,7 +93,7 @@ pub fn load_target_problem(request: &Request) -> Result<(Problem, Option<Workspa
         resolve_target_problem(request.targets.first().map(PathBuf::as_path))?;
     // Cases can come before the solution that the settings trust.
     selection.is_bare = request.overrides.reference.is_none();
-    let mut problem = assemble(&selection, request)?;
+    let mut problem = assemble(&selection, request, None)?;
     let mut inputs = problem.cases.iter().map(|case| &case.input);
     if let Some(zipped) = inputs.find(|it| matches!(it, Content::Zipped(_)))
         && selection.location.place().is_shared
@@ -127,21 +134,20 @@ pub fn languages_here() -> Result<Languages> {
     Ok(Settings::of_workspace(&root)?.1)
 }
 
-fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
+fn assemble(
+    selection: &Selection,
+    request: &Request,
+    statement: Option<StatementFile>,
+) -> Result<Problem> {
     let location = &selection.location;
     let mut warnings = Vec::new();
     let case_set = CaseSet::find(selection, request.cases_folder.as_deref(), &mut warnings)?;
     let homes = homes_of(location, case_set.folder.as_deref());
     refuse_misnamed(homes.iter().copied().chain([&*location.root]))?;
     let (stored, languages) = stored_settings(location, &homes)?;
-    let settings = request.overrides.clone().or(stored.clone());
+    let mut settings = request.overrides.clone().or(stored.clone());
     refuse_misplaced(location)?;
 
-    let mut rule = settings.rule(&location.name)?;
-    let mut cases = case_set.cases;
-    cases
-        .iter_mut()
-        .for_each(|case| case.is_exact = rule.is_exact());
     let folder = case_set
         .folder
         .clone()
@@ -152,6 +158,26 @@ fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
         generator_setting: stored.generator.as_deref(),
     };
     let inputs = Inputs::find(&named, location, &homes, &languages)?;
+    let mut cases = case_set.cases;
+    let mut statement = statement.or_else(|| {
+        let homes = if request.finds_statement {
+            &homes[..]
+        } else {
+            &[]
+        };
+        StatementFile::found(homes, None, &mut warnings)
+    });
+    let mut statement_flags = Vec::new();
+    if let Some(file) = &mut statement {
+        file.used.is_outranked = inputs.spec.is_some() || inputs.generator.is_some();
+        // Whoever wrote a spec has set the problem up, and lives with its limits.
+        let takes_limits = file.is_named || !file.used.is_outranked;
+        file.complete(&mut settings, takes_limits);
+        file.add_samples(&mut cases, &mut warnings);
+        statement_flags = [file.flags(), file.flags_against_limits(&settings)].concat();
+    }
+    let mut rule = settings.rule(&location.name)?;
+    (cases.iter_mut()).for_each(|case| case.is_exact = rule.is_exact());
     let find = |role: &str, name: &Path| match role {
         "validator" if request.overrides.validator.is_some() => {
             flagged_program(role, name, &languages)
@@ -169,7 +195,8 @@ fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
 
     let found_folder = (!case_set.is_given && has_outside_solutions(location))
         .then(|| show_path(&folder.join(FOUND)));
-    let rerun = rerun(selection, request, &mut solution_set, found_folder);
+    let mut rerun = rerun(selection, request, &mut solution_set, found_folder);
+    rerun.flags.extend(statement_flags);
     if !cases.is_empty() {
         warnings.extend(nested_problems_warning(location));
     }
@@ -200,6 +227,7 @@ fn assemble(selection: &Selection, request: &Request) -> Result<Problem> {
         reference,
         generator: inputs.generator,
         spec: inputs.spec,
+        statement,
         is_dormant,
         warnings,
         rerun,

@@ -17,6 +17,7 @@ mod secrets;
 mod settings;
 mod solution_set;
 mod solutions;
+mod statement_file;
 mod targets;
 mod trust;
 mod unjudged;
@@ -46,15 +47,16 @@ pub use secrets::Secrets;
 pub use settings::{
     PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
 };
+pub use statement_file::{StatementFile, text_of as statement_text};
 pub use trust::{TrustReason, Trusted};
 pub use workspace::SPEC_FILE;
 pub use workspace_root::{WorkspaceRoot, is_plain_name, is_reserved};
 
 use crate::build::{Judge, Source};
 use crate::limits::Limits;
-use crate::results::OwnLimits;
 pub use crate::results::named_files::NamedFiles;
 use crate::results::named_files::is_private;
+use crate::results::{OwnLimits, StatementUse};
 use crate::text::show_path;
 
 #[derive(Clone, Debug)]
@@ -84,6 +86,7 @@ pub struct Problem {
     /// If there is one, it makes new inputs, and the spec only checks and shrinks them.
     pub generator: Option<Source>,
     pub spec: Option<SpecFile>,
+    pub statement: Option<StatementFile>,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,
     /// Where cases and solutions were looked for, to say so if there are none.
@@ -190,8 +193,9 @@ impl Problem {
 
     pub fn no_case_found(&self) -> String {
         format!(
-            "no case found: looked for inputs, such as NAME.in, in {}",
-            self.searched_for_cases
+            "no case found: looked for inputs, such as NAME.in, in {}{}",
+            self.searched_for_cases,
+            self.why_no_samples()
         )
     }
 
@@ -202,9 +206,20 @@ impl Problem {
 
     pub fn no_inputs_found(&self) -> String {
         format!(
-            "{}. There is no generator (--gen FILE) either, and no sample input to infer a spec from",
-            self.no_spec_found()
+            "{}. There is no generator (--gen FILE) either, and no sample input to infer a spec from{}",
+            self.no_spec_found(),
+            self.why_no_samples()
         )
+    }
+
+    fn why_no_samples(&self) -> String {
+        let statement = self.statement.as_ref();
+        statement.map_or(String::new(), |it| format!("; {}", it.why_no_samples()))
+    }
+
+    /// What it took from its statement.
+    pub fn statement_use(&self) -> Option<StatementUse> {
+        self.statement.as_ref().map(|it| it.used.clone())
     }
 
     pub fn no_solution_found(&self) -> String {

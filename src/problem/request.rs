@@ -12,6 +12,9 @@ pub struct Request {
     pub cases_folder: Option<PathBuf>,
     pub overrides: Settings,
     pub spec: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
+    /// Without `statement`, one beside the cases or in a package is used.
+    pub finds_statement: bool,
     /// With no target, a folder that has only a spec or a generator is a problem too.
     pub needs_no_solution: bool,
     /// No solution is meant to fail.

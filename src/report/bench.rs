@@ -15,6 +15,7 @@ pub fn problem(page: &mut Page, problem: &BenchProblem) {
     let memory = show_kb(problem.memory_limit_kb);
     let limits = format!("  limits {}s, {memory}", problem.time_limit_ms / 1000.0);
     page.sentence(0, Line::new(BOLD, &problem.name).then(DIM, limits));
+    super::statement::show(page, problem.statement.as_ref());
     let timings = problem.timings.iter();
     allowances::show(page, timings.map(|it| (&*it.solution, &it.limits)));
     page.blank();

@@ -20,6 +20,7 @@ mod plot;
 mod progress;
 mod replay;
 mod run;
+mod statement;
 mod stdout;
 mod stress;
 mod table;
@@ -124,6 +125,7 @@ impl Reporter {
 
     pub fn finish_inference(&self, inference: Inference) -> Status {
         self.show(|page| infer::spec(page, &inference, 0));
+        self.aside(|page| statement::show(page, inference.statement.as_ref()));
         self.aside(|page| infer::remarks(page, &inference));
         let error = inference.unexplained.clone();
         self.finish(&Report::new(vec![inference], Status::Passed, error), |_| {})

@@ -25,6 +25,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
             Line::new(DIM, format!("{} in {mode} mode: {reason}", list(&names, 6))),
         );
     }
+    super::statement::show(page, problem.statement.as_ref());
     witness(page, problem);
     explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
@@ -153,7 +154,11 @@ pub fn legality(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         problem.inferred.is_some() && !failure.outputs.is_empty() && failure.case.is_none();
     match failure.legality {
         Some(Legality::Doubtful) => {
-            let advice = ": this input is legal only if";
+            let may_vary = (problem.statement.as_ref()).is_some_and(|it| it.any_answer.is_some());
+            let advice = match may_vary && failure.verdict.is_wrong_output() {
+                true => ": this input shows a failure only if",
+                false => ": this input is legal only if",
+            };
             page.sentence(0, Line::new(WARY.bold(), "doubtful").then(PLAIN, advice));
             for assumption in &failure.assumptions {
                 page.sentence(2, Line::new(WARY, assumption));

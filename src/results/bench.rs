@@ -25,6 +25,8 @@ pub struct BenchProblem {
     pub search: Option<SlowSearch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inferred: Option<Inference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statement: Option<super::StatementUse>,
     /// At most one for each program. Timeouts that are excused are not among them.
     pub failures: Vec<BenchFailure>,
     pub warnings: Vec<String>,

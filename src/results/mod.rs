@@ -10,6 +10,7 @@ pub mod named_files;
 mod package;
 mod run;
 mod shard;
+mod statement;
 mod stress;
 
 pub use bench::{
@@ -26,6 +27,7 @@ pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
+pub use statement::{StatedSample, StatementUse};
 pub use stress::{
     Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
 };
@@ -235,6 +237,9 @@ pub struct Inference {
     /// The validators that it was corrected by.
     #[serde(default)]
     pub validators: Vec<String>,
+    /// Under `infer`. The reports of the other commands have it themselves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statement: Option<StatementUse>,
     /// Names the line that nothing explains. `spec` is then only a start.
     pub unexplained: Option<String>,
     pub saved: Option<String>,

@@ -43,6 +43,8 @@ pub struct StressProblem {
     /// Says whose behaviour was taken as evidence of what is legal, and why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub witness: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statement: Option<super::StatementUse>,
     pub sizes: Sizes,
     pub solutions: Vec<ProgramMode>,
     /// The solutions whose toolchain is missing.

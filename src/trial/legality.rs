@@ -47,14 +47,16 @@ pub struct Doubts {
     pub guesses: Vec<Assumption>,
     /// Who refuses it: a trusted solution, a validator or a spec.
     pub objection: Option<Assumption>,
+    /// The outputs differ, but the statement allows several answers.
+    pub one_answer: Option<Assumption>,
 }
 
 impl Doubts {
     pub fn legality(&self) -> Legality {
         match (self.is_checked, self.all().next()) {
-            (true, _) => Legality::Checked,
+            (true, None) => Legality::Checked,
             (false, None) => Legality::Likely,
-            (false, Some(_)) => Legality::Doubtful,
+            (_, Some(_)) => Legality::Doubtful,
         }
     }
 
@@ -64,7 +66,8 @@ impl Doubts {
 
     /// That the input is legal. It serves only to put inputs in order, and is 1 for a sure one alone.
     pub fn chance(&self) -> f32 {
-        self.chance_of_guesses() * self.objection.as_ref().map_or(1.0, |it| it.chance)
+        let others = self.objection.iter().chain(&self.one_answer);
+        self.chance_of_guesses() * others.map(|it| it.chance).product::<f32>()
     }
 
     pub fn chance_of_guesses(&self) -> f32 {
@@ -85,13 +88,14 @@ impl Doubts {
     }
 
     fn all(&self) -> impl Iterator<Item = &Assumption> {
-        self.guesses.iter().chain(&self.objection)
+        (self.guesses.iter().chain(&self.objection)).chain(&self.one_answer)
     }
 
     fn refused(refusal: Option<String>) -> Self {
         Self {
             is_checked: refusal.is_none(),
             guesses: Vec::new(),
+            one_answer: None,
             objection: refusal.map(|sentence| Assumption {
                 sentence,
                 require: None,
@@ -259,6 +263,7 @@ impl<'a> Programs<'a> {
         trial: &Trial,
         cancelled: IsCancelled,
     ) -> Cancellable<Doubts> {
+        doubts.one_answer = self.one_answer(trial);
         let witnesses = (self.witnesses.as_ref()).filter(|_| !doubts.is_checked);
         if let (Some(witnesses), None) = (witnesses, &doubts.objection) {
             let name = witnesses.first.name();

@@ -16,6 +16,7 @@ mod programs;
 mod rerun;
 mod running;
 mod save;
+mod several_answers;
 mod symptom;
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,7 @@ mod workload;
 use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
-use crate::infer::{Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Witnesses, narrowed};
 use crate::problem::{Problem, remarks_on};
 use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Verdict};
 use crate::search::sources::GeneratorProgram;
@@ -60,6 +60,7 @@ pub fn bench(session: &Session, problems: Vec<Problem>, options: &Options) -> Re
             time_limit_ms: to_ms(problem.limits.time),
             memory_limit_kb: problem.limits.memory / KB,
             warnings: problem.warnings.clone(),
+            statement: problem.statement_use(),
             ..BenchProblem::default()
         };
         report
@@ -186,9 +187,9 @@ fn generator_for(
         return Ok(None);
     }
     let pasted = options.constraints.as_deref();
-    if pasted.is_some() || options.has_validator_flag {
-        report.inferred =
-            infer_and_learn(session, problem, pasted, Witnesses::None)?.map(|it| it.inference);
+    if pasted.is_some() || problem.statement.is_some() || options.has_validator_flag {
+        report.inferred = super::infer::for_problem(session, problem, pasted, Witnesses::None)?
+            .map(|it| it.inference);
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));
@@ -212,6 +213,6 @@ fn generator_for(
             options.narrowing.flag_names(),
             problem.name
         ))
-        .help("pass --spec FILE, or --constraints TEXT to infer one")),
+        .help("pass --spec FILE, or --statement FILE or --constraints TEXT to infer one")),
     }
 }

@@ -7,7 +7,7 @@ pub use folder::write_folder;
 use super::searching::{self, Options};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, Result, stop_if};
-use crate::infer::{Witnesses, infer_and_learn};
+use crate::infer::Witnesses;
 use crate::judge::Validity;
 use crate::problem::Problem;
 use crate::results::{Fault, Inference, StressProblem};
@@ -36,13 +36,14 @@ pub fn one_input(
     options: &Options,
 ) -> Cancellable<(Blob, Option<Inference>)> {
     let problem = only(problems)?;
-    let inferred = infer_and_learn(
+    let inferred = super::infer::for_problem(
         session,
         problem,
         options.constraints.as_deref(),
         Witnesses::None,
     )?;
-    let (inferred, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
+    let (mut inferred, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
+    (inferred.iter_mut()).for_each(|it| it.warnings.extend_from_slice(&problem.warnings));
     check_has_source(problem)?;
     let stages = searching::stages_of(problem, draft, options)?;
     let spec = (stages.as_ref()).map(|it| FromStages::new(it, options.seed, None));

@@ -52,8 +52,9 @@ impl<'a> KnownCases<'a> {
         (known.samples, known.others) = (own.into_iter().take(MOST_CASES))
             .partition(|case| case.has_answer() && (are_all_samples || case.is_named_sample()));
         // A mere guess forbids nothing, nor does a spec that a generator may go beyond.
+        let is_stated = options.constraints.is_some() || problem.statement.is_some();
         let spec = (problem.spec.as_ref())
-            .filter(|file| !file.is_inferred || options.constraints.is_some())
+            .filter(|file| !file.is_inferred || is_stated)
             .filter(|_| problem.generator.is_none());
         let mut found = Vec::new();
         for case in problem.cases.iter().filter(|case| case.was_found()) {
@@ -85,8 +86,22 @@ impl<'a> KnownCases<'a> {
     }
 }
 
-/// The first of these cases that fails.
+/// The first of these cases that fails. One whose outputs may all be right comes last.
 pub(super) fn first_failing(programs: &Programs, cases: &[&Case]) -> Result<Option<Trial>> {
+    let is_sure = |trial: &Trial| programs.one_answer(trial).is_none();
+    match first_that(programs, cases, &|_| true)? {
+        Some(first) if !is_sure(&first) => {
+            Ok(first_that(programs, cases, &is_sure)?.or(Some(first)))
+        }
+        first => Ok(first),
+    }
+}
+
+fn first_that(
+    programs: &Programs,
+    cases: &[&Case],
+    counts: &(dyn Fn(&Trial) -> bool + Sync),
+) -> Result<Option<Trial>> {
     // A saved answer came from other solutions, so the solutions are first compared with each other.
     let input_of = |case: &&Case| {
         let input = Input::of_case(case)?;
@@ -104,7 +119,7 @@ pub(super) fn first_failing(programs: &Programs, cases: &[&Case]) -> Result<Opti
         {
             trial = programs.judge(&Input::of_case(case)?, trial.outcomes(), cancelled)?;
         }
-        Ok(Some(trial).filter(Trial::has_fault))
+        Ok(Some(trial).filter(|it| it.has_fault() && counts(it)))
     };
     let list = List {
         items: cases,

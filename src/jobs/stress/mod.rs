@@ -115,10 +115,12 @@ impl Stress<'_> {
         let (programs, options) = (self.programs, self.options);
         let known = KnownCases::of(programs, self.stages, options)?;
         self.report.warnings.extend(known.ruled_out_warning());
-        if self.fails_on(&known.samples)? {
+        // Only an answer that may be one of several makes a sample's failure doubtful.
+        let on_sample = self.replay(&known.samples)?;
+        if on_sample.as_ref().is_some_and(|it| it.one_answer.is_none()) {
             return Ok(());
         }
-        let replayed = self.replay(&known.found)?;
+        let replayed = self.replay(&known.found)?.or(on_sample);
         if replayed.as_ref().is_some_and(Doubts::is_sure) {
             self.report.inputs = 1;
             return Ok(());
@@ -172,7 +174,7 @@ impl Stress<'_> {
             } = self.report;
             programs.report_unrepeated(unrepeated, &by_seed, failures, warnings)?;
         }
-        if !self.report.failures.is_empty() || self.fails_on(&known.others)? {
+        if !self.report.failures.is_empty() || self.replay(&known.others)?.is_some() {
             return Ok(());
         }
         if let Some(trial) = programs.repeat_crashes(&mut self.report.warnings)? {
@@ -195,13 +197,7 @@ impl Stress<'_> {
         Ok(())
     }
 
-    /// Reports the first of the cases that fails, if one does.
-    fn fails_on(&mut self, cases: &[&Case]) -> Result<bool> {
-        let failing = first_failing(self.programs, cases)?;
-        Ok((failing.map(|trial| self.report_case(&trial)).transpose()?).is_some())
-    }
-
-    /// Reports the first of the saved counterexamples that fails, and gives its doubts.
+    /// Reports the first of the cases that fails, and gives its doubts.
     fn replay(&mut self, cases: &[&Case]) -> Cancellable<Option<Doubts>> {
         let Some(trial) = first_failing(self.programs, cases)? else {
             return Ok(None);
@@ -225,8 +221,9 @@ impl Stress<'_> {
         let Some(mut shrinker) = Shrinker::new(programs, trial, options.shrink_time) else {
             return Ok(());
         };
-        let may_vary =
-            shrinker.symptom.verdict == Verdict::Differ && !programs.problem.jury.has_checker();
+        let may_vary = shrinker.symptom.verdict == Verdict::Differ
+            && !programs.problem.jury.has_checker()
+            && programs.one_answer(&shrinker.best).is_none();
         if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
             warnings.push(SEVERAL_ANSWERS.to_owned());
         }

@@ -14,7 +14,7 @@ use crate::problem::request::Request;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::solution_set::SolutionSet;
 use crate::problem::targets::Selection;
-use crate::problem::{Case, JuryProgram, Problem, Protocol, Rerun, unjudged};
+use crate::problem::{Case, JuryProgram, Problem, Protocol, Rerun, StatementFile, unjudged};
 use crate::results::LimitOrigin;
 use crate::text::show_path;
 
@@ -22,6 +22,7 @@ pub(in crate::problem) fn assemble(
     path: &Path,
     selection: &Selection,
     request: &Request,
+    statement: Option<StatementFile>,
 ) -> Result<Problem> {
     let (location, flags) = (&selection.location, &request.overrides);
     let misplaced = location.cases.join(PROBLEM_FILE);
@@ -114,6 +115,14 @@ pub(in crate::problem) fn assemble(
         generator_setting: None,
     };
     let inputs = Inputs::find(&named, location, &[&folder, &location.cases], &languages)?;
+    // A package has its own cases, limits and checker, so only the input section is of use.
+    let has_inputs = inputs.spec.is_some() || inputs.generator.is_some();
+    let mut statement = statement.or_else(|| {
+        let is_wanted = request.finds_statement && !has_inputs;
+        is_wanted.then(|| StatementFile::found(&[&folder], tree.statement(), &mut warnings))?
+    });
+    (statement.iter_mut()).for_each(|it| it.used.is_outranked = has_inputs);
+    let statement_flags = statement.iter().flat_map(StatementFile::flags);
     Ok(Problem {
         name: location.name.clone(),
         folder,
@@ -122,7 +131,12 @@ pub(in crate::problem) fn assemble(
         rerun: Rerun {
             solution_count: solution_set.all_mut().count(),
             targets: solution_set.targets,
-            flags: request.flags.clone(),
+            flags: request
+                .flags
+                .iter()
+                .cloned()
+                .chain(statement_flags)
+                .collect(),
             must_name_solutions: true,
             found_folder: None,
         },
@@ -139,6 +153,7 @@ pub(in crate::problem) fn assemble(
         reference,
         generator: inputs.generator,
         spec: inputs.spec,
+        statement,
         is_dormant: false,
         searched_for_cases: match case_set.is_given {
             true => case_set.searched,

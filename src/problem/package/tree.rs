@@ -22,6 +22,9 @@ pub(super) const MANIFESTS: [&str; 2] = [KATTIS_MANIFEST, POLYGON_MANIFEST];
 /// The only hidden file that is read.
 pub(super) const TIME_LIMIT_FILE: &str = ".timelimit";
 
+/// In Kattis's old format, in its new one, and in Polygon's.
+const STATEMENT_FOLDERS: [&str; 3] = ["problem_statement", "statement", "statements"];
+
 const LARGEST_MANIFEST: u64 = 4 * MB;
 const LARGEST_PROGRAM: u64 = 64 * MB;
 /// The depth is limited because the loaders recurse through folders.
@@ -79,6 +82,25 @@ impl Tree {
     /// Only a folder with a file somewhere in it counts.
     pub fn has_folder(&self, name: &str) -> bool {
         self.under(name).next().is_some()
+    }
+
+    /// Its statement, in English if it has several.
+    pub fn statement(&self) -> Option<&Content> {
+        let files = STATEMENT_FOLDERS
+            .iter()
+            .flat_map(|folder| self.under(folder));
+        let is_statement = |name: &str| {
+            let file = name.rsplit('/').next().unwrap_or(name);
+            file.starts_with("problem.")
+                && [".tex", ".md", ".html"].iter().any(|it| file.ends_with(it))
+        };
+        let is_english = |name: &str| name.contains(".en.") || name.contains("/english/");
+        let statements = files.filter(|(name, _)| is_statement(name));
+        Some(
+            statements
+                .min_by_key(|(name, _)| (!is_english(name), name.len()))?
+                .1,
+        )
     }
 
     pub fn shown(&self, name: &str) -> String {

@@ -147,7 +147,8 @@ impl Objective for SurestFailure<'_> {
         if !trial.has_fault() {
             return Ok(Step::Next);
         }
-        let doubts = programs.doubts_of_input(&trial.input, cancelled)?;
+        let mut doubts = programs.doubts_of_input(&trial.input, cancelled)?;
+        doubts.one_answer = programs.one_answer(trial);
         if !lock(self.finds).would_take(doubts.chance(), number) {
             return Ok(Step::Next);
         }
