@@ -84,7 +84,8 @@ pub fn of_title(title: &str) -> Option<Heading> {
 /// For a line that nothing marks as a heading, so that it may be a sample's or a sentence's.
 pub fn of_line(line: &str) -> Option<Heading> {
     let line = line.trim();
-    if line.len() > LONGEST || line.ends_with([',', '、', '，', '。', ';']) {
+    if line.len() > LONGEST || line.contains("()") || line.ends_with([',', '、', '，', '。', ';'])
+    {
         return None;
     }
     let heading = *KNOWN.get(&key(line))?;

@@ -47,7 +47,9 @@ pub fn find(sections: &[Section], has_limits: bool) -> (String, String) {
     }
     let story = joined(story);
     let mut titles = sections.iter().filter(|it| it.kind == Kind::Input);
-    if titles.any(|it| mentions(&it.title, |it| &it.bounds_in_story)) {
+    let has_bounds = input.iter().chain(&constraints).any(|it| compares(it));
+    if titles.any(|it| mentions(&it.title, |it| &it.bounds_in_story)) || (has_input && !has_bounds)
+    {
         constraints.push(bounds_in_brackets(&story));
     }
     (joined([input, constraints, subtasks].concat()), story)

@@ -1,5 +1,6 @@
 //! What a statement says about the outputs that are accepted.
 
+use super::markup::single_spaced;
 use super::phrases::{List, folded, mentions, places};
 use crate::text::shorten;
 
@@ -49,7 +50,10 @@ fn small_number(text: &str) -> Option<f64> {
         let fraction = rest
             .strip_prefix("0.")
             .filter(|_| !text[..at].ends_with(char::is_numeric))?;
-        rest[..2 + digits(fraction)].parse().ok()
+        let (number, after) = rest.split_at(2 + digits(fraction));
+        // As in `0.001 (10^-3)`.
+        let before_power = number.strip_suffix("10").filter(|_| after.starts_with('-'));
+        before_power.unwrap_or(number).parse().ok()
     };
     (text.char_indices().filter_map(|(at, _)| number_at(at)))
         .find(|&number: &f64| number > 0.0 && number <= LARGEST_TOLERANCE)
@@ -65,17 +69,18 @@ pub fn ignores_case(output: &str) -> bool {
         .any(|sentence| places(sentence, |it| &it.any_case).any(|(at, _)| at > 0))
 }
 
-/// The sentence that allows any of several answers.
+/// The words that allow any of several answers.
 pub fn any_answer(output: &str, story: &str) -> Option<String> {
     let find = |text: &str, list: List| {
-        let text = super::markup::single_spaced(text);
+        let text = single_spaced(text);
         let mut sentences = sentences(&text).filter(|it| mentions(it, list));
         let sentence = sentences.find(|it| {
-            !mentions(it, |it| &it.not_any_answer)
-                && !mentions(it, |it| &it.any_case)
-                && tolerance(it).is_none()
-        });
-        sentence.map(|it| shorten(it.trim(), 100))
+            let is_about_form = mentions(it, |it| &it.any_case) || tolerance(it).is_some();
+            !is_about_form && !mentions(it, |it| &it.not_any_answer)
+        })?;
+        let mut clauses = sentence.split_inclusive([',', '、', '，', '`']);
+        let clause = clauses.find(|it| mentions(it, list)).unwrap_or(sentence);
+        Some(shorten(clause.trim_matches([' ', ',', '.', '`']), 100))
     };
     (find(output, |it| &it.any_answer))
         .or_else(|| find(output, |it| &it.any_answer_in_output))

@@ -9,11 +9,15 @@ use super::phrases::{self, mentions};
 use super::sections::{Section, text_of};
 use super::side_by_side;
 
+/// How many bytes of the output section are searched for each line that may be an explanation.
+const LONGEST_DESCRIPTION: usize = 2000;
+
 /// The samples, and a warning for those that cannot be read.
 pub fn find(sections: &[Section]) -> (Vec<Sample>, Vec<String>) {
     let output = text_of(sections, &[Kind::Output]);
     let is_one_line =
         mentions(&output, |it| &it.one_line) && !mentions(&output, |it| &it.many_lines);
+    let described = &output[..output.floor_char_boundary(LONGEST_DESCRIPTION)];
     let (mut found, mut has_unsplit) = (Vec::new(), false);
     // The inputs that wait for their outputs. Some pages give all the inputs first.
     let mut waiting = 0;
@@ -25,7 +29,7 @@ pub fn find(sections: &[Section]) -> (Vec<Sample>, Vec<String>) {
             Kind::SampleInput => found.push((input_of(section), None)),
             Kind::SampleOutput if !follows_heading => {
                 if let Some((_, output)) = found.get_mut(waiting) {
-                    *output = output_of(section);
+                    *output = output_of(section, described);
                     waiting += 1;
                 }
             }
@@ -112,28 +116,34 @@ fn input_of(section: &Section) -> String {
     })
 }
 
-fn output_of(section: &Section) -> Option<String> {
+fn output_of(section: &Section, described: &str) -> Option<String> {
     let lines = lines(section);
-    code_of(section).or_else(|| (!lines.is_empty()).then(|| before_explanation(&lines).join("\n")))
+    code_of(section)
+        .or_else(|| (!lines.is_empty()).then(|| before_explanation(&lines, described).join("\n")))
 }
 
-/// In plain text, nothing marks where an output ends and the words about it begin.
-pub fn before_explanation<'a>(lines: &'a [&'a str]) -> &'a [&'a str] {
+/// In plain text, nothing marks where an output ends and the words about it begin. A line that the
+/// output section quotes, in `described`, is output.
+pub fn before_explanation<'a>(lines: &'a [&'a str], described: &str) -> &'a [&'a str] {
     let first_word = |line: &'a str| line.split_whitespace().next().unwrap_or_default();
     let mut openings = HashSet::new();
-    let mut has_prose = false;
+    let (mut has_prose, mut has_signs) = (false, false);
     for (at, line) in lines.iter().enumerate() {
         let is_after_gap = at > 0 && lines[at - 1].trim().is_empty();
         let is_new = openings.insert(first_word(line));
-        let has_words = line.split_whitespace().filter(|it| is_word(it)).count() > 1;
+        let words = line.split_whitespace().filter(|it| is_word(it)).count();
+        let is_sentence = is_prose(line) || (words > 2 && line.trim_end().ends_with('.'));
+        let is_formula = [" = ", r"\times", " × "].iter().any(|it| line.contains(it));
         let is_explanation = match has_prose {
-            true => is_after_gap && is_prose(line),
-            false => is_prose(line) || (is_after_gap && has_words),
+            true => is_after_gap && is_sentence,
+            false => is_sentence || (is_after_gap && words > 1) || (is_formula && !has_signs),
         };
-        if at > 0 && is_new && is_explanation {
+        let is_quoted = || described.contains(line.trim().trim_end_matches('.'));
+        if at > 0 && is_new && is_explanation && !is_quoted() {
             return &lines[..at];
         }
-        has_prose |= is_prose(line);
+        has_prose |= is_sentence && at == 0;
+        has_signs |= line.contains('=') || words > 0;
     }
     lines
 }

@@ -62,6 +62,7 @@ pub fn split(blocks: Vec<Block>) -> Result<Vec<Section>, Refusal> {
     let mut sections = page.done;
     sections.push(page.open);
     sections.iter_mut().for_each(undo_header);
+    mark_by_neighbours(&mut sections);
     mark_samples(&mut sections)?;
     keep_one_language(&mut sections);
     Ok(sections)
@@ -119,6 +120,10 @@ impl Splitter {
             self.start_kind(Kind::SideBySide, LOWEST, &line);
         } else if let Some(heading) = headings::of_line(&line) {
             self.start(heading, LOWEST, &line);
+        } else if self.open.kind == Kind::Other && mentions(&line, |it| &it.time_limit) {
+            // The statement starts after a sidebar.
+            self.start_kind(Kind::Top, 0, "");
+            self.open.body.push(Block::Line(line));
         } else if is_footer(&line) {
             self.start_kind(Kind::Other, LOWEST, "");
         } else if let Some((heading, rest)) = self.heading_at_start(&line) {
@@ -142,6 +147,8 @@ impl Splitter {
             Kind::Subtasks => {
                 !matches!(self.open.kind, Kind::Top | Kind::Input | Kind::Constraints)
             }
+            // Such as "Inputs 2-3: n ≤ 9".
+            Kind::Input => self.open.kind != Kind::Subtasks,
             _ => true,
         })
     }
@@ -186,6 +193,18 @@ fn undo_header(section: &mut Section) {
     };
     if matches!(section.first(), Some(Block::Line(line)) if names_stream(line)) {
         section.kind = Kind::Top;
+    }
+}
+
+fn mark_by_neighbours(sections: &mut [Section]) {
+    for at in 1..sections.len().saturating_sub(1) {
+        let [before, kind, after] = [at - 1, at, at + 1].map(|it| sections[it].kind);
+        let has_code = matches!(sections[at].first(), Some(Block::Code(_)));
+        sections[at].kind = match (before, kind, after) {
+            (Kind::Input, Kind::Notes, Kind::Output) => Kind::Constraints,
+            (_, Kind::Examples, Kind::Output | Kind::SampleOutput) if has_code => Kind::SampleInput,
+            _ => kind,
+        };
     }
 }
 

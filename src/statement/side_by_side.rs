@@ -15,7 +15,13 @@ pub fn split(section: &Section, is_one_line: bool) -> Vec<Pair> {
     });
     let rows = Vec::from_iter(rows);
     if !rows.is_empty() {
-        return rows;
+        // With empty cells, it is the dialogue of an interactive problem.
+        let is_whole = |(input, output): &Pair| !input.is_empty() && !output.is_empty();
+        return if rows.iter().all(is_whole) {
+            rows
+        } else {
+            Vec::new()
+        };
     } else if let [input, output, ..] = codes(section)[..] {
         return vec![(input.to_owned(), output.to_owned())];
     }
@@ -33,7 +39,7 @@ fn pair(input: &[&str], output: &[&str]) -> Pair {
     let start = output.iter().take_while(|it| it.trim().is_empty()).count();
     (
         input.join("\n"),
-        before_explanation(&output[start..]).join("\n"),
+        before_explanation(&output[start..], "").join("\n"),
     )
 }
 
@@ -93,7 +99,7 @@ fn at_gap(lines: &[&str]) -> Option<Pair> {
 }
 
 fn at_last_line(lines: &[&str], is_one_line: bool) -> Option<Pair> {
-    let lines = before_explanation(paragraph(lines));
+    let lines = before_explanation(paragraph(lines), "");
     let (input, output) = lines.split_at(lines.len().checked_sub(1)?);
     (input.len() == 1 || (is_one_line && !input.is_empty())).then(|| pair(input, output))
 }

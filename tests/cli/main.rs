@@ -36,6 +36,7 @@ mod machines;
 mod memory;
 mod named_files;
 mod packages;
+mod pages;
 mod probing;
 mod processes;
 mod releases;
