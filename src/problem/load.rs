@@ -167,15 +167,9 @@ fn assemble(
         };
         StatementFile::found(homes, None, &mut warnings)
     });
-    let mut statement_flags = Vec::new();
-    if let Some(file) = &mut statement {
-        file.used.is_outranked = inputs.spec.is_some() || inputs.generator.is_some();
-        // Whoever wrote a spec has set the problem up, and lives with its limits.
-        let takes_limits = file.is_named || !file.used.is_outranked;
-        file.complete(&mut settings, takes_limits);
-        file.add_samples(&mut cases, &mut warnings);
-        statement_flags = [file.flags(), file.flags_against_limits(&settings)].concat();
-    }
+    let has_inputs = inputs.spec.is_some() || inputs.generator.is_some();
+    let statement_flags = (statement.as_mut())
+        .map(|file| file.apply(has_inputs, &mut settings, &mut cases, &mut warnings));
     let mut rule = settings.rule(&location.name)?;
     (cases.iter_mut()).for_each(|case| case.is_exact = rule.is_exact());
     let find = |role: &str, name: &Path| match role {
@@ -196,7 +190,7 @@ fn assemble(
     let found_folder = (!case_set.is_given && has_outside_solutions(location))
         .then(|| show_path(&folder.join(FOUND)));
     let mut rerun = rerun(selection, request, &mut solution_set, found_folder);
-    rerun.flags.extend(statement_flags);
+    rerun.flags.extend(statement_flags.unwrap_or_default());
     if !cases.is_empty() {
         warnings.extend(nested_problems_warning(location));
     }

@@ -78,8 +78,27 @@ impl StatementFile {
         })
     }
 
+    /// Gives a problem what it lacks, and returns the flags that a rerun needs for the same.
+    /// `has_inputs` says that the problem has its own spec or generator.
+    pub(super) fn apply(
+        &mut self,
+        has_inputs: bool,
+        settings: &mut Settings,
+        cases: &mut Vec<Case>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<String> {
+        self.used.is_outranked = has_inputs;
+        // A problem that is set up already must not start to fail because a file lies beside it.
+        let may_be_stricter = self.is_named || !has_inputs;
+        self.complete(settings, may_be_stricter);
+        if may_be_stricter {
+            self.add_samples(cases, warnings);
+        }
+        [self.flags(), self.flags_against_limits(settings)].concat()
+    }
+
     /// Fills in what no flag and no setting has said.
-    pub(super) fn complete(&mut self, settings: &mut Settings, takes_limits: bool) {
+    fn complete(&mut self, settings: &mut Settings, takes_limits: bool) {
         let (statement, used) = (&self.statement, &mut self.used);
         if takes_limits {
             let time = (statement.time_limit).filter(|_| settings.time_limit.is_none());
@@ -106,7 +125,7 @@ impl StatementFile {
     }
 
     /// Makes its samples the cases, unless the problem has cases of its own.
-    pub(super) fn add_samples(&mut self, cases: &mut Vec<Case>, warnings: &mut Vec<String>) {
+    fn add_samples(&mut self, cases: &mut Vec<Case>, warnings: &mut Vec<String>) {
         let file = &self.used.file;
         if !cases.iter().all(Case::was_found) {
             return;
@@ -142,7 +161,7 @@ impl StatementFile {
     }
 
     /// The flags that keep a rerun from taking the limits that this command left aside.
-    pub(super) fn flags_against_limits(&self, settings: &Settings) -> Vec<String> {
+    fn flags_against_limits(&self, settings: &Settings) -> Vec<String> {
         let (limits, mut flags) = (settings.limits(), Vec::new());
         if self.used.affects_verdicts() {
             if self.statement.time_limit.is_some() && settings.time_limit.is_none() {

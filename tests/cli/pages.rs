@@ -111,10 +111,19 @@ fn the_user_s_spec_outranks_the_statement() {
     w.write("input.spec", "n: int(1, 8)");
     (w.run(SEARCH).exits(0))
         .says("own spec or generator makes the inputs")
-        .omits("time limit 3s");
+        .omits("time limit 3s")
+        .omits("2 samples");
     w.run(&format!("{SEARCH} --statement problem.txt"))
         .exits(0)
         .says("time limit 3s");
+}
+
+#[test]
+fn bench_still_times_the_cases_if_a_statement_found_unasked_gives_no_spec() {
+    let w = folder("", "true");
+    w.write("statement.txt", page(""));
+    w.case("blank", "\n", "\n");
+    (w.run("bench theirs.sh --runs 1").exits(0)).says("no search for slow inputs");
 }
 
 #[test]

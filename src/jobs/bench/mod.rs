@@ -187,9 +187,16 @@ fn generator_for(
         return Ok(None);
     }
     let pasted = options.constraints.as_deref();
-    if pasted.is_some() || problem.statement.is_some() || options.has_validator_flag {
-        report.inferred = super::infer::for_problem(session, problem, pasted, Witnesses::None)?
-            .map(|it| it.inference);
+    let statement = problem.statement.as_ref();
+    let is_asked =
+        pasted.is_some() || options.has_validator_flag || statement.is_some_and(|it| it.is_named);
+    if is_asked || statement.is_some() {
+        match super::infer::for_problem(session, problem, pasted, Witnesses::None) {
+            Ok(inferred) => report.inferred = inferred.map(|it| it.inference),
+            Err(error) if is_asked => return Err(error),
+            // The cases can still be timed.
+            Err(error) => (report.warnings).push(format!("no search for slow inputs: {error}")),
+        }
     }
     if let Some(inference) = &report.inferred {
         (session.emit)(Event::Inferred(inference));

@@ -62,11 +62,11 @@ pub fn has_blocks(text: &str) -> bool {
 
 /// A line of plain text, with what is left in it of HTML: entities, exponents and indices.
 pub fn inline(line: &str) -> String {
-    let has_entity = [
+    let entities = [
         "&le", "&lt;", "&ge", "&gt;", "&amp;", "&nbsp;", "&times;", "&minus;", "&#8", "&#x",
     ];
     let has_closing = (line.match_indices("</")).any(|(at, _)| starts_with_tag(&line[at..]));
-    if !has_closing && !(line.contains('&') && has_entity.iter().any(|it| line.contains(it))) {
+    if !has_closing && !entities.iter().any(|it| line.contains(it)) {
         return line.to_owned();
     }
     let mut escaped = String::new();
@@ -235,7 +235,8 @@ impl Page {
     fn break_at(&mut self, name: &str) {
         if !BLOCKS.contains(&name) {
             return;
-        } else if !self.is_code {
+        }
+        if !self.is_code {
             self.end_block();
         } else if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
