@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::draft::Origin;
 use super::probing::{Answer, Prober};
-use super::{Inferred, infer_if_needed, usable, validator, witness};
+use super::{Inferred, Pasted, infer_if_needed, usable, validator, witness};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Result, UnlessCancelled};
 use crate::judge::{Jury, Validity};
@@ -26,7 +26,7 @@ pub enum Witnesses {
 pub fn infer_and_learn(
     session: &Session,
     problem: &mut Problem,
-    constraints: Option<&str>,
+    constraints: Option<&Pasted>,
     witnesses: Witnesses,
 ) -> Result<Option<Inferred>> {
     let mut inferred = infer_if_needed(problem, constraints)?;

@@ -15,6 +15,7 @@ pub use learn::{Witnesses, infer_and_learn, learn};
 pub use narrow::{narrowed, narrowed_spec, write_conditions};
 pub use programs::is_source;
 pub use stages::Stages;
+pub use statement::Pasted;
 
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
 use programs::Sources;
-use statement::{Pasted, Reader};
+use statement::Reader;
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
@@ -36,12 +37,14 @@ pub struct Inferred {
     pub draft: Draft,
     /// The text of each sample.
     pub samples: Vec<String>,
+    /// The flags that give another command the same pasted text.
+    rerun_flags: Vec<String>,
 }
 
 pub fn from_files(
     inputs: &[PathBuf],
     sources: &[PathBuf],
-    constraints: Option<&str>,
+    constraints: Option<&Pasted>,
 ) -> Result<Inferred> {
     for source in sources {
         std::fs::metadata(source).or_cannot("read", source)?;
@@ -59,7 +62,7 @@ pub fn from_files(
     Ok(inferred)
 }
 
-fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> Result<Inferred> {
+fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&Pasted>) -> Result<Inferred> {
     let (mut texts, mut total) = (Vec::new(), 0);
     for case in cases {
         let (input, file) = (case.read_input()?, case.input.path());
@@ -80,8 +83,7 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         texts.push(text);
     }
     let samples = Vec::from_iter(texts.iter().map(String::as_str));
-    let pasted = constraints.map(|it| Pasted { input: it.to_owned(), ..Pasted::default() });
-    let reader = pasted.as_ref().map(Reader::new).transpose()?;
+    let reader = constraints.map(Reader::new).transpose()?;
     let (found, used) = programs::infer(&samples, sources, reader.as_ref().map(|it| it as _));
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
@@ -110,22 +112,19 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
     let mut draft = found.draft;
     if let (Some(reader), None) = (&reader, &inference.unexplained) {
         draft = reader.apply(&draft, &samples, &mut inference);
-        inference.constraints = Some(reader.shortened(&draft, |shorter| {
-            let (found, _) = programs::infer(&samples, sources, Some(shorter));
-            (found.unexplained.is_none()).then(|| shorter.apply(&found.draft, &samples, &mut Inference::default()))
-        }));
     }
     inference.spec = draft.text(&[]);
     Ok(Inferred {
         inference,
         draft,
         samples: texts,
+        rerun_flags: Vec::new(),
     })
 }
 
 /// Infers from the problem's cases, as many as fit, the smallest first.
 /// Saved counterexamples are left out: they came from an earlier guess.
-pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inferred> {
+pub fn from_problem(problem: &Problem, constraints: Option<&Pasted>) -> Result<Inferred> {
     let mut cases: Vec<Case> = problem.samples().cloned().collect();
     let all = cases.len();
     cases.retain(|case| !matches!(case.input, Content::Absent(_)));
@@ -160,7 +159,7 @@ pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
     match &inference.unexplained {
         None => {
             let mut file = SpecFile::inferred(&inference.spec)?;
-            file.constraints.clone_from(&inference.constraints);
+            file.constraints.clone_from(&inferred.rerun_flags);
             inferred.draft.add_aliases(&mut file.spec);
             Ok(file)
         }
@@ -174,7 +173,7 @@ pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
 /// Gives the problem an inferred spec, if it has samples and no other source of inputs.
 pub fn infer_if_needed(
     problem: &mut Problem,
-    constraints: Option<&str>,
+    constraints: Option<&Pasted>,
 ) -> Result<Option<Inferred>> {
     if problem.spec.is_some() || problem.generator.is_some() {
         return match constraints {
@@ -189,7 +188,16 @@ pub fn infer_if_needed(
     if problem.samples().next().is_none() {
         return Ok(None);
     }
-    let inferred = from_problem(problem, constraints)?;
+    let mut inferred = from_problem(problem, constraints)?;
+    if let Some(pasted) = constraints {
+        let gives_same = |shorter: &Pasted| {
+            from_problem(problem, Some(shorter)).is_ok_and(|it| {
+                it.inference.spec == inferred.inference.spec && it.draft.unread == inferred.draft.unread
+            })
+        };
+        let shorter = pasted.formulas().filter(gives_same);
+        inferred.rerun_flags = shorter.as_ref().unwrap_or(pasted).flags();
+    }
     problem.spec = Some(usable(&inferred, problem)?);
     Ok(Some(inferred))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
 use crate::infer::draft::Draft;
-use crate::infer::{Stages, Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Pasted, Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -27,7 +27,7 @@ pub struct Options {
     pub narrowing: Narrowing,
     pub is_uniform: bool,
     /// Pasted from the statement, for an inferred spec.
-    pub constraints: Option<String>,
+    pub constraints: Option<Pasted>,
     pub witnesses: Witnesses,
     /// The guesses of an inferred spec are not loosened.
     pub keeps_to_likely: bool,
@@ -108,6 +108,7 @@ pub(super) fn for_each(
             name: problem.name.clone(),
             seed: options.seed,
             warnings: problem.warnings.clone(),
+            statement: problem.statement_use(),
             ..StressProblem::default()
         };
         let notices = report.unproven(session.settings.strict);
@@ -201,10 +202,10 @@ pub(super) fn spec_stages(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Stages>> {
-    let inferred = infer_and_learn(
+    let inferred = super::infer::for_problem(
         session,
         problem,
-        options.constraints.as_deref(),
+        options.constraints.as_ref(),
         options.witnesses,
     )?;
     let (inference, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();

@@ -17,6 +17,7 @@ mod tests;
 use super::draft::{Draft, formula};
 use super::samples::{Guide, Proposal, Sample};
 use crate::error::{Error, Result};
+use crate::problem::Rerun;
 use crate::results::Inference;
 use crate::spec::Expr;
 use crate::text::list;
@@ -30,11 +31,34 @@ const MOST_DIGITS: i128 = 36;
 /// What the user gave of a statement.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Pasted {
-    /// The input section and the constraints.
-    pub input: String,
+    /// The input section of a statement's file.
+    pub section: String,
+    /// The text of `--constraints`.
+    pub constraints: String,
     /// It is read only for the promises that it mentions.
     pub story: String,
     pub subtask: Option<usize>,
+}
+
+impl Pasted {
+    /// The flags that say it again. A statement's file has a flag of its own.
+    pub fn flags(&self) -> Vec<String> {
+        let flags = [
+            ("--constraints", self.constraints.trim().to_owned()),
+            ("--subtask", self.subtask.map(|it| it.to_string()).unwrap_or_default()),
+        ];
+        let given = flags.into_iter().filter(|it| !it.1.is_empty());
+        given.flat_map(|(flag, value)| Rerun::flag(flag, &value)).collect()
+    }
+
+    /// The same with only the formulas of its constraints, if that is much shorter.
+    pub fn formulas(&self) -> Option<Self> {
+        let claims = Reading::of(&self.constraints, "").claims;
+        let mut formulas = Vec::from_iter(claims.into_iter().filter_map(|it| it.quote));
+        formulas.dedup();
+        let constraints = formulas.join("; ");
+        (self.constraints.len() > 2 * constraints.len()).then(|| Self { constraints, ..self.clone() })
+    }
 }
 
 pub struct Reader<'a> {
@@ -44,12 +68,13 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(pasted: &'a Pasted) -> Result<Self> {
-        if pasted.input.len() > LARGEST_TEXT {
-            let error = Error::new("the constraints are over 64 KB long");
-            return Err(error.help("give only the input section and the constraints"));
+        let input = format!("{}\n\n{}", pasted.section, pasted.constraints);
+        if input.len() > LARGEST_TEXT {
+            let error = Error::new("the input section and the constraints are over 64 KB long");
+            return Err(error.help("leave out the text that does not describe the input"));
         }
         let story = &pasted.story[..pasted.story.floor_char_boundary(LARGEST_TEXT)];
-        let reading = Reading::of(&pasted.input, story);
+        let reading = Reading::of(&input, story);
         if let Some(subtask) = pasted.subtask.filter(|it| !reading.subtasks.contains(it)) {
             let known = Vec::from_iter(reading.subtasks.iter().map(usize::to_string));
             let error = Error::new(format!("--subtask {subtask}: the statement has no such subtask"));
@@ -83,24 +108,6 @@ impl<'a> Reader<'a> {
         draft.unread.clone_from(&inference.unread_promises);
         draft
     }
-
-    /// The formulas alone, if they give the same spec; else all that was pasted.
-    pub fn shortened(&self, applied: &Draft, infer: impl Fn(&Reader) -> Option<Draft>) -> String {
-        let mut formulas = Vec::from_iter(self.reading.claims.iter().filter_map(|it| it.quote.as_deref()));
-        formulas.dedup();
-        let short = Pasted {
-            input: formulas.join("; "),
-            ..self.pasted.clone()
-        };
-        let gives_same = || {
-            let draft = infer(&Reader::new(&short).ok()?)?;
-            Some(draft.text(&[]) == applied.text(&[]) && draft.unread == applied.unread)
-        };
-        match self.pasted.input.len() > 2 * short.input.len() && gives_same() == Some(true) {
-            true => short.input,
-            false => self.pasted.input.trim().to_owned(),
-        }
-    }
 }
 
 impl Guide for Reader<'_> {
@@ -118,6 +125,9 @@ impl Guide for Reader<'_> {
         let (binding, stated) = self.stated(&slots);
         let named = self.reading.outline.values.iter().zip(&binding.of_values);
         let mut texts = Vec::from_iter(named.filter(|it| it.0.is_text).flat_map(|it| it.1).map(|&it| (it, true)));
+        let lines = self.reading.outline.groups.iter().zip(&binding.of_groups);
+        let unnamed = lines.filter(|(group, slots)| group.is_text && slots.len() == 1 && !binding.is_named(slots[0]));
+        texts.extend(unnamed.map(|it| (it.1[0], true)));
         for fact in stated.iter().flat_map(|it| &it.facts) {
             if let Fact::Comparison(Expr::Name(own), _, bound) = fact {
                 let bound = formula::convert(bound, &|_| Err(())).ok();

@@ -14,14 +14,7 @@ impl Writer<'_> {
     pub(super) fn bounds(&mut self, stated: &mut [Stated]) {
         let facts = || stated.iter().flat_map(|it| &it.facts);
         let orders = Vec::from_iter(facts().flat_map(|fact| self.orders(fact)));
-        let plain = Vec::from_iter(orders.iter().filter(|it| is_plain(it)).cloned());
-        // If the relations are too much, the numbers alone may do.
-        let placed = [orders, plain].into_iter().find(|orders| {
-            let bounds = self.bounds_from(orders);
-            let changed = self.with_bounds(&bounds);
-            self.attempt(|draft| Some(*draft = changed))
-        });
-        let placed = placed.unwrap_or_default();
+        let placed = self.place(orders);
         let intervals = Intervals::of(&placed, |it| self.is_whole(it));
         for it in stated {
             let before = it.facts.len();
@@ -33,7 +26,10 @@ impl Writer<'_> {
                         let op = if order.is_strict { Op::Less } else { Op::AtMost };
                         let (most, least) = (intervals.of_sum(&order.low)[1], intervals.of_sum(&order.high)[0]);
                         let is_needless = !is_plain(order) && most.zip(least).is_some_and(|(most, least)| most < least);
-                        placed.contains(order) && self.is_bound(order) || is_needless || self.condition(&order.low, op, &order.high)
+                        match self.is_bound(order) {
+                            true => placed.contains(order),
+                            false => is_needless || self.condition(&order.low, op, &order.high),
+                        }
                     }),
                     Fact::Total(left, op, right) => self.total(left, *op, right),
                 }
@@ -42,6 +38,30 @@ impl Writer<'_> {
                 it.fault = Some(UNUSABLE.to_owned());
             }
         }
+    }
+
+    /// Sets all the bounds together, or else as many as go together. Gives the orders that it used.
+    fn place(&mut self, mut orders: Vec<Order>) -> Vec<Order> {
+        let guessed = self.draft.clone();
+        let places = |own: &mut Self, orders: &[Order]| {
+            let changed = own.with_bounds(&guessed, &own.bounds_from(orders));
+            own.attempt(|draft| {
+                *draft = changed;
+                Some(())
+            })
+        };
+        if places(self, &orders) {
+            return orders;
+        }
+        orders.sort_by_key(|it| !is_plain(it));
+        let mut placed = Vec::new();
+        for order in orders.into_iter().take(super::MOST_TRIES / 2) {
+            placed.push(order);
+            if !places(self, &placed) {
+                placed.pop();
+            }
+        }
+        placed
     }
 
     /// A total over tests bounds each of its terms too.
@@ -118,14 +138,14 @@ impl Writer<'_> {
         bounds.collect()
     }
 
-    fn with_bounds(&self, bounds: &Bounds) -> Draft {
-        let mut draft = self.draft.clone();
+    fn with_bounds(&self, guessed: &Draft, bounds: &Bounds) -> Draft {
+        let mut draft = guessed.clone();
         for (at, slot) in self.slots.all.iter().enumerate() {
             let [values, lengths] = [false, true].map(|is_length| {
                 [End::Low, End::High].map(|end| bounds.get(&(Quantity { slot: at, is_length }, end)).cloned())
             });
             if slot.is_word {
-                let counter = slot.count.first().map(|&slot| Quantity { slot, is_length: false });
+                let counter = slot.count.slots.first().map(|&slot| Quantity { slot, is_length: false });
                 let is_counter_bounded = counter.is_some_and(|it| bounds.contains_key(&(it, End::High)));
                 words::set_bounds(&mut draft, slot, values, lengths, is_counter_bounded);
             } else if let Some(item) = draft.item_mut(slot.item) {

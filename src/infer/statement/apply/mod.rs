@@ -40,11 +40,11 @@ pub struct Evidence<'a> {
 /// A claim that could not be kept loses its facts, and gets a fault.
 pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft {
     let &Evidence { reading, binding, samples, texts } = evidence;
-    let mut draft = draft.clone();
-    let slots = Slots::of(&draft, samples);
-    graphs::reshape(&mut draft, &slots, reading, stated);
-    words::split_grids(&mut draft, &slots, stated);
-    let mut draft = Draft::new(draft.lines);
+    let (slots, mut reshaped) = (Slots::of(draft, samples), draft.clone());
+    graphs::reshape(&mut reshaped, &slots, reading, stated);
+    words::split_grids(&mut reshaped, &slots, stated);
+    let reshaped = Some(Draft::new(reshaped.lines)).filter(|it| it.is_sound(texts));
+    let mut draft = reshaped.unwrap_or_else(|| draft.clone());
     let guessed = guesses::set_aside(&mut draft);
     let mut writer = Writer {
         slots: Slots::of(&draft, samples),

@@ -76,8 +76,8 @@ pub fn set_bounds(draft: &mut Draft, slot: &Slot, values: [Option<Formula>; 2], 
     };
     // A length that an earlier number gives stays so, unless that was chance.
     if length.seen.is_none() && !is_exact {
-        if most.is_none() || !is_counter_bounded && !slot.count.is_empty() {
-            let counter = slot.count.first().and_then(|_| length.exact().cloned());
+        if most.is_none() || !is_counter_bounded && !slot.count.slots.is_empty() {
+            let counter = slot.count.slots.first().and_then(|_| length.exact().cloned());
             let counter = draft.items().into_iter().rfind(|it| it.id < slot.item && Some(formula::name(&it.name)) == counter).map(|it| it.id);
             if let Some(range) = counter.and_then(|it| draft.item_mut(it)?.values.as_mut()).filter(|it| it.is_guessed()) {
                 bounds::set(range, lengths);

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::super::read::{Claim, Formula, Measure, Reading, Says, Term, Value, terms};
-use super::slots::{Place, Quantity, Slot, Slots, Sum};
+use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
+use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
 
 /// So many partial bindings go on after each name.
@@ -64,6 +65,7 @@ impl Binding {
             }
         }
         binder.spread(&mut best);
+        binder.share_among_options(&mut best);
         binder.place_groups(&mut best);
         best
     }
@@ -146,9 +148,13 @@ impl Binder<'_> {
     }
 
     /// Whether the slot is counted as the statement says. `None` if that is not known.
-    fn is_counted(&self, binding: &Binding, count: Option<&Formula>, by: &[Option<&Vec<usize>>]) -> Option<bool> {
+    fn is_counted(&self, binding: &Binding, count: Option<&Formula>, by: &[Option<&Count>]) -> Option<bool> {
         let counters = self.counters(binding, count?).filter(|it| !it.is_empty())?;
-        Some(by.iter().flatten().any(|by| counters.iter().all(|it| by.contains(it))))
+        let probed = formula::convert(count?, &|_| Ok::<_, ()>(Expr::int(PROBE))).ok();
+        let probed = probed.as_ref().and_then(formula::integer).filter(|_| terms(count.unwrap_or(&Expr::int(0))).iter().all(|it| !it.name.is_position()));
+        // "Up to line m + 1" counts the lines before them too.
+        let is_equal = |own: Option<i128>| probed.zip(own).is_none_or(|(said, own)| said == own || own == PROBE && (1..4).contains(&(said - own)));
+        Some(by.iter().flatten().any(|by| counters.iter().all(|it| by.slots.contains(it)) && is_equal(by.probed)))
     }
 
     /// How much the slot looks like the value.
@@ -173,6 +179,7 @@ impl Binder<'_> {
             (rows.is_some() && own.rows.is_none() && !is_fixed && own.path.is_empty(), -2.0),
             (value.count.is_some() && !value.is_text && rows.is_some() && own.place == Place::Single && !own.is_word, -1.0),
             (is_count && own.is_size, 1.0),
+            (is_count && !own.is_size && value.group.is_none() || own.tokens.is_empty(), -4.5),
             (value.is_text && own.is_word, 1.5),
             (value.is_text && !own.is_word, -1.0),
             (value.group.is_none() && !is_list && own.is_size && value.label().eq_ignore_ascii_case("n"), 0.25),
@@ -200,6 +207,7 @@ impl Binder<'_> {
         };
         let starts_line = slot == 0 || all[slot - 1].line != all[slot].line;
         let by_lines = match (groups, lines) {
+            (0, 0) if all[slot].path != all[next.max(1) - 1].path => -0.5,
             _ if groups == lines => 1.5,
             (_, 0) => -2.0,
             (0, _) => -0.7,
@@ -250,6 +258,19 @@ impl Binder<'_> {
         }
     }
 
+    /// A kind of query that got no names takes those of another kind with as many values.
+    fn share_among_options(&self, binding: &mut Binding) {
+        let all = Vec::from_iter(self.slots.all.iter().enumerate());
+        let options = Vec::from_iter(all.chunk_by(|a, b| a.1.path == b.1.path && a.1.line == b.1.line));
+        for own in &options {
+            let is_named = |option: &[(usize, &Slot)]| option.iter().any(|it| binding.is_named(it.0));
+            let twin = options.iter().find(|it| it[0].1.line == own[0].1.line && it.len() == own.len() && is_named(it));
+            for ((slot, _), (other, _)) in own.iter().zip(twin.filter(|_| !is_named(own)).copied().unwrap_or_default()) {
+                (binding.of_values.iter_mut().filter(|it| it.contains(other))).for_each(|it| it.push(*slot));
+            }
+        }
+    }
+
     /// A group with no names gets the lines that lie between those of its neighbours.
     fn place_groups(&self, binding: &mut Binding) {
         let (outline, all) = (&self.reading.outline, &self.slots.all);
@@ -288,6 +309,10 @@ impl Binder<'_> {
             if outline.values_in(at).all(|it| binding.of_values[it].is_empty()) {
                 agreements.push(self.is_counted(binding, group.count.as_ref(), &[count, rows]));
                 binding.score += agreements.iter().flatten().map(|&it| if it { 2.0 } else { -1.0 }).sum::<f32>();
+            }
+            let unnamed = binding.of_groups[at].iter().filter(|&&it| !binding.is_named(it)).count();
+            if unnamed < binding.of_groups[at].len() {
+                binding.score -= 0.3 * unnamed as f32;
             }
             for value in outline.values_in(at).map(|it| &outline.values[it]).filter(|_| !own.is_word) {
                 let counts = Vec::from_iter(binding.of_groups[at].iter().map(|&it| Some(&all[it].count)).chain([rows]));

@@ -34,12 +34,22 @@ pub struct Slot<'a> {
     pub line: usize,
     /// The `repeat`s and the options that it lies in, the outermost first.
     pub path: Vec<(ItemId, usize)>,
-    /// If its line alone is repeated: the slots that count the rows.
-    pub rows: Option<Vec<usize>>,
-    /// The slots that count the list, or the word's characters.
-    pub count: Vec<usize>,
+    /// How many rows there are, if its line alone is repeated.
+    pub rows: Option<Count>,
+    /// The length of the list or the word.
+    pub count: Count,
     pub tokens: Vec<Token<'a>>,
 }
+
+#[derive(Clone, Default)]
+pub struct Count {
+    /// The slots that its formula names.
+    pub slots: Vec<usize>,
+    /// Its value if each name is `PROBE`, which tells `n` from `n - 1`.
+    pub probed: Option<i128>,
+}
+
+pub const PROBE: i128 = 17;
 
 /// The value in a slot, or its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,13 +136,16 @@ impl<'a> Slots<'a> {
             })
     }
 
-    fn counters(&self, range: Option<&Range>, path: &[(ItemId, usize)]) -> Vec<usize> {
+    fn counters(&self, range: Option<&Range>, path: &[(ItemId, usize)]) -> Count {
         let names = range.and_then(Range::exact).map_or(Vec::new(), formula::names);
         let find = |name: &String| (self.all.iter()).rposition(|it| it.names[0] == *name && path.starts_with(&it.path));
-        names.into_iter().filter_map(find).collect()
+        Count {
+            slots: names.into_iter().filter_map(find).collect(),
+            probed: range.and_then(Range::exact).and_then(|it| formula::evaluate(it, |_| Some(PROBE))),
+        }
     }
 
-    fn block(&mut self, block: &Block, path: &[(ItemId, usize)], rows: Option<&Vec<usize>>) {
+    fn block(&mut self, block: &Block, path: &[(ItemId, usize)], rows: Option<&Count>) {
         for line in block {
             self.lines += 1;
             for item in line {
@@ -141,8 +154,8 @@ impl<'a> Slots<'a> {
         }
     }
 
-    fn item(&mut self, item: &Item, path: &[(ItemId, usize)], rows: Option<&Vec<usize>>) {
-        let [first, last] = [item.counts.first(), item.counts.last()].map(|it| self.counters(it, path));
+    fn item(&mut self, item: &Item, path: &[(ItemId, usize)], rows: Option<&Count>) {
+        let [first, mut last] = [item.counts.first(), item.counts.last()].map(|it| self.counters(it, path));
         let inner = || item.inner.iter().flatten().flatten();
         let (own_rows, places) = match item.kind {
             Kind::Literal(_) => return,
@@ -160,6 +173,7 @@ impl<'a> Slots<'a> {
             Kind::Matrix => (Some(&first), vec![(item, Place::List)]),
             Kind::Grid => (Some(&first), vec![(item, Place::Row)]),
             Kind::Tree | Kind::Graph { .. } => {
+                last.probed = last.probed.map(|it| it - i128::from(item.kind == Kind::Tree));
                 let ends = [0, 1].map(|end| (item, Place::End(end))).into_iter();
                 (Some(&last), ends.chain(inner().map(|it| (it, Place::Weight))).collect())
             }
@@ -176,7 +190,7 @@ impl<'a> Slots<'a> {
                 line: self.lines,
                 path: path.to_vec(),
                 rows: own_rows.or(rows).cloned(),
-                count: if is_edge { Vec::new() } else { last.clone() },
+                count: if is_edge { Count::default() } else { last.clone() },
                 tokens: Vec::new(),
             });
         }

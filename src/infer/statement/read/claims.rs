@@ -135,6 +135,7 @@ impl Reader<'_> {
         match &pieces[at] {
             Piece::Word(word) => self.add_word(word),
             Piece::Sign('—') => (self.is_describing, self.subject.is_sure) = (self.has_verb, false),
+            Piece::Phrase(Meaning::Explains, _) => self.is_describing = at > 0,
             Piece::Sign(';') => self.is_describing = false,
             Piece::Operand(it) if it.unit == Some(Unit::Lines) => self.restart(),
             Piece::Phrase(meaning, _) => match meaning {
@@ -145,6 +146,7 @@ impl Reader<'_> {
                 Meaning::Absolute => self.subject.measure = Measure::Absolute,
                 Meaning::Sum => self.subject.is_sum = !self.is_describing,
                 Meaning::CountOf => self.subject.is_count = true,
+                Meaning::Text if self.sentence.has(Meaning::Each) && !self.has_verb => self.subject.is_all = true,
                 Meaning::All => self.subject.is_all = true,
                 // "n integers, each at most 9" says nothing of n.
                 Meaning::Number | Meaning::Text if at > 0 && pieces[at - 1].name().is_some() => {
@@ -201,6 +203,10 @@ impl Reader<'_> {
         if !after.is_empty() {
             (subject.formulas, subject.is_sure) = (after, true);
         }
+        // "At most 9 in absolute value."
+        if self.sentence.pieces[at..].iter().take(5).take_while(|it| !matches!(it, Piece::Sign(_)) && !it.is(Meaning::And)).any(|it| it.is(Meaning::Absolute)) && matches!(says, Says::Bound(Op::AtMost | Op::Less, _)) {
+            subject.measure = Measure::Absolute;
+        }
         subject.measure = measure.unwrap_or(subject.measure);
         for formula in &mut subject.formulas {
             *formula = measured(formula.clone(), subject.measure);
@@ -233,14 +239,14 @@ impl Reader<'_> {
             }
             Piece::Phrase(meaning, operands) => self.phrase(at, *meaning, operands),
             Piece::Alphabet(set) => self.spell(at, Some(set), None),
-            Piece::Unit(Unit::Digits) => self.spell(at, Some("0-9"), None),
+            Piece::Unit(Unit::Digits) if !matches!(pieces.get(at + 1), Some(Piece::Quoted(_))) => self.spell(at, Some("0-9"), None),
             Piece::Quoted(text) => self.spell(at, None, Some(text.clone())),
             Piece::Operand(it) if matches!(it.unit, Some(Unit::Characters | Unit::Digits)) => {
                 self.bound(at, Op::Equal, it, true);
             }
             Piece::Operand(it) => match it.constant() {
                 Some(number) if self.sentence.has(Meaning::OneOf) => self.spell(at, None, Some(number.to_string())),
-                number => self.said.has_other_bound |= number >= Some(50) && !self.is_describing,
+                number => self.said.has_other_bound |= number >= Some(100) && !self.is_describing && !self.sentence.has(Meaning::Subtask),
             },
             Piece::Sign(sign) => self.said.has_other_bound |= "≤≥≠".contains(*sign),
             _ => {}
@@ -256,6 +262,7 @@ impl Reader<'_> {
         };
         let (is_allowed, number) = (is_near(May), |value| Operand { formula: Expr::int(value), unit: None, is_word: false });
         match (meaning, operands) {
+            (More | Less, _) if is_allowed => {}
             (AtMost, [bound]) => self.bound(at, Op::AtMost, bound, false),
             (Less, [bound]) => self.bound(at, Op::Less, bound, false),
             (AtLeast, [bound]) => self.bound(at, Op::AtLeast, bound, false),
@@ -316,7 +323,7 @@ impl Reader<'_> {
             && next.is_some_and(|it| matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text))
             && self.sentence.pieces[..at].last().is_some_and(|it| it.is(Meaning::Given));
         if bound.is_word && !is_length && bound.constant() < Some(10) && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_)))) {
-            self.said.has_other_promise |= !is_optional && !self.is_describing;
+            self.said.has_other_promise |= !is_optional && !self.is_describing && !is_tests && !self.sentence.has(Meaning::May);
             return;
         }
         let claim = self.push(at, Says::Bound(op, bound.formula.clone()), is_length.then_some(Measure::Length));

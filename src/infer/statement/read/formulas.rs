@@ -225,7 +225,7 @@ impl Parser<'_> {
         let text = number.to_string();
         let split = match number.whole().filter(|_| is_bare && self.tokens[at].span.len() == text.len()) {
             Some(102..=109 | 1010..=1018) if is_factor => 2,
-            Some(105 | 106 | 109 | 1018) if !self.notation.has_powers || before('≤') => 2,
+            Some(105 | 106 | 109 | 1018) if !self.notation.has_powers || before('≤') || before('-') && self.is(at + 1, '≤') => 2,
             _ if self.notation.has_powers => 0,
             Some(103..=109 | 1010..=1018 | 10100) => 2,
             Some(231 | 232 | 263 | 264) => 1,
@@ -241,6 +241,14 @@ impl Parser<'_> {
             }
             _ => (Expr::Constant(number), at + 1),
         }
+    }
+
+    /// `a_1 + a_2 + … + a_n`, as `a_i`.
+    fn added_up(&self, at: usize) -> Parsed<Vec<Formula>> {
+        let mut name = self.name(at).filter(|it| !it.index.is_empty() && self.is(at + 1, '+'))?;
+        let dots = [at + 2, at + 4, at + 6].into_iter().find(|&it| self.is(it, '…') && self.is(it + 1, '+'))?;
+        name.index = "i".to_owned();
+        self.tokens.get(dots + 2).map(|_| (vec![Expr::Name(name.into())], dots + 3))
     }
 
     /// Names with commas between them, or one formula.
@@ -268,7 +276,9 @@ impl Parser<'_> {
                 chain.summed = Some(chain.groups.len());
                 at = self.after_limits(at + 1);
             }
-            let Some((mut group, mut after)) = self.group(at) else {
+            let added = self.added_up(at);
+            chain.summed = chain.summed.or(added.as_ref().map(|_| chain.groups.len()));
+            let Some((mut group, mut after)) = added.or_else(|| self.group(at)) else {
                 break;
             };
             if group.len() > 1 && !chain.groups.is_empty() && self.starts_another(&chain, &group, after) {

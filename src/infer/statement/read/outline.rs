@@ -147,7 +147,9 @@ impl Outline {
                 let name = &term.name;
                 let is_other_case = !self.groups.is_empty() && name.index.is_empty();
                 let find = if is_other_case { Self::find_in_any_case } else { Self::find };
-                let is_new = find(self, name).is_empty() && !name.is_position() && self.spelled_out(name).is_none();
+                // Copying flattens a_m to am.
+                let is_element = name.base.len() == 2 && self.values.iter().any(|it| it.is_indexed && it.name.base == name.base[..1]) && self.values.iter().any(|it| it.name.base == name.base[1..]);
+                let is_new = !is_element && find(self, name).is_empty() && !name.is_position() && self.spelled_out(name).is_none();
                 if is_new && !claim.is_optional {
                     self.add_value(Value::named(name, None));
                 }

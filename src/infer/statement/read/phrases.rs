@@ -6,14 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::super::text::{Token, TokenKind, tokens};
-
-const TABLES: [&str; 5] = [
-    include_str!("../phrases/en.toml"),
-    include_str!("../phrases/ko.toml"),
-    include_str!("../phrases/ja.toml"),
-    include_str!("../phrases/zh.toml"),
-    include_str!("../phrases/ru.toml"),
-];
+use crate::statement::PHRASE_FILES;
 
 /// The keys of a table's `[input.phrases]`. docs/reference/statement.md says what each means.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +16,7 @@ pub enum Meaning {
     Subtask,
     Share,
     Example,
+    Explains,
     NewLine,
     SameLine,
     Nth,
@@ -156,7 +150,7 @@ pub static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
         root: Node::default(),
         endings: Vec::new(),
     };
-    for text in TABLES {
+    for text in PHRASE_FILES {
         all.add(toml::from_str::<File>(text).expect("a built-in table").input);
     }
     all.endings.sort_by_key(|it| std::cmp::Reverse(it.len()));

@@ -18,6 +18,8 @@ struct Reader {
     is_about_tests: bool,
     /// The rest is what this sentence has said so far.
     has_opened: bool,
+    has_declared: bool,
+    declares: bool,
     count: Option<Formula>,
     is_text: bool,
     words: Vec<String>,
@@ -39,8 +41,9 @@ impl Reader {
         (self.count, self.words) = (None, Vec::new());
         let is_line = |it: &Piece| it.is(Meaning::NewLine) || it.is(Meaning::SameLine) || matches!(it, Piece::Operand(Operand { unit: Some(Unit::Lines), .. }));
         let declares = (sentence.has(Meaning::Given) && !sentence.has(Meaning::Guarantee)) || sentence.pieces.iter().any(is_line);
+        (self.has_declared, self.declares) = (false, declares);
         let places = (0..sentence.pieces.len()).map(|at| {
-            self.piece(sentence, at, declares);
+            self.piece(sentence, at);
             self.outline.groups.len().checked_sub(1)
         });
         let places = Vec::from_iter(places);
@@ -72,12 +75,12 @@ impl Reader {
         self.outline.groups.last_mut().expect("one was just added")
     }
 
-    fn piece(&mut self, sentence: &Sentence, at: usize, declares: bool) {
-        let pieces = &sentence.pieces;
+    fn piece(&mut self, sentence: &Sentence, at: usize) {
+        let (pieces, declares) = (&sentence.pieces, self.declares);
         match &pieces[at] {
             Piece::Sign('(') => self.depth += 1,
             Piece::Sign(')') => self.depth = self.depth.saturating_sub(1),
-            Piece::Sign('—') => self.is_describing = self.has_values() && self.has_opened,
+            Piece::Sign('—') | Piece::Phrase(Meaning::Explains, _) => self.is_describing = self.has_declared,
             Piece::Sign(';') => self.is_describing = false,
             Piece::Phrase(Meaning::NewLine, _) => self.open(),
             Piece::Operand(count) if count.unit == Some(Unit::Lines) && !self.is_describing => {
@@ -136,7 +139,7 @@ impl Reader {
                 self.declare(name, count);
             }
             piece => {
-                let is_new_here = declares || !self.has_values() || self.follows_noun(pieces, at);
+                let is_new_here = declares || self.has_declared || !self.has_values() || self.follows_noun(pieces, at);
                 if let Some(name) = piece.name().filter(|_| is_new_here && !self.is_describing)
                     && (declares || !self.outline.groups.is_empty())
                     && (!name.is_position() || is_listed(pieces, at))
@@ -163,7 +166,7 @@ impl Reader {
 
     fn note(&mut self, word: &str) {
         self.words.push(word.to_owned());
-        if let Some(group) = self.outline.groups.last_mut().filter(|it| it.words.len() < MOST_WORDS) {
+        if let Some(group) = self.outline.groups.last_mut().filter(|it| self.declares && it.words.len() < MOST_WORDS) {
             group.words.push(word.to_owned());
         }
     }
@@ -183,7 +186,7 @@ impl Reader {
             }
         }
         self.group();
-        self.is_filled = true;
+        (self.is_filled, self.has_declared) = (true, true);
         let (mut words, group) = (std::mem::take(&mut self.words), self.outline.groups.len() - 1);
         words.truncate(MOST_WORDS);
         let is_run = count.is_some();
