@@ -13,7 +13,10 @@ pub(super) fn require(draft: &mut Draft, item: ItemId, condition: String) -> Opt
 impl Writer<'_> {
     /// False if it cannot be kept.
     pub(super) fn condition(&mut self, left: &Sum, op: Op, right: &Sum) -> bool {
-        let whole = left.clone().with(op, right.clone());
+        let whole = match left {
+            Expr::Binary(Op::Or, _) => left.clone(),
+            _ => left.clone().with(op, right.clone()),
+        };
         let used = Vec::from_iter(formula::names(&whole).into_iter().copied());
         let Some(last) = used.iter().map(|it| it.slot).max() else {
             return false;

@@ -1,10 +1,10 @@
 //! What becomes of the promises that only the samples keep.
 
-use super::super::bind::{Fact, Stated};
+use super::super::bind::{Binding, Fact, Quantity, Stated};
 use super::super::read::{Meaning, Says};
 use super::Writer;
-use crate::infer::draft::{Draft, Item, ItemId, Kind, Origin, Promise, Rule, formula};
-use crate::spec::Expr;
+use crate::infer::draft::{Draft, End, GuessKind, Item, ItemId, Kind, Origin, Promise, Rule, formula};
+use crate::spec::{Expr, Op};
 
 pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
     let mut all = Vec::new();
@@ -14,6 +14,21 @@ pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
         all.extend(guessed.map(|rule| (item.id, rule)));
     });
     all
+}
+
+/// The guessed orders between the numbers of a row. A promise that was not understood may be one.
+pub fn ties(draft: &Draft) -> Vec<(ItemId, Rule)> {
+    let rows = draft.items().into_iter().flat_map(|it| it.inner.iter().flatten());
+    let pairs = rows.flat_map(|row| row.windows(2)).filter(|pair| !pair[0].is_size);
+    let ties = pairs.filter_map(|pair| {
+        let low = &pair[1].values.as_ref()?.low.value;
+        (formula::names(low) == [&pair[0].name]).then(|| {
+            let mut own = pair[1].clone();
+            own.promise(Promise::Condition(format!("{} <= {}", formula::show(low), own.name)), Origin::Samples, 0.4);
+            Some((own.id, own.rules.pop()?))
+        })?
+    });
+    ties.collect()
 }
 
 /// The words with which a statement would make the promise. With none, no words for it are known.
@@ -35,6 +50,31 @@ fn meanings(promise: &Promise) -> &'static [Meaning] {
 }
 
 impl Writer<'_> {
+    /// "The number of a city" has no stated bound, but the stated sizes may be below the samples'.
+    pub(super) fn tie_indexes(&mut self, binding: &Binding) {
+        let groups = self.reading.outline.groups.iter().zip(&binding.of_groups);
+        for &slot in groups.filter(|it| it.0.has_indexes).flat_map(|it| it.1) {
+            let value = |slot| Expr::Name(Quantity { slot, is_length: false });
+            let (item, own) = (self.item(slot), &self.slots.all[slot]);
+            let is_size = |&it: &usize| {
+                let is_stated = self.item(it).values.as_ref().is_some_and(|it| !it.is_guessed());
+                is_stated && self.slots.is_visible(it, slot) && self.slots.keep(&value(slot), Op::AtMost, &value(it))
+            };
+            let is_open = item.values.as_ref().is_some_and(|it| !it.high.origin.is_certain() && formula::integer(&it.high.value).is_some());
+            if let Some(size) = (0..slot).find(is_size).filter(|_| is_open && !own.is_size && own.is_digits()) {
+                let (id, size) = (item.id, self.formula(&value(size)));
+                self.attempt(|draft| {
+                    let range = draft.item_mut(id)?.values.as_mut()?;
+                    let free = range.high.looser.last().map_or(&range.high.value, |it| &it.value).clone();
+                    range.high.set(size, Origin::Samples);
+                    range.high.allow(free, GuessKind::Promise, 0.1);
+                    range.reach(End::Low, 1, Origin::Samples);
+                    Some(())
+                });
+            }
+        }
+    }
+
     /// `is_read` says that the whole input section was there, and has no promise that was not understood.
     pub(super) fn restore(&mut self, guessed: Vec<(ItemId, Rule)>, stated: &[Stated], is_read: bool) {
         let is_allowed = |meaning| stated.iter().any(|it| matches!(it.claim.says, Says::Allows(it) if it == meaning));
@@ -54,7 +94,12 @@ impl Writer<'_> {
             let is_unsaid = is_read && !words.is_empty() && !words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
             let draft = &self.draft;
             let item = draft.items().into_iter().find(|it| it.id == id);
-            if !is_denied && !is_unsaid && item.is_some_and(|it| !it.keeps(&rule.promise) && has_room(draft, it, &rule.promise)) {
+            // A tie that the item's own bound still has.
+            let is_bound = |item: &Item| {
+                let low = item.values.as_ref().map(|it| format!("{} <= {}", formula::show(&it.low.value), item.name));
+                low.map(Promise::Condition).as_ref() == Some(&rule.promise)
+            };
+            if !is_denied && !is_unsaid && item.is_some_and(|it| !is_bound(it) && !it.keeps(&rule.promise) && has_room(draft, it, &rule.promise)) {
                 self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
             }
         }

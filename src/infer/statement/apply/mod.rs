@@ -45,7 +45,8 @@ pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft
     words::split_grids(&mut reshaped, &slots, stated);
     let reshaped = Some(Draft::new(reshaped.lines)).filter(|it| it.is_sound(texts));
     let mut draft = reshaped.unwrap_or_else(|| draft.clone());
-    let guessed = guesses::set_aside(&mut draft);
+    let mut guessed = guesses::set_aside(&mut draft);
+    let ties = guesses::ties(&draft);
     let mut writer = Writer {
         slots: Slots::of(&draft, samples),
         draft,
@@ -61,8 +62,10 @@ pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft
     writer.bounds(stated);
     writer.promises(stated, &guessed);
     writer.quote(stated);
-    let is_read = binding.is_whole && super::account::unread_promises(reading, stated).is_empty();
-    writer.restore(guessed, stated, is_read);
+    let is_understood = super::account::unread_promises(reading, stated).is_empty();
+    guessed.extend(ties.into_iter().filter(|_| !is_understood));
+    writer.restore(guessed, stated, binding.is_whole && is_understood);
+    writer.tie_indexes(binding);
     writer.rename(binding);
     writer.draft
 }

@@ -66,7 +66,8 @@ pub fn set_bounds(draft: &mut Draft, slot: &Slot, values: [Option<Formula>; 2], 
     };
     let is_exact = lengths[0] == lengths[1];
     if let Some(spelling) = word.spelling.as_mut().filter(|it| most.is_some() && !is_exact && !it.origin.is_certain())
-        && matches!(spelling.value, Spelling::Keywords(_))
+        && !matches!(spelling.value, Spelling::Characters(_))
+        && slot.tokens.iter().all(|it| it.text.chars().all(char::is_alphabetic))
         && let Some(step) = spelling.looser.pop()
     {
         spelling.value = step.value;
@@ -165,10 +166,17 @@ impl Writer<'_> {
         }
         // "Lowercase English letters" names one case, though "English letters" alone names both.
         let has_case = sets.iter().any(|it| it == "a-z" || it == "A-Z");
-        let classes = sets.iter().filter(|it| !has_case || *it != "a-zA-Z").flat_map(|it| characters(it));
+        let classes = sets.iter().filter(|it| !has_case || *it != "a-zA-Z").map(|it| characters(it));
         let singles = listed.iter().filter(|it| it.chars().count() == 1).flat_map(|it| it.chars());
-        let mut set = BTreeSet::from_iter(classes.chain(singles).filter(|it| !it.is_whitespace()));
+        let singles = BTreeSet::from_iter(singles.filter(|it| !it.is_whitespace()));
         let seen = BTreeSet::from_iter(own.tokens.iter().flat_map(|it| it.text.chars()));
+        // "The letters 'A' and 'B'" are not all the letters.
+        let is_spelled_out = |class: &Vec<char>| {
+            class.iter().filter(|it| singles.contains(it)).count() > 1
+                && class.iter().all(|it| singles.contains(it) || !seen.contains(it))
+        };
+        let mut set = BTreeSet::from_iter(classes.filter(|it| !is_spelled_out(it)).flatten());
+        set.extend(singles);
         if !sets.is_empty() && seen.iter().any(|it| it.is_ascii_digit() && !set.contains(it)) {
             set.extend('0'..='9');
         }

@@ -73,6 +73,7 @@ impl<'a> Search<'a> {
         if self.next_lines(&self.wrapped(shapes, true)).is_none() {
             return;
         }
+        let is_unnamed = self.outline.values_in(at).next().is_none();
         for rows in self.row_counts(at, group, scope) {
             let opened = Vec::from_iter(shapes.iter().cloned().chain(rows.map(|it| repeat(it, Vec::new(), true))));
             let Some(visits) = self.next_lines(&self.wrapped(&opened, true)) else {
@@ -92,11 +93,16 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 longer.extend((self.has_tests && shapes.is_empty()).then_some(None));
-                self.extend(at + 1, &[shapes, &[shape]].concat(), &longer);
+                let shapes = [shapes, &[shape]].concat();
+                self.extend(at + 1, &shapes, &longer);
+                // "Then the start and the end are given" may be two lines.
+                if rows.is_none() && is_unnamed && at + 1 == self.outline.groups.len() && shapes.len() < at + 4 {
+                    self.extend(at, &shapes, &longer);
+                }
             }
         }
         // The sentence may have described a line a second time.
-        if self.outline.values_in(at).next().is_none() {
+        if is_unnamed {
             self.extend(at + 1, shapes, scope);
         }
     }

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::super::read::{Claim, Formula, Measure, Reading, Says, Term, Value, terms};
+use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
 use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
 use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
@@ -175,7 +176,7 @@ impl Binder<'_> {
             (is_list && own.is_many(), 1.0),
             (is_list && !own.is_many() && !is_fixed && !own.is_word, if own.path.is_empty() { -4.5 } else { -2.0 }),
             (!is_list && !value.is_text && own.place == Place::List, if value.group.is_some() { -2.0 } else { -1.0 }),
-            (!is_list && rows.is_none() && own.rows.is_some() && !outline.has_tests, -0.5),
+            (!is_list && rows.is_none() && own.rows.is_some() && !outline.has_tests, -1.0),
             (rows.is_some() && own.rows.is_none() && !is_fixed && own.path.is_empty(), -2.0),
             (value.count.is_some() && !value.is_text && rows.is_some() && own.place == Place::Single && !own.is_word, -1.0),
             (is_count && own.is_size, 1.0),
@@ -271,6 +272,32 @@ impl Binder<'_> {
         }
     }
 
+    /// The group of each line, if it has its own: the pairing in order that fits best.
+    fn pairs(&self, binding: &Binding, groups: Range<usize>, lines: &[&Slot]) -> Vec<Option<usize>> {
+        let fit = |group: &Group, line: &Slot| {
+            let counts = [
+                self.is_counted(binding, group.rows.as_ref(), &[line.rows.as_ref()]),
+                self.is_counted(binding, group.count.as_ref(), &[Some(&line.count), line.rows.as_ref()]),
+            ];
+            let is_blank = group.words.is_empty() && group.count.is_none() && group.rows.is_none() && !group.is_text;
+            let agreement: i32 = counts.iter().flatten().map(|&it| if it { 3 } else { -2 }).sum();
+            4 + agreement - i32::from(is_blank) - i32::from(group.is_text && !line.is_word)
+        };
+        // The best pairing of the groups so far with each number of first lines.
+        let mut best = Vec::from_iter((0..=lines.len()).map(|count| (0, vec![None; count])));
+        for at in groups {
+            let before = best.clone();
+            for (place, line) in lines.iter().enumerate() {
+                let paired = (before[place].0 + fit(&self.reading.outline.groups[at], line), &before[place].1, Some(at));
+                let (score, pairs, own) = if paired.0 > best[place].0 { paired } else { (best[place].0, &best[place].1, None) };
+                if score > best[place + 1].0 {
+                    best[place + 1] = (score, [&pairs[..], &[own]].concat());
+                }
+            }
+        }
+        best.pop().unwrap_or_default().1
+    }
+
     /// A group with no names gets the lines that lie between those of its neighbours.
     fn place_groups(&self, binding: &mut Binding) {
         let (outline, all) = (&self.reading.outline, &self.slots.all);
@@ -283,17 +310,13 @@ impl Binder<'_> {
             let to = lines.get(end).and_then(|it| it.iter().min()).map_or(usize::MAX, |&it| it);
             let mut free = Vec::from_iter(all.iter().filter(|it| from < it.line && it.line < to));
             free.dedup_by_key(|it| it.line);
-            let (mut next, mut last) = (0, group.checked_sub(1));
-            for (at, own) in outline.groups.iter().enumerate().take(end).skip(group) {
-                let is_spare = end - at > free.len() - next;
-                let is_unlike = |it: &&Slot| own.rows.is_some() && it.rows.is_none() || own.words.is_empty() && own.count.is_none() && own.rows.is_none() && !own.is_text;
-                if let Some(slot) = free.get(next).filter(|it| !is_spare || !is_unlike(it)) {
-                    lines[at].push(slot.line);
-                    (next, last) = (next + 1, Some(at));
+            free.truncate(REACH);
+            let mut last = group.checked_sub(1);
+            for (slot, own) in free.iter().zip(self.pairs(binding, group..end, &free)) {
+                last = own.or(last);
+                if let Some(own) = last.or((group < end).then_some(group)) {
+                    lines[own].push(slot.line);
                 }
-            }
-            if let Some(last) = last {
-                lines[last].extend(free[next..].iter().map(|it| it.line));
             }
             group = end + 1;
         }
@@ -302,6 +325,11 @@ impl Binder<'_> {
         binding.is_whole = !lines.is_empty() && all.iter().all(|it| lines.iter().flatten().any(|&line| line == it.line));
         for (at, group) in outline.groups.iter().enumerate() {
             let Some(own) = binding.of_groups[at].last().map(|&it| &all[it]) else {
+                // Rows that the statement counts are missing, unless they are the tests or were named twice.
+                let counters = group.rows.as_ref().and_then(|it| self.counters(binding, it));
+                if counters.is_some_and(|it| it.iter().any(|&it| !all[it].is_size)) {
+                    (binding.score, binding.is_whole) = (binding.score - 1.0, false);
+                }
                 continue;
             };
             let (count, rows) = (Some(&own.count), own.rows.as_ref());

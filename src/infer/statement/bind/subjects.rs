@@ -194,7 +194,7 @@ impl Finder<'_> {
             }
             // The length of a stick is a value like any other.
             Measure::Length if subject.is_in_digits || self.slots.all.iter().any(|it| it.is_word) && subject.words.is_empty() => None,
-            _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && subject.words.is_empty() => None,
+            _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && (subject.words.is_empty() || own.is_many()) => None,
             Measure::Absolute => Some(value.clone().with(Op::Max, Expr::int(0).with(Op::Subtract, value))),
             _ => Some(value),
         }
@@ -204,7 +204,7 @@ impl Finder<'_> {
     fn candidates(&self, subject: &Subject, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let (outline, binding) = (&self.reading.outline, self.binding);
         let names = subject.formulas.iter().flat_map(terms).flat_map(|it| outline.find_in_any_case(&it.name));
-        let named = Vec::from_iter(names.flat_map(|it| binding.of_values[it].clone()));
+        let named = Vec::from_iter(BTreeSet::from_iter(names.flat_map(|it| binding.of_values[it].clone())));
         let fitting = |slots: &[usize]| Vec::from_iter(slots.iter().copied().filter(|&it| fits(it)));
         if subject.is_sure && !fitting(&named).is_empty() {
             return fitting(&named);

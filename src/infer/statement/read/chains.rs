@@ -15,6 +15,14 @@ pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {
     if all().any(is_position) && !all().flat_map(terms).any(|it| !it.name.index.is_empty()) {
         return Vec::new();
     }
+    // `(x_i, y_i) ≠ (x_j, y_j)`.
+    if let Some(tuples @ Expr::Binary(Op::Or, _)) = all().next()
+        && terms(tuples).iter().any(|it| it.name.index == "j")
+    {
+        let mut claim = Claim::about(tuples.clone(), Says::Promise(Meaning::Distinct));
+        claim.subject.is_all = true;
+        return vec![claim];
+    }
     let (chain, mut claims) = without_runs(chain);
     for (at, &sign) in chain.signs.iter().enumerate() {
         for left in &chain.groups[at] {
@@ -103,7 +111,7 @@ fn widened(formula: &Formula, group: &[Formula]) -> Formula {
 }
 
 fn order(first: &str, sign: Op, last: &str) -> Option<Meaning> {
-    let is_backwards = first.contains('+') || last.ends_with("-1") && first.starts_with(['i', 'j']);
+    let is_backwards = first.contains('+') || last == "1" || last.ends_with("-1") && first.starts_with(['i', 'j']);
     if first.contains(',') {
         return (sign == Op::Equal).then_some(Meaning::Symmetric);
     }

@@ -73,6 +73,8 @@ struct Reader<'a> {
     /// After a dash, words tell what a value means.
     is_describing: bool,
     has_verb: bool,
+    /// The word "length" came after the name.
+    is_measured_after: bool,
     /// The claim that gathers the sentence's characters.
     spelling: Option<usize>,
 }
@@ -95,6 +97,7 @@ pub fn of(sentence: &Sentence, groups: &[Option<usize>], outline: &Outline) -> (
         is_used: false,
         is_describing: false,
         has_verb: false,
+        is_measured_after: false,
         spelling: None,
     };
     for (at, &group) in groups.iter().enumerate() {
@@ -125,6 +128,12 @@ impl Reader<'_> {
             let before = pieces[..at].iter().rfind(|it| !is_link(it));
             if self.is_used {
                 self.restart();
+            } else if self.subject.is_sum && pieces[at - 1].is(Meaning::And) {
+                // In "the sum of p's lengths and of n", the length is that of p alone.
+                if self.is_measured_after {
+                    let measure = std::mem::take(&mut self.subject.measure);
+                    (self.subject.formulas.iter_mut()).for_each(|it| *it = measured(it.clone(), measure));
+                }
             } else if !matches!(before, Some(Piece::Operand(_) | Piece::Run { .. })) {
                 self.subject.formulas.clear();
             }
@@ -142,7 +151,12 @@ impl Reader<'_> {
                 Meaning::NewLine | Meaning::Subtask | Meaning::Share => self.restart(),
                 Meaning::Tests if !self.subject.is_sum => self.add_word("test"),
                 Meaning::Given => self.has_verb = true,
-                Meaning::Length => self.subject.measure = Measure::Length,
+                Meaning::Length => {
+                    self.subject.measure = Measure::Length;
+                    self.subject.is_in_digits = at > 0 && pieces[at - 1].is(Meaning::Number);
+                    self.is_measured_after = !self.subject.formulas.is_empty();
+                }
+                Meaning::Index | Meaning::Graph => self.add_word(&self.sentence.text[self.sentence.spans[at].clone()]),
                 Meaning::Absolute => self.subject.measure = Measure::Absolute,
                 Meaning::Sum => self.subject.is_sum = !self.is_describing,
                 Meaning::CountOf => self.subject.is_count = true,
@@ -219,6 +233,20 @@ impl Reader<'_> {
     fn claim(&mut self, at: usize) {
         let pieces = &self.sentence.pieces;
         match &pieces[at] {
+            // "N = 0 or 1."
+            Piece::Chain(chain) if chain.signs == [Op::Equal] && pieces.get(at + 1).is_some_and(|it| it.is(Meaning::Or)) => {
+                self.restart();
+                (self.subject.formulas, self.subject.is_sure) = (chain.groups[0].clone(), true);
+                let others = pieces[at + 2..].iter().take(1).filter_map(|it| match it {
+                    Piece::Operand(it) => Some(&it.formula),
+                    _ => None,
+                });
+                for option in chain.groups[1].iter().chain(others) {
+                    if let Expr::Constant(number) = option {
+                        self.spell(at, None, Some(number.to_string()));
+                    }
+                }
+            }
             Piece::Chain(chain) => {
                 let text = self.sentence.text[self.sentence.spans[at].clone()].replace('$', "");
                 // In "the sum of n ≤ 9", the words before the chain belong to it.
@@ -239,13 +267,13 @@ impl Reader<'_> {
             }
             Piece::Phrase(meaning, operands) => self.phrase(at, *meaning, operands),
             Piece::Alphabet(set) => self.spell(at, Some(set), None),
-            Piece::Unit(Unit::Digits) if !matches!(pieces.get(at + 1), Some(Piece::Quoted(_))) => self.spell(at, Some("0-9"), None),
+            Piece::Unit(Unit::Digits) => self.spell(at, Some("0-9"), None),
             Piece::Quoted(text) => self.spell(at, None, Some(text.clone())),
             Piece::Operand(it) if matches!(it.unit, Some(Unit::Characters | Unit::Digits)) => {
                 self.bound(at, Op::Equal, it, true);
             }
             Piece::Operand(it) => match it.constant() {
-                Some(number) if self.sentence.has(Meaning::OneOf) => self.spell(at, None, Some(number.to_string())),
+                Some(number) if self.sentence.has(Meaning::OneOf) || is_in_list(pieces, at) => self.spell(at, None, Some(number.to_string())),
                 number => self.said.has_other_bound |= number >= Some(100) && !self.is_describing && !self.sentence.has(Meaning::Subtask),
             },
             Piece::Sign(sign) => self.said.has_other_bound |= "≤≥≠".contains(*sign),
@@ -328,7 +356,7 @@ impl Reader<'_> {
         }
         let claim = self.push(at, Says::Bound(op, bound.formula.clone()), is_length.then_some(Measure::Length));
         claim.is_optional = is_optional;
-        claim.subject.is_in_digits = bound.unit == Some(Unit::Digits);
+        claim.subject.is_in_digits |= bound.unit == Some(Unit::Digits);
         if is_tests || counts_next || matches!(bound.unit, Some(Unit::Lines | Unit::Things)) && !claim.subject.is_sure {
             (claim.subject.is_count, claim.subject.is_sure) = (true, false);
             claim.subject.formulas.clear();
@@ -350,4 +378,12 @@ impl Reader<'_> {
             all.extend(listed);
         }
     }
+}
+
+/// Whether the number is one of at least three with commas between them.
+fn is_in_list(pieces: &[Piece], at: usize) -> bool {
+    let is_member = |it: &Piece| matches!(it, Piece::Operand(it) if it.constant().is_some() && it.unit.is_none());
+    let is_pair = |it: &&[Piece]| it.iter().any(is_member) && it.iter().any(|it| matches!(it, Piece::Sign(',')));
+    let (before, after) = (pieces[..at].rchunks_exact(2), pieces[at + 1..].chunks_exact(2));
+    before.take(2).take_while(is_pair).count() + after.take(2).take_while(is_pair).count() >= 2
 }

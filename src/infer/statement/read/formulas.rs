@@ -302,6 +302,28 @@ impl Parser<'_> {
         (chain.groups.len() > 1 && chain.signs.len() + 1 == chain.groups.len()).then_some((chain, end))
     }
 
+    /// `(x1, y1) ≠ (x2, y2)`, as a chain that says "x1 ≠ x2 or y1 ≠ y2" is not 0.
+    pub fn unequal_tuples(&self, at: usize) -> Parsed<Chain> {
+        let tuple = |mut at: usize| {
+            let mut members = Vec::new();
+            while self.is(at, if members.is_empty() { '(' } else { ',' }) && members.len() < 4 {
+                let (member, end) = self.formula(at + 1)?;
+                members.push(member);
+                at = end;
+            }
+            (members.len() > 1 && self.is(at, ')')).then_some((members, at + 1))
+        };
+        let (left, at) = tuple(at).filter(|it| self.is(it.1, '≠'))?;
+        let (right, end) = tuple(at + 1)?;
+        let pairs = left.into_iter().zip(right).map(|(a, b)| a.with(Op::Unequal, b));
+        let chain = Chain {
+            groups: vec![vec![pairs.reduce(|all, it| all.with(Op::Or, it))?], vec![Expr::int(0)]],
+            signs: vec![Op::Unequal],
+            summed: None,
+        };
+        Some((chain, end))
+    }
+
     /// Whether the group's comma ends the chain, as in `1 ≤ u ≤ n, u ≠ v`.
     fn starts_another(&self, chain: &Chain, group: &[Formula], after: usize) -> bool {
         let rises = |sign: Op| matches!(sign, Op::Less | Op::AtMost);

@@ -31,6 +31,7 @@ pub struct Reading {
     pub mentions: BTreeSet<Meaning>,
     /// The numbers that were taken for flattened powers, each with that power.
     pub restored: BTreeSet<(i128, String)>,
+    pub has_story: bool,
     /// In the order of the text.
     pub subtasks: Vec<usize>,
 }
@@ -74,6 +75,7 @@ impl Reading {
             sentences: Vec::new(),
             mentions: BTreeSet::new(),
             restored: notation.restored.take(),
+            has_story: !story.is_empty(),
             subtasks: Vec::new(),
         };
         let mut subtask = None;
@@ -82,6 +84,7 @@ impl Reading {
             reading.add(sentence, groups, subtask);
         }
         reading.outline.add_loose_values(&reading.claims);
+        if std::env::var("DBG").is_ok() { for s in &sentences { eprintln!("{}\n   {}", s.text, s.pieces.iter().zip(&s.spans).map(|(p, r)| format!("{}<{}>", &s.text[r.clone()], p.meaning().map_or(format!("{p:?}")[..1].to_owned(), |m| format!("{m:?}")))).collect::<Vec<_>>().join(" ")); } eprintln!("{:?}", reading.outline.values.iter().map(|v| (v.label(), v.group, v.is_indexed, v.is_text, v.count.is_some())).collect::<Vec<_>>()); eprintln!("{:?}", reading.outline.groups.iter().map(|g| (g.rows.is_some(), g.count.is_some())).collect::<Vec<_>>()); } // DEBUG
         let story = text::parts(story).into_iter().filter_map(|part| match part {
             Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
             Part::Block(_) => None,

@@ -25,6 +25,8 @@ pub struct Group {
     /// How many values with no name the line has.
     pub count: Option<Formula>,
     pub is_text: bool,
+    /// It holds the numbers or the places of things.
+    pub has_indexes: bool,
     /// The words that describe it.
     pub words: Vec<String>,
 }

@@ -25,6 +25,7 @@ pub enum Meaning {
     Number,
     Text,
     Graph,
+    Index,
     AtMost,
     Less,
     AtLeast,
@@ -65,6 +66,7 @@ pub enum Meaning {
     Multiple,
     LeadingZero,
     Guarantee,
+    Never,
     Condition,
     May,
     Not,
@@ -168,7 +170,7 @@ impl Phrases {
         for (entry, patterns) in rows {
             for phrase in patterns.iter().flat_map(|it| spellings(it)) {
                 let is_whole = !table.endings.is_empty() && !phrase.ends_with(['*', '#']);
-                let node = self.root.at(&tokens(&phrase));
+                let node = self.root.at(&tokens(&phrase), 0);
                 node.entries.push((entry.clone(), is_whole));
             }
         }
@@ -194,7 +196,10 @@ impl Phrases {
             };
             let text = key(token);
             let stems = node.stems.iter().filter(|(stem, _)| text.starts_with(stem));
-            for next in node.next.get(&text).filter(|_| text != "#").into_iter().chain(stems.map(|it| &it.1)) {
+            // A space in a Korean phrase may be missing from the text, but none may be added.
+            let joined = node.next.get(&text).filter(|_| text != "#" && (end == at || !starts_word(query.tokens, end)));
+            let spaced = token.is_syllable().then(|| node.next.get(&format!(" {text}"))).flatten();
+            for next in joined.into_iter().chain(spaced).chain(stems.map(|it| &it.1)) {
                 open.push((next, end + 1, operands.clone()));
             }
             if let Some(next) = node.next.get("#") {
@@ -227,22 +232,32 @@ pub fn rest_of_word(tokens: &[Token], at: usize) -> String {
 }
 
 impl Node {
-    fn at(&mut self, phrase: &[Token]) -> &mut Self {
-        match phrase {
+    fn at(&mut self, phrase: &[Token], from: usize) -> &mut Self {
+        match &phrase[from..] {
             [] => self,
-            [word, star, rest @ ..] if star.is('*') && !word.is_syllable() => {
+            [word, star, ..] if star.is('*') && !word.is_syllable() => {
                 let stem = key(word);
                 let known = self.stems.iter().position(|it| it.0 == stem);
                 let place = known.unwrap_or_else(|| {
                     self.stems.push((stem, Self::default()));
                     self.stems.len() - 1
                 });
-                self.stems[place].1.at(rest)
+                self.stems[place].1.at(phrase, from + 2)
             }
-            [star, rest @ ..] if star.is('*') => self.at(rest),
-            [token, rest @ ..] => self.next.entry(key(token)).or_default().at(rest),
+            [star, ..] if star.is('*') => self.at(phrase, from + 1),
+            [token, ..] => {
+                let follows_operand = from > 0 && phrase[from - 1].is('#') && token.is_syllable() && token.follows_space;
+                let space = if starts_word(phrase, from) || follows_operand { " " } else { "" };
+                let next = self.next.entry(format!("{space}{}", key(token)));
+                next.or_default().at(phrase, from + 1)
+            }
         }
     }
+}
+
+/// Whether a space parts this Korean syllable from the one before it.
+fn starts_word(tokens: &[Token], at: usize) -> bool {
+    at > 0 && tokens[at].follows_space && tokens[at].is_hangul() && tokens[at - 1].is_hangul()
 }
 
 fn key(token: &Token) -> String {

@@ -81,7 +81,8 @@ impl Sentence {
     }
 
     pub fn has(&self, meaning: Meaning) -> bool {
-        self.pieces.iter().any(|piece| piece.is(meaning))
+        let is_part_of_never = matches!(meaning, Meaning::Guarantee | Meaning::Not);
+        (self.pieces.iter()).any(|it| it.is(meaning) || is_part_of_never && it.is(Meaning::Never))
     }
 }
 
@@ -112,7 +113,7 @@ pub fn study(text: &str, notation: &mut Notation) {
 
 impl Parser<'_> {
     fn piece(&self, at: usize) -> (Piece, usize) {
-        if let Some((chain, end)) = self.chain(at) {
+        if let Some((chain, end)) = self.chain(at).or_else(|| self.unequal_tuples(at)) {
             return (Piece::Chain(chain), end);
         } else if let Some(run) = self.run(at) {
             return run;
@@ -149,10 +150,14 @@ impl Parser<'_> {
 
     /// Korean has spaces between words. In Chinese and Japanese, each character stands for one.
     fn word(&self, name: &Name, at: usize) -> (Piece, usize) {
-        let rest = match name.base.starts_with(|c| ('가'..='힣').contains(&c)) {
+        let rest = match self.tokens[at].is_hangul() {
             true => rest_of_word(self.tokens, at + 1),
             false => String::new(),
         };
+        // The ending may start a phrase of its own.
+        let is_promise = |it: &Entry| matches!(it, Entry::Meaning(Meaning::Guarantee | Meaning::Condition));
+        let own = (0..rest.chars().count()).take_while(|it| self.entry(at + 1 + it, &is_promise).is_none());
+        let rest = String::from_iter(rest.chars().take(own.count()));
         let word = name.base.to_lowercase() + &rest;
         let stem = PHRASES.stem(&word, false);
         let stem = stem.strip_suffix("'s").or(stem.strip_suffix('s')).unwrap_or(stem);
@@ -162,7 +167,7 @@ impl Parser<'_> {
     /// Skips an ending, unless it means something, as "and" does.
     fn after_ending(&self, at: usize, piece: &Piece) -> usize {
         let rest = rest_of_word(self.tokens, at);
-        let is_hangul = rest.starts_with(|c| ('가'..='힣').contains(&c));
+        let is_hangul = self.tokens.get(at).is_some_and(Token::is_hangul);
         let is_link = |it: &Entry| matches!(it, Entry::Meaning(Meaning::And | Meaning::Or));
         let is_tail = matches!(piece, Piece::Phrase(..)) && self.tokens[at - 1].is_syllable() && self.entry(at, &|_| true).is_none();
         match is_hangul && self.entry(at, &is_link).is_none() && (is_tail || PHRASES.stem(&rest, true).is_empty()) {

@@ -1,5 +1,7 @@
 //! Finds the layout in prose: "the first line contains n and m; each of the next m lines …".
 
+use std::collections::BTreeSet;
+
 use super::super::text::Name;
 use super::formulas::{Formula, Measure, terms};
 use super::outline::{Group, Outline, Value};
@@ -13,6 +15,8 @@ const MOST_WORDS: usize = 40;
 #[derive(Default)]
 struct Reader {
     outline: Outline,
+    /// The names that stand in comparisons.
+    compared: BTreeSet<String>,
     /// The current group has been described, so the next line that is named is another.
     is_filled: bool,
     is_about_tests: bool,
@@ -31,6 +35,12 @@ struct Reader {
 /// The outline, and the group that is current at each piece of each sentence.
 pub fn outline(sentences: &[Sentence]) -> (Outline, Vec<Vec<Option<usize>>>) {
     let mut reader = Reader::default();
+    for piece in sentences.iter().flat_map(|it| &it.pieces) {
+        if let Piece::Chain(chain) = piece {
+            let all = chain.groups.iter().flatten().flat_map(terms);
+            reader.compared.extend(all.map(|it| it.name.base.clone()));
+        }
+    }
     let places = sentences.iter().map(|sentence| reader.sentence(sentence)).collect();
     (reader.outline, places)
 }
@@ -119,6 +129,11 @@ impl Reader {
                 }
             }
             Piece::Word(word) => self.note(word),
+            Piece::Phrase(Meaning::Index | Meaning::Graph, _) if declares && !self.outline.groups.is_empty() => {
+                self.group().has_indexes |= pieces[at].is(Meaning::Index);
+                self.note(&sentence.text[sentence.spans[at].clone()]);
+            }
+            Piece::Alphabet(_) if declares && self.has_opened && !self.has_values() => self.group().is_text = true,
             Piece::Chain(chain) if declares && self.depth == 0 && self.has_opened && !self.is_describing && !self.has_values_before(pieces, at) => {
                 let all = chain.groups.iter().flatten().flat_map(terms);
                 for term in all.filter(|it| it.measure == Measure::Value && !it.name.is_position()) {
@@ -139,10 +154,12 @@ impl Reader {
                 self.declare(name, count);
             }
             piece => {
-                let is_new_here = declares || self.has_declared || !self.has_values() || self.follows_noun(pieces, at);
+                let is_bounded = piece.name().is_some_and(|it| self.compared.contains(&it.base))
+                    || [Meaning::AtMost, Meaning::Less, Meaning::Between].iter().any(|&it| sentence.has(it));
+                let is_new_here = declares || self.has_declared || !self.has_values() && is_bounded || self.follows_noun(pieces, at);
                 if let Some(name) = piece.name().filter(|_| is_new_here && !self.is_describing)
                     && (declares || !self.outline.groups.is_empty())
-                    && (!name.is_position() || is_listed(pieces, at))
+                    && (!name.is_position() || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
                 {
                     let count = self.count.clone().filter(|it| !matches!(it, Expr::Constant(_)) || name.is_running() && !is_listed(pieces, at));
                     self.declare(name, count);

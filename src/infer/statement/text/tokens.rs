@@ -54,6 +54,10 @@ impl Token {
         }
     }
 
+    pub fn is_hangul(&self) -> bool {
+        self.word().is_some_and(|it| it.base.starts_with(|c| ('가'..='힣').contains(&c)))
+    }
+
     /// Whether it is a character of a script that has no spaces, or joins endings to its words.
     pub fn is_syllable(&self) -> bool {
         self.word().is_some_and(|it| it.base.starts_with(is_syllable))
