@@ -271,7 +271,13 @@ pub(super) fn own_source(path: &Path, languages: &Languages) -> Result<Source> {
             Err(Error::new(format!("{shown} is not a program"))
                 .help("choose cases with -c NAME or --cases FOLDER"))
         }
-        None => Err(Error::new(format!("{shown} is in no known language")).help(how_to_add())),
+        None => {
+            let mut help = how_to_add();
+            if has_extension(path, "txt md html tex") {
+                help += "; if it is the problem's page, write --statement before it";
+            }
+            Err(Error::new(format!("{shown} is in no known language")).help(help))
+        }
     }
 }
 

@@ -187,6 +187,7 @@ fn what_is_no_statement_gets_an_error() {
         w.write("problem.txt", text);
         w.run("infer --statement problem.txt").exits(2).says(cause);
     }
+    (w.run("stress problem.txt").exits(2)).says("write --statement before it");
     w.run("infer --statement absent.txt")
         .exits(2)
         .says("cannot read absent.txt");
