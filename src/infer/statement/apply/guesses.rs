@@ -20,13 +20,14 @@ pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
 pub fn ties(draft: &Draft) -> Vec<(ItemId, Rule)> {
     let rows = draft.items().into_iter().flat_map(|it| it.inner.iter().flatten());
     let pairs = rows.flat_map(|row| row.windows(2)).filter(|pair| !pair[0].is_size);
-    let ties = pairs.filter_map(|pair| {
-        let low = &pair[1].values.as_ref()?.low.value;
-        (formula::names(low) == [&pair[0].name]).then(|| {
-            let mut own = pair[1].clone();
-            own.promise(Promise::Condition(format!("{} <= {}", formula::show(low), own.name)), Origin::Samples, 0.4);
-            Some((own.id, own.rules.pop()?))
-        })?
+    let ties = pairs.filter(|pair| pair[1].values.as_ref().is_some_and(|it| formula::names(&it.low.value) == [&pair[0].name]));
+    let ties = ties.flat_map(|pair| {
+        let mut own = Item::new(Kind::Number, "");
+        // The first that the samples keep is taken.
+        for sign in ["<", "<="] {
+            own.promise(Promise::Condition(format!("{} {sign} {}", pair[0].name, pair[1].name)), Origin::Samples, 0.4);
+        }
+        own.rules.into_iter().map(|rule| (pair[1].id, rule))
     });
     ties.collect()
 }
@@ -94,16 +95,24 @@ impl Writer<'_> {
             let is_unsaid = is_read && !words.is_empty() && !words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
             let draft = &self.draft;
             let item = draft.items().into_iter().find(|it| it.id == id);
-            // A tie that the item's own bound still has.
-            let is_bound = |item: &Item| {
-                let low = item.values.as_ref().map(|it| format!("{} <= {}", formula::show(&it.low.value), item.name));
-                low.map(Promise::Condition).as_ref() == Some(&rule.promise)
-            };
-            if !is_denied && !is_unsaid && item.is_some_and(|it| !is_bound(it) && !it.keeps(&rule.promise) && has_room(draft, it, &rule.promise)) {
+            if !is_denied && !is_unsaid && item.is_some_and(|it| !is_needless(it, &rule.promise) && has_room(draft, it, &rule.promise)) {
                 self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
             }
         }
     }
+}
+
+/// Whether the item keeps the promise already, or an order with the same number.
+fn is_needless(item: &Item, promise: &Promise) -> bool {
+    let lower = |promise: &Promise| match promise {
+        Promise::Condition(it) => it.split_once(" <").map(|it| it.0.to_owned()),
+        _ => None,
+    };
+    let is_tied = |name: String| {
+        item.values.iter().any(|it| formula::names(&it.low.value).contains(&&name))
+            || item.promises().any(|it| lower(it).as_ref() == Some(&name))
+    };
+    item.keeps(promise) || lower(promise).is_some_and(is_tied)
 }
 
 /// Whether the guess lets inputs reach the stated sizes and values.

@@ -146,6 +146,8 @@ impl Writer<'_> {
         };
         let (owner, path, is_row) = (all[last].owner, all[last].path.last().copied(), all[last].rows.is_some());
         let names = Vec::from_iter(slots.iter().map(|&it| all[it].names[0].clone()));
+        let row = Vec::from_iter((0..all.len()).filter(|&it| all[it].path == all[last].path && all[it].place == Place::Single));
+        let row = if row == slots { Vec::new() } else { row };
         let are_single = slots.len() > 1 && slots.iter().all(|&it| all[it].place == Place::Single);
         let in_pairs = |own: &mut Self| {
             let pairs = names.iter().enumerate().flat_map(|(at, a)| names[at + 1..].iter().map(move |b| format!("{a} != {b}")));
@@ -162,6 +164,10 @@ impl Writer<'_> {
             in_pairs(self)
         } else {
             slots.retain(|&it| self.of_list(it, &["distinct"]));
+            // "No two have the same position" may be about the whole row.
+            if slots.is_empty() && is_row && row.len() > 1 && !subject.is_sure {
+                return self.distinct(&row, subject);
+            }
             true
         };
         if is_kept { slots } else { Vec::new() }

@@ -4,7 +4,7 @@ use super::super::read::{Formula, Group, Outline};
 use crate::infer::samples::{Field, Length, Proposal, Sample, Shape, Visit, Walk, line_shapes};
 use crate::spec::{Expr, Op};
 
-const MOST_PROPOSALS: usize = 3;
+const MOST_PROPOSALS: usize = 5;
 const MOST_WALKS: usize = 300;
 
 struct Search<'a> {
@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
         let lists = fields.iter().filter(is_list).count();
         let is_possible = !fields.is_empty() && lists <= 1 && fields.iter().rev().skip(2).all(|it| *it == Field::One);
         let mut all = Vec::from_iter(is_possible.then(|| (Shape::Line(fields.clone()), named)));
-        for others in line_shapes(visits).into_iter().filter(|it| *it != fields && !it.is_empty()).take(2) {
+        for others in line_shapes(visits).into_iter().filter(|it| *it != fields && !it.is_empty()).take(3) {
             let singles = others.iter().filter(|it| **it == Field::One).count();
             let names = values.iter().copied().map(Some).chain(std::iter::repeat(None));
             all.push((Shape::Line(others), scope.iter().copied().chain(names.take(singles)).collect()));

@@ -179,7 +179,7 @@ impl Binder<'_> {
             (!is_list && rows.is_none() && own.rows.is_some() && !outline.has_tests, -1.0),
             (rows.is_some() && own.rows.is_none() && !is_fixed && own.path.is_empty(), -2.0),
             (value.count.is_some() && !value.is_text && rows.is_some() && own.place == Place::Single && !own.is_word, -1.0),
-            (is_count && own.is_size, 1.0),
+            ((is_count || value.is_amount) && own.is_size, 1.0),
             (is_count && !own.is_size && value.group.is_none() || own.tokens.is_empty(), -4.5),
             (value.is_text && own.is_word, 1.5),
             (value.is_text && !own.is_word, -1.0),

@@ -194,7 +194,7 @@ impl Finder<'_> {
             }
             // The length of a stick is a value like any other.
             Measure::Length if subject.is_in_digits || self.slots.all.iter().any(|it| it.is_word) && subject.words.is_empty() => None,
-            _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && (subject.words.is_empty() || own.is_many()) => None,
+            _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && (subject.words.is_empty() || own.place == Place::List && own.rows.is_some()) => None,
             Measure::Absolute => Some(value.clone().with(Op::Max, Expr::int(0).with(Op::Subtract, value))),
             _ => Some(value),
         }

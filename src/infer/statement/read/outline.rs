@@ -42,6 +42,8 @@ pub struct Value {
     pub count: Option<Formula>,
     pub is_text: bool,
     pub is_bounded: bool,
+    /// It is called "the number of" something.
+    pub is_amount: bool,
     /// The words just before its name.
     pub words: Vec<String>,
 }

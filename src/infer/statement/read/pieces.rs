@@ -155,8 +155,8 @@ impl Parser<'_> {
             false => String::new(),
         };
         // The ending may start a phrase of its own.
-        let is_promise = |it: &Entry| matches!(it, Entry::Meaning(Meaning::Guarantee | Meaning::Condition));
-        let own = (0..rest.chars().count()).take_while(|it| self.entry(at + 1 + it, &is_promise).is_none());
+        let is_joined = |it: &Entry| matches!(it, Entry::Meaning(Meaning::Guarantee | Meaning::Condition | Meaning::CountOf));
+        let own = (0..rest.chars().count()).take_while(|it| self.entry(at + 1 + it, &is_joined).is_none());
         let rest = String::from_iter(rest.chars().take(own.count()));
         let word = name.base.to_lowercase() + &rest;
         let stem = PHRASES.stem(&word, false);

@@ -162,7 +162,11 @@ impl Reader {
                     && (!name.is_position() || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
                 {
                     let count = self.count.clone().filter(|it| !matches!(it, Expr::Constant(_)) || name.is_running() && !is_listed(pieces, at));
+                    let known = self.outline.values.len();
                     self.declare(name, count);
+                    if let Some(value) = self.outline.values.get_mut(known) {
+                        value.is_amount = pieces[..at].iter().rev().take(2).any(|it| it.is(Meaning::CountOf));
+                    }
                 }
             }
         }
