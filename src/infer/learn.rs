@@ -84,8 +84,12 @@ fn from_validator(
         session.cancelled,
     );
     let names = problem.jury.validators.iter().map(|it| it.name.clone());
+    let guessed = inferred.draft.clone();
     match validator::learn(prober, &mut inferred.draft)? {
-        true => inferred.inference.validators = names.collect(),
+        true => {
+            inferred.inference.validators = names.collect();
+            inferred.fallback = validator::fallback(prober, &inferred.draft, &guessed)?;
+        }
         false => (inferred.inference.warnings).push(
             "nothing was learnt from the validator, as it does not accept the samples".to_owned(),
         ),

@@ -3,6 +3,7 @@
 pub mod draft;
 mod learn;
 mod narrow;
+mod near;
 mod probing;
 mod programs;
 mod samples;
@@ -36,6 +37,8 @@ pub struct Inferred {
     pub draft: Draft,
     /// The text of each sample.
     pub samples: Vec<String>,
+    /// A narrower draft, if the validator refuses much of this one and less of that.
+    pub fallback: Option<Draft>,
 }
 
 pub fn from_files(
@@ -130,6 +133,7 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         inference,
         draft,
         samples: texts,
+        fallback: None,
     })
 }
 

@@ -7,7 +7,7 @@ use super::draft::{Draft, Guess, GuessId};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::SpecFile;
-use crate::spec::{Generator, LARGEST_INPUT, Strictness};
+use crate::spec::{Generator, LARGEST_INPUT, Spec, Strictness};
 use crate::trial::{Assumption, Guesses};
 
 /// The guesses after these are tried only together with others.
@@ -87,6 +87,15 @@ impl Stages {
         Ok(all)
     }
 
+    /// Puts a narrower draft before the likely spec, unless the flags leave it no input.
+    pub fn start_with(&mut self, draft: &Draft) {
+        if let Some(generator) = self.generator_of(draft.spec(&[])) {
+            let mut stage = Stage::of(&[]);
+            stage.generator = Some(generator).into();
+            self.stages.insert(0, stage);
+        }
+    }
+
     pub fn all(&self) -> &[Stage] {
         &self.stages
     }
@@ -131,8 +140,12 @@ impl Stages {
     }
 
     fn loosened(&self, guesses: &[GuessId]) -> Option<Generator> {
+        self.generator_of(self.draft.as_ref()?.spec(guesses))
+    }
+
+    fn generator_of(&self, spec: Option<Spec>) -> Option<Generator> {
         let file = SpecFile {
-            spec: self.draft.as_ref()?.spec(guesses)?,
+            spec: spec?,
             ..self.likely.clone()
         };
         (self.narrow)(&file).ok()

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::draft::Draft;
-use crate::infer::{Stages, Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Inferred, Stages, Witnesses, infer_and_learn, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -31,6 +30,8 @@ pub struct Options {
     pub witnesses: Witnesses,
     /// The guesses of an inferred spec are not loosened.
     pub keeps_to_likely: bool,
+    /// The first inputs of an inferred spec are those that are nearest to the samples.
+    pub starts_near: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -207,9 +208,8 @@ pub(super) fn spec_stages(
         options.constraints.as_deref(),
         options.witnesses,
     )?;
-    let (inference, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
-    report.inferred = inference;
-    report.guessed_bounds = draft.as_ref().map_or(Vec::new(), Draft::bounds);
+    report.inferred = inferred.as_ref().map(|it| it.inference.clone());
+    report.guessed_bounds = (inferred.as_ref()).map_or(Vec::new(), |it| it.draft.bounds());
     if !report.guessed_bounds.is_empty() {
         let Narrowing { maxima, conditions } = &options.narrowing;
         let maxima = maxima
@@ -218,19 +218,23 @@ pub(super) fn spec_stages(
         (report.guessed_bounds).extend(maxima.chain(conditions.iter().cloned()));
     }
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
-    stages_of(problem, draft, options)
+    stages_of(problem, inferred, options)
 }
 
 pub(super) fn stages_of(
     problem: &Problem,
-    draft: Option<Draft>,
+    inferred: Option<Inferred>,
     options: &Options,
 ) -> Result<Option<Stages>> {
+    let Some(file) = &problem.spec else {
+        return Ok(None);
+    };
+    let nearest = (inferred.as_ref().filter(|_| options.starts_near)).and_then(Inferred::nearest);
     let (loosens, options) = (!options.keeps_to_likely, options.clone());
     let narrow = move |file: &SpecFile| narrowed(file, &options.narrowing, options.is_uniform);
-    (problem.spec.as_ref())
-        .map(|file| Stages::new(file, draft, loosens, Box::new(narrow)))
-        .transpose()
+    let mut stages = Stages::new(file, inferred.map(|it| it.draft), loosens, Box::new(narrow))?;
+    nearest.inspect(|draft| stages.start_with(draft));
+    Ok(Some(stages))
 }
 
 /// The generator program if there is one, or else the spec. With `None`, the report says why not.

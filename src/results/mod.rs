@@ -218,7 +218,7 @@ pub struct Validation {
     pub errors: Vec<String>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inference {
     pub name: String,
     pub spec: String,

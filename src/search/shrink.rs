@@ -100,9 +100,11 @@ impl<'a> Shrinker<'a> {
             };
             let filled_cells = spec::shrink(generator, start.clone(), seed, &mut runs).filled_cells;
             let smallest = runs.error.map_or(Ok(runs.smallest), Err)?;
-            (self.record.filled_cells, self.record.was_cut_short) =
-                (filled_cells, self.should_stop());
-            let Some(smallest) = smallest else { break };
+            self.record.was_cut_short = self.should_stop();
+            let Some(smallest) = smallest else {
+                self.record.filled_cells = filled_cells;
+                break;
+            };
             // Not even Ctrl-C may leave a result that no fresh process has shown.
             let confirmed = programs.confirm(&smallest, &|| false).unless_cancelled()?;
             let Some(trial) = confirmed
@@ -115,7 +117,7 @@ impl<'a> Shrinker<'a> {
                 .doubts_in_full(&trial, &|| false)
                 .unless_cancelled()?;
             if after.is_some_and(|it| it.chance() >= doubts.chance()) {
-                self.best = trial;
+                (self.best, self.record.filled_cells) = (trial, filled_cells);
                 break;
             }
             asks_witness = true;

@@ -100,6 +100,7 @@ impl Op {
     pub fn apply(self, left: Decimal, right: Decimal) -> Option<Decimal> {
         const QUOTIENT_PLACES: u32 = 9;
         let places = left.places.max(right.places);
+        (places != Decimal::UNDEFINED.places).then_some(())?;
         let (a, b) = (left.scaled(places, false)?, right.scaled(places, false)?);
         let alike = |units: i128| Decimal { units, places };
         let is = |wanted: fn(Ordering) -> bool| i128::from(wanted(a.cmp(&b))).into();

@@ -529,8 +529,9 @@ impl Repairer<'_> {
             let outer = self.planned.len();
             self.planned
                 .extend(columns.iter().map(|(item, atoms)| (item.id, atoms[round])));
-            self.block(&repeat.body, source(round), &mut values)?;
+            let repaired = self.block(&repeat.body, source(round), &mut values);
             self.planned.truncate(outer);
+            repaired?;
             if let Some(totals) = totals {
                 let row = values.split_off(round * stride);
                 values.extend(self.make_new(repeat, row, &totals, &mut seen)?);

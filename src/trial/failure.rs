@@ -10,6 +10,7 @@ use crate::exec::Outcome;
 use crate::explain;
 use crate::judge::{compare, evidence};
 use crate::problem::{Case, Origin, Solution};
+use crate::problem::Input;
 use crate::results::{Failure, Fault, Verdict};
 use crate::text::{lossless, show_path};
 
@@ -188,7 +189,7 @@ impl Programs<'_> {
                 let again = self.run(run.solution, &trial.input, self.session.cancelled);
                 if let Some(again) = again.unless_cancelled()?
                     && self
-                        .behaves_otherwise(run, &again)
+                        .behaves_otherwise(&trial.input, run, &again)
                         .map_err(Error::machine)?
                 {
                     unstable.push(run.solution);
@@ -199,11 +200,12 @@ impl Programs<'_> {
         Ok(unstable)
     }
 
-    fn behaves_otherwise(&self, first: &Run, again: &Outcome) -> io::Result<bool> {
+    fn behaves_otherwise(&self, input: &Input, first: &Run, again: &Outcome) -> io::Result<bool> {
+        let rule = input.options(self.problem).rule.as_ref().unwrap_or(&self.problem.rule);
         let verdict = |outcome| self.ending_verdict(first.solution, outcome);
         Ok(match (verdict(&first.outcome), verdict(again)) {
             (None, None) => {
-                !compare(&self.problem.rule, &first.outcome.stdout, &again.stdout)?.is_same()
+                !compare(rule, &first.outcome.stdout, &again.stdout)?.is_same()
             }
             (_, Some(Verdict::Tle)) => false,
             (first, again) => first != again,

@@ -12,6 +12,7 @@ pub use fact::{End, Fact, GuessKind, Origin, Range};
 pub use formula::Formula;
 pub use guess::{Guess, GuessId};
 pub use item::{Block, Item, ItemId, Kind, Line, Promise, Spelling};
+pub use print::quoted;
 
 use crate::spec::{Generator, Spec, Strictness};
 

@@ -1,17 +1,21 @@
-//! Learns about a draft by showing inputs to a judge of legality: a validator, or a witness.
+//! Learns about a draft from the inputs that it makes: by comparing them with the samples, or by
+//! showing them to a judge of legality, which is a validator or a witness.
 //!
 //! The inputs come from a fixed seed, and the work is counted and not timed. So every run learns
 //! the same spec, and a command that repeats a search meets the same inputs.
 
+mod candidates;
 mod changes;
 pub mod extent;
 pub mod ladder;
 mod narrow;
+mod shared;
 mod tokens;
 
 use std::collections::HashMap;
 
 pub use changes::with_first_step;
+pub use shared::{is_easily_made, keep_shared_rules};
 pub use tokens::{Names, Probe};
 
 use super::draft::Draft;
@@ -23,6 +27,7 @@ const SEED: u64 = 0x70_726f_6265;
 const MOST_UNKNOWN: usize = 3;
 /// A draft whose largest input has no more tokens is probed at its extremes too.
 const FEW_TOKENS: f64 = 3000.0;
+const MOST_CANDIDATES: usize = 1000;
 const LONGEST_SAMPLE: usize = 16 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,6 +73,14 @@ impl<'a> Prober<'a> {
             budget,
             unknown: 0,
         }
+    }
+
+    pub fn samples(&self) -> &[&'a str] {
+        &self.samples
+    }
+
+    pub fn allow_more(&mut self, inputs: usize) {
+        self.budget += inputs;
     }
 
     pub fn is_spent(&self) -> bool {

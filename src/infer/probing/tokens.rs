@@ -49,6 +49,10 @@ impl Probe {
         (0..self.tokens.len()).filter(move |&at| self.tokens[at].0 == item)
     }
 
+    pub fn tokens_of(&self, item: ItemId) -> impl Iterator<Item = &str> {
+        self.places(item).map(|at| self.token(at))
+    }
+
     pub fn owner(&self, at: usize) -> ItemId {
         self.tokens[at].0
     }
@@ -110,4 +114,11 @@ pub(super) fn in_sight(draft: &Draft, id: ItemId) -> Vec<&Item> {
     let mut seen = Vec::new();
     search(&draft.lines, id, &mut seen);
     seen
+}
+
+/// The line that holds the item.
+pub(super) fn line_of(draft: &Draft, id: ItemId) -> &[Item] {
+    let inner = draft.items().into_iter().flat_map(|item| &item.inner);
+    let mut lines = draft.lines.iter().chain(inner.flatten());
+    (lines.find(|line| line.iter().any(|item| item.id == id))).map_or(&[], Vec::as_slice)
 }

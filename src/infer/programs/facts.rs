@@ -17,6 +17,9 @@ const WITHIN_64_BITS: f32 = 0.12;
 const SUSPECTED_LITERAL: f32 = 0.5;
 /// `- 'a'` is also written where only the first few letters occur.
 const WHOLE_ALPHABET: f32 = 0.7;
+/// How likely a code is to have a value that no program asks for and no sample has.
+const OTHER_CODE: f32 = 0.3;
+const LARGEST_CODE: i128 = 9;
 /// No size is offered beyond this, however large the arrays are.
 const LARGEST_SIZE: i128 = 1_000_000;
 
@@ -162,6 +165,35 @@ fn widen_to_type(item: &mut Item, limits: &Limits) -> Option<()> {
     Some(())
 }
 
+/// A small number that is only ever compared with literals is a code, such as the kind of a query.
+/// The literals are then its values, with one more for the `else`.
+pub fn close_code(item: &mut Item, limits: &Limits) -> Option<()> {
+    let is_plain = item.digits.is_none() && !item.is_size;
+    let reads = Vec::from_iter(limits.uses.iter().flat_map(|it| &it.reads));
+    let is_code = |read: &&&Read| !read.is_quantity && !read.numbers.is_empty();
+    let range = item.values.as_mut().filter(|_| is_plain)?;
+    let seen = [range.seen?.0.whole()?, range.seen?.1.whole()?];
+    let literals = BTreeSet::from_iter(reads.iter().flat_map(|read| &read.numbers));
+    let all = || literals.iter().map(|it| **it).chain(seen);
+    let (least, mut greatest) = (all().min()?, all().max()?);
+    let others = (least..=greatest.min(LARGEST_CODE)).filter(|it| !literals.contains(it));
+    if !reads.iter().all(|it| is_code(&it)) || least < -1 || greatest > LARGEST_CODE || others.count() > 1 {
+        return None;
+    }
+    greatest += i128::from(least == greatest);
+    let origin = limits.uses.first()?.origin();
+    for (end, bound, further) in [(End::Low, least, least.min(1) - 1), (End::High, greatest, greatest + 1)] {
+        let fact = range.end_mut(end);
+        fact.set(Expr::int(bound), origin.clone());
+        match end {
+            End::Low if further < 0 => {}
+            End::Low => fact.allow(Expr::int(further), GuessKind::Zero, OTHER_CODE),
+            End::High => fact.allow(Expr::int(further), GuessKind::Larger, OTHER_CODE),
+        }
+    }
+    Some(())
+}
+
 /// A small number that a trusted program asks for by name is legal.
 pub fn admit_numbers(item: &mut Item, uses: &[Use]) -> Option<()> {
     let is_plain =
@@ -194,7 +226,8 @@ pub fn spell(
     let has_trusted = uses.iter().any(|it| it.is_trusted);
     for one in uses {
         let reads = || one.reads.iter();
-        let letters = BTreeSet::from_iter(reads().flat_map(|read| read.letters.iter().copied()));
+        let letters = reads().flat_map(|read| read.letters.difference(&read.marks));
+        let letters = BTreeSet::from_iter(letters.copied());
         let alphabets =
             BTreeSet::from_iter(reads().flat_map(|read| read.alphabets.iter().copied()));
         let mut words = BTreeSet::from_iter(reads().flat_map(|read| read.words.iter().cloned()));

@@ -70,10 +70,14 @@ pub struct Read {
     /// The length of the longest word that its arrays hold.
     pub longest: Option<i128>,
     pub is_divisor: bool,
+    /// The program does more with it than ask whether it equals a literal.
+    pub is_quantity: bool,
     /// The numbers, words and letters that it is compared with.
     pub numbers: BTreeSet<i128>,
     pub words: BTreeSet<String>,
     pub letters: BTreeSet<char>,
+    /// The letters that the program writes over its own.
+    pub marks: BTreeSet<char>,
     /// The first letters of the alphabets that it is measured against: `a`, `A` or `0`.
     pub alphabets: BTreeSet<char>,
     /// The program looks at its letters or its length.

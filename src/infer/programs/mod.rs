@@ -23,12 +23,16 @@ pub use sources::{Sources, is_source};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, ItemId, Kind, formula};
+use super::probing::keep_shared_rules;
 use super::samples::{self, Sample};
 use code::Kind as ReadKind;
 use facts::{Limits, Use};
 use layout::{Layout, Unit};
 use sources::Source;
 use trace::Trace;
+
+/// Likely inputs keep each rule that has this chance of being real.
+const LIKELY_RULE: f64 = 0.27;
 
 /// Names that say less than an invented one.
 const VAGUE_NAMES: [&str; 9] = [
@@ -62,7 +66,7 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
         .iter()
         .filter_map(|it| shapes::propose(&it.layout, &it.trace, &samples));
     let mut found = samples::infer_with(texts, &samples, &Vec::from_iter(proposals));
-    if found.unexplained.is_some() || programs.is_empty() {
+    if found.unexplained.is_some() {
         return (found, Vec::new());
     }
     let evidence = gather(&found.draft, &samples, &programs);
@@ -71,6 +75,7 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
     if informed.is_sound(texts) {
         found.draft = informed;
     }
+    keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
     rename(&mut found.draft, &evidence);
     (
         found,
@@ -82,20 +87,27 @@ impl Program<'_> {
     /// Says which tokens of digits are strings, and which are numbers.
     fn mark_digits(&self, samples: &mut [Sample]) {
         let mut texts: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        let mut words = BTreeSet::new();
         for (sample, owners) in samples.iter().zip(&self.trace.owners) {
             for (token, owner) in sample.lines.iter().flatten().zip(owners) {
-                if let Some(read) = owner.filter(|read| self.layout.reads[*read].is_spelled) {
+                if let Some(read) = *owner {
                     texts.entry(read).or_default().push(token.text);
+                    words.extend(token.number.is_none().then_some(read));
                 }
             }
         }
+        // A line such as `0` or `END` may end the input, and is then no word among the others.
+        let has_numbers = |id: usize| {
+            let numbers = texts[&id].iter().filter(|it| it.parse::<i64>().is_ok());
+            BTreeSet::from_iter(numbers).len() > 1
+        };
         // A long number is read as text too, and as a string it would get zeros in front.
         let is_string = |id: usize| {
             let (read, met) = (&self.layout.reads[id], self.trace.reads.get(&id));
             let is_counted = met.is_some_and(|met| {
                 !met.counted_by.is_empty() && met.sizes.is_some_and(|it| it.1 > 1)
             });
-            let is_binary = texts.get(&id).is_some_and(|all| {
+            let is_binary = texts.get(&id).filter(|_| read.is_spelled).is_some_and(|all| {
                 all.iter()
                     .all(|text| text.trim_matches(['0', '1']).is_empty())
                     && all
@@ -105,6 +117,8 @@ impl Program<'_> {
             match read.unit {
                 Unit::Letters(_) => met.is_some_and(|met| met.is_partial),
                 Unit::Fields => false,
+                // Numbers among words are words too.
+                Unit::Token if words.contains(&id) && has_numbers(id) => true,
                 _ => read.kind == ReadKind::Text && (is_counted || is_binary),
             }
         };
@@ -200,6 +214,7 @@ fn add_facts(draft: &mut Draft, evidence: &BTreeMap<ItemId, Evidence>, sources: 
         };
         facts::bound(item, &limits);
         facts::admit_numbers(item, uses);
+        facts::close_code(item, &limits);
         facts::spell(item, uses, tokens, &reserved);
         // Room for the vertex u, which is at most n, is room for n.
         let size = item.values.as_ref().map(|range| range.high.value.clone());

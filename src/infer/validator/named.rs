@@ -6,7 +6,7 @@
 use super::fit::fit;
 use super::messages::{self, Form};
 use crate::error::Cancellable;
-use crate::infer::draft::{Draft, End, Fact, Item, ItemId, Kind, Origin, Range, Spelling};
+use crate::infer::draft::{Draft, End, Fact, GuessKind, Item, ItemId, Kind, Origin, Range, Spelling};
 use crate::infer::probing::extent::{Place, evaluate, open_ranges};
 use crate::infer::probing::{Answer, Names, Probe, Prober, small_inputs};
 use crate::spec::{Decimal, Expr};
@@ -186,5 +186,13 @@ fn set_form(draft: &mut Draft, id: ItemId, Form { spelling, lengths }: Form) {
         (Kind::Word, Spelling::Keywords(_) | Spelling::Pattern(_), _) => {}
         _ => return,
     }
-    item.spelling = Some(Fact::new(spelling, Origin::Validator));
+    item.spelling = Some(match (item.spelling.take(), &spelling) {
+        // A validator may check the characters first, and the form in code of its own.
+        (Some(old), Spelling::Characters(_)) if matches!(old.value, Spelling::Pattern(_)) => {
+            let mut form = Fact::new(old.value, old.origin);
+            form.allow(spelling, GuessKind::Characters, 0.5);
+            form
+        }
+        _ => Fact::new(spelling, Origin::Validator),
+    });
 }

@@ -42,9 +42,9 @@ pub fn one_input(
         options.constraints.as_deref(),
         Witnesses::None,
     )?;
-    let (inferred, draft) = inferred.map(|it| (it.inference, it.draft)).unzip();
+    let inference = inferred.as_ref().map(|it| it.inference.clone());
     check_has_source(problem)?;
-    let stages = searching::stages_of(problem, draft, options)?;
+    let stages = searching::stages_of(problem, inferred, options)?;
     let spec = (stages.as_ref()).map(|it| FromStages::new(it, options.seed, None));
     let (spec, mut report) = (spec.transpose()?, StressProblem::default());
     let failed = |fault: &Fault| Error::new(format!("{}: {}", fault.program, fault.message)).into();
@@ -64,7 +64,7 @@ pub fn one_input(
             let validity = (jury.as_ref())
                 .map(|jury| jury.validity(&mut **session.runner(), &input, session.cancelled));
             match validity.transpose()? {
-                None | Some(Validity::Valid) => return Ok((input.text, inferred)),
+                None | Some(Validity::Valid) => return Ok((input.text, inference)),
                 Some(Validity::Invalid(message)) => {
                     complaint = format!("this seed gave no valid input: {message}")
                 }

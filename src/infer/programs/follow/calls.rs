@@ -126,6 +126,7 @@ impl Follower {
         given: Vec<Result<Value, Place>>,
     ) -> Value {
         if self.calls.iter().any(|it| Rc::ptr_eq(&it.0, function)) {
+            given.iter().flatten().for_each(|it| self.note_quantity(it));
             return Value::Unknown;
         }
         let hidden = self.scopes.split_off(scopes.min(self.scopes.len()));
@@ -206,7 +207,10 @@ impl Follower {
                 self.at(list, &Value::Unknown)
             }
             ("iterator" | "listIterator", _) => Value::Iterator,
-            ("range", _) => range(values).unwrap_or_default(),
+            ("range", _) => {
+                values.iter().for_each(|value| self.note_quantity(value));
+                range(values).unwrap_or_default()
+            }
             ("len" | "length" | "size" | "strlen", [list]) => self.length(list),
             ("charAt" | "at" | "get", [list, index]) => self.at(list, index),
             ("push_back" | "emplace_back" | "append" | "add", [Value::Array(array), value]) => {
@@ -246,7 +250,10 @@ impl Follower {
                 self.contains(list, value);
                 Value::Unknown
             }
-            _ => Value::Unknown,
+            _ => {
+                values.iter().for_each(|value| self.note_quantity(value));
+                Value::Unknown
+            }
         }
     }
 

@@ -63,6 +63,8 @@ impl Follower {
     }
 
     pub(super) fn arithmetic(&mut self, operator: &str, left: &Value, right: &Value) -> Value {
+        self.note_quantity(left);
+        self.note_quantity(right);
         match (operator, left, right) {
             ("*", Value::Tuple(one), Value::Number(size)) if one.len() == 1 => {
                 return self.new_array(Kind::Unknown, Some(size.clone()), None);
@@ -101,6 +103,7 @@ impl Follower {
             Value::Test(test) => is_small(test).then(|| (**test).clone()),
             Value::Number(sum) => {
                 self.note_tested(sum);
+                self.note_equal(sum);
                 Some(not(Test::Sign(sum.clone(), Ordering::Equal)))
             }
             _ => None,
@@ -125,12 +128,18 @@ impl Follower {
         for side in [left, right].into_iter().filter_map(Value::sum) {
             self.note_tested(&side);
         }
+        if left.constant().or(right.constant()).is_none() {
+            self.note_quantity(left);
+            self.note_quantity(right);
+        }
         let difference = calculate("-", &left.sum()?, &right.sum()?)?;
         self.note_equal(&difference);
         Some(Test::Sign(difference, Ordering::Equal))
     }
 
     pub(super) fn is_less(&mut self, left: &Value, right: &Value) -> Option<Test> {
+        self.note_quantity(left);
+        self.note_quantity(right);
         for side in [left, right].into_iter().filter_map(Value::sum) {
             self.note_tested(&side);
             self.checked.extend(side.terms.keys());

@@ -10,6 +10,7 @@ fn lower(bound: &mut Option<i128>, to: i128) {
 
 impl Follower {
     pub(super) fn note_index(&mut self, array: usize, index: &Value) {
+        self.note_quantity(index);
         if let Value::Text(_) = index {
             return self.arrays[array].keys.push(index.clone());
         }
@@ -71,6 +72,13 @@ impl Follower {
             && !self.tested.contains(&read)
         {
             self.layout.reads[read].is_divisor = true;
+        }
+    }
+
+    pub(super) fn note_quantity(&mut self, value: &Value) {
+        let sum = value.sum().unwrap_or_default();
+        for read in sum.terms.keys().filter_map(|term| term.read()) {
+            self.layout.reads[read].is_quantity = true;
         }
     }
 

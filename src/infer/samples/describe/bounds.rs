@@ -98,6 +98,7 @@ pub fn integers(values: &[i128]) -> Range {
     let (low, high) = match kinds {
         _ if is_code => seen,
         // So few values say little about where the range ends.
+        ..=3 if greatest < 0 => (least.min(-9), -1),
         ..=3 if least < 0 => (least.min(-9), greatest.max(-least).max(9)),
         ..=3 if least < 100 => (least.min(3), far_beyond(greatest)),
         ..=3 => (power_of_ten(least) / 10, far_beyond(greatest)),
@@ -126,6 +127,7 @@ pub fn integers(values: &[i128]) -> Range {
         ],
     };
     let larger = vec![
+        (if greatest < 0 { 9 } else { high }, Larger, 0.8),
         (round, Larger, 0.8),
         (100, Larger, 0.7),
         (1000, Larger, 0.55),

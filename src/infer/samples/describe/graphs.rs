@@ -138,6 +138,9 @@ impl Writer {
         };
         let is_tree_count = plus == -1;
         let vertices = self.vertex_count(count, counted, is_tree_count, &ends, base)?;
+        if self.are_cells(counted, &ends) {
+            return None;
+        }
         let evidence = Evidence::gather(rows, vertices, base, is_tree_count);
         if !evidence.is_believable(&ends[0], weights, self.role_so_far(vertices).has_elements) {
             return None;
@@ -160,6 +163,16 @@ impl Writer {
         let weights = (2..2 + weights).filter_map(|at| self.anything(&rows.column(at)));
         graph.inner = vec![vec![weights.collect()]];
         Some(graph)
+    }
+
+    /// After `rows columns count`, pairs that keep to the first two are the cells of a board.
+    fn are_cells(&self, counted: Var, ends: &[Column; 2]) -> bool {
+        let is_side = |var: Var, column: &Column| {
+            self.scope[var].line == self.scope[counted].line
+                && !self.role_so_far(var).is_size
+                && column.always(var, |place, side| place <= side)
+        };
+        counted >= 2 && is_side(counted - 2, &ends[0]) && is_side(counted - 1, &ends[1])
     }
 
     /// The variable that counts the vertices. `counted` is the one in the `count` of edges.

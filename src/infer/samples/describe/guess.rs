@@ -15,15 +15,41 @@ pub fn ends<T: Ord + Copy + Default>(values: impl Iterator<Item = T> + Clone) ->
     )
 }
 
+/// The sets of keywords that many problems use. Of two that overlap, the more usual is first.
+const USUAL_SETS: [&str; 17] = [
+    "yes no",
+    "true false",
+    "left right",
+    "left right up down",
+    "north south east west",
+    "rock paper scissors",
+    "monday tuesday wednesday thursday friday saturday sunday",
+    "mon tue wed thu fri sat sun",
+    "january february march april may june july august september october november december",
+    "y n",
+    "l r",
+    "l r u d",
+    "n s e w",
+    "r g b",
+    "s h d c",
+    "s m l",
+    "a c g t",
+];
+
+/// The first usual set that has all these words, in their own case.
+pub fn usual_set(words: &BTreeSet<&str>) -> Option<Vec<String>> {
+    let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
+    let cases: [&dyn Fn(&str) -> String; 3] = [&str::to_owned, &str::to_uppercase, &capitalised];
+    let mut sets = (USUAL_SETS.iter())
+        .flat_map(|set| cases.map(|case| Vec::from_iter(set.split(' ').map(case))));
+    sets.find(|set| words.iter().all(|word| set.iter().any(|it| it == word)))
+}
+
 /// The few words that keep coming back, if that is what these are.
 pub fn vocabulary(tokens: &[Token]) -> Option<Vec<String>> {
     let words: BTreeSet<&str> = tokens.iter().map(|token| token.text).collect();
-    let is_known = |word: &&str| {
-        ["yes", "no", "true", "false", "left", "right", "up", "down"]
-            .contains(&&*word.to_lowercase())
-    };
     let is_closed = words.len() <= 8
-        && (tokens.len() >= (2 * words.len()).max(3) || words.iter().all(is_known));
+        && (tokens.len() >= (2 * words.len()).max(3) || (words.iter().any(|it| it.len() > 1) && usual_set(&words).is_some()));
     is_closed.then(|| words.into_iter().map(str::to_owned).collect())
 }
 
@@ -47,6 +73,8 @@ pub fn alphabet(tokens: &[Token], is_board: bool) -> String {
             });
         let is_open = match is_board && first != '0' {
             true => kinds >= 7 || (kinds >= 4 && kinds == counts.len() && 2 * total < 5 * kinds),
+            // Single letters are mostly codes.
+            false if tokens.iter().all(|token| token.length() == 1) => kinds >= 5,
             false => {
                 kinds >= 7 || (kinds >= 5 && total < 3 * kinds) || (kinds >= 2 && total < 2 * kinds)
             }

@@ -71,11 +71,11 @@ fn same_runs(all: &[Vec<Run>]) -> Option<Pattern> {
     }
     let column = |at: usize| Vec::from_iter(all.iter().map(|runs| runs[at].1));
     let is_date = matches!(first[..], [Class::Digit, Class::Sign(a), Class::Digit, Class::Sign(b), Class::Digit]
-        if a == b && "./-".contains(a));
+        if a == b && ("./-".contains(a) || widths(&column(0)) == (4, 4)));
     let mut pattern = Pattern::default();
     for (at, class) in first.iter().enumerate() {
         let parts = column(at);
-        let is_colon = |at: usize| first.get(at) == Some(&Class::Sign(':'));
+        let is_colon = |at: usize| !is_date && first.get(at) == Some(&Class::Sign(':'));
         let (narrowest, widest) = widths(&parts);
         let (least, greatest) = ends(parts.iter().map(|it| it.parse().unwrap_or(u64::MAX)));
         let (is_pair, is_minute) = ((narrowest, widest) == (2, 2), is_colon(at.wrapping_sub(1)));
@@ -88,11 +88,16 @@ fn same_runs(all: &[Vec<Run>]) -> Option<Pattern> {
             _ if is_date && least >= 1900 && greatest < 2100 && widest == 4 => "(19|20)[0-9]{2}",
             _ => "",
         };
+        let letters = BTreeSet::from_iter(parts.iter().copied());
         match class {
             _ if !field.is_empty() => pattern.push(field, (widest, widest)),
             Class::Digit => pattern.number(&parts),
             Class::Sign(_) => pattern.literal(parts[0]),
             _ if parts.iter().all(|part| *part == parts[0]) => pattern.literal(parts[0]),
+            // A single letter is mostly a code, such as the suit of a card.
+            _ if widest == 1 && letters.len() <= 5 && parts.len() > letters.len() => {
+                pattern.repeat(&format!("[{}]", String::from_iter(letters)), (1, 1))
+            }
             Class::Lower => pattern.repeat("[a-z]", (narrowest, widest)),
             Class::Upper => pattern.repeat("[A-Z]", (narrowest, widest)),
         }

@@ -1,5 +1,7 @@
 //! Describes a word: its length and its characters.
 
+use std::collections::BTreeSet;
+
 use super::Writer;
 use super::column::{Class, Column};
 use super::guess::{self, ends};
@@ -98,6 +100,15 @@ impl Writer {
             }
         };
         let mut spelling = Fact::from_samples(likely);
+        let words = BTreeSet::from_iter(tokens.iter().map(|token| token.text));
+        if let Some(set) = guess::usual_set(&words).filter(|set| set.len() > words.len()) {
+            let whole = match spelling.value {
+                Spelling::Keywords(_) => Some(Spelling::Keywords(set)),
+                Spelling::Characters(_) if lengths.1 == 1 => Some(Spelling::Characters(set.concat())),
+                _ => None,
+            };
+            whole.inspect(|it| spelling.allow(it.clone(), GuessKind::Characters, 0.85));
+        }
         if spelling.value != any {
             spelling.allow(any, GuessKind::Characters, chance);
         }
