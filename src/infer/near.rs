@@ -9,6 +9,9 @@ use crate::spec::Expr;
 
 /// A rule is kept if it has even this chance of being real.
 const LEAST_CHANCE: f64 = 0.035;
+/// Sizes reach this many times the samples', and at least that.
+const GROWTH: i128 = 2;
+const LEAST_SIZE: i128 = 6;
 /// A number that is never larger than this may be a code, though it also stays below some size.
 const LARGEST_CODE: i128 = 3;
 
@@ -26,25 +29,29 @@ impl Inferred {
 /// Sizes still grow. All else keeps to the samples' ranges, and to the usual rules that they keep.
 pub fn near_samples(draft: &Draft, samples: &[&str]) -> Draft {
     let mut near = draft.clone();
-    keep_shared_rules(&mut near, samples, LEAST_CHANCE);
-    let mut held = near.clone();
-    for (place, range, is_size) in open_ranges(&near) {
-        let ends = match is_size && !is_name(&near, place) {
-            true => &[End::Low][..],
-            false if needs_room(&near, place) => &[End::Low],
-            false if is_index(&near, &range) => &[],
-            false => &[End::Low, End::High],
+    for (place, range, is_size) in open_ranges(draft) {
+        let [low, high] = [End::Low, End::High].map(|end| seen(&range, end));
+        let bounds = match is_size && !is_name(draft, place) {
+            true => [low, high.map(|it| it.saturating_mul(GROWTH).max(LEAST_SIZE))],
+            false if needs_room(draft, place) => [low, None],
+            false if is_index(draft, &range) => continue,
+            false => [low, high],
         };
-        for &end in ends.iter().filter(|&&it| !range.end(it).origin.is_certain()) {
-            if let (Some(range), Some(bound)) = (place.range_mut(&mut held), seen(&range, end)) {
+        let mut held = near.clone();
+        for (end, bound) in [End::Low, End::High].into_iter().zip(bounds) {
+            if let (Some(range), Some(bound)) = (place.range_mut(&mut held), bound)
+                && !range.end(end).origin.is_certain()
+            {
                 hold(&mut range.end_mut(end).value, end, bound);
             }
         }
+        if held.is_sound(&[]) && is_easily_made(&held) {
+            near = held;
+        }
     }
-    match held.is_sound(samples) && is_easily_made(&held) {
-        true => held,
-        false => near,
-    }
+    keep_shared_rules(&mut near, samples, LEAST_CHANCE);
+    if std::env::var_os("NEAR").is_some() { eprintln!("{}", near.text(&[])); }
+    near
 }
 
 fn hold(bound: &mut Formula, end: End, to: i128) {

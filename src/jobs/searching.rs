@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::{Inferred, Stages, Witnesses, infer_and_learn, narrowed};
+use crate::infer::{Inferred, Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -109,6 +109,7 @@ pub(super) fn for_each(
             name: problem.name.clone(),
             seed: options.seed,
             warnings: problem.warnings.clone(),
+            statement: problem.statement_use(),
             ..StressProblem::default()
         };
         let notices = report.unproven(session.settings.strict);
@@ -202,7 +203,7 @@ pub(super) fn spec_stages(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Stages>> {
-    let inferred = infer_and_learn(
+    let inferred = super::infer::for_problem(
         session,
         problem,
         options.constraints.as_deref(),

@@ -39,7 +39,9 @@ pub(super) fn candidates(draft: &Draft, samples: &[Probe]) -> Vec<(Change, Share
         let conditions = [
             own_conditions(item),
             marks(item, &tokens),
-            relations(draft, item),
+            walls(item, &tokens),
+            lone_values(item, &tokens),
+            relations(draft, item, samples),
         ];
         let conditions = conditions.concat().into_iter();
         let promises = (promises(item).into_iter())
@@ -92,7 +94,10 @@ fn divisors(item: &Item, tokens: &[&str]) -> Vec<(Change, Share)> {
     forms.push(change("@ % 2 == 1", None));
     // Powers of two are too rare among large numbers to be drawn.
     let most = values.last().copied().max(Some(256));
-    forms.extend((item.kind == Kind::Number).then(|| change("2^60 % @ == 0", most)));
+    if item.kind == Kind::Number {
+        let share = Share::Of(if values.last() > Some(&4) { 0.005 } else { 0.0 });
+        forms.insert(0, (change("2^60 % @ == 0", most).0, share));
+    }
     forms
 }
 
@@ -177,6 +182,32 @@ fn marks(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
     conditions
 }
 
+/// The whole border of a grid is what its corner is.
+fn walls(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
+    let corner = tokens.first().and_then(|row| row.chars().next());
+    let (Kind::Grid, [rows, columns], Some(wall)) = (&item.kind, &item.counts[..], corner) else {
+        return Vec::new();
+    };
+    let [rows, columns] = [rows, columns].map(|it| formula::show(&it.high.value));
+    let sides = ["[1][j]", &format!("[{rows}][j]"), "[i][1]", &format!("[i][{columns}]")]
+        .map(|side| format!("all({}{side} == {})", item.name, quoted(&wall.to_string())));
+    // An empty border is how people draw a picture.
+    let share = if ".0".contains(wall) { Share::Habit(0.1) } else { Share::Of(0.02) };
+    vec![(sides.join(" and "), share)]
+}
+
+/// The least or the greatest number comes once, as the root of a tree or a start on a board does.
+fn lone_values(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
+    let values = BTreeSet::from_iter(tokens.iter().filter_map(|it| it.parse::<i128>().ok()));
+    let is_coded = matches!(item.kind, Kind::List | Kind::Matrix) && values.len() <= 10;
+    let ends = values.first().into_iter().chain(values.last());
+    let lone = |value: &i128| {
+        let share = if item.kind == Kind::Matrix || *value == -1 { 0.06 } else { 0.0 };
+        (format!("count({} == {value}) == 1", item.name), Share::Habit(share))
+    };
+    ends.filter(|_| is_coded).map(lone).collect()
+}
+
 /// About the values that a name takes in all the rounds.
 fn column_conditions(repeat: &Item) -> Vec<(String, Share)> {
     use Share::Habit;
@@ -200,13 +231,15 @@ fn column_conditions(repeat: &Item) -> Vec<(String, Share)> {
 }
 
 /// Between the item and those before it.
-fn relations(draft: &Draft, item: &Item) -> Vec<(String, Share)> {
+fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Share)> {
     use Share::{Habit, Of};
     let mut conditions = Vec::new();
     let earlier = in_sight(draft, item.id).into_iter().rev();
     let earlier = Vec::from_iter(earlier.filter(|it| !it.counts_tests).take(NEAREST));
     for other in &earlier {
         let forms: Vec<Form> = match (&other.kind, &item.kind) {
+            // Two numbers that are always equal in the samples are in no order for that.
+            (Kind::Number, Kind::Number) if are_twins(other, item, samples) => Vec::new(),
             (Kind::Number, Kind::Number) => between_numbers(draft, other, item),
             (Kind::Word, Kind::Word) => vec![
                 ("len(@) <= len($)", Habit(0.1)),
@@ -214,7 +247,7 @@ fn relations(draft: &Draft, item: &Item) -> Vec<(String, Share)> {
                 ("len(@) == len($)", RARE),
                 ("$ != @", Habit(0.1)),
             ],
-            (Kind::Number, Kind::Word) => vec![("len(@) >= $", Habit(0.1))],
+            (Kind::Number, Kind::Word) => vec![("len(@) >= $", Habit(0.1)), ("len(@) % $ == 0", Of(0.01))],
             (Kind::Word, Kind::Number) => vec![("@ <= len($)", Of(0.15))],
             (Kind::Number, Kind::List) => vec![
                 ("$ == sum(@)", Of(0.01)),
@@ -257,6 +290,10 @@ fn relations(draft: &Draft, item: &Item) -> Vec<(String, Share)> {
     conditions
 }
 
+fn are_twins(one: &Item, other: &Item, samples: &[Probe]) -> bool {
+    (samples.iter()).all(|it| it.tokens_of(one.id).eq(it.tokens_of(other.id)))
+}
+
 fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
     use Share::{Habit, Of};
     let line = line_of(draft, item.id);
@@ -268,6 +305,9 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         Some((0, _)) => (0.12, 0.05),
         Some((from, to)) if to - from == 1 => (0.06, 0.08),
         Some(_) => (0.04, 0.02),
+        // The count of some rows seldom bounds what is in them.
+        None if other.is_size => (0.025, 0.005),
+        None if line.len() == 1 && line_of(draft, other.id).len() == 1 => (0.08, 0.05),
         None => (0.06, 0.01),
     };
     vec![
@@ -276,7 +316,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         ("@ >= $", Of(above)),
         ("@ < $", Habit(below / 2.0)),
         ("@ > $", Habit(above / 2.0)),
-        ("$ % @ == 0", Habit(0.02)),
+        ("$ % @ == 0", Of(0.012)),
     ]
 }
 

@@ -7,7 +7,7 @@ use super::{FEW_TOKENS, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, SEED, inputs, re
 use crate::infer::draft::{Draft, End, Origin, Range};
 use crate::spec::{Expr, Generator, Plan, Spec};
 
-const MOST_RULES: usize = 12;
+const MOST_RULES: usize = 16;
 /// How many inputs show whether a rule excludes anything.
 const TRIED: usize = 32;
 /// Samples are not drawn at random, so they count for less than so many independent draws.

@@ -170,7 +170,7 @@ fn widen_to_type(item: &mut Item, limits: &Limits) -> Option<()> {
 pub fn close_code(item: &mut Item, limits: &Limits) -> Option<()> {
     let is_plain = item.digits.is_none() && !item.is_size;
     let reads = Vec::from_iter(limits.uses.iter().flat_map(|it| &it.reads));
-    let is_code = |read: &&&Read| !read.is_quantity && !read.numbers.is_empty();
+    let is_code = |read: &&&Read| !read.is_operand && !read.numbers.is_empty();
     let range = item.values.as_mut().filter(|_| is_plain)?;
     let seen = [range.seen?.0.whole()?, range.seen?.1.whole()?];
     let literals = BTreeSet::from_iter(reads.iter().flat_map(|read| &read.numbers));
@@ -223,10 +223,13 @@ pub fn spell(
     let is_word = item.kind == Kind::Word;
     let spelling = item.spelling.as_mut()?;
     let is_one_letter = seen.iter().all(|word| word.chars().count() == 1);
+    let is_digits = (seen.iter()).all(|word| word.bytes().all(|it| it.is_ascii_digit()));
     let has_trusted = uses.iter().any(|it| it.is_trusted);
     for one in uses {
         let reads = || one.reads.iter();
         let letters = reads().flat_map(|read| read.letters.difference(&read.marks));
+        // A reader of long numbers looks for a sign, which could not stand just anywhere.
+        let letters = letters.filter(|it| !is_digits || !"+-.".contains(**it));
         let letters = BTreeSet::from_iter(letters.copied());
         let alphabets =
             BTreeSet::from_iter(reads().flat_map(|read| read.alphabets.iter().copied()));

@@ -71,7 +71,7 @@ pub struct Read {
     pub longest: Option<i128>,
     pub is_divisor: bool,
     /// The program does more with it than ask whether it equals a literal.
-    pub is_quantity: bool,
+    pub is_operand: bool,
     /// The numbers, words and letters that it is compared with.
     pub numbers: BTreeSet<i128>,
     pub words: BTreeSet<String>,

@@ -127,8 +127,9 @@ impl Program<'_> {
                 match *owner {
                     Some(read) if is_string(read) => token.number = None,
                     Some(read) => {
-                        token.is_quantity =
-                            matches!(self.layout.reads[read].kind, ReadKind::Integer(_))
+                        let read = &self.layout.reads[read];
+                        token.is_quantity = matches!(read.kind, ReadKind::Integer(_));
+                        token.is_operand = read.is_operand && read.numbers.is_empty();
                     }
                     None => {}
                 }

@@ -112,7 +112,10 @@ impl Cutter<'_> {
             return Some(());
         };
         let read = &self.layout.reads[id];
-        if read.unit != Unit::Fields {
+        if read.unit == Unit::Line && met.has_spaces {
+            self.is_vague = true;
+            return add(shapes, &met.starts, Field::Many(Length::Free));
+        } else if read.unit != Unit::Fields {
             return self.single(shapes, &met.starts, Some(id));
         }
         let parts = read.parts.len() as i128;
@@ -161,8 +164,10 @@ impl Cutter<'_> {
                     stated(width).or_else(|| (width == 1).then(|| self.observed(met, 0)))?;
                 add(shapes, &met.starts, Field::Many(length))
             }
-            // A single round does not show whether the next would start a line.
-            ([], _) if self.tokens_in(body) == Some(1) => None,
+            // A single round does not show whether the next would start a line. Mostly it would not.
+            ([], _) if self.tokens_in(body) == Some(1) => {
+                add(shapes, &met.starts, Field::Many(stated(1)?))
+            }
             ([] | [Start::Line], [Start::Line]) => {
                 let sentinel = self.sentinel(met, body).filter(|_| count.is_none());
                 let count = match (stated(1), self.counted(met, 0)) {

@@ -32,6 +32,8 @@ pub struct Met {
     pub counted_by: Vec<(ReadId, i128)>,
     /// The read took only a part of some token; or the input ended within the loop's last round.
     pub is_partial: bool,
+    /// The read took several tokens at once.
+    pub has_spaces: bool,
 }
 
 #[derive(Debug, Default)]
@@ -230,6 +232,7 @@ impl<'a> Walker<'a> {
         }
         let met = self.trace.reads.entry(id).or_default();
         note(&mut met.starts, start);
+        met.has_spaces |= count > 1;
         met.is_partial |= !rest[length..].starts_with([' ', '\n']);
         match (read.unit, read.kind) {
             (Unit::Fields, _) => met.note_size(

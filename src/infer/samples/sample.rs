@@ -13,6 +13,8 @@ pub struct Token<'a> {
     pub number: Option<Decimal>,
     /// A program reads it as an integer, so it is no string of digits.
     pub is_quantity: bool,
+    /// A program computes with it and never asks for one value, so it is no kind of query.
+    pub is_operand: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -33,6 +35,7 @@ impl<'a> Token<'a> {
             text,
             number: number(text),
             is_quantity: false,
+            is_operand: false,
         }
     }
 

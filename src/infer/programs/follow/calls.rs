@@ -126,7 +126,7 @@ impl Follower {
         given: Vec<Result<Value, Place>>,
     ) -> Value {
         if self.calls.iter().any(|it| Rc::ptr_eq(&it.0, function)) {
-            given.iter().flatten().for_each(|it| self.note_quantity(it));
+            given.iter().flatten().for_each(|it| self.note_operand(it));
             return Value::Unknown;
         }
         let hidden = self.scopes.split_off(scopes.min(self.scopes.len()));
@@ -208,7 +208,7 @@ impl Follower {
             }
             ("iterator" | "listIterator", _) => Value::Iterator,
             ("range", _) => {
-                values.iter().for_each(|value| self.note_quantity(value));
+                values.iter().for_each(|value| self.note_operand(value));
                 range(values).unwrap_or_default()
             }
             ("len" | "length" | "size" | "strlen", [list]) => self.length(list),
@@ -251,7 +251,7 @@ impl Follower {
                 Value::Unknown
             }
             _ => {
-                values.iter().for_each(|value| self.note_quantity(value));
+                values.iter().for_each(|value| self.note_operand(value));
                 Value::Unknown
             }
         }

@@ -63,8 +63,8 @@ impl Follower {
     }
 
     pub(super) fn arithmetic(&mut self, operator: &str, left: &Value, right: &Value) -> Value {
-        self.note_quantity(left);
-        self.note_quantity(right);
+        self.note_operand(left);
+        self.note_operand(right);
         match (operator, left, right) {
             ("*", Value::Tuple(one), Value::Number(size)) if one.len() == 1 => {
                 return self.new_array(Kind::Unknown, Some(size.clone()), None);
@@ -129,8 +129,8 @@ impl Follower {
             self.note_tested(&side);
         }
         if left.constant().or(right.constant()).is_none() {
-            self.note_quantity(left);
-            self.note_quantity(right);
+            self.note_operand(left);
+            self.note_operand(right);
         }
         let difference = calculate("-", &left.sum()?, &right.sum()?)?;
         self.note_equal(&difference);
@@ -138,8 +138,8 @@ impl Follower {
     }
 
     pub(super) fn is_less(&mut self, left: &Value, right: &Value) -> Option<Test> {
-        self.note_quantity(left);
-        self.note_quantity(right);
+        self.note_operand(left);
+        self.note_operand(right);
         for side in [left, right].into_iter().filter_map(Value::sum) {
             self.note_tested(&side);
             self.checked.extend(side.terms.keys());
