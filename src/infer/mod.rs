@@ -3,6 +3,7 @@
 pub mod draft;
 mod learn;
 mod narrow;
+mod near;
 mod probing;
 mod programs;
 mod samples;
@@ -37,6 +38,8 @@ pub struct Inferred {
     pub draft: Draft,
     /// The text of each sample.
     pub samples: Vec<String>,
+    /// A narrower draft, if the validator refuses much of this one and less of that.
+    pub fallback: Option<Draft>,
     /// The flags that give another command the same pasted text.
     rerun_flags: Vec<String>,
 }
@@ -118,6 +121,7 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&Pasted>) -
         inference,
         draft,
         samples: texts,
+        fallback: None,
         rerun_flags: Vec::new(),
     })
 }

@@ -1,8 +1,8 @@
 //! Describes lines that start with two numbers as the edges of a tree or a graph.
 
 use super::Writer;
-use super::bounds;
-use super::column::{Column, Rows};
+use super::column::{Class, Column, Rows};
+use super::{bounds, guess};
 use crate::infer::draft::{Item, Kind, Origin, Promise, Range, formula};
 use crate::infer::samples::shape::{Length, Var, Visit};
 use crate::spec::Expr;
@@ -138,15 +138,24 @@ impl Writer {
         };
         let is_tree_count = plus == -1;
         let vertices = self.vertex_count(count, counted, is_tree_count, &ends, base)?;
+        if self.are_cells(counted, &ends) {
+            return None;
+        }
         let evidence = Evidence::gather(rows, vertices, base, is_tree_count);
         if !evidence.is_believable(&ends[0], weights, self.role_so_far(vertices).has_elements) {
             return None;
         }
-        (2..2 + weights).try_for_each(|at| rows.column(at).class().map(drop))?;
+        // A weight cannot be just any word.
+        let is_weight = |column: Column| match column.class() {
+            Some(Class::Words) => guess::vocabulary(&column.tokens).is_some(),
+            class => class.is_some(),
+        };
+        ((2..2 + weights).all(|at| is_weight(rows.column(at)))).then_some(())?;
 
         self.bits += 2.0 + 3.0 * (2 + weights) as f32 - EDGES;
         let role = self.role_mut(vertices);
         (role.is_size, role.has_elements, role.least) = (true, true, role.least.max(2));
+        self.role_mut(counted).counts_edges = counted != vertices;
         self.role_mut(counted).reach = bounds::size_limit(evidence.largest_size());
         self.counts_from_zero |= base == 0;
         let mut graph = self.graph(&evidence);
@@ -160,6 +169,16 @@ impl Writer {
         let weights = (2..2 + weights).filter_map(|at| self.anything(&rows.column(at)));
         graph.inner = vec![vec![weights.collect()]];
         Some(graph)
+    }
+
+    /// After `rows columns count`, pairs that keep to the first two are the cells of a board.
+    fn are_cells(&self, counted: Var, ends: &[Column; 2]) -> bool {
+        let is_side = |var: Var, column: &Column| {
+            self.scope[var].line == self.scope[counted].line
+                && !self.role_so_far(var).is_size
+                && column.always(var, |place, side| place <= side)
+        };
+        counted >= 2 && is_side(counted - 2, &ends[0]) && is_side(counted - 1, &ends[1])
     }
 
     /// The variable that counts the vertices. `counted` is the one in the `count` of edges.
@@ -176,6 +195,7 @@ impl Writer {
                 && count != Length::of(var)
                 && (!is_tree_count || var == counted)
                 && !self.role(var).counts_tests
+                && !self.role_so_far(var).counts_edges
                 && !self.scope[var].is_index
         };
         let holds_all = |&var: &Var| {

@@ -9,6 +9,7 @@ pub struct Role {
     pub is_size: bool,
     pub counts_tests: bool,
     pub counts_queries: bool,
+    pub counts_edges: bool,
     pub is_exponent: bool,
     /// It sizes a list, a word or a board that is written already, which can then be indexed.
     pub has_elements: bool,
