@@ -16,13 +16,15 @@ const LEAST_SIZE: i128 = 6;
 const LARGEST_CODE: i128 = 3;
 
 impl Inferred {
-    /// `None` if the statement or a validator has said what is legal.
+    /// `None` if a validator has said what is legal.
     pub fn nearest(&self) -> Option<Draft> {
-        if self.inference.constraints.is_some() || !self.inference.validators.is_empty() {
+        if !self.inference.validators.is_empty() {
             return self.fallback.clone();
         }
         let samples = Vec::from_iter(self.samples.iter().map(String::as_str));
-        Some(near_samples(&self.draft, &samples))
+        // A statement that was understood has said which rules there are.
+        let is_stated = !self.inference.matched.is_empty() && self.draft.unread.is_empty();
+        Some(near_samples(&self.draft, if is_stated { &[] } else { &samples }))
     }
 }
 

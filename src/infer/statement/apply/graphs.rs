@@ -38,7 +38,7 @@ pub fn reshape(draft: &mut Draft, slots: &Slots, reading: &Reading, stated: &[St
                 (true, false) => matches!(left, Expr::Name(_) | Expr::Binary(Op::Max, _)) && op != Op::Unequal,
                 _ => true,
             };
-            let is_other = !has_graph && (vertices.is_some() || reading.has_story) && graph.kind != Kind::Tree && !reading.outline.groups.is_empty();
+            let is_other = !has_graph && vertices.is_some() && graph.kind != Kind::Tree && !reading.outline.groups.is_empty();
             if is_other || !comparisons.iter().all(is_plain) {
                 to_rows(graph, &mut names);
             }

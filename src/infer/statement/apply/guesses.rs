@@ -43,11 +43,16 @@ fn meanings(promise: &Promise) -> &'static [Meaning] {
         Promise::Connected => &[Connected, Tree],
         Promise::Ordered => &[Acyclic],
         Promise::Condition(it) if it.starts_with("sorted(") => &[Sorted, Increasing],
-        Promise::Condition(it) if it.starts_with("distinct") || it.contains(" != ") && !it.contains('"') => &[Distinct, Same],
+        Promise::Condition(it) if it.starts_with("distinct") || it.contains(" != ") && !it.ends_with('0') => &[Distinct, Same],
         Promise::Condition(it) if it.starts_with("same_length(") => &[SameLength],
         Promise::Condition(it) if it.contains(" % 2 ") => &[Odd, Even],
         _ => &[],
     }
+}
+
+/// Whether it compares numbers, and so is of the kind that stands among the bounds.
+fn is_arithmetic(condition: &str) -> bool {
+    condition.contains(['<', '>', '=']) && !condition.contains('"')
 }
 
 impl Writer<'_> {
@@ -76,8 +81,9 @@ impl Writer<'_> {
         }
     }
 
-    /// `is_read` says that the whole input section was there, and has no promise that was not understood.
-    pub(super) fn restore(&mut self, guessed: Vec<(ItemId, Rule)>, stated: &[Stated], is_read: bool) {
+    /// A guess stays unless the statement would have said it. That is known only if all its promises
+    /// were understood, and it has the whole layout or at least the item's bounds.
+    pub(super) fn restore(&mut self, guessed: Vec<(ItemId, Rule)>, stated: &[Stated], is_understood: bool, is_whole: bool) {
         let is_allowed = |meaning| stated.iter().any(|it| matches!(it.claim.says, Says::Allows(it) if it == meaning));
         let is_taken_up = |meaning: &Meaning| {
             let is_it = |it: &&Stated| matches!(it.claim.says, Says::Promise(it) if it == *meaning) && it.claim.subject.is_sure;
@@ -92,9 +98,15 @@ impl Writer<'_> {
                 Promise::Distinct => is_allowed(Meaning::Same),
                 _ => false,
             };
-            let is_unsaid = is_read && !words.is_empty() && !words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
             let draft = &self.draft;
             let item = draft.items().into_iter().find(|it| it.id == id);
+            let is_bounded = item.and_then(|it| it.values.as_ref().or(it.counts.first().filter(|_| it.has_length()))).is_some_and(|it| it.high.origin.is_certain());
+            let would_be_said = match &rule.promise {
+                Promise::Condition(it) if is_arithmetic(it) => is_bounded,
+                _ => is_whole && !words.is_empty(),
+            };
+            let is_mentioned = words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
+            let is_unsaid = is_understood && would_be_said && !is_mentioned;
             if !is_denied && !is_unsaid && item.is_some_and(|it| !is_needless(it, &rule.promise) && has_room(draft, it, &rule.promise)) {
                 self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
             }

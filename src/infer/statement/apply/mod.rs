@@ -64,7 +64,7 @@ pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft
     writer.quote(stated);
     let is_understood = super::account::unread_promises(reading, stated).is_empty();
     guessed.extend(ties.into_iter().filter(|_| !is_understood));
-    writer.restore(guessed, stated, binding.is_whole && is_understood);
+    writer.restore(guessed, stated, is_understood, binding.is_whole);
     writer.tie_indexes(binding);
     writer.rename(binding);
     writer.draft

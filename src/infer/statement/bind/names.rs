@@ -68,6 +68,13 @@ impl Binding {
         binder.spread(&mut best);
         binder.share_among_options(&mut best);
         binder.place_groups(&mut best);
+        let is_repeated = |it: &Slot| !it.path.is_empty() || it.rows.is_some();
+        if let [first, rest @ ..] = &slots.all[..]
+            && reading.outline.counts_tests
+            && !(first.is_size && rest.iter().all(is_repeated))
+        {
+            best.score -= 2.0;
+        }
         best
     }
 
@@ -150,7 +157,11 @@ impl Binder<'_> {
 
     /// Whether the slot is counted as the statement says. `None` if that is not known.
     fn is_counted(&self, binding: &Binding, count: Option<&Formula>, by: &[Option<&Count>]) -> Option<bool> {
-        let counters = self.counters(binding, count?).filter(|it| !it.is_empty())?;
+        let counters = self.counters(binding, count?)?;
+        if let Expr::Constant(count) = count? {
+            return by.iter().flatten().any(|it| it.slots.is_empty() && it.probed == count.whole()).then_some(true);
+        }
+        (!counters.is_empty()).then_some(())?;
         let probed = formula::convert(count?, &|_| Ok::<_, ()>(Expr::int(PROBE))).ok();
         let probed = probed.as_ref().and_then(formula::integer).filter(|_| terms(count.unwrap_or(&Expr::int(0))).iter().all(|it| !it.name.is_position()));
         // "Up to line m + 1" counts the lines before them too.

@@ -80,7 +80,7 @@ impl Finder<'_> {
             .filter_map(|(value, slots)| Some((value.count.as_ref()?, slots.clone())));
         let claimed = self.reading.claims.iter().filter_map(|claim| match &claim.says {
             Says::Bound(Op::Equal, length) if claim.subject.measure == Measure::Length => {
-                Some((length, self.candidates(&claim.subject, &|it| self.slots.all[it].is_word)))
+                Some((length, self.candidates(claim, &|it| self.slots.all[it].is_word)))
             }
             _ => None,
         });
@@ -115,7 +115,7 @@ impl Finder<'_> {
             },
             Says::Other => {}
             says => {
-                let slots = self.candidates(&claim.subject, &|it| suits(says, &self.slots.all[it]));
+                let slots = self.candidates(claim, &|it| suits(says, &self.slots.all[it]));
                 stated.facts.push(Fact::About(slots));
             }
         }
@@ -148,7 +148,7 @@ impl Finder<'_> {
             let fits = |slot| {
                 sum_of(slot).is_some_and(|it| is_free(&it) && (claim.subtask.is_some() || self.slots.keep(&it, op, &bounds[0]) || subject.is_sum && !is_upper(op)))
             };
-            let mut slots = self.candidates(subject, &fits);
+            let mut slots = self.candidates(claim, &fits);
             if subject.measure == Measure::Length && slots.iter().any(|&it| self.slots.all[it].is_word) {
                 slots.retain(|&it| self.slots.all[it].is_word);
             }
@@ -201,8 +201,10 @@ impl Finder<'_> {
     }
 
     /// The nearest slots that `fits` takes: by name, by the words that describe them, or by line.
-    fn candidates(&self, subject: &Subject, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
-        let (outline, binding) = (&self.reading.outline, self.binding);
+    fn candidates(&self, claim: &Claim, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let (outline, binding, subject) = (&self.reading.outline, self.binding, &claim.subject);
+        // An adjective such as "positive" is about its own line.
+        let is_far = !claim.is_optional || !matches!(claim.says, Says::Bound(..));
         let names = subject.formulas.iter().flat_map(terms).flat_map(|it| outline.find_in_any_case(&it.name));
         let named = Vec::from_iter(BTreeSet::from_iter(names.flat_map(|it| binding.of_values[it].clone())));
         let fitting = |slots: &[usize]| Vec::from_iter(slots.iter().copied().filter(|&it| fits(it)));
@@ -215,6 +217,7 @@ impl Finder<'_> {
         let is_general = subject.words.is_empty();
         let tiers = match (subject.is_all, is_general) {
             (true, true) => vec![every.clone()],
+            (false, true) if !is_far => vec![named, line.clone()],
             (false, true) => vec![named, line.clone(), every.clone()],
             _ => vec![self.described(subject, fits), named, line.clone(), every.clone()],
         };
@@ -251,7 +254,7 @@ impl Finder<'_> {
     /// The slots whose descriptions share most words with the subject; of those, the latest.
     fn described(&self, subject: &Subject, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let (outline, binding) = (&self.reading.outline, self.binding);
-        let shared = |words: &[String]| subject.words.iter().filter(|it| words.contains(it)).count();
+        let shared = |words: &[String]| subject.words.iter().filter(|own| words.iter().any(|it| is_same_word(own, it))).count();
         let score = |slot: usize| {
             let value = (outline.values.iter().zip(&binding.of_values)).find(|it| it.1.contains(&slot));
             let (at, group) = (outline.groups.iter().enumerate()).rfind(|it| binding.of_groups[it.0].contains(&slot))?;
@@ -262,6 +265,12 @@ impl Finder<'_> {
         let best = scores.iter().flatten().max();
         (0..scores.len()).filter(|&it| best.is_some() && scores[it].as_ref() == best).collect()
     }
+}
+
+/// Either may have an ending that the other lacks.
+fn is_same_word(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    a == b || short.len() >= 5 && long.starts_with(short) && long.len() <= short.len() + 3
 }
 
 fn suits(says: &Says, slot: &Slot) -> bool {

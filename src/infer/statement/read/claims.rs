@@ -73,6 +73,8 @@ struct Reader<'a> {
     /// After a dash, words tell what a value means.
     is_describing: bool,
     has_verb: bool,
+    /// After "at least one", a bound is not about every value.
+    is_about_some: bool,
     /// The word "length" came after the name.
     is_measured_after: bool,
     /// The claim that gathers the sentence's characters.
@@ -97,6 +99,7 @@ pub fn of(sentence: &Sentence, groups: &[Option<usize>], outline: &Outline) -> (
         is_used: false,
         is_describing: false,
         has_verb: false,
+        is_about_some: false,
         is_measured_after: false,
         spelling: None,
     };
@@ -170,7 +173,7 @@ impl Reader<'_> {
                         self.restart();
                     }
                 }
-                Meaning::Each if self.has_verb => self.subject.is_sure = false,
+                Meaning::Each | Meaning::It if self.has_verb => self.subject.is_sure = false,
                 _ => {}
             },
             _ => {}
@@ -295,6 +298,7 @@ impl Reader<'_> {
             (Less, [bound]) => self.bound(at, Op::Less, bound, false),
             (AtLeast, [bound]) => self.bound(at, Op::AtLeast, bound, false),
             (More, [bound]) => self.bound(at, Op::Greater, bound, false),
+            (Equal, [total]) if self.subject.is_sum => self.bound(at, Op::Equal, total, false),
             (LengthIs, [length]) => {
                 self.subject.measure = Measure::Length;
                 self.bound(at, Op::Equal, length, true);
@@ -351,7 +355,11 @@ impl Reader<'_> {
             && next.is_some_and(|it| matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text))
             && self.sentence.pieces[..at].last().is_some_and(|it| it.is(Meaning::Given));
         if bound.is_word && !is_length && bound.constant() < Some(10) && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_)))) {
-            self.said.has_other_promise |= !is_optional && !self.is_describing && !is_tests && !self.sentence.has(Meaning::May);
+            self.is_about_some |= !is_optional && !self.is_describing && !is_tests && !self.sentence.has(Meaning::May);
+            self.said.has_other_promise |= self.is_about_some;
+            return;
+        }
+        if self.is_about_some {
             return;
         }
         let claim = self.push(at, Says::Bound(op, bound.formula.clone()), is_length.then_some(Measure::Length));

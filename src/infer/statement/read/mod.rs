@@ -31,7 +31,6 @@ pub struct Reading {
     pub mentions: BTreeSet<Meaning>,
     /// The numbers that were taken for flattened powers, each with that power.
     pub restored: BTreeSet<(i128, String)>,
-    pub has_story: bool,
     /// In the order of the text.
     pub subtasks: Vec<usize>,
 }
@@ -75,7 +74,6 @@ impl Reading {
             sentences: Vec::new(),
             mentions: BTreeSet::new(),
             restored: notation.restored.take(),
-            has_story: !story.is_empty(),
             subtasks: Vec::new(),
         };
         let mut subtask = None;

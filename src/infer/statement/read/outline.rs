@@ -16,6 +16,8 @@ pub struct Outline {
     pub values: Vec<Value>,
     /// The first number may count tests, each of which has all the later groups.
     pub has_tests: bool,
+    /// The first line is said to be their number.
+    pub counts_tests: bool,
 }
 
 /// One line, or several lines of one kind.

@@ -69,8 +69,10 @@ impl Sentence {
             if !matches!(piece, Piece::Word(_)) {
                 after = parser.after_ending(end, &piece);
             }
+            // An example lasts to the full stop. Bounds in brackets may follow that.
             if piece.is(Meaning::Example) {
-                break;
+                at = (after..tokens.len()).find(|&it| tokens[it].is('.') && parser.is(it + 1, '(')).unwrap_or(tokens.len());
+                continue;
             }
             pieces.push(piece);
             spans.push(tokens[at].span.start..tokens[end - 1].span.end);

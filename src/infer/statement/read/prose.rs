@@ -67,7 +67,11 @@ impl Reader {
     }
 
     fn open(&mut self) {
-        let is_blank = !self.has_values() && (!self.is_filled || self.is_about_tests && self.outline.groups.len() > 1);
+        let is_preface = match &self.outline.groups[..] {
+            [only] => matches!(only.rows, Some(Expr::Constant(_))) && !self.has_opened,
+            _ => self.is_about_tests,
+        };
+        let is_blank = !self.has_values() && (!self.is_filled || is_preface);
         match self.outline.groups.last_mut().filter(|_| is_blank) {
             Some(group) if self.is_filled => *group = Group::default(),
             Some(_) => {}
@@ -94,8 +98,8 @@ impl Reader {
             Piece::Sign(';') => self.is_describing = false,
             Piece::Phrase(Meaning::NewLine, _) => self.open(),
             Piece::Operand(count) if count.unit == Some(Unit::Lines) && !self.is_describing => {
-                // "The input has three lines" names no line yet.
-                if count.constant().is_none() || self.has_opened || !self.outline.groups.is_empty() && !pieces[..at].iter().any(|it| it.is(Meaning::Given)) {
+                // "Each test has three lines" names no line yet.
+                if count.constant().is_none() || self.has_opened || self.outline.groups.is_empty() || !pieces[..at].iter().any(|it| it.is(Meaning::Given)) {
                     let is_again = !self.has_values() && self.outline.groups.last().is_some_and(|it| it.rows.as_ref() == Some(&count.formula));
                     self.is_filled &= !is_again;
                     self.open();
@@ -103,14 +107,22 @@ impl Reader {
                 }
             }
             // "From line 2 to line m + 1."
-            Piece::Phrase(Meaning::Nth, operands) if self.has_opened && !self.is_filled => {
-                let last = operands.first().map(|it| &it.formula);
-                if let Some(last @ Expr::Binary(..)) = last.filter(|it| self.is_known(it)) {
-                    self.group().rows.get_or_insert_with(|| last.clone());
+            Piece::Phrase(Meaning::LastLine, operands) if self.has_opened && !self.is_filled => {
+                let is_first = self.outline.groups.len() == 1;
+                if let Some(last) = operands.first().filter(|it| is_first || it.constant().is_none()) {
+                    self.group().rows = Some(last.formula.clone());
+                }
+            }
+            // "The (n + 2)-th line."
+            Piece::Phrase(Meaning::Nth, operands) if pieces.get(at + 1).is_some_and(|it| it.is(Meaning::SameLine)) => {
+                let mut names = operands.iter().flat_map(|it| terms(&it.formula));
+                if names.all(|it| !it.name.is_running() && !self.outline.find(&it.name).is_empty() && !it.name.is_position()) {
+                    self.open();
                 }
             }
             Piece::Phrase(Meaning::Tests, _) => {
                 self.outline.has_tests = true;
+                self.outline.counts_tests |= self.has_opened && self.outline.groups.len() == 1 && sentence.has(Meaning::CountOf);
                 if declares && !self.has_opened && self.outline.groups.len() == 1 && self.is_filled {
                     self.open();
                 }
@@ -159,6 +171,7 @@ impl Reader {
                 let is_new_here = declares || self.has_declared || !self.has_values() && is_bounded || self.follows_noun(pieces, at);
                 if let Some(name) = piece.name().filter(|_| is_new_here && !self.is_describing)
                     && (declares || !self.outline.groups.is_empty())
+                    && (is_bounded || self.has_opened || !self.is_letter(name))
                     && (!name.is_position() || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
                 {
                     let count = self.count.clone().filter(|it| !matches!(it, Expr::Constant(_)) || name.is_running() && !is_listed(pieces, at));
@@ -179,6 +192,12 @@ impl Reader {
 
     fn follows_noun(&self, pieces: &[Piece], at: usize) -> bool {
         at > 0 && (pieces[at - 1].is(Meaning::Number) || pieces[at - 1].is(Meaning::Text))
+    }
+
+    /// "The string consists of O and X."
+    fn is_letter(&self, name: &Name) -> bool {
+        let is_text = self.outline.groups.last().is_some_and(|it| it.is_text) || self.has_values() && self.outline.values.last().is_some_and(|it| it.is_text);
+        is_text && name.index.is_empty() && name.base.len() == 1 && name.base.starts_with(char::is_uppercase)
     }
 
     fn is_known(&self, formula: &Formula) -> bool {
