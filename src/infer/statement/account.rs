@@ -1,6 +1,6 @@
 //! Tells what was understood, and above all what was not.
 
-use super::bind::{Binding, Stated};
+use super::bind::{BROKEN, Binding, Stated};
 use super::read::{Reading, Says};
 use crate::results::Inference;
 use crate::spec::{Expr, Op};
@@ -15,7 +15,9 @@ pub fn quote(text: &str) -> String {
 }
 
 fn is_missed(it: &Stated) -> bool {
-    !it.claim.is_optional && (it.fault.is_some() || it.facts.is_empty())
+    // "Tuna (t = 1) or eel (t = 2)."
+    let is_case = matches!(it.claim.says, Says::Bound(Op::Equal, Expr::Constant(_))) && it.fault.as_deref() == Some(BROKEN);
+    !it.claim.is_optional && !is_case && (it.fault.is_some() || it.facts.is_empty())
 }
 
 fn is_plain_bound(it: &Stated) -> bool {

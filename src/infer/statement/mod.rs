@@ -19,7 +19,7 @@ use super::samples::{Guide, Proposal, Sample};
 use crate::error::{Error, Result};
 use crate::problem::Rerun;
 use crate::results::Inference;
-use crate::spec::Expr;
+use crate::spec::{Expr, Op};
 use crate::text::list;
 use bind::{Binding, Fact, Slots, Stated};
 use read::Reading;
@@ -136,6 +136,15 @@ impl Guide for Reader<'_> {
                     false => bound.as_ref().and_then(apply::digits_in),
                 };
                 texts.push((own.slot, digits > Some(MOST_DIGITS)));
+            }
+        }
+        // In `a ≤ b ≤ 10^100`, a is as long as b.
+        for fact in stated.iter().flat_map(|it| &it.facts).rev() {
+            if let Fact::Comparison(Expr::Name(own), Op::AtMost | Op::Less, Expr::Name(other)) = fact
+                && !own.is_length
+                && !other.is_length
+            {
+                texts.push((own.slot, texts.contains(&(other.slot, true))));
             }
         }
         let is_text = |slot| texts.iter().filter(|it| it.0 == slot).map(|it| it.1).max();

@@ -60,7 +60,7 @@ pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft
     }
     writer.spellings(stated);
     writer.bounds(stated);
-    writer.promises(stated, &guessed);
+    writer.promises(stated);
     writer.quote(stated);
     let is_understood = super::account::unread_promises(reading, stated).is_empty();
     guessed.extend(ties.into_iter().filter(|_| !is_understood));

@@ -1,10 +1,10 @@
 //! Writes the stated promises. Where a word has several readings, the first that the samples keep holds.
 
-use super::super::bind::{Fact, Place, Slot, Stated};
+use super::super::bind::{Fact, PROBE, Place, Slot, Stated};
 use super::super::read::{Meaning, Says, Subject};
 use super::conditions::require;
 use super::Writer;
-use crate::infer::draft::{Draft, End, ItemId, Kind, Origin, Promise, Rule, formula};
+use crate::infer::draft::{Draft, End, ItemId, Kind, Origin, Promise, formula};
 use crate::spec::Expr;
 
 fn promise(draft: &mut Draft, item: ItemId, promises: &[Promise]) -> Option<()> {
@@ -14,14 +14,14 @@ fn promise(draft: &mut Draft, item: ItemId, promises: &[Promise]) -> Option<()> 
 }
 
 impl Writer<'_> {
-    pub(super) fn promises(&mut self, stated: &mut [Stated], guessed: &[(ItemId, Rule)]) {
+    pub(super) fn promises(&mut self, stated: &mut [Stated]) {
         for it in stated {
             let slots = match &it.facts[..] {
                 [Fact::About(slots)] => slots.clone(),
                 _ => continue,
             };
             let kept = match &it.claim.says {
-                Says::Promise(meaning) => self.keep(*meaning, &slots, &it.claim.subject, guessed),
+                Says::Promise(meaning) => self.keep(*meaning, &slots, &it.claim.subject),
                 Says::Multiple(Expr::Constant(factor)) => self.remainder(&slots, &format!("% {factor} == 0"), &it.claim.subject),
                 Says::Multiple(_) => Vec::new(),
                 _ => continue,
@@ -31,7 +31,7 @@ impl Writer<'_> {
     }
 
     /// The slots of which it is kept.
-    fn keep(&mut self, meaning: Meaning, slots: &[usize], subject: &Subject, guessed: &[(ItemId, Rule)]) -> Vec<usize> {
+    fn keep(&mut self, meaning: Meaning, slots: &[usize], subject: &Subject) -> Vec<usize> {
         use Meaning::*;
         let mut each = |slots: &[usize], keep: &dyn Fn(&mut Self, usize) -> bool| Vec::from_iter(slots.iter().copied().filter(|&it| keep(self, it)));
         match meaning {
@@ -47,7 +47,7 @@ impl Writer<'_> {
             Distinct => self.distinct(slots, subject),
             _ => {
                 let all = 0..self.slots.all.len();
-                Vec::from_iter(all.filter(|&it| self.of_graph(it, meaning, guessed)))
+                Vec::from_iter(all.filter(|&it| self.of_graph(it, meaning)))
             }
         }
     }
@@ -173,14 +173,14 @@ impl Writer<'_> {
         if is_kept { slots } else { Vec::new() }
     }
 
-    fn of_graph(&mut self, slot: usize, meaning: Meaning, guessed: &[(ItemId, Rule)]) -> bool {
+    fn of_graph(&mut self, slot: usize, meaning: Meaning) -> bool {
         let (item, place) = (self.item(slot), self.slots.all[slot].place);
         let id = item.id;
-        let has_guess = |wanted: Promise| guessed.iter().any(|it| it.0 == id && it.1.promise == wanted);
+        let is_one_short = self.slots.all[slot].count.probed == Some(PROBE - 1);
         let is_directed = self.reading.mentions.contains(&Meaning::Directed);
         let promises: &[Promise] = match (&item.kind, meaning) {
             (Kind::Matrix | Kind::Grid, Meaning::Symmetric) => &[Promise::Symmetric],
-            (Kind::List, Meaning::Tree) if has_guess(Promise::Parents) => &[Promise::Parents],
+            (Kind::List, Meaning::Tree) if is_one_short => &[Promise::Parents],
             _ if place != Place::End(0) || meaning == Meaning::Symmetric => return false,
             (Kind::Tree, _) => &[],
             (_, Meaning::Connected) => &[Promise::Connected],

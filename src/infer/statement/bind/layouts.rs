@@ -126,6 +126,10 @@ impl<'a> Search<'a> {
         };
         // "n integers" may come one on a line.
         all.extend(length(count).filter(|_| group.rows.is_none()).map(Some));
+        if values.is_empty() && group.rows.is_none() && count.is_none() {
+            let named = (0..scope.len()).filter(|&it| scope[it].is_some()).rev().take(3);
+            all.extend(named.map(|it| Some(Length::of(it))));
+        }
         all
     }
 
@@ -162,7 +166,7 @@ impl<'a> Search<'a> {
             let names = values.iter().copied().map(Some).chain(std::iter::repeat(None));
             all.push((Shape::Line(others), scope.iter().copied().chain(names.take(singles)).collect()));
         }
-        all.extend(is_repeated.then(|| (Shape::Keyed(None), scope.clone())));
+        all.extend((is_repeated && !visits.is_empty()).then(|| (Shape::Keyed(None), scope.clone())));
         all
     }
 

@@ -7,5 +7,5 @@ mod subjects;
 
 pub use layouts::propose;
 pub use names::Binding;
-pub use slots::{Place, Quantity, Slot, Slots, Sum};
-pub use subjects::{Fact, Stated, facts};
+pub use slots::{PROBE, Place, Quantity, Slot, Slots, Sum};
+pub use subjects::{BROKEN, Fact, Stated, facts};

@@ -184,7 +184,7 @@ impl Binder<'_> {
         let weighed = [
             (true, if value.is_bounded { 4.0 } else { 1.5 }),
             (is_named, if value.group.is_some() { 0.1 } else { 2.0 }),
-            (is_list && own.is_many(), 1.0),
+            (is_list && own.is_many() && !(value.is_text && own.place == Place::List && value.count.is_some() && own.count.slots.is_empty()), 1.0),
             (is_list && !own.is_many() && !is_fixed && !own.is_word, if own.path.is_empty() { -4.5 } else { -2.0 }),
             (!is_list && !value.is_text && own.place == Place::List, if value.group.is_some() { -2.0 } else { -1.0 }),
             (!is_list && rows.is_none() && own.rows.is_some() && !outline.has_tests, -1.0),
@@ -325,6 +325,9 @@ impl Binder<'_> {
             let mut last = group.checked_sub(1);
             for (slot, own) in free.iter().zip(self.pairs(binding, group..end, &free)) {
                 last = own.or(last);
+                if own.is_none() && !lines.is_empty() && slot.rows.is_some() {
+                    binding.score -= 0.6;
+                }
                 if let Some(own) = last.or((group < end).then_some(group)) {
                     lines[own].push(slot.line);
                 }

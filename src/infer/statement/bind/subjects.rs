@@ -8,6 +8,8 @@ use super::slots::{Place, Quantity, Slot, Slots, Sum};
 use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
 
+pub const BROKEN: &str = "the samples break it";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fact {
     Comparison(Sum, Op, Sum),
@@ -160,7 +162,7 @@ impl Finder<'_> {
             for right in paired.unwrap_or(bounds).iter().filter(|it| *it != left) {
                 let is_checked = claim.subtask.is_none() && (!subject.is_sum || is_upper(op));
                 if is_checked && !self.slots.keep(left, op, right) {
-                    stated.fault = Some("the samples break it".to_owned());
+                    stated.fault = Some(BROKEN.to_owned());
                     continue;
                 }
                 let fact = if subject.is_sum { Fact::Total } else { Fact::Comparison };
@@ -195,7 +197,7 @@ impl Finder<'_> {
             // The length of a stick is a value like any other.
             Measure::Length if subject.is_in_digits || self.slots.all.iter().any(|it| it.is_word) && subject.words.is_empty() => None,
             _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && (subject.words.is_empty() || own.place == Place::List && own.rows.is_some()) => None,
-            Measure::Absolute => Some(value.clone().with(Op::Max, Expr::int(0).with(Op::Subtract, value))),
+            Measure::Absolute if !own.is_size => Some(value.clone().with(Op::Max, Expr::int(0).with(Op::Subtract, value))),
             _ => Some(value),
         }
     }

@@ -32,7 +32,10 @@ pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {
                     true => (right, turned(sign), left),
                     false => (left, sign, right),
                 };
-                let mut claim = Claim::about(own.clone(), Says::Bound(sign, other.clone()));
+                // `p_i < i` makes each value the parent of a vertex.
+                let is_parent = matches!(sign, Op::Less | Op::AtMost) && matches!(terms(other)[..], [it] if is_position(&Expr::Name(it.clone())));
+                let says = if is_parent { Says::Promise(Meaning::Tree) } else { Says::Bound(sign, other.clone()) };
+                let mut claim = Claim::about(own.clone(), says);
                 claim.subject.is_sum = chain.summed == Some(at + usize::from(is_turned));
                 claims.extend((!terms(own).is_empty()).then_some(claim));
             }
@@ -55,6 +58,15 @@ pub fn turned(sign: Op) -> Op {
 fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
     let member = |group: &[Formula]| match group {
         [Expr::Name(term)] if !term.name.index.is_empty() => Some(term.clone()),
+        // Copying flattens a_{i+1} to ai + 1.
+        [Expr::Binary(op @ (Op::Add | Op::Subtract), sides)] => match &**sides {
+            [Expr::Name(term), one] if *one == Expr::int(1) && term.name.index == "i" && chain.groups.iter().any(|it| it[..] == sides[..1]) => {
+                let mut term = term.clone();
+                term.name.index += if *op == Op::Add { "+1" } else { "-1" };
+                Some(term)
+            }
+            _ => None,
+        },
         _ => None,
     };
     let (mut shorter, mut claims, mut at) = (Chain::default(), Vec::new(), 0);

@@ -147,7 +147,7 @@ impl Reader<'_> {
         match &pieces[at] {
             Piece::Word(word) => self.add_word(word),
             Piece::Sign('—') => (self.is_describing, self.subject.is_sure) = (self.has_verb, false),
-            Piece::Phrase(Meaning::Explains, _) => self.is_describing = at > 0,
+            Piece::Phrase(Meaning::Explains, _) => self.is_describing = at > 0 || !self.sentence.pieces.iter().any(|it| matches!(it, Piece::Chain(_) | Piece::Phrase(Meaning::Distinct | Meaning::Not, _))),
             Piece::Sign(';') => self.is_describing = false,
             Piece::Operand(it) if it.unit == Some(Unit::Lines) => self.restart(),
             Piece::Phrase(meaning, _) => match meaning {
@@ -264,8 +264,8 @@ impl Reader<'_> {
                         claim.subject.formulas.push(measured(own, self.subject.measure));
                     }
                     // "If x = 1, …" is no bound.
-                    claim.is_optional = matches!(claim.says, Says::Bound(Op::Equal, _)) && !self.said.is_guarantee && self.sentence.pieces.len() > 4 && !matches!(pieces[..at].last(), Some(Piece::Sign('(' | ',')));
-                    self.claims.push(claim);
+                    let is_case = matches!(claim.says, Says::Bound(Op::Equal, _)) && !self.said.is_guarantee && self.sentence.pieces.len() > 4 && !matches!(pieces[..at].last(), Some(Piece::Sign('(' | ',')));
+                    self.claims.extend((!is_case).then_some(claim));
                 }
             }
             Piece::Phrase(meaning, operands) => self.phrase(at, *meaning, operands),
@@ -355,7 +355,7 @@ impl Reader<'_> {
             && next.is_some_and(|it| matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text))
             && self.sentence.pieces[..at].last().is_some_and(|it| it.is(Meaning::Given));
         if bound.is_word && !is_length && bound.constant() < Some(10) && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_)))) {
-            self.is_about_some |= !is_optional && !self.is_describing && !is_tests && !self.sentence.has(Meaning::May);
+            self.is_about_some |= !is_optional && !self.is_describing && !self.sentence.pieces[at..].iter().take(3).any(|it| it.is(Meaning::Tests)) && !self.sentence.has(Meaning::May);
             self.said.has_other_promise |= self.is_about_some;
             return;
         }

@@ -225,7 +225,8 @@ impl Parser<'_> {
         let text = number.to_string();
         let split = match number.whole().filter(|_| is_bare && self.tokens[at].span.len() == text.len()) {
             Some(102..=109 | 1010..=1018) if is_factor => 2,
-            Some(105 | 106 | 109 | 1018) if !self.notation.has_powers || before('≤') || before('-') && self.is(at + 1, '≤') => 2,
+            Some(105 | 106 | 109 | 1018) if !self.notation.has_powers || before('≤') => 2,
+            Some(104..=109 | 1018) if before('-') && self.is(at + 1, '≤') => 2,
             _ if self.notation.has_powers => 0,
             Some(103..=109 | 1010..=1018 | 10100) => 2,
             Some(231 | 232 | 263 | 264) => 1,

@@ -153,7 +153,7 @@ impl Reader {
                 }
             }
             Piece::Operand(operand) if is_count(pieces, at) && (self.is_known(&operand.formula) || operand.unit.is_some()) => {
-                if !self.is_describing && declares && !matches!(operand.unit, Some(Unit::Characters | Unit::Digits | Unit::Measure)) {
+                if !self.is_describing && declares && operand.constant() != Some(1) && !matches!(operand.unit, Some(Unit::Characters | Unit::Digits | Unit::Measure)) {
                     self.count = Some(operand.formula.clone());
                     if operand.unit == Some(Unit::Things) && self.has_opened && !self.has_values() {
                         self.group().count.get_or_insert_with(|| operand.formula.clone());

@@ -40,7 +40,7 @@ const MARKUP: &[(&str, &str)] = &[
     (r"</su[pb]>", "}"),
     (r"</?(p|br|li|ul|ol|div|tr|h[1-6]) ?/?>", "\n"),
     (r"</?(var|code|span|em|strong|tt|i)( [a-z]+=[^<>]{0,200})?>", ""),
-    (r"<(img|image)( [^<>]{0,300})?>", "picture"),
+    (r"<(img|image)( [^<>]{0,300})?>", "(?)"),
     (r"\\(texttt|mathtt|t) *\{([^{}]{1,30})\}", "“$2”"),
     (r"``([^`'\n]{1,30})''", "“$1”"),
     (r"\\[hv]space\*? *\{[^{}]*\}|\\(begin|end) *\{[a-z*]*\}", " "),
