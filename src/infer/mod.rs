@@ -196,7 +196,8 @@ pub fn infer_if_needed(
     if let Some(pasted) = constraints {
         let gives_same = |shorter: &Pasted| {
             from_problem(problem, Some(shorter)).is_ok_and(|it| {
-                it.inference.spec == inferred.inference.spec && it.draft.unread == inferred.draft.unread
+                it.inference.spec == inferred.inference.spec
+                    && it.draft.unread == inferred.draft.unread
             })
         };
         let shorter = pasted.formulas().filter(gives_same);

@@ -227,7 +227,8 @@ fn mark_samples(sections: &mut [Section]) -> Result<(), Refusal> {
                 if is_description && is_again && seen.contains(&(Kind::SampleOutput, language)) {
                     return Err(Refusal::SeveralProblems);
                 } else if !is_description
-                    && (is_in_examples && (is_data || is_described[0]) || (is_data && (is_again || is_numbered)))
+                    && (is_in_examples && (is_data || is_described[0])
+                        || (is_data && (is_again || is_numbered)))
                 {
                     section.kind = Kind::SampleInput;
                 }

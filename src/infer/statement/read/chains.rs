@@ -7,9 +7,7 @@ use super::phrases::Meaning;
 use crate::spec::{Expr, Op};
 
 pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {
-    let is_position = |formula: &Formula| {
-        matches!(formula, Expr::Name(it) if it.name.is_position() && outline.find(&it.name).is_empty())
-    };
+    let is_position = |formula: &Formula| matches!(formula, Expr::Name(it) if it.name.is_position() && outline.find(&it.name).is_empty());
     let all = || chain.groups.iter().flatten();
     // `1 ≤ i ≤ n` only says where an index runs.
     if all().any(is_position) && !all().flat_map(terms).any(|it| !it.name.index.is_empty()) {
@@ -33,8 +31,13 @@ pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {
                     false => (left, sign, right),
                 };
                 // `p_i < i` makes each value the parent of a vertex.
-                let is_parent = matches!(sign, Op::Less | Op::AtMost) && matches!(terms(other)[..], [it] if is_position(&Expr::Name(it.clone())));
-                let says = if is_parent { Says::Promise(Meaning::Tree) } else { Says::Bound(sign, other.clone()) };
+                let is_parent = matches!(sign, Op::Less | Op::AtMost)
+                    && matches!(terms(other)[..], [it] if is_position(&Expr::Name(it.clone())));
+                let says = if is_parent {
+                    Says::Promise(Meaning::Tree)
+                } else {
+                    Says::Bound(sign, other.clone())
+                };
                 let mut claim = Claim::about(own.clone(), says);
                 claim.subject.is_sum = chain.summed == Some(at + usize::from(is_turned));
                 claims.extend((!terms(own).is_empty()).then_some(claim));
@@ -60,7 +63,11 @@ fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
         [Expr::Name(term)] if !term.name.index.is_empty() => Some(term.clone()),
         // Copying flattens a_{i+1} to ai + 1.
         [Expr::Binary(op @ (Op::Add | Op::Subtract), sides)] => match &**sides {
-            [Expr::Name(term), one] if *one == Expr::int(1) && term.name.index == "i" && chain.groups.iter().any(|it| it[..] == sides[..1]) => {
+            [Expr::Name(term), one]
+                if *one == Expr::int(1)
+                    && term.name.index == "i"
+                    && chain.groups.iter().any(|it| it[..] == sides[..1]) =>
+            {
                 let mut term = term.clone();
                 term.name.index += if *op == Op::Add { "+1" } else { "-1" };
                 Some(term)
@@ -74,11 +81,14 @@ fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
         let first = member(group);
         let is_alike = |other: &&Vec<Formula>| {
             let base = |it: &Term| it.name.base.clone();
-            other.is_empty() || first.is_some() && member(other).as_ref().map(base) == first.as_ref().map(base)
+            other.is_empty()
+                || first.is_some() && member(other).as_ref().map(base) == first.as_ref().map(base)
         };
         let run = Vec::from_iter(chain.groups[at..].iter().take_while(is_alike));
-        let is_running = |it: &&Vec<Formula>| it.is_empty() || member(it).is_some_and(|it| it.name.is_running());
-        let is_run = run.len() > 1 && (run.iter().any(|it| it.is_empty()) || run.iter().all(is_running));
+        let is_running =
+            |it: &&Vec<Formula>| it.is_empty() || member(it).is_some_and(|it| it.name.is_running());
+        let is_run =
+            run.len() > 1 && (run.iter().any(|it| it.is_empty()) || run.iter().all(is_running));
         let length = match first.filter(|_| is_run) {
             Some(mut term) => {
                 let last = member(run[run.len() - 1]).unwrap_or_default().name.index;
@@ -90,7 +100,9 @@ fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
                 run.len()
             }
             None => {
-                shorter.groups.push(group.iter().map(|it| widened(it, group)).collect());
+                shorter
+                    .groups
+                    .push(group.iter().map(|it| widened(it, group)).collect());
                 1
             }
         };
@@ -113,7 +125,10 @@ fn widened(formula: &Formula, group: &[Formula]) -> Formula {
             && it.name.base.starts_with(&term.name.base[..1])
             && format!("{}{}", &it.name.base[1..], it.name.index).starts_with(['n', 'N', 'm', 'M'])
     };
-    let has_first = group.iter().flat_map(terms).any(|it| it.name.index == "1" && it.name.base[..] == term.name.base[..1]);
+    let has_first = group
+        .iter()
+        .flat_map(terms)
+        .any(|it| it.name.index == "1" && it.name.base[..] == term.name.base[..1]);
     let mut term = term.clone();
     if has_first && group.iter().flat_map(terms).any(|it| is_last(&it)) {
         term.name.base.truncate(1);
@@ -123,7 +138,8 @@ fn widened(formula: &Formula, group: &[Formula]) -> Formula {
 }
 
 fn order(first: &str, sign: Op, last: &str) -> Option<Meaning> {
-    let is_backwards = first.contains('+') || last == "1" || last.ends_with("-1") && first.starts_with(['i', 'j']);
+    let is_backwards =
+        first.contains('+') || last == "1" || last.ends_with("-1") && first.starts_with(['i', 'j']);
     if first.contains(',') {
         return (sign == Op::Equal).then_some(Meaning::Symmetric);
     }

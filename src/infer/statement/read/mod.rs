@@ -13,11 +13,13 @@ mod prose;
 use std::collections::BTreeSet;
 
 use super::text::{self, Part};
+use super::{LARGEST_TEXT, Pasted};
+use crate::spec::{Expr, Op};
 pub use claims::{Claim, Says, Subject};
+use formulas::Notation;
 pub use formulas::{Formula, Measure, Term, terms};
 pub use outline::{Group, Outline, Value};
 pub use phrases::Meaning;
-use formulas::Notation;
 use pieces::{Piece, Sentence};
 
 /// Each claim costs a check against the samples.
@@ -50,8 +52,14 @@ pub struct Said {
 }
 
 impl Reading {
-    pub fn of(input: &str, story: &str) -> Self {
-        let parts = text::parts(input);
+    pub fn of(pasted: &Pasted) -> Self {
+        let mut parts = text::parts(&pasted.section);
+        let own = parts
+            .iter()
+            .filter(|it| matches!(it, Part::Sentence(_)))
+            .count();
+        parts.extend(text::parts(&pasted.constraints));
+        let story = &pasted.story[..pasted.story.floor_char_boundary(LARGEST_TEXT)];
         let (mut notation, mut blocks, mut texts) = (Notation::default(), Vec::new(), Vec::new());
         for part in &parts {
             match part {
@@ -77,18 +85,20 @@ impl Reading {
             subtasks: Vec::new(),
         };
         let mut subtask = None;
-        for (sentence, groups) in sentences.iter().zip(&places) {
-            subtask = reading.subtask_after(sentence, subtask);
+        for (at, (sentence, groups)) in sentences.iter().zip(&places).enumerate() {
+            subtask = reading.subtask_after(sentence, subtask.filter(|_| at != own));
             reading.add(sentence, groups, subtask);
         }
+        reading.drop_narrower(own);
         reading.outline.add_loose_values(&reading.claims);
-        if std::env::var("DBG").is_ok() { for s in &sentences { eprintln!("{}\n   {}", s.text, s.pieces.iter().zip(&s.spans).map(|(p, r)| format!("{}<{}>", &s.text[r.clone()], p.meaning().map_or(format!("{p:?}")[..1].to_owned(), |m| format!("{m:?}")))).collect::<Vec<_>>().join(" ")); } eprintln!("{:?}", reading.outline.values.iter().map(|v| (v.label(), v.group, v.is_indexed, v.is_text, v.count.is_some())).collect::<Vec<_>>()); eprintln!("{:?}", reading.outline.groups.iter().map(|g| (g.rows.is_some(), g.count.is_some())).collect::<Vec<_>>()); } // DEBUG
-        let story = text::parts(story).into_iter().filter_map(|part| match part {
-            Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
-            Part::Block(_) => None,
-        });
+        let story = text::parts(story)
+            .into_iter()
+            .filter_map(|part| match part {
+                Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
+                Part::Block(_) => None,
+            });
         for sentence in sentences.into_iter().chain(story) {
-            (reading.mentions).extend(sentence.pieces.iter().filter_map(Piece::meaning));
+            (reading.mentions).extend(sentence.meanings);
         }
         reading
     }
@@ -107,6 +117,28 @@ impl Reading {
         self.sentences.push(said);
     }
 
+    /// Of two sentences that bound one name, the narrower is about some of the tests. But the user may
+    /// narrow a statement's bound, in the sentences from `added` on.
+    fn drop_narrower(&mut self, added: usize) {
+        let most = |claim: &Claim| match claim.says {
+            Says::Bound(Op::AtMost | Op::Less, Expr::Constant(most))
+                if claim.quote.is_some() && !claim.subject.is_sum && claim.subtask.is_none() =>
+            {
+                most.whole()
+            }
+            _ => None,
+        };
+        let all = self.claims.clone();
+        self.claims.retain(|own| {
+            let is_rival = |it: &&Claim| {
+                it.sentence != own.sentence
+                    && (it.sentence < added) == (own.sentence < added)
+                    && it.subject.formulas == own.subject.formulas
+            };
+            most(own).is_none() || all.iter().filter(is_rival).all(|it| most(it) <= most(own))
+        });
+    }
+
     /// A subtask lasts until the next one, or until a heading or a line of the input is named.
     fn subtask_after(&mut self, sentence: &Sentence, before: Option<usize>) -> Option<usize> {
         let next = self.subtasks.iter().max().map_or(1, |it| it + 1);
@@ -121,9 +153,11 @@ impl Reading {
             }
             _ => None,
         });
-        let is_over = sentence.has(Meaning::NewLine) || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
+        let is_over = sentence.has(Meaning::NewLine)
+            || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
         let subtask = started.unwrap_or(before.filter(|_| !is_over));
-        self.subtasks.extend(subtask.filter(|it| !self.subtasks.contains(it)));
+        self.subtasks
+            .extend(subtask.filter(|it| !self.subtasks.contains(it)));
         subtask
     }
 }

@@ -7,6 +7,8 @@ use super::Rewrites;
 
 /// In characters, without spaces and TeX's marks.
 const LONGEST_FORMULA: usize = 120;
+const LONGEST_TERM: usize = 20;
+const SIGNS: &str = "≤<≥>≠…";
 
 /// KaTeX puts each script on a line of its own, and a zero-width space after a subscript.
 const SCRIPTS: &[(&str, &str)] = &[
@@ -58,7 +60,9 @@ struct Copies<'a> {
 
 impl<'a> Copies<'a> {
     fn of(text: &'a str) -> Self {
-        let kept = text.char_indices().filter(|(_, c)| !" \n^_{}$".contains(*c));
+        let kept = text
+            .char_indices()
+            .filter(|(_, c)| !" \n^_{}$".contains(*c));
         let (starts, letters) = kept.unzip();
         Self {
             text,
@@ -82,22 +86,34 @@ impl<'a> Copies<'a> {
             return None;
         }
         let rest = &self.letters[at..];
+        let sign = rest
+            .iter()
+            .take(LONGEST_FORMULA)
+            .position(|c| SIGNS.contains(*c));
         let lengths = (1..=LONGEST_FORMULA.min(rest.len() / 2)).filter(|&it| rest[it] == rest[0]);
+        let is_formula = |length: usize| sign.is_some_and(|it| 0 < it && it + 1 < length);
+        let lengths = lengths.filter(|&it| is_formula(it) || allows_short && it <= LONGEST_TERM);
         let repeats = lengths.flat_map(|length| [(length, 2), (length, 3)]);
         let fitting = repeats.filter(|&(length, times)| {
             let formula = &rest[..length];
-            if !(1..times).all(|copy| rest.get(copy * length..).is_some_and(|it| it.starts_with(formula))) {
+            if !(1..times).all(|copy| {
+                rest.get(copy * length..)
+                    .is_some_and(|it| it.starts_with(formula))
+            }) {
                 return false;
             }
             let whole = self.span(at, length * times);
             let seam = self.span(at, length).end..self.starts[at + length];
-            let is_relation = formula.len() > 2 && formula[1..length - 1].iter().any(|c| "≤<≥>≠…".contains(*c));
-            let is_term = formula.iter().all(|c| c.is_ascii_alphanumeric() || "+-·,|".contains(*c))
-                && (seam.is_empty() || formula[0].is_ascii_alphabetic() && self.text[seam].contains('\n'))
+
+            let is_term = formula
+                .iter()
+                .all(|c| c.is_ascii_alphanumeric() || "+-·,|".contains(*c))
+                && (seam.is_empty()
+                    || formula[0].is_ascii_alphabetic() && self.text[seam].contains('\n'))
                 && !self.text[whole.end..].starts_with("…");
             let is_whole = !self.text[whole.end..].starts_with(is_inside);
             let is_one_line = !self.text[self.span(at, length)].contains('\n');
-            is_whole && is_one_line && (is_relation || allows_short && is_term)
+            is_whole && is_one_line && (is_formula(length) || allows_short && is_term)
         });
         fitting.max_by_key(|&(length, times)| (length * times, length))
     }
