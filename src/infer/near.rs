@@ -4,7 +4,7 @@
 use super::Inferred;
 use super::draft::{Draft, End, Formula, Item, Kind, Promise, Range, formula};
 use super::probing::extent::{Place, open_ranges, seen};
-use super::probing::{is_easily_made, keep_shared_rules};
+use super::probing::{keep_shared_rules, least_variety, variety};
 use crate::spec::Expr;
 
 /// A rule is kept if it has even this chance of being real.
@@ -12,6 +12,7 @@ const LEAST_CHANCE: f64 = 0.035;
 /// Sizes reach this many times the samples', and at least that.
 const GROWTH: i128 = 2;
 const LEAST_SIZE: i128 = 6;
+const MOST_RANGES: usize = 24;
 /// A number that is never larger than this may be a code, though it also stays below some size.
 const LARGEST_CODE: i128 = 3;
 
@@ -26,37 +27,38 @@ impl Inferred {
     }
 }
 
-/// Sizes still grow. All else keeps to the samples' ranges, and to the usual rules that they keep.
+/// Sizes still grow. All else keeps to the usual rules that the samples keep, and to their ranges,
+/// as far as that leaves enough different inputs.
 pub fn near_samples(draft: &Draft, samples: &[&str]) -> Draft {
     let mut near = draft.clone();
-    for (place, range, is_size) in open_ranges(draft) {
-        let [low, high] = [End::Low, End::High].map(|end| seen(&range, end));
-        let bounds = match is_size && !is_name(draft, place) {
-            true => [low, high.map(|it| it.saturating_mul(GROWTH).max(LEAST_SIZE))],
-            false if needs_room(draft, place) => [low, None],
-            false if is_index(draft, &range) => continue,
-            false => [low, high],
-        };
-        let mut held = near.clone();
-        for (end, bound) in [End::Low, End::High].into_iter().zip(bounds) {
+    keep_shared_rules(&mut near, samples, LEAST_CHANCE);
+    let least = least_variety(variety(draft));
+    for end in [End::High, End::Low] {
+        for (place, range, is_size) in open_ranges(draft).into_iter().take(MOST_RANGES) {
+            let seen = seen(&range, end).filter(|_| !range.end(end).origin.is_certain());
+            let bound = match (end, is_size && !is_name(draft, place)) {
+                (End::High, true) => seen.map(|it| it.saturating_mul(GROWTH).max(LEAST_SIZE)),
+                (End::High, false) if needs_room(&near, place) => None,
+                (_, false) if is_index(draft, &range) => None,
+                _ => seen,
+            };
+            let mut held = near.clone();
             if let (Some(range), Some(bound)) = (place.range_mut(&mut held), bound)
-                && !range.end(end).origin.is_certain()
+                && hold(&mut range.end_mut(end).value, end, bound)
+                && variety(&held) >= least
             {
-                hold(&mut range.end_mut(end).value, end, bound);
+                near = held;
             }
         }
-        if held.is_sound(&[]) && is_easily_made(&held) {
-            near = held;
-        }
     }
-    keep_shared_rules(&mut near, samples, LEAST_CHANCE);
-    if std::env::var_os("NEAR").is_some() { eprintln!("{}", near.text(&[])); }
     near
 }
 
-fn hold(bound: &mut Formula, end: End, to: i128) {
+/// Says whether that changed the bound.
+fn hold(bound: &mut Formula, end: End, to: i128) -> bool {
     let parts = [formula::parts(bound, end.tighter()), vec![Expr::int(to)]].concat();
-    *bound = formula::tightest(parts, end.tighter()).unwrap_or(Expr::int(to));
+    let held = formula::tightest(parts, end.tighter()).unwrap_or(Expr::int(to));
+    std::mem::replace(bound, held) != *bound
 }
 
 fn item_at(draft: &Draft, place: Place) -> &Item {

@@ -79,8 +79,8 @@ fn divisors(item: &Item, tokens: &[&str]) -> Vec<(Change, Share)> {
         return Vec::new();
     }
     let values = BTreeSet::from_iter(tokens.iter().filter_map(|it| it.parse::<i128>().ok()));
-    // One value is even or odd for no reason.
-    let share = Share::Habit(if values.len() > 1 { 0.04 } else { 0.0 });
+    // Two values are even or odd for no reason.
+    let share = Share::Habit(if values.len() > 2 { 0.04 } else { 0.0 });
     let change = |form: &str, most| {
         let condition = form.replace('@', &item.name);
         (Change::Divisors(item.id, condition, most), share)
@@ -108,7 +108,7 @@ fn promises(item: &Item) -> Vec<(Promise, Share)> {
             (Promise::Distinct, Habit(0.2)),
             (Promise::Sorted, Habit(0.1)),
             (Promise::Descending, Habit(0.04)),
-            (Promise::Permutation, Habit(0.3)),
+            (Promise::Permutation, Habit(0.22)),
         ],
         Kind::Matrix => vec![
             (Promise::Symmetric, Habit(0.2)),
@@ -158,7 +158,7 @@ fn marks(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
             ("@[len(@)] == $", Of(0.01)),
             ("@[1] != $", RARE),
             ("@[len(@)] != $", RARE),
-            ("any(@ == $)", Habit(0.05)),
+            ("any(@ == $)", Habit(0.04)),
         ],
         Kind::Grid => &[("count(@ == $) == 1", RARE), ("any(@ == $)", Habit(0.1))],
         _ => return Vec::new(),
@@ -213,20 +213,26 @@ fn column_conditions(repeat: &Item) -> Vec<(String, Share)> {
     use Share::Habit;
     let items = repeat.inner.iter().flatten().flatten();
     let columns = items.filter(|it| matches!(it.kind, Kind::Number | Kind::Word | Kind::List));
-    let names = columns.map(|it| it.name.as_str());
-    let names = Vec::from_iter(names.filter(|name| !name.is_empty()).take(NEAREST));
+    let columns = Vec::from_iter(columns.filter(|it| !it.name.is_empty()).take(NEAREST));
+    let names = Vec::from_iter(columns.iter().map(|it| it.name.as_str()));
     let tuples = (1..=names.len()).rev().flat_map(|size| names.windows(size));
     let distinct = tuples.map(|tuple| {
-        let share = if tuple[0] == names[0] { 0.15 } else { 0.05 };
-        (format!("distinct({})", tuple.join(", ")), Habit(share))
+        let share = match (tuple[0] == names[0], tuple.len()) {
+            (true, 2) => Habit(0.2),
+            (true, 1) => Habit(0.12),
+            (true, size) if size == names.len() => Habit(0.1),
+            (false, 1) => Habit(0.05),
+            _ => RARE,
+        };
+        (format!("distinct({})", tuple.join(", ")), share)
     });
-    let rules = [
-        ("sorted", Habit(0.08)),
-        ("same_length", Habit(0.05)),
-        ("distinct_rows", Habit(0.15)),
-    ];
-    let others = (names.iter())
-        .flat_map(|it| rules.map(|(rule, share)| (format!("{rule}({it})"), share)));
+    let others = columns.iter().enumerate().flat_map(|(at, column)| {
+        let rules = match column.kind {
+            Kind::Number => vec![("sorted", Habit(if at == 0 { 0.08 } else { 0.04 }))],
+            _ => vec![("same_length", Habit(0.05)), ("distinct_rows", Habit(0.15))],
+        };
+        (rules.into_iter()).map(|(rule, share)| (format!("{rule}({})", column.name), share))
+    });
     distinct.chain(others).collect()
 }
 
@@ -251,7 +257,7 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
             (Kind::Word, Kind::Number) => vec![("@ <= len($)", Of(0.15))],
             (Kind::Number, Kind::List) => vec![
                 ("$ == sum(@)", Of(0.01)),
-                ("@ <= $", Of(if other.is_size { 0.04 } else { 0.1 })),
+                ("@ <= $", if other.is_size { Habit(0.05) } else { Of(0.06) }),
                 ("$ <= sum(@)", Habit(0.05)),
                 ("$ >= sum(@)", Habit(0.05)),
             ],
@@ -277,7 +283,8 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
         && [a, b, c, item].iter().all(|it| it.kind == Kind::Number)
     {
         let [a, b, c, d] = [a, b, c, item].map(|it| &it.name);
-        conditions.push((format!("{a} != {c} or {b} != {d}"), Habit(0.15)));
+        let share = if line_of(draft, item.id).len().is_multiple_of(2) && !item.is_size { 0.1 } else { 0.0 };
+        conditions.push((format!("{a} != {c} or {b} != {d}"), Habit(share)));
     }
     if let [b, a, ..] = earlier[..]
         && [a, b, item].iter().all(|it| it.kind == Kind::Number)
@@ -311,7 +318,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         None => (0.06, 0.01),
     };
     vec![
-        ("$ != @", Habit(0.05)),
+        ("$ != @", Habit(above.min(below))),
         ("@ <= $", Of(below)),
         ("@ >= $", Of(above)),
         ("@ < $", Habit(below / 2.0)),

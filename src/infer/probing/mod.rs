@@ -15,7 +15,7 @@ mod tokens;
 use std::collections::HashMap;
 
 pub use changes::with_first_step;
-pub use shared::{is_easily_made, keep_shared_rules};
+pub use shared::{keep_shared_rules, least_variety, variety};
 pub use tokens::{Names, Probe};
 
 use super::draft::Draft;

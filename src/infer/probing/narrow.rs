@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::candidates::candidates;
 use super::changes::{CHANCE, Change};
-use super::{Answer, LONGEST_SAMPLE, SEED, is_easily_made, MOST_CANDIDATES, Probe, Prober, inputs, reads, small_inputs};
+use super::{Answer, LONGEST_SAMPLE, SEED, least_variety, variety, MOST_CANDIDATES, Probe, Prober, inputs, reads, small_inputs};
 use crate::error::Cancellable;
 use crate::infer::draft::{Draft, Origin};
 use crate::spec::{Plan, Strictness};
@@ -96,7 +96,7 @@ impl Prober<'_> {
                 let proofs = self.judged(proofs)?;
                 let is_proven = proofs.accepted.is_empty() && proofs.refused.len() >= PROOFS / 2;
                 batch.accepted.extend(proofs.accepted);
-                if is_proven && is_easily_made(&narrower) {
+                if is_proven && variety(&narrower) >= least_variety(variety(draft)) {
                     batch.refused.retain(|text| reads(&spec, text));
                     better = Some(narrower);
                     break;

@@ -3,11 +3,11 @@
 use super::candidates::{Share, candidates};
 use super::changes::Change;
 use super::extent::{most_tokens, open_ranges, seen};
-use super::{FEW_TOKENS, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, SEED, inputs, reads, small_inputs};
+use super::{FEW_TOKENS, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, SEED, reads, small_inputs};
 use crate::infer::draft::{Draft, End, Origin, Range};
-use crate::spec::{Expr, Generator, Plan, Spec};
+use crate::spec::{Expr, Generator, Spec};
 
-const MOST_RULES: usize = 16;
+const MOST_RULES: usize = 10;
 /// How many inputs show whether a rule excludes anything.
 const TRIED: usize = 32;
 /// Samples are not drawn at random, so they count for less than so many independent draws.
@@ -48,6 +48,7 @@ pub fn keep_shared_rules(draft: &mut Draft, samples: &[&str], least_chance: f64)
         generated: mask(&generated, |text| reads(&spec, text)),
     }));
     let (mut random, mut generated) = (mask(&random, |_| true), mask(&generated, |_| true));
+    let least_variety = least_variety(generated.count_ones() as usize);
     for _ in 0..MOST_RULES {
         rules.retain(|rule| generated & !rule.generated != 0);
         let chances = rules.iter().map(|it| it.chance(random, short.len()));
@@ -57,7 +58,7 @@ pub fn keep_shared_rules(draft: &mut Draft, samples: &[&str], least_chance: f64)
         };
         let rule = rules.remove(best);
         let narrower = changed(draft, &rule.change, (1.0 - chance).clamp(0.2, 0.7) as f32);
-        if narrower.is_sound(&samples) && is_easily_made(&narrower) {
+        if narrower.is_sound(&samples) && variety(&narrower) >= least_variety {
             *draft = narrower;
             random &= rule.random;
             // Once no input is left, there is no telling what a further rule would exclude.
@@ -115,8 +116,12 @@ fn random_inputs(draft: &Draft) -> Vec<String> {
     made.map(|(_, text)| text).collect()
 }
 
-/// Whether the generator finds inputs of several sizes that keep all the rules.
-pub fn is_easily_made(draft: &Draft) -> bool {
-    let numbers = [1, 6, 10, Plan::SAMPLE, 20, 21];
-    inputs(draft, numbers, 3).len() == 3
+/// How many different inputs the generator finds for it in its first tries.
+pub fn variety(draft: &Draft) -> usize {
+    small_inputs(draft, TRIED).len()
+}
+
+/// What a narrower draft must keep of a variety.
+pub fn least_variety(variety: usize) -> usize {
+    (variety * 3).div_ceil(4)
 }

@@ -28,7 +28,7 @@ impl Writer {
             (Class::Integers, true) if list.is_some() => lowest >= 0 && highest <= 12,
             (Class::Integers, true) => {
                 lowest >= 0
-                    && !keys.tokens[0].is_operand
+                    && !keys.tokens.iter().any(|key| key.is_operand)
                     && !self.are_indexes(&keys)
                     && (lines.len() >= 2 * kinds.len() || self.has_elements())
                     && highest <= 3
