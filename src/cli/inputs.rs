@@ -9,6 +9,7 @@ use clap::{Args, value_parser};
 use super::shared::Reuse;
 use crate::error::Result;
 use crate::jobs::searching::Options;
+use crate::infer::Pasted;
 use crate::problem::{Request, Rerun, read_file, statement_text};
 use crate::spec::Narrowing;
 use crate::statement::Statement;
@@ -123,18 +124,27 @@ pub struct Constraints {
     /// Bounds pasted from the statement, for an inferred spec; `-` reads them from stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     constraints: Option<String>,
+
+    /// Keep to this subtask of the statement [default: the widest bounds of all]
+    #[arg(long, value_name = "N")]
+    subtask: Option<usize>,
 }
 
 impl Constraints {
-    pub fn read(&self) -> Result<Option<String>> {
+    pub fn read(&self) -> Result<Option<Pasted>> {
         let text = match self.constraints.as_deref() {
-            None => return Ok(None),
+            None if self.subtask.is_none() => return Ok(None),
+            None => String::new(),
             Some("-") => statement_text(&read_file("-".as_ref())?, "stdin".as_ref())?,
             Some(text) => text.to_owned(),
         };
         // Where no input section is found, each sentence is still tried, and quoted if it is no bound.
         let input = Statement::read(&text).map(|statement| statement.input);
-        Ok(Some(input.ok().filter(|it| !it.is_empty()).unwrap_or(text)))
+        Ok(Some(Pasted {
+            constraints: input.ok().filter(|it| !it.is_empty()).unwrap_or(text),
+            subtask: self.subtask,
+            ..Pasted::default()
+        }))
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::{Inferred, Stages, Witnesses, narrowed};
+use crate::infer::{Inferred, Pasted, Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -26,7 +26,7 @@ pub struct Options {
     pub narrowing: Narrowing,
     pub is_uniform: bool,
     /// Pasted from the statement, for an inferred spec.
-    pub constraints: Option<String>,
+    pub constraints: Option<Pasted>,
     pub witnesses: Witnesses,
     /// The guesses of an inferred spec are not loosened.
     pub keeps_to_likely: bool,
@@ -206,7 +206,7 @@ pub(super) fn spec_stages(
     let inferred = super::infer::for_problem(
         session,
         problem,
-        options.constraints.as_deref(),
+        options.constraints.as_ref(),
         options.witnesses,
     )?;
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());

@@ -187,8 +187,7 @@ impl Problem {
 
     /// The flag that infers its spec again, if bounds were pasted.
     pub fn constraints_flag(&self) -> Vec<String> {
-        let pasted = self.spec.iter().flat_map(|file| &file.constraints);
-        (pasted.flat_map(|text| Rerun::flag("--constraints", text))).collect()
+        (self.spec.iter().flat_map(|file| file.constraints.clone())).collect()
     }
 
     pub fn no_case_found(&self) -> String {

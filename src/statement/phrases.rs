@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::headings::Kind;
 
 /// Of a page in two languages, the one that comes first here is read.
-const FILES: [&str; 5] = [
+pub const FILES: [&str; 5] = [
     include_str!("phrases/en.toml"),
     include_str!("phrases/ko.toml"),
     include_str!("phrases/ja.toml"),

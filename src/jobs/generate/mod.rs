@@ -39,7 +39,7 @@ pub fn one_input(
     let inferred = super::infer::for_problem(
         session,
         problem,
-        options.constraints.as_deref(),
+        options.constraints.as_ref(),
         Witnesses::None,
     )?;
     let mut inference = inferred.as_ref().map(|it| it.inference.clone());

@@ -18,6 +18,7 @@ impl Writer {
     pub(super) fn word_length(&self, column: &Column, class: Class) -> Option<Length> {
         let longest = column.tokens.iter().map(Token::length).max()?;
         if class == Class::Reals
+            || column.tokens.iter().all(|it| it.is_quantity) && class == Class::Integers
             || longest < if class == Class::Words { 2 } else { 4 }
             || !column
                 .tokens
