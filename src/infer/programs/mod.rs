@@ -76,7 +76,10 @@ pub fn infer(texts: &[&str], sources: &Sources, guide: Option<&dyn Guide>) -> (s
     if informed.is_sound(texts) {
         found.draft = informed;
     }
-    keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    // A statement says which rules there are.
+    if guide.is_none() {
+        keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    }
     rename(&mut found.draft, &evidence);
     (
         found,
