@@ -19,7 +19,7 @@ const LARGEST_CODE: i128 = 3;
 impl Inferred {
     /// `None` if the statement or a validator has said what is legal.
     pub fn nearest(&self) -> Option<Draft> {
-        if self.inference.constraints.is_some() || !self.inference.validators.is_empty() {
+        if !self.inference.matched.is_empty() || !self.inference.validators.is_empty() {
             return self.fallback.clone();
         }
         let samples = Vec::from_iter(self.samples.iter().map(String::as_str));

@@ -318,7 +318,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         None => (0.06, 0.01),
     };
     vec![
-        ("$ != @", Habit(above.min(below))),
+        ("$ != @", Habit(f64::min(above, below))),
         ("@ <= $", Of(below)),
         ("@ >= $", Of(above)),
         ("@ < $", Habit(below / 2.0)),
