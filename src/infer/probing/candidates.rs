@@ -60,12 +60,7 @@ fn bounds(draft: &Draft) -> Vec<Change> {
         let earlier = in_sight(draft, place.item).into_iter().rev();
         for other in earlier.filter(|it| it.kind == Kind::Number).take(NEAREST) {
             let name = formula::name(&other.name);
-            let ways = [
-                (End::High, 0),
-                (End::High, -1),
-                (End::Low, 0),
-                (End::Low, 1),
-            ];
+            let ways = [(End::High, 0), (End::High, -1), (End::Low, 0), (End::Low, 1)];
             let bound = |(end, by)| Change::Bound(place, end, formula::offset(name.clone(), by));
             changes.extend(ways.map(bound));
         }
@@ -84,8 +79,8 @@ fn divisors(item: &Item, tokens: &[&str]) -> Vec<(Change, Share)> {
         return Vec::new();
     }
     let values = BTreeSet::from_iter(tokens.iter().filter_map(|it| it.parse::<i128>().ok()));
-    // One value is even or odd for no reason.
-    let share = Share::Habit(if values.len() > 1 { 0.04 } else { 0.0 });
+    // Two values are even or odd for no reason.
+    let share = Share::Habit(if values.len() > 2 { 0.04 } else { 0.0 });
     let change = |form: &str, most| {
         let condition = form.replace('@', &item.name);
         (Change::Divisors(item.id, condition, most), share)
@@ -113,7 +108,7 @@ fn promises(item: &Item) -> Vec<(Promise, Share)> {
             (Promise::Distinct, Habit(0.2)),
             (Promise::Sorted, Habit(0.1)),
             (Promise::Descending, Habit(0.04)),
-            (Promise::Permutation, Habit(0.3)),
+            (Promise::Permutation, Habit(0.22)),
         ],
         Kind::Matrix => vec![
             (Promise::Symmetric, Habit(0.2)),
@@ -163,7 +158,7 @@ fn marks(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
             ("@[len(@)] == $", Of(0.01)),
             ("@[1] != $", RARE),
             ("@[len(@)] != $", RARE),
-            ("any(@ == $)", Habit(0.05)),
+            ("any(@ == $)", Habit(0.04)),
         ],
         Kind::Grid => &[("count(@ == $) == 1", RARE), ("any(@ == $)", Habit(0.1))],
         _ => return Vec::new(),
@@ -194,19 +189,10 @@ fn walls(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
         return Vec::new();
     };
     let [rows, columns] = [rows, columns].map(|it| formula::show(&it.high.value));
-    let sides = [
-        "[1][j]",
-        &format!("[{rows}][j]"),
-        "[i][1]",
-        &format!("[i][{columns}]"),
-    ]
-    .map(|side| format!("all({}{side} == {})", item.name, quoted(&wall.to_string())));
+    let sides = ["[1][j]", &format!("[{rows}][j]"), "[i][1]", &format!("[i][{columns}]")]
+        .map(|side| format!("all({}{side} == {})", item.name, quoted(&wall.to_string())));
     // An empty border is how people draw a picture.
-    let share = if ".0".contains(wall) {
-        Share::Habit(0.1)
-    } else {
-        Share::Of(0.02)
-    };
+    let share = if ".0".contains(wall) { Share::Habit(0.1) } else { Share::Of(0.02) };
     vec![(sides.join(" and "), share)]
 }
 
@@ -216,15 +202,8 @@ fn lone_values(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
     let is_coded = matches!(item.kind, Kind::List | Kind::Matrix) && values.len() <= 10;
     let ends = values.first().into_iter().chain(values.last());
     let lone = |value: &i128| {
-        let share = if item.kind == Kind::Matrix || *value == -1 {
-            0.06
-        } else {
-            0.0
-        };
-        (
-            format!("count({} == {value}) == 1", item.name),
-            Share::Habit(share),
-        )
+        let share = if item.kind == Kind::Matrix || *value == -1 { 0.06 } else { 0.0 };
+        (format!("count({} == {value}) == 1", item.name), Share::Habit(share))
     };
     ends.filter(|_| is_coded).map(lone).collect()
 }
@@ -234,20 +213,26 @@ fn column_conditions(repeat: &Item) -> Vec<(String, Share)> {
     use Share::Habit;
     let items = repeat.inner.iter().flatten().flatten();
     let columns = items.filter(|it| matches!(it.kind, Kind::Number | Kind::Word | Kind::List));
-    let names = columns.map(|it| it.name.as_str());
-    let names = Vec::from_iter(names.filter(|name| !name.is_empty()).take(NEAREST));
+    let columns = Vec::from_iter(columns.filter(|it| !it.name.is_empty()).take(NEAREST));
+    let names = Vec::from_iter(columns.iter().map(|it| it.name.as_str()));
     let tuples = (1..=names.len()).rev().flat_map(|size| names.windows(size));
     let distinct = tuples.map(|tuple| {
-        let share = if tuple[0] == names[0] { 0.15 } else { 0.05 };
-        (format!("distinct({})", tuple.join(", ")), Habit(share))
+        let share = match (tuple[0] == names[0], tuple.len()) {
+            (true, 2) => Habit(0.2),
+            (true, 1) => Habit(0.12),
+            (true, size) if size == names.len() => Habit(0.1),
+            (false, 1) => Habit(0.05),
+            _ => RARE,
+        };
+        (format!("distinct({})", tuple.join(", ")), share)
     });
-    let rules = [
-        ("sorted", Habit(0.08)),
-        ("same_length", Habit(0.05)),
-        ("distinct_rows", Habit(0.15)),
-    ];
-    let others =
-        (names.iter()).flat_map(|it| rules.map(|(rule, share)| (format!("{rule}({it})"), share)));
+    let others = columns.iter().enumerate().flat_map(|(at, column)| {
+        let rules = match column.kind {
+            Kind::Number => vec![("sorted", Habit(if at == 0 { 0.08 } else { 0.04 }))],
+            _ => vec![("same_length", Habit(0.05)), ("distinct_rows", Habit(0.15))],
+        };
+        (rules.into_iter()).map(|(rule, share)| (format!("{rule}({})", column.name), share))
+    });
     distinct.chain(others).collect()
 }
 
@@ -268,13 +253,11 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
                 ("len(@) == len($)", RARE),
                 ("$ != @", Habit(0.1)),
             ],
-            (Kind::Number, Kind::Word) => {
-                vec![("len(@) >= $", Habit(0.1)), ("len(@) % $ == 0", Of(0.01))]
-            }
+            (Kind::Number, Kind::Word) => vec![("len(@) >= $", Habit(0.1)), ("len(@) % $ == 0", Of(0.01))],
             (Kind::Word, Kind::Number) => vec![("@ <= len($)", Of(0.15))],
             (Kind::Number, Kind::List) => vec![
                 ("$ == sum(@)", Of(0.01)),
-                ("@ <= $", Of(if other.is_size { 0.04 } else { 0.1 })),
+                ("@ <= $", if other.is_size { Habit(0.05) } else { Of(0.06) }),
                 ("$ <= sum(@)", Habit(0.05)),
                 ("$ >= sum(@)", Habit(0.05)),
             ],
@@ -300,7 +283,8 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
         && [a, b, c, item].iter().all(|it| it.kind == Kind::Number)
     {
         let [a, b, c, d] = [a, b, c, item].map(|it| &it.name);
-        conditions.push((format!("{a} != {c} or {b} != {d}"), Habit(0.15)));
+        let share = if line_of(draft, item.id).len().is_multiple_of(2) && !item.is_size { 0.1 } else { 0.0 };
+        conditions.push((format!("{a} != {c} or {b} != {d}"), Habit(share)));
     }
     if let [b, a, ..] = earlier[..]
         && [a, b, item].iter().all(|it| it.kind == Kind::Number)
@@ -334,7 +318,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         None => (0.06, 0.01),
     };
     vec![
-        ("$ != @", Habit(0.05)),
+        ("$ != @", Habit(f64::min(above, below))),
         ("@ <= $", Of(below)),
         ("@ >= $", Of(above)),
         ("@ < $", Habit(below / 2.0)),
@@ -349,12 +333,7 @@ fn totals(number: &Item, repeat: &Item) -> Vec<(String, Share)> {
     let columns = columns.filter(|it| it.kind == Kind::Number).take(NEAREST);
     let signs = [("==", Share::Of(0.01)), ("<=", RARE), (">=", RARE)];
     let total = |column: &Item| {
-        signs.map(|(sign, share)| {
-            (
-                format!("{} {sign} sum({})", number.name, column.name),
-                share,
-            )
-        })
+        signs.map(|(sign, share)| (format!("{} {sign} sum({})", number.name, column.name), share))
     };
     columns.flat_map(total).collect()
 }

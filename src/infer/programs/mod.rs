@@ -80,7 +80,10 @@ pub fn infer(
     if informed.is_sound(texts) {
         found.draft = informed;
     }
-    keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    // A statement says which rules there are.
+    if guide.is_none() {
+        keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    }
     rename(&mut found.draft, &evidence);
     (
         found,
