@@ -168,7 +168,7 @@ impl Guesses for Draft {
     }
 
     fn are_settled(&self) -> bool {
-        self.guesses().is_empty() && self.bounds().is_empty()
+        self.unread.is_empty() && self.guesses().is_empty() && self.bounds().is_empty()
     }
 }
 

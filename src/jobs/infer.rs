@@ -47,7 +47,7 @@ pub fn with_statement<T>(
         ..pasted.cloned().unwrap_or_default()
     };
     match infer(Some(&whole)) {
-        Err(error) if !file.is_named => {
+        Err(error) if !file.is_named && whole.subtask.is_none() => {
             let name = &file.used.file;
             warnings.push(format!("the input section of {name} was not used: {error}"));
             infer(pasted)

@@ -71,10 +71,10 @@ fn every_guessed_bound_is_marked_and_constraints_replace_it() {
         "printf %s '{pasted}' | crosscheck infer 1.in --constraints -"
     ))
     .exits(0)
-    .says("n: int(1, 100000)\na: ints(n, 1, 1e9)\n")
+    .says("N: int(1, 100000)\na: ints(N, 1, 1e9)\n")
     .says("not matched: 1 ≤ z ≤ 3");
     w.run("infer 1.in --constraints 'n <= 3'")
-        .says("breaks the constraints");
+        .says("n ≤ 3: the samples break it");
 }
 
 #[test]
@@ -233,7 +233,7 @@ fn a_saved_input_that_proves_illegal_does_not_block_the_search() {
         .omits("does not allow");
     let narrowed = "stress --count 30 --seed 1 --no-save --constraints '2 <= x <= 10^6'";
     (w.run(narrowed).exits(1))
-        .says("x is taken to be n")
+        .says("x: int(2, 1000000)")
         .says("does not allow cases/found/one.in");
     w.script(
         "solutions/q.sh",

@@ -50,6 +50,7 @@ mod settings;
 mod shards;
 mod shipped;
 mod shrink;
+mod statement;
 mod stress;
 mod support;
 mod terminal_output;

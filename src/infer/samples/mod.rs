@@ -20,7 +20,7 @@ pub use shape::{Field, Length, Shape, Visit, Walk, line_shapes};
 /// A statement is asked about so many of the layouts that the samples suggest.
 const MOST_RIVALS: usize = 5;
 /// A layout must agree this much better with a statement to go before a likelier one.
-const LEAD: f32 = 0.5;
+const LEAD: f32 = 0.9;
 
 /// What a statement knows about the layout.
 pub trait Guide {

@@ -282,8 +282,9 @@ pub(super) fn set(range: &mut Range, stated: [Option<Formula>; 2]) {
     // A guess at the other end must leave room.
     let constants = [&range.low, &range.high].map(|it| formula::integer(&it.value));
     match (constants, stated) {
-        ([Some(low), Some(high)], [None, Some(_)]) if low > high => {
-            range.reach(End::Low, high.min(1), Origin::Samples)
+        // A statement that gives only an upper bound allows small values.
+        ([Some(_), high], [None, Some(_)]) => {
+            range.reach(End::Low, high.map_or(1, |it| it.min(1)), Origin::Samples)
         }
         ([Some(low), Some(high)], [Some(_), None]) if low > high => {
             range.reach(End::High, low, Origin::Samples)

@@ -182,7 +182,7 @@ impl Writer<'_> {
                     !is_needless(it, &rule.promise) && has_room(draft, it, &rule.promise)
                 })
             {
-                self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
+                self.attempt(|draft| draft.item_mut(id).map(|item| item.rules.push(rule)));
             }
         }
     }

@@ -111,9 +111,11 @@ impl Writer<'_> {
     fn rename(&mut self, binding: &Binding) {
         let named = (self.reading.outline.values.iter().zip(&binding.of_values)).flat_map(
             |(value, slots)| {
-                let numbered = |at: usize| match slots.len() {
-                    1 => value.label(),
-                    _ => format!("{}{}", value.label(), at + 1),
+                let numbered = |at: usize| match slots[..] {
+                    [a, b, ..] if self.slots.all[a].path == self.slots.all[b].path => {
+                        format!("{}{}", value.label(), at + 1)
+                    }
+                    _ => value.label(),
                 };
                 Vec::from_iter(
                     slots

@@ -270,6 +270,12 @@ impl Writer<'_> {
         {
             set.extend(*from..=*to);
         }
+        // Such digits are most often a number, in some base.
+        let is_number = set.len() > 2
+            && set.iter().all(char::is_ascii_digit)
+            && own.place == Place::Single
+            && own.count.slots.is_empty()
+            && own.tokens.iter().all(|it| !it.text.starts_with('0'));
         let is_listed = words.len() > 1
             && own
                 .tokens
@@ -292,13 +298,16 @@ impl Writer<'_> {
             return false;
         };
         self.attempt(|draft| {
-            Some(
-                draft
-                    .item_mut(id)?
-                    .spelling
-                    .as_mut()?
-                    .set(spelling, Origin::Statement),
-            )
+            let word = draft.item_mut(id)?;
+            word.spelling.as_mut()?.set(spelling, Origin::Statement);
+            if is_number {
+                word.promise(
+                    Promise::Condition(format!("{name}[1] != \"0\"")),
+                    Origin::Samples,
+                    0.4,
+                );
+            }
+            Some(())
         })
     }
 }

@@ -420,6 +420,18 @@ impl Binder<'_> {
         let options =
             Vec::from_iter(all.chunk_by(|a, b| a.1.path == b.1.path && a.1.line == b.1.line));
         for own in &options {
+            // A few small values are codes, which have bounds of their own.
+            let is_code = |it: &(usize, &Slot)| {
+                it.1.tokens.len() > 2
+                    && it
+                        .1
+                        .tokens
+                        .iter()
+                        .all(|it| matches!(it.integer(), Some(-1..=1)))
+            };
+            if own.iter().all(is_code) {
+                continue;
+            }
             let is_named =
                 |option: &[(usize, &Slot)]| option.iter().any(|it| binding.is_named(it.0));
             let twin = options
@@ -550,7 +562,11 @@ impl Binder<'_> {
                 .values_in(at)
                 .all(|it| binding.of_values[it].is_empty())
             {
-                agreements.push(self.is_counted(binding, group.count.as_ref(), &[count, rows]));
+                agreements.push(self.is_counted(
+                    binding,
+                    group.count.as_ref(),
+                    &[count, rows.filter(|_| group.rows.is_none())],
+                ));
                 binding.score += agreements
                     .iter()
                     .flatten()

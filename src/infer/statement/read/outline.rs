@@ -195,7 +195,7 @@ impl Outline {
                     && find(self, name).is_empty()
                     && !name.is_position()
                     && self.spelled_out(name).is_none();
-                if is_new && !claim.is_optional {
+                if is_new && !claim.is_optional && (bound.is_some() || claim.quote.is_some()) {
                     self.add_value(Value::named(name, None));
                 }
                 for at in find(self, name) {

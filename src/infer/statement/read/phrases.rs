@@ -19,6 +19,7 @@ pub enum Meaning {
     Explains,
     NewLine,
     SameLine,
+    Then,
     LastLine,
     Nth,
     Tests,

@@ -227,7 +227,14 @@ impl Parser<'_> {
     fn after_ending(&self, at: usize, piece: &Piece) -> usize {
         let rest = rest_of_word(self.tokens, at);
         let is_hangul = self.tokens.get(at).is_some_and(Token::is_hangul);
-        let is_link = |it: &Entry| matches!(it, Entry::Meaning(Meaning::And | Meaning::Or));
+        let is_link = |it: &Entry| {
+            matches!(
+                it,
+                Entry::Meaning(
+                    Meaning::And | Meaning::Or | Meaning::Condition | Meaning::Guarantee
+                )
+            )
+        };
         let is_tail = matches!(piece, Piece::Phrase(..))
             && self.tokens[at - 1].is_syllable()
             && self.entry(at, &|_| true).is_none();
@@ -260,6 +267,7 @@ impl Parser<'_> {
             end,
         )];
         if let Some((Entry::Unit(unit), end)) = self.entry(end, &|it| matches!(it, Entry::Unit(_)))
+            && (*unit != Unit::Measure || all[0].0.constant().is_some())
         {
             all.push((
                 Operand {

@@ -118,6 +118,12 @@ impl Reader {
             }
             Piece::Sign(';') => self.is_describing = false,
             Piece::Phrase(Meaning::NewLine, _) => self.open(),
+            // "Then the pairs follow, one on each line."
+            Piece::Phrase(Meaning::Then, _)
+                if at == 0 && sentence.has(Meaning::SameLine) && !sentence.has(Meaning::Tests) =>
+            {
+                self.open()
+            }
             Piece::Operand(count) if count.unit == Some(Unit::Lines) && !self.is_describing => {
                 // "Each test has three lines" names no line yet.
                 if count.constant().is_none()
