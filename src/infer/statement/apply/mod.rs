@@ -11,7 +11,7 @@ mod intervals;
 mod promises;
 mod words;
 
-use super::bind::{Binding, Fact, Slots, Stated};
+use super::bind::{Binding, Fact, Slot, Slots, Stated};
 use super::read::Reading;
 use crate::infer::draft::{Draft, Item};
 use crate::infer::samples::Sample;
@@ -125,7 +125,13 @@ impl Writer<'_> {
                 )
             },
         );
-        let own = named.filter(|(slot, _)| !slot.is_in_edge() && !slot.names[0].is_empty());
+        // Bounds alone may use an inferred name for what a program has named better.
+        let is_inferred = |slot: &Slot, name: &String| {
+            self.reading.outline.groups.is_empty() && slot.names[0] == *name
+        };
+        let own = named.filter(|(slot, name)| {
+            !is_inferred(slot, name) && !slot.is_in_edge() && !slot.names[0].is_empty()
+        });
         let names = Vec::from_iter(own.map(|(slot, name)| (slot.owner, name)));
         let mut renamed = self.draft.clone();
         renamed.rename_all(&names);

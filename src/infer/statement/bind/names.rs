@@ -1,7 +1,7 @@
 //! Gives each name of the statement its slot, by its place in the layout and by the samples' values.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
@@ -13,6 +13,8 @@ use crate::spec::{Expr, Op};
 const BEAM: usize = 16;
 /// A name is tried in so many slots after the last one that was taken, and in all before it.
 const REACH: usize = 40;
+/// What it is worth that a name with bounds gets a slot.
+const BOUND: f32 = 4.0;
 /// Two bindings whose scores are closer than this are equally good.
 const MARGIN: f32 = 0.2;
 
@@ -63,6 +65,7 @@ impl Binding {
         }
         let mut best = beam.remove(0);
         // A name that only formulas have is not bound by chance.
+        let mut doubtful = BTreeSet::new();
         for rival in beam.iter().filter(|it| it.score > best.score - MARGIN) {
             for (at, _) in values
                 .iter()
@@ -70,9 +73,12 @@ impl Binding {
                 .filter(|(_, it)| it.group.is_none())
             {
                 if rival.of_values[at] != best.of_values[at] && !rival.of_values[at].is_empty() {
-                    best.of_values[at].clear();
+                    doubtful.insert(at);
                 }
             }
+        }
+        for at in doubtful {
+            best.score -= BOUND * std::mem::take(&mut best.of_values[at]).len() as f32;
         }
         binder.spread(&mut best);
         binder.share_among_options(&mut best);
@@ -253,7 +259,7 @@ impl Binder<'_> {
             && !is_list;
         let agreement = |it: Option<bool>| it.map_or(0.0, |it| if it { 2.0 } else { -2.0 });
         let weighed = [
-            (true, if value.is_bounded { 4.0 } else { 1.5 }),
+            (true, if value.is_bounded { BOUND } else { 1.5 }),
             (is_named, if value.group.is_some() { 0.1 } else { 2.0 }),
             (
                 is_list
