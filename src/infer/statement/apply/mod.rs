@@ -9,6 +9,7 @@ mod graphs;
 mod guesses;
 mod intervals;
 mod promises;
+mod spellings;
 mod words;
 
 use super::bind::{Binding, Fact, Slot, Slots, Stated};
@@ -127,7 +128,7 @@ impl Writer<'_> {
         );
         // Bounds alone may use an inferred name for what a program has named better.
         let is_inferred = |slot: &Slot, name: &String| {
-            self.reading.outline.groups.is_empty() && slot.names[0] == *name
+            self.reading.outline.groups.is_empty() && !slot.is_many() && slot.names[0] == *name
         };
         let own = named.filter(|(slot, name)| {
             !is_inferred(slot, name) && !slot.is_in_edge() && !slot.names[0].is_empty()

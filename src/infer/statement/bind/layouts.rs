@@ -7,17 +7,17 @@ use crate::spec::{Expr, Op};
 const MOST_PROPOSALS: usize = 5;
 const MOST_WALKS: usize = 300;
 
-struct Search<'a> {
-    outline: &'a Outline,
-    samples: &'a [Sample<'a>],
+pub(super) struct Search<'a> {
+    pub outline: &'a Outline,
+    pub samples: &'a [Sample<'a>],
     /// All but the first line is repeated, once for each test.
-    has_tests: bool,
-    walks: usize,
-    found: Vec<Vec<Shape>>,
+    pub has_tests: bool,
+    pub walks: usize,
+    pub found: Vec<Vec<Shape>>,
 }
 
 /// The value that each variable in scope is, if it has a name.
-type Scope = Vec<Option<usize>>;
+pub(super) type Scope = Vec<Option<usize>>;
 
 pub fn propose(outline: &Outline, samples: &[Sample]) -> Vec<Proposal> {
     let mut found = Vec::new();
@@ -236,101 +236,6 @@ impl<'a> Search<'a> {
             (is_repeated && !visits.is_empty()).then(|| (Shape::Keyed(None), scope.clone())),
         );
         all
-    }
-
-    fn length(&self, count: &Formula, scope: &Scope) -> Option<Length> {
-        use Length::{Fixed, Linear};
-        Some(match count {
-            Expr::Constant(count) => Fixed(count.whole().filter(|it| (0..1 << 20).contains(it))?),
-            Expr::Name(term) => {
-                let value = *self.outline.find_in_any_case(&term.name).first()?;
-                Length::of(scope.iter().position(|&it| it == Some(value))?)
-            }
-            Expr::Binary(op, sides) => match (
-                self.length(&sides[0], scope)?,
-                op,
-                self.length(&sides[1], scope)?,
-            ) {
-                (Linear { var, times, plus }, Op::Add, Fixed(by))
-                | (Fixed(by), Op::Add, Linear { var, times, plus }) => Linear {
-                    var,
-                    times,
-                    plus: plus + by,
-                },
-                (Linear { var, times, plus }, Op::Subtract, Fixed(by)) => Linear {
-                    var,
-                    times,
-                    plus: plus - by,
-                },
-                (
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Multiply,
-                    Fixed(times),
-                )
-                | (
-                    Fixed(times),
-                    Op::Multiply,
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Linear {
-                    var,
-                    times,
-                    plus: 0,
-                },
-                (
-                    Linear {
-                        var: a,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Multiply,
-                    Linear {
-                        var: b,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::Product(a, b),
-                (
-                    Linear {
-                        var: a,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Subtract,
-                    Linear {
-                        var: b,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::Difference(a, b, 0),
-                (
-                    Fixed(2),
-                    Op::Power,
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::PowerOfTwo(var),
-                (
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Power,
-                    Fixed(2),
-                ) => Length::Product(var, var),
-                _ => return None,
-            },
-        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
+use super::binding::Binding;
 use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
 use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
@@ -12,30 +13,18 @@ use crate::spec::{Expr, Op};
 /// So many partial bindings go on after each name.
 const BEAM: usize = 16;
 /// A name is tried in so many slots after the last one that was taken, and in all before it.
-const REACH: usize = 40;
+pub(super) const REACH: usize = 40;
 /// What it is worth that a name with bounds gets a slot.
 const BOUND: f32 = 4.0;
 /// Two bindings whose scores are closer than this are equally good.
 const MARGIN: f32 = 0.2;
 
-#[derive(Clone, Default)]
-pub struct Binding {
-    /// The slots of each value. `a_1, …, a_5` may have several.
-    pub of_values: Vec<Vec<usize>>,
-    /// The slots on the lines of each group.
-    pub of_groups: Vec<Vec<usize>>,
-    /// How well the layout agrees with the statement.
-    pub score: f32,
-    /// Each line of the draft is one that the statement describes, with the same counts.
-    pub is_whole: bool,
-}
-
-struct Binder<'a> {
-    reading: &'a Reading,
-    slots: &'a Slots<'a>,
+pub(super) struct Binder<'a> {
+    pub reading: &'a Reading,
+    pub slots: &'a Slots<'a>,
     /// For each value, the comparisons in which it is the last to be bound.
-    checks: Vec<Vec<&'a Claim>>,
-    kept: RefCell<BTreeMap<(usize, usize, Vec<usize>), bool>>,
+    pub checks: Vec<Vec<&'a Claim>>,
+    pub kept: RefCell<BTreeMap<(usize, usize, Vec<usize>), bool>>,
 }
 
 impl Binding {
@@ -92,80 +81,6 @@ impl Binding {
         }
         best
     }
-
-    pub fn is_named(&self, slot: usize) -> bool {
-        self.of_values.iter().flatten().any(|&it| it == slot)
-    }
-
-    /// Each way to read the formula in slots: `x_i` may be both `x1` and `x2`.
-    pub fn sums(&self, formula: &Formula, reading: &Reading, slots: &Slots) -> Vec<Sum> {
-        match formula {
-            Expr::Constant(value) => vec![Expr::Constant(*value)],
-            Expr::Binary(op, sides) => {
-                let [left, right] = [0, 1].map(|it| self.sums(&sides[it], reading, slots));
-                (left
-                    .into_iter()
-                    .zip(right)
-                    .take(1)
-                    .map(|(a, b)| a.with(*op, b)))
-                .collect()
-            }
-            Expr::Name(term) => {
-                let values = reading.outline.find_in_any_case(&term.name);
-                if let (Some(Expr::Binary(op, sides)), true) =
-                    (reading.outline.spelled_out(&term.name), values.is_empty())
-                    && let [Expr::Name(a), Expr::Name(b)] = *sides
-                {
-                    return self.sums(
-                        &Expr::Name(a.into()).with(op, Expr::Name(b.into())),
-                        reading,
-                        slots,
-                    );
-                }
-                let own = values.into_iter().flat_map(|value| {
-                    let bound = self.of_values.get(value).into_iter().flatten();
-                    bound.filter_map(move |&slot| {
-                        measure(term, &reading.outline.values[value], slot, &slots.all[slot])
-                    })
-                });
-                own.collect()
-            }
-        }
-    }
-}
-
-fn measure(term: &Term, value: &Value, slot: usize, own: &Slot) -> Option<Sum> {
-    let is_text = own.is_word && !own.is_digits() || value.is_text;
-    let is_length = match term.measure {
-        Measure::Length | Measure::Characters
-            if own.place == Place::List && !own.is_word && !is_text =>
-        {
-            let [slot] = own.count.slots[..] else {
-                return None;
-            };
-            let count = Expr::Name(Quantity {
-                slot,
-                is_length: false,
-            });
-            return (own.count.probed == Some(PROBE)).then_some(count);
-        }
-        Measure::Length | Measure::Bars => is_text || own.is_word,
-        measure => measure == Measure::Characters,
-    };
-    // `a_1` and `s_i` are parts of a value.
-    let is_part = value.name.index != term.name.index
-        && (!term.name.is_running() || is_text && !value.is_indexed && own.rows.is_none());
-    let sum = Expr::Name(Quantity { slot, is_length });
-    match term.measure {
-        _ if is_part && !term.name.index.is_empty() => None,
-        _ if is_length => Some(sum),
-        _ if own.is_word && !own.is_digits() => None,
-        Measure::Value | Measure::Length => Some(sum),
-        _ => Some(
-            sum.clone()
-                .with(Op::Max, Expr::int(0).with(Op::Subtract, sum)),
-        ),
-    }
 }
 
 impl Binder<'_> {
@@ -195,7 +110,7 @@ impl Binder<'_> {
     }
 
     /// The slots that a count names. `None` if some are not bound yet.
-    fn counters(&self, binding: &Binding, count: &Formula) -> Option<Vec<usize>> {
+    pub(super) fn counters(&self, binding: &Binding, count: &Formula) -> Option<Vec<usize>> {
         let named = terms(count).into_iter().filter(|it| !it.name.is_position());
         let slots = named.map(|term| {
             let value = *self.reading.outline.find_in_any_case(&term.name).first()?;
@@ -205,7 +120,7 @@ impl Binder<'_> {
     }
 
     /// Whether the slot is counted as the statement says. `None` if that is not known.
-    fn is_counted(
+    pub(super) fn is_counted(
         &self,
         binding: &Binding,
         count: Option<&Formula>,
@@ -395,211 +310,5 @@ impl Binder<'_> {
             .filter(is_broken)
             .count();
         -4.5 * (broken.min(2) + usize::from(is_unfit)) as f32
-    }
-
-    /// A list of a few values may lie in as many single slots.
-    fn spread(&self, binding: &mut Binding) {
-        let (outline, all) = (&self.reading.outline, &self.slots.all);
-        for (at, value) in outline.values.iter().enumerate() {
-            let rows = value.group.and_then(|it| outline.groups[it].rows.as_ref());
-            let (Some(Expr::Constant(count)), &[first]) =
-                (value.count.as_ref().or(rows), &binding.of_values[at][..])
-            else {
-                continue;
-            };
-            let is_free = |&it: &usize| {
-                !binding.is_named(it)
-                    && all[it].place == Place::Single
-                    && all[it].path == all[first].path
-            };
-            if all[first].place == Place::Single && !value.is_text {
-                let others = (first + 1..all.len()).take_while(is_free);
-                let others = Vec::from_iter(others.take((count.units.clamp(1, 99) - 1) as usize));
-                binding.of_values[at].extend(others);
-            }
-        }
-    }
-
-    /// A kind of query that got no names takes those of another kind with as many values.
-    fn share_among_options(&self, binding: &mut Binding) {
-        let all = Vec::from_iter(self.slots.all.iter().enumerate());
-        let options =
-            Vec::from_iter(all.chunk_by(|a, b| a.1.path == b.1.path && a.1.line == b.1.line));
-        for own in &options {
-            // A few small values are codes, which have bounds of their own.
-            let is_code = |it: &(usize, &Slot)| {
-                it.1.tokens.len() > 2
-                    && it
-                        .1
-                        .tokens
-                        .iter()
-                        .all(|it| matches!(it.integer(), Some(-1..=1)))
-            };
-            if own.iter().all(is_code) {
-                continue;
-            }
-            let is_named =
-                |option: &[(usize, &Slot)]| option.iter().any(|it| binding.is_named(it.0));
-            let twin = options
-                .iter()
-                .find(|it| it[0].1.line == own[0].1.line && it.len() == own.len() && is_named(it));
-            for ((slot, _), (other, _)) in own
-                .iter()
-                .zip(twin.filter(|_| !is_named(own)).copied().unwrap_or_default())
-            {
-                (binding.of_values.iter_mut().filter(|it| it.contains(other)))
-                    .for_each(|it| it.push(*slot));
-            }
-        }
-    }
-
-    /// The group of each line, if it has its own: the pairing in order that fits best.
-    fn pairs(
-        &self,
-        binding: &Binding,
-        groups: Range<usize>,
-        lines: &[&Slot],
-    ) -> Vec<Option<usize>> {
-        let fit = |group: &Group, line: &Slot| {
-            let counts = [
-                self.is_counted(binding, group.rows.as_ref(), &[line.rows.as_ref()]),
-                self.is_counted(
-                    binding,
-                    group.count.as_ref(),
-                    &[Some(&line.count), line.rows.as_ref()],
-                ),
-            ];
-            let is_blank = group.words.is_empty()
-                && group.count.is_none()
-                && group.rows.is_none()
-                && !group.is_text;
-            let agreement: i32 = counts
-                .iter()
-                .flatten()
-                .map(|&it| if it { 3 } else { -2 })
-                .sum();
-            4 + agreement - i32::from(is_blank) - i32::from(group.is_text && !line.is_word)
-        };
-        // The best pairing of the groups so far with each number of first lines.
-        let mut best = Vec::from_iter((0..=lines.len()).map(|count| (0, vec![None; count])));
-        for at in groups {
-            let before = best.clone();
-            for (place, line) in lines.iter().enumerate() {
-                let paired = (
-                    before[place].0 + fit(&self.reading.outline.groups[at], line),
-                    &before[place].1,
-                    Some(at),
-                );
-                let (score, pairs, own) = if paired.0 > best[place].0 {
-                    paired
-                } else {
-                    (best[place].0, &best[place].1, None)
-                };
-                if score > best[place + 1].0 {
-                    best[place + 1] = (score, [&pairs[..], &[own]].concat());
-                }
-            }
-        }
-        best.pop().unwrap_or_default().1
-    }
-
-    /// A group with no names gets the lines that lie between those of its neighbours.
-    fn place_groups(&self, binding: &mut Binding) {
-        let (outline, all) = (&self.reading.outline, &self.slots.all);
-        let named = |group| {
-            Vec::from_iter(
-                outline
-                    .values_in(group)
-                    .flat_map(|it| &binding.of_values[it])
-                    .map(|&it| all[it].line),
-            )
-        };
-        let mut lines = Vec::from_iter((0..outline.groups.len()).map(named));
-        let mut group = 0;
-        while group < lines.len() {
-            let end = (group..lines.len())
-                .find(|&it| !lines[it].is_empty())
-                .unwrap_or(lines.len());
-            let from = lines[..group].iter().flatten().max().map_or(0, |&it| it);
-            let to = lines
-                .get(end)
-                .and_then(|it| it.iter().min())
-                .map_or(usize::MAX, |&it| it);
-            let mut free = Vec::from_iter(all.iter().filter(|it| from < it.line && it.line < to));
-            free.dedup_by_key(|it| it.line);
-            free.truncate(REACH);
-            let mut last = group.checked_sub(1);
-            for (slot, own) in free.iter().zip(self.pairs(binding, group..end, &free)) {
-                last = own.or(last);
-                if own.is_none() && !lines.is_empty() && slot.rows.is_some() {
-                    binding.score -= 0.6;
-                }
-                if let Some(own) = last.or((group < end).then_some(group)) {
-                    lines[own].push(slot.line);
-                }
-            }
-            group = end + 1;
-        }
-        let slots_on = |lines: &Vec<usize>| {
-            (0..all.len())
-                .filter(|&it| lines.contains(&all[it].line))
-                .collect()
-        };
-        binding.of_groups = lines.iter().map(slots_on).collect();
-        binding.is_whole = !lines.is_empty()
-            && all
-                .iter()
-                .all(|it| lines.iter().flatten().any(|&line| line == it.line));
-        for (at, group) in outline.groups.iter().enumerate() {
-            let Some(own) = binding.of_groups[at].last().map(|&it| &all[it]) else {
-                // Rows that the statement counts are missing, unless they are the tests or were named twice.
-                let counters = group
-                    .rows
-                    .as_ref()
-                    .and_then(|it| self.counters(binding, it));
-                if counters.is_some_and(|it| it.iter().any(|&it| !all[it].is_size)) {
-                    (binding.score, binding.is_whole) = (binding.score - 1.0, false);
-                }
-                continue;
-            };
-            let (count, rows) = (Some(&own.count), own.rows.as_ref());
-            let mut agreements = vec![self.is_counted(binding, group.rows.as_ref(), &[rows])];
-            if outline
-                .values_in(at)
-                .all(|it| binding.of_values[it].is_empty())
-            {
-                agreements.push(self.is_counted(
-                    binding,
-                    group.count.as_ref(),
-                    &[count, rows.filter(|_| group.rows.is_none())],
-                ));
-                binding.score += agreements
-                    .iter()
-                    .flatten()
-                    .map(|&it| if it { 2.0 } else { -1.0 })
-                    .sum::<f32>();
-            }
-            let unnamed = binding.of_groups[at]
-                .iter()
-                .filter(|&&it| !binding.is_named(it))
-                .count();
-            if unnamed < binding.of_groups[at].len() {
-                binding.score -= 0.3 * unnamed as f32;
-            }
-            for value in outline
-                .values_in(at)
-                .map(|it| &outline.values[it])
-                .filter(|_| !own.is_word)
-            {
-                let counts = Vec::from_iter(
-                    binding.of_groups[at]
-                        .iter()
-                        .map(|&it| Some(&all[it].count))
-                        .chain([rows]),
-                );
-                agreements.push(self.is_counted(binding, value.count.as_ref(), &counts));
-            }
-            binding.is_whole &= !agreements.contains(&Some(false));
-        }
     }
 }

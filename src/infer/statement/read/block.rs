@@ -3,7 +3,7 @@
 use super::super::text::{Name, Token, TokenKind, tokens};
 use super::formulas::{Formula, Notation};
 use super::outline::{Group, Outline, Value};
-use super::pieces::span_of;
+use super::runs::span_of;
 use crate::spec::Expr;
 
 /// No real block has more rows, and no row more tokens.

@@ -1,9 +1,11 @@
 //! Turns a chain of comparisons into claims.
 
-use super::claims::{Claim, Says, Subject};
-use super::formulas::{Chain, Formula, Term, terms};
+use super::claims::{Claim, Says};
+use super::comparisons::Chain;
+use super::formulas::{Formula, Term, terms};
 use super::outline::Outline;
 use super::phrases::Meaning;
+use super::subjects::Subject;
 use crate::spec::{Expr, Op};
 
 pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {

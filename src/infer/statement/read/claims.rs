@@ -4,7 +4,8 @@ use super::formulas::{Formula, Measure, measured, terms};
 use super::outline::Outline;
 use super::phrases::{Meaning, Unit};
 use super::pieces::{Operand, Piece, Sentence};
-use super::prose::is_count;
+use super::subjects::Subject;
+use super::values::is_count;
 use super::{Said, chains};
 use crate::spec::{Expr, Op};
 
@@ -33,24 +34,6 @@ pub enum Says {
     Other,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Subject {
-    /// The names that were mentioned last.
-    pub formulas: Vec<Formula>,
-    /// No other noun has come since them.
-    pub is_sure: bool,
-    pub words: Vec<String>,
-    pub group: Option<usize>,
-    pub measure: Measure,
-    pub is_sum: bool,
-    /// "All numbers."
-    pub is_all: bool,
-    /// It is how many there are of something.
-    pub is_count: bool,
-    /// Its length is in characters or digits.
-    pub is_in_digits: bool,
-}
-
 impl Claim {
     pub(super) fn new(subject: Subject, says: Says) -> Self {
         Self {
@@ -64,23 +47,23 @@ impl Claim {
     }
 }
 
-struct Reader<'a> {
-    sentence: &'a Sentence,
-    outline: &'a Outline,
-    claims: Vec<Claim>,
-    said: Said,
-    subject: Subject,
+pub(super) struct Reader<'a> {
+    pub sentence: &'a Sentence,
+    pub outline: &'a Outline,
+    pub claims: Vec<Claim>,
+    pub said: Said,
+    pub subject: Subject,
     /// Something has been claimed of the subject, so the next noun starts another.
-    is_used: bool,
+    pub is_used: bool,
     /// After a dash, words tell what a value means.
-    is_describing: bool,
-    has_verb: bool,
+    pub is_describing: bool,
+    pub has_verb: bool,
     /// After "at least one", a bound is not about every value.
-    is_about_some: bool,
+    pub is_about_some: bool,
     /// The word "length" came after the name.
-    is_measured_after: bool,
+    pub is_measured_after: bool,
     /// The claim that gathers the sentence's characters.
-    spelling: Option<usize>,
+    pub spelling: Option<usize>,
 }
 
 /// `groups` has the group that is current at each piece.
@@ -132,168 +115,6 @@ pub fn of(sentence: &Sentence, groups: &[Option<usize>], outline: &Outline) -> (
 }
 
 impl Reader<'_> {
-    fn restart(&mut self) {
-        self.subject = Subject {
-            group: self.subject.group,
-            ..Subject::default()
-        };
-        self.is_used = false;
-    }
-
-    fn follow_subject(&mut self, at: usize) {
-        let pieces = &self.sentence.pieces;
-        let named = match &pieces[at] {
-            Piece::Operand(it) if it.unit.is_none() && !terms(&it.formula).is_empty() => {
-                Some(it.formula.clone())
-            }
-            piece => piece.name().map(|name| Expr::Name(name.clone().into())),
-        };
-        if let Some(formula) = named {
-            // "It has n integers, each at most 9" says nothing of n.
-            if self.has_verb && is_count(pieces, at) {
-                return self.restart();
-            }
-            let is_link = |it: &&Piece| matches!(it, Piece::Sign(',')) || it.is(Meaning::And);
-            let before = pieces[..at].iter().rfind(|it| !is_link(it));
-            if self.is_used {
-                self.restart();
-            } else if self.subject.is_sum && pieces[at - 1].is(Meaning::And) {
-                // In "the sum of p's lengths and of n", the length is that of p alone.
-                if self.is_measured_after {
-                    let measure = std::mem::take(&mut self.subject.measure);
-                    (self.subject.formulas.iter_mut())
-                        .for_each(|it| *it = measured(it.clone(), measure));
-                }
-            } else if !matches!(before, Some(Piece::Operand(_) | Piece::Run { .. })) {
-                self.subject.formulas.clear();
-            }
-            self.subject.formulas.push(formula);
-            self.subject.is_sure = true;
-            return;
-        }
-        match &pieces[at] {
-            Piece::Word(word) => self.add_word(word),
-            Piece::Sign('—') => {
-                (self.is_describing, self.subject.is_sure) = (self.has_verb, false)
-            }
-            Piece::Phrase(Meaning::Explains, _) => {
-                self.is_describing = at > 0
-                    || !self.sentence.pieces.iter().any(|it| {
-                        matches!(
-                            it,
-                            Piece::Chain(_) | Piece::Phrase(Meaning::Distinct | Meaning::Not, _)
-                        )
-                    })
-            }
-            Piece::Sign(';') => self.is_describing = false,
-            Piece::Operand(it) if it.unit == Some(Unit::Lines) => self.restart(),
-            Piece::Phrase(meaning, _) => match meaning {
-                Meaning::NewLine | Meaning::Subtask | Meaning::Share => self.restart(),
-                Meaning::Tests if !self.subject.is_sum => self.add_word("test"),
-                Meaning::Given => self.has_verb = true,
-                Meaning::Length => {
-                    self.subject.measure = Measure::Length;
-                    self.subject.is_in_digits = at > 0 && pieces[at - 1].is(Meaning::Number);
-                    self.is_measured_after = !self.subject.formulas.is_empty();
-                }
-                Meaning::Index | Meaning::Graph => {
-                    self.add_word(&self.sentence.text[self.sentence.spans[at].clone()])
-                }
-                Meaning::Absolute => self.subject.measure = Measure::Absolute,
-                Meaning::Sum => self.subject.is_sum = !self.is_describing,
-                Meaning::CountOf => self.subject.is_count = true,
-                Meaning::Text if self.sentence.has(Meaning::Each) && !self.has_verb => {
-                    self.subject.is_all = true
-                }
-                Meaning::All => self.subject.is_all = true,
-                Meaning::Each | Meaning::It if self.has_verb => self.subject.is_sure = false,
-                _ => {}
-            },
-            _ => {}
-        }
-    }
-
-    fn add_word(&mut self, word: &str) {
-        if self.is_used {
-            self.restart();
-        }
-        self.subject.is_sure &= self.subject.is_sum;
-        self.subject.words.push(word.to_owned());
-    }
-
-    /// The names that an adjective stands before, as in "positive integers n and m".
-    fn names_after(&self, at: usize) -> Vec<Formula> {
-        use Meaning::*;
-        let rest = &self.sentence.pieces[at..];
-        let is_noun = |it: &Piece| {
-            matches!(
-                it.meaning(),
-                Some(Number | Text | List | Positive | Permutation)
-            )
-        };
-        let is_adjective = |it: &&Piece| {
-            is_noun(it)
-                || matches!(it, Piece::Sign(':') | Piece::Alphabet(_))
-                || matches!(
-                    it.meaning(),
-                    Some(
-                        Filler | AtMost | Less | AtLeast | More | Distinct | NonNegative | NonEmpty
-                    )
-                )
-                || matches!(it, Piece::Operand(it) if it.unit == Some(Unit::Things))
-        };
-        let adjectives = 1 + rest[1..].iter().take(6).take_while(is_adjective).count();
-        let (mut names, mut depth) = (Vec::new(), 0);
-        for piece in rest[adjectives..]
-            .iter()
-            .take(40)
-            .filter(|_| rest[..adjectives].iter().any(is_noun))
-        {
-            match (piece, piece.name()) {
-                (Piece::Sign('('), _) => depth += 1,
-                (Piece::Sign(')'), _) => depth -= 1,
-                _ if depth > 0 => {}
-                (_, Some(name)) => names.push(Expr::Name(name.clone().into())),
-                (Piece::Sign(',') | Piece::Phrase(And, _), _) if !names.is_empty() => {}
-                _ => break,
-            }
-        }
-        names
-    }
-
-    fn push(&mut self, at: usize, says: Says, measure: Option<Measure>) -> &mut Claim {
-        let mut subject = self.subject.clone();
-        let after = self.names_after(at);
-        if !after.is_empty() {
-            (subject.formulas, subject.is_sure) = (after, true);
-        }
-        // "At most 9 in absolute value."
-        if self.sentence.pieces[at..]
-            .iter()
-            .take(5)
-            .take_while(|it| !matches!(it, Piece::Sign(_)) && !it.is(Meaning::And))
-            .any(|it| it.is(Meaning::Absolute))
-            && matches!(says, Says::Bound(Op::AtMost | Op::Less, _))
-        {
-            subject.measure = Measure::Absolute;
-        }
-        subject.measure = measure.unwrap_or(subject.measure);
-        for formula in &mut subject.formulas {
-            let is_spelled = subject.measure == Measure::Length && subject.is_in_digits;
-            *formula = measured(
-                formula.clone(),
-                if is_spelled {
-                    Measure::Characters
-                } else {
-                    subject.measure
-                },
-            );
-        }
-        self.is_used = true;
-        self.claims.push(Claim::new(subject, says));
-        self.claims.last_mut().expect("one was just added")
-    }
-
     fn claim(&mut self, at: usize) {
         let pieces = &self.sentence.pieces;
         match &pieces[at] {
@@ -363,182 +184,6 @@ impl Reader<'_> {
             },
             Piece::Sign(sign) => self.said.has_other_bound |= "≤≥≠".contains(*sign),
             _ => {}
-        }
-    }
-
-    fn phrase(&mut self, at: usize, meaning: Meaning, operands: &[Operand]) {
-        use Meaning::*;
-        let is_denied = self.sentence.has(Not);
-        let is_near = |wanted| {
-            let (before, after) = self.sentence.pieces.split_at(at);
-            before
-                .iter()
-                .rev()
-                .take(6)
-                .chain(after.iter().take(8))
-                .any(|it| it.is(wanted))
-        };
-        let (is_allowed, number) = (is_near(May), |value| Operand {
-            formula: Expr::int(value),
-            unit: None,
-            is_word: false,
-        });
-        match (meaning, operands) {
-            (More | Less, _) if is_allowed => {}
-            (AtMost, [bound]) => self.bound(at, Op::AtMost, bound, false),
-            (Less, [bound]) => self.bound(at, Op::Less, bound, false),
-            (AtLeast, [bound]) => self.bound(at, Op::AtLeast, bound, false),
-            (More, [bound]) => self.bound(at, Op::Greater, bound, false),
-            (Equal, [total]) if self.subject.is_sum => self.bound(at, Op::Equal, total, false),
-            (LengthIs, [length]) => {
-                self.subject.measure = Measure::Length;
-                self.bound(at, Op::Equal, length, true);
-            }
-            (Between, [low, high])
-                if terms(&low.formula).is_empty() && low.unit != Some(Unit::Lines) =>
-            {
-                let is_numbering = !terms(&high.formula).is_empty();
-                self.bound(
-                    at,
-                    Op::AtLeast,
-                    &Operand {
-                        unit: high.unit,
-                        is_word: false,
-                        ..low.clone()
-                    },
-                    is_numbering,
-                );
-                self.bound(at, Op::AtMost, high, is_numbering);
-            }
-            (Either, [_, _]) => {
-                // "0, 1 or 2."
-                let earlier = self.sentence.pieces[..at]
-                    .rchunks_exact(2)
-                    .map_while(|pair| match pair {
-                        [Piece::Operand(it), Piece::Sign(',')] => it.constant(),
-                        _ => None,
-                    });
-                for option in operands
-                    .iter()
-                    .filter_map(Operand::constant)
-                    .chain(earlier.take(20))
-                {
-                    self.spell(at, None, Some(option.to_string()));
-                }
-            }
-            (Positive | NonNegative | NonZero | NonEmpty, _)
-                if !self.is_describing && !is_allowed =>
-            {
-                let (op, least, measure) = match meaning {
-                    Positive => (Op::Greater, 0, None),
-                    NonNegative => (Op::AtLeast, 0, None),
-                    NonZero => (Op::Unequal, 0, None),
-                    _ => (Op::AtLeast, 1, Some(Measure::Length)),
-                };
-                self.push(at, Says::Bound(op, number(least).formula), measure)
-                    .is_optional = true;
-            }
-            (Multiple, [factor]) if !is_denied && !self.is_describing => {
-                self.push(at, Says::Multiple(factor.formula.clone()), None);
-            }
-            (Loops | RepeatedEdges | Connected | LeadingZero | Same, _) if is_allowed => {
-                self.push(at, Says::Allows(meaning), None).is_optional = true;
-            }
-            _ if is_allowed => {}
-            (Loops | RepeatedEdges | LeadingZero | Same, _) if is_denied => {
-                let promise = if meaning == Same { Distinct } else { meaning };
-                self.push(at, Says::Promise(promise), Some(Measure::Value));
-            }
-            (Tree | Permutation, _) if !is_denied => {
-                let is_used = self.is_used;
-                self.push(at, Says::Promise(meaning), Some(Measure::Value))
-                    .is_optional = !self.said.is_guarantee;
-                self.is_used = is_used;
-            }
-            (Connected | Acyclic | Simple | OneEdge | Symmetric | SameLength, _) => {
-                self.push(at, Says::Promise(meaning), Some(Measure::Value));
-            }
-            (Distinct | Sorted | Increasing | Descending | Decreasing | Odd | Even, _)
-                if !self.is_describing && !self.subject.is_count =>
-            {
-                let measure = (!matches!(meaning, Odd | Even)).then_some(Measure::Value);
-                self.push(at, Says::Promise(meaning), measure);
-            }
-            (Condition, _) => self.said.has_other_promise |= !self.is_describing,
-            _ => {}
-        }
-    }
-
-    fn bound(&mut self, at: usize, op: Op, bound: &Operand, is_optional: bool) {
-        let is_length = matches!(bound.unit, Some(Unit::Characters | Unit::Digits));
-        let next = self.sentence.pieces.get(at + 1);
-        let is_tests = next.is_some_and(|it| it.is(Meaning::Tests));
-        let counts_next = self.has_verb
-            && self.sentence.text[self.sentence.spans[at].clone()]
-                .ends_with(|c: char| c.is_ascii_digit() || c == '}')
-            && next.is_some_and(|it| {
-                matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text)
-            })
-            && self.sentence.pieces[..at]
-                .last()
-                .is_some_and(|it| it.is(Meaning::Given));
-        if bound.is_word
-            && !is_length
-            && bound.constant() < Some(10)
-            && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_))))
-        {
-            self.is_about_some |= !is_optional
-                && !self.is_describing
-                && !self.sentence.pieces[at..]
-                    .iter()
-                    .take(3)
-                    .any(|it| it.is(Meaning::Tests))
-                && !self.sentence.has(Meaning::May);
-            self.said.has_other_promise |= self.is_about_some;
-            return;
-        }
-        if self.is_about_some {
-            return;
-        }
-        self.subject.is_in_digits |= is_length;
-        let claim = self.push(
-            at,
-            Says::Bound(op, bound.formula.clone()),
-            is_length.then_some(Measure::Length),
-        );
-        claim.is_optional = is_optional;
-        if is_tests
-            || counts_next
-            || matches!(bound.unit, Some(Unit::Lines | Unit::Things)) && !claim.subject.is_sure
-        {
-            (claim.subject.is_count, claim.subject.is_sure) = (true, false);
-            claim.subject.formulas.clear();
-            claim
-                .subject
-                .words
-                .extend(is_tests.then(|| "test".to_owned()));
-        }
-    }
-
-    fn spell(&mut self, at: usize, set: Option<&str>, listed: Option<String>) {
-        let is_other = |it: &usize| {
-            self.claims[*it].subject.formulas != self.subject.formulas && self.subject.is_sure
-        };
-        let claim = self.spelling.filter(|it| !is_other(it)).unwrap_or_else(|| {
-            let is_used = self.is_used;
-            self.push(
-                at,
-                Says::Spelling(Vec::new(), Vec::new()),
-                Some(Measure::Value),
-            )
-            .is_optional = true;
-            self.is_used = is_used;
-            self.claims.len() - 1
-        });
-        self.spelling = Some(claim);
-        if let Says::Spelling(sets, all) = &mut self.claims[claim].says {
-            sets.extend(set.map(str::to_owned));
-            all.extend(listed);
         }
     }
 }

@@ -4,23 +4,29 @@
 mod block;
 mod chains;
 mod claims;
+mod comparisons;
 mod formulas;
 mod outline;
 mod phrases;
 mod pieces;
 mod prose;
+mod runs;
+mod subjects;
+mod values;
+mod wording;
 
 use std::collections::BTreeSet;
 
 use super::text::{self, Part};
 use super::{LARGEST_TEXT, Pasted};
 use crate::spec::{Expr, Op};
-pub use claims::{Claim, Says, Subject};
+pub use claims::{Claim, Says};
 use formulas::Notation;
 pub use formulas::{Formula, Measure, Term, terms};
 pub use outline::{Group, Outline, Value};
 pub use phrases::Meaning;
 use pieces::{Piece, Sentence};
+pub use subjects::Subject;
 
 /// Each claim costs a check against the samples.
 const MOST_CLAIMS: usize = 200;

@@ -152,6 +152,8 @@ fn reads_totals_and_lengths() {
 fn an_unnamed_bound_goes_to_the_value_that_it_describes() {
     let text = "첫째 줄에 물건의 개수 N과 예산 B가 주어진다. 다음 N개의 줄에 무게 w와 가격 p가 주어진다. \
                 가격은 1 이상 900 이하이다. 무게는 1 이상 70 이하이다.";
+    let short = "끈의 수 N은 1 이상 50 이하로 하고, 각 길이는 900 이하의 자연수로 한다.";
+    check(&[(LIST, short, "N: int(1, 50); a: ints(N, 1, 900);")]);
     check(&[(
         "2 50\n30 40\n20 10\n",
         text,
