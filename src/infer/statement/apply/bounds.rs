@@ -9,6 +9,8 @@ use super::{UNUSABLE, Writer, words};
 use crate::infer::draft::{Draft, End, Formula, Item, Kind, Origin, Range, formula};
 use crate::spec::{Decimal, Expr, Op};
 
+/// One of the bounds at an end, and the farthest that it can be.
+type Part = (Formula, Option<i128>);
 type Bounds = BTreeMap<(Quantity, End), Formula>;
 
 impl Writer<'_> {
@@ -157,7 +159,7 @@ impl Writer<'_> {
 
     fn bounds_from(&self, stated: &[Order]) -> Bounds {
         let intervals = Intervals::of(stated, |it| self.is_whole(it));
-        let mut parts: BTreeMap<(Quantity, End), Vec<(Formula, Option<i128>)>> = BTreeMap::new();
+        let mut parts: BTreeMap<(Quantity, End), Vec<Part>> = BTreeMap::new();
         for order in stated.iter().chain(&intervals::implied(stated)) {
             for (own, end, other) in self.ends(order) {
                 let (sign, side) = if end == End::Low { (1, 0) } else { (-1, 1) };

@@ -1,13 +1,11 @@
 //! Sets the stated characters of words, and the values that are listed one by one.
 
-use super::super::bind::{Fact, Place, Slot, Slots, Stated};
+use super::super::bind::{Fact, Place, Stated};
 use super::super::read::Says;
 use super::conditions::require;
 use super::{Writer, bounds};
-use crate::infer::draft::{
-    self, Draft, Formula, Item, Kind, Origin, Promise, Range, Spelling, formula,
-};
-use crate::spec::{Expr, Op};
+use crate::infer::draft::{Origin, Promise, Spelling};
+use crate::spec::Expr;
 use std::collections::BTreeSet;
 
 fn characters(set: &str) -> Vec<char> {

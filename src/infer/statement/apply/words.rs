@@ -1,11 +1,7 @@
 //! Sets the stated lengths of words.
 
-use std::collections::BTreeSet;
-
 use super::super::bind::{Fact, Place, Slot, Slots, Stated};
-use super::super::read::Says;
-use super::conditions::require;
-use super::{Writer, bounds};
+use super::bounds;
 use crate::infer::draft::{
     self, Draft, Formula, Item, Kind, Origin, Promise, Range, Spelling, formula,
 };

@@ -1,12 +1,8 @@
 //! Which slots each name and each line of the statement has, and its formulas in terms of those.
 
-use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
-use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
-use crate::infer::draft::formula;
+use super::super::read::{Formula, Measure, Reading, Term, Value};
+use super::slots::{PROBE, Place, Quantity, Slot, Slots, Sum};
 use crate::spec::{Expr, Op};
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 #[derive(Clone, Default)]
 pub struct Binding {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::super::read::{Claim, Formula, Meaning, Measure, Reading, Says, Subject, terms};
+use super::super::read::{Claim, Formula, Measure, Reading, Says, terms};
 use super::binding::Binding;
-use super::slots::{Place, Quantity, Slot, Slots, Sum};
+use super::slots::{Quantity, Slots, Sum};
 use super::subjects::suits;
 use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
@@ -224,16 +224,16 @@ impl Finder<'_> {
                     && claim.subtask.is_none()
                     && !matches!(op, Op::Equal | Op::Unequal)
                 {
-                    self.note(left, is_upper(op), right);
+                    self.note(left, is_upper(op));
                 }
             }
         }
     }
 
-    fn note(&mut self, left: &Sum, is_upper: bool, right: &Sum) {
+    fn note(&mut self, left: &Sum, is_upper: bool) {
         match left {
             Expr::Name(it) => _ = self.bounded.insert((*it, is_upper)),
-            Expr::Binary(Op::Max, sides) if is_upper => self.note(&sides[0], true, right),
+            Expr::Binary(Op::Max, sides) if is_upper => self.note(&sides[0], true),
             _ => {}
         }
     }

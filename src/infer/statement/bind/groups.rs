@@ -1,13 +1,10 @@
 //! Gives the slots that no name took to the lists, the queries and the lines that they belong to.
 
-use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
+use super::super::read::Group;
 use super::binding::Binding;
 use super::names::{Binder, REACH};
-use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
-use crate::infer::draft::formula;
-use crate::spec::{Expr, Op};
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use super::slots::{Place, Slot};
+use crate::spec::Expr;
 use std::ops::Range;
 
 impl Binder<'_> {

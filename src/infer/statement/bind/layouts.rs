@@ -2,7 +2,6 @@
 
 use super::super::read::{Formula, Group, Outline};
 use crate::infer::samples::{Field, Length, Proposal, Sample, Shape, Visit, Walk, line_shapes};
-use crate::spec::{Expr, Op};
 
 const MOST_PROPOSALS: usize = 5;
 const MOST_WALKS: usize = 300;

@@ -1,8 +1,8 @@
 //! Turns a count in the statement into a length that the samples' search knows.
 
-use super::super::read::{Formula, Group, Outline};
+use super::super::read::Formula;
 use super::layouts::{Scope, Search};
-use crate::infer::samples::{Field, Length, Proposal, Sample, Shape, Visit, Walk, line_shapes};
+use crate::infer::samples::Length;
 use crate::spec::{Expr, Op};
 
 impl Search<'_> {

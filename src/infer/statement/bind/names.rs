@@ -2,13 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-use super::super::read::{Claim, Formula, Group, Measure, Reading, Says, Term, Value, terms};
+use super::super::read::{Claim, Formula, Measure, Reading, Says, terms};
 use super::binding::Binding;
-use super::slots::{Count, PROBE, Place, Quantity, Slot, Slots, Sum};
+use super::slots::{Count, PROBE, Place, Slot, Slots};
 use crate::infer::draft::formula;
-use crate::spec::{Expr, Op};
+use crate::spec::Expr;
 
 /// So many partial bindings go on after each name.
 const BEAM: usize = 16;
@@ -19,12 +18,16 @@ const BOUND: f32 = 4.0;
 /// Two bindings whose scores are closer than this are equally good.
 const MARGIN: f32 = 0.2;
 
+/// A value, the place of one of its checks, and the slots of the names in that.
+type Check = (usize, usize, Vec<usize>);
+
 pub(super) struct Binder<'a> {
     pub reading: &'a Reading,
     pub slots: &'a Slots<'a>,
     /// For each value, the comparisons in which it is the last to be bound.
-    pub checks: Vec<Vec<&'a Claim>>,
-    pub kept: RefCell<BTreeMap<(usize, usize, Vec<usize>), bool>>,
+    checks: Vec<Vec<&'a Claim>>,
+    /// Whether the samples keep each check that was made so far.
+    kept: RefCell<BTreeMap<Check, bool>>,
 }
 
 impl Binding {

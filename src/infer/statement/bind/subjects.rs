@@ -1,9 +1,8 @@
 //! Finds the slots that a claim is about. "Each number is at most 1000" names none.
 
-use super::super::read::{Claim, Formula, Meaning, Measure, Reading, Says, Subject, terms};
-use super::binding::Binding;
+use super::super::read::{Claim, Meaning, Measure, Says, Subject, terms};
 use super::facts::Finder;
-use super::slots::{Place, Quantity, Slot, Slots, Sum};
+use super::slots::{Place, Quantity, Slot, Sum};
 use crate::infer::draft::formula;
 use crate::spec::{Expr, Op};
 use std::collections::BTreeSet;

@@ -1,11 +1,10 @@
 //! Finds the bounds and promises in a sentence, and what each is said of.
 
-use super::formulas::{Formula, Measure, measured, terms};
+use super::formulas::{Formula, Measure, measured};
 use super::outline::Outline;
 use super::phrases::{Meaning, Unit};
-use super::pieces::{Operand, Piece, Sentence};
+use super::pieces::{Piece, Sentence};
 use super::subjects::Subject;
-use super::values::is_count;
 use super::{Said, chains};
 use crate::spec::{Expr, Op};
 

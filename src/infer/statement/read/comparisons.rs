@@ -1,11 +1,8 @@
 //! Reads chains of comparisons, such as `1 ≤ l, r ≤ n`.
 
-use super::super::text::{Name, Token, TokenKind};
+use super::super::text::Token;
 use super::formulas::{Formula, LONGEST, Parsed, Parser};
-use super::phrases::{Entry, PHRASES, Query};
-use crate::spec::{Decimal, Expr, Op};
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use crate::spec::{Expr, Op};
 
 #[derive(Clone, Debug, Default)]
 pub struct Chain {

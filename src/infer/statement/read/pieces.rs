@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::super::text::{Name, Token, TokenKind, tokens};
 use super::comparisons::{Chain, relation};
-use super::formulas::{Formula, Notation, Parser, fold};
+use super::formulas::{Formula, Notation, Parser};
 use super::phrases::{Entry, Meaning, PHRASES, Query, Unit, rest_of_word};
-use crate::spec::{Expr, Op};
+use crate::spec::Expr;
 
 #[derive(Clone, Debug)]
 pub struct Operand {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::super::text::Name;
 use super::formulas::{Formula, Measure, terms};
-use super::outline::{Group, Outline, Value};
+use super::outline::{Group, Outline};
 use super::phrases::{Meaning, Unit};
 use super::pieces::{Operand, Piece, Sentence};
 use super::values::is_count;

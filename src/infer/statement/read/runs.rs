@@ -1,13 +1,9 @@
 //! Reads `a_1, a_2, …, a_n` as one list, and works out its length.
 
-use super::super::text::{Name, Token, TokenKind, tokens};
-use super::comparisons::{Chain, relation};
+use super::super::text::{Name, TokenKind, tokens};
 use super::formulas::{Formula, Notation, Parser, fold};
-use super::phrases::{Entry, Meaning, PHRASES, Query, Unit, rest_of_word};
 use super::pieces::Piece;
 use crate::spec::{Expr, Op};
-use std::collections::BTreeSet;
-use std::ops::Range;
 
 /// How many there are from one index to another.
 pub fn span_of(first: &str, last: &str, notation: &Notation) -> Option<Formula> {

@@ -2,11 +2,9 @@
 
 use super::claims::{Claim, Reader, Says};
 use super::formulas::{Formula, Measure, measured, terms};
-use super::outline::Outline;
 use super::phrases::{Meaning, Unit};
-use super::pieces::{Operand, Piece, Sentence};
+use super::pieces::Piece;
 use super::values::is_count;
-use super::{Said, chains};
 use crate::spec::{Expr, Op};
 
 #[derive(Clone, Debug, Default)]

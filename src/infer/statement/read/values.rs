@@ -1,13 +1,12 @@
 //! Decides which names in prose are values of the input, and what counts them.
 
 use super::super::text::Name;
-use super::formulas::{Formula, Measure, terms};
-use super::outline::{Group, Outline, Value};
-use super::phrases::{Meaning, Unit};
-use super::pieces::{Operand, Piece, Sentence};
+use super::formulas::{Formula, terms};
+use super::outline::Value;
+use super::phrases::Meaning;
+use super::pieces::{Piece, Sentence};
 use super::prose::{MOST_WORDS, Reader};
 use crate::spec::Expr;
-use std::collections::BTreeSet;
 
 /// Whether the operand says how many there are of something: "n distinct integers".
 pub(super) fn is_count(pieces: &[Piece], at: usize) -> bool {

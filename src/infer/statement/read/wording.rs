@@ -1,12 +1,9 @@
 //! Turns the phrases for bounds, promises and characters into claims.
 
 use super::claims::{Reader, Says};
-use super::formulas::{Formula, Measure, measured, terms};
-use super::outline::Outline;
+use super::formulas::{Measure, terms};
 use super::phrases::{Meaning, Unit};
-use super::pieces::{Operand, Piece, Sentence};
-use super::values::is_count;
-use super::{Said, chains};
+use super::pieces::{Operand, Piece};
 use crate::spec::{Expr, Op};
 
 impl Reader<'_> {

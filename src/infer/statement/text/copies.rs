@@ -44,7 +44,7 @@ pub fn drop_repeats(text: &str) -> String {
         let best = spans.rev().max_by_key(marks).unwrap_or_default();
         let whole = copies.span(at, length * times);
         repaired += &text[done..whole.start];
-        repaired += &text[best].replace('\n', "").replace('$', "");
+        repaired += &text[best].replace(['\n', '$'], "");
         repaired += &"$".repeat(text[whole.clone()].matches('$').count() % 2);
         (done, at) = (whole.end, at + length * times);
     }
