@@ -100,7 +100,7 @@ impl Writer<'_> {
                     && self.slots.keep(&value(slot), Op::AtMost, &value(it))
             };
             let is_open = item.values.as_ref().is_some_and(|it| {
-                !it.high.origin.is_certain() && formula::integer(&it.high.value).is_some()
+                !it.high.origin.is_certain() && formula::integer(&it.high.value) > Some(1)
             });
             if let Some(size) = (0..slot)
                 .find(is_size)

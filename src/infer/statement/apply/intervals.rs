@@ -46,7 +46,11 @@ pub fn orders(left: &Sum, op: Op, right: &Sum) -> Vec<Order> {
                 }),
                 _ => Expr::int(0).with(Op::Subtract, right.clone()),
             };
-            orders(&negated, op, &sides[1])
+            vec![Order {
+                low: negated,
+                high: sides[1].clone(),
+                is_strict: op == Op::Less,
+            }]
         }
         // `0 ≤ |x|` says nothing.
         (Expr::Constant(it), Op::AtMost, Expr::Binary(Op::Max, sides))

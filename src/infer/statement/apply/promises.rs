@@ -205,6 +205,7 @@ impl Writer<'_> {
                 && all[it].place == Place::Single
         }));
         let row = if row == slots { Vec::new() } else { row };
+        let are_columns = row.iter().all(|&it| all[it].is_many());
         let are_single = slots.len() > 1 && slots.iter().all(|&it| all[it].place == Place::Single);
         let in_pairs = |own: &mut Self| {
             let pairs = names
@@ -234,7 +235,7 @@ impl Writer<'_> {
         } else {
             slots.retain(|&it| self.of_list(it, &["distinct"]));
             // "No two have the same position" may be about the whole row.
-            if slots.is_empty() && is_row && row.len() > 1 && !subject.is_sure {
+            if slots.is_empty() && is_row && row.len() > 1 && are_columns && !subject.is_sure {
                 return self.distinct(&row, subject);
             }
             true

@@ -37,16 +37,7 @@ impl Binder<'_> {
         let options =
             Vec::from_iter(all.chunk_by(|a, b| a.1.path == b.1.path && a.1.line == b.1.line));
         for own in &options {
-            // A few small values are codes, which have bounds of their own.
-            let is_code = |it: &(usize, &Slot)| {
-                it.1.tokens.len() > 2
-                    && it
-                        .1
-                        .tokens
-                        .iter()
-                        .all(|it| matches!(it.integer(), Some(-1..=1)))
-            };
-            if own.iter().all(is_code) {
+            if own.iter().all(|it| it.1.is_code()) {
                 continue;
             }
             let is_named =

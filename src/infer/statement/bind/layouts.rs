@@ -217,7 +217,7 @@ impl<'a> Search<'a> {
         let mut all = Vec::from_iter(is_possible.then(|| (Shape::Line(fields.clone()), named)));
         for others in line_shapes(visits)
             .into_iter()
-            .filter(|it| *it != fields && !it.is_empty())
+            .filter(|it| *it != fields && !it.is_empty() && is_usual(it))
             .take(3)
         {
             let singles = others.iter().filter(|it| **it == Field::One).count();
@@ -236,6 +236,12 @@ impl<'a> Search<'a> {
         );
         all
     }
+}
+
+/// A line of n values can also be cut into n - 1 and one more, which nobody means.
+fn is_usual(fields: &[Field]) -> bool {
+    let is_odd = |it: &Field| matches!(it, Field::Many(Length::Linear { plus, .. }) if *plus < 0);
+    fields.len() == 1 || !fields.iter().any(is_odd)
 }
 
 fn repeat(count: Length, body: Vec<Shape>, is_open: bool) -> Shape {

@@ -220,6 +220,15 @@ impl Binder<'_> {
             ((value.is_text || value.has_length) && own.is_word, 1.5),
             (value.is_text && !own.is_word, -1.0),
             (
+                own.is_code()
+                    && self
+                        .slots
+                        .all
+                        .iter()
+                        .any(|it| it.line == own.line && it.path != own.path),
+                -1.0,
+            ),
+            (
                 value.group.is_none()
                     && !is_list
                     && own.is_size

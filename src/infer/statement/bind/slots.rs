@@ -76,6 +76,11 @@ impl Slot<'_> {
         matches!(self.place, Place::End(_) | Place::Weight)
     }
 
+    /// A few small values that keep coming back, and have bounds of their own.
+    pub fn is_code(&self) -> bool {
+        self.tokens.len() > 2 && (self.tokens.iter()).all(|it| matches!(it.integer(), Some(-1..=1)))
+    }
+
     pub fn is_digits(&self) -> bool {
         self.tokens.iter().all(Token::is_digits)
     }

@@ -186,7 +186,12 @@ impl Finder<'_> {
             let (at, group) = (outline.groups.iter().enumerate())
                 .rfind(|it| binding.of_groups[it.0].contains(&slot))?;
             let score = shared(&group.words) + value.map_or(0, |it| shared(&it.0.words));
-            (score > 0 && fits(slot)).then_some((Some(at) <= subject.group, score, at))
+            (score > 0 && fits(slot)).then_some((
+                Some(at) <= subject.group,
+                score,
+                self.slots.all[slot].is_size == subject.is_count,
+                at,
+            ))
         };
         let scores = Vec::from_iter((0..self.slots.all.len()).map(score));
         let best = scores.iter().flatten().max();

@@ -179,6 +179,7 @@ impl Reader<'_> {
                         && !matches!(pieces[..at].last(), Some(Piece::Sign('=')))
                         && !self.is_describing
                         && !self.sentence.has(Meaning::Subtask)
+                        && !self.sentence.has(Meaning::May)
                 }
             },
             Piece::Sign(sign) => self.said.has_other_bound |= "≤≥≠".contains(*sign),

@@ -248,6 +248,10 @@ impl Reader {
                         self.group()
                             .count
                             .get_or_insert_with(|| operand.formula.clone());
+                    } else if operand.unit == Some(Unit::Things)
+                        && !pieces[..at].iter().any(|it| it.is(Meaning::Given))
+                    {
+                        self.count_last_value(&operand.formula);
                     }
                 }
             }

@@ -62,7 +62,13 @@ impl Reader {
             || [Meaning::AtMost, Meaning::Less, Meaning::Between]
                 .iter()
                 .any(|&it| sentence.has(it));
-        let is_new_here = declares
+        // "2 i x" is one kind of query.
+        let is_query = matches!(&pieces[0], Piece::Operand(it) if it.constant().is_some() && it.unit.is_none())
+            && at > 0
+            && pieces[1..=at.min(6)].iter().all(|it| it.name().is_some())
+            && at <= 6;
+        let is_new_here = is_query
+            || declares
             || self.has_declared
             || !self.has_values() && is_bounded
             || self.follows_noun(pieces, at);
@@ -70,6 +76,7 @@ impl Reader {
             && (declares || !self.outline.groups.is_empty())
             && (is_bounded || self.has_opened || !self.is_letter(name))
             && (!name.is_position()
+                || is_query
                 || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
         {
             let count = self.count.clone().filter(|it| {
@@ -105,6 +112,24 @@ impl Reader {
 
     fn follows_noun(&self, pieces: &[Piece], at: usize) -> bool {
         at > 0 && (pieces[at - 1].is(Meaning::Number) || pieces[at - 1].is(Meaning::Text))
+    }
+
+    /// "A's elements, n of them": the name came before its count.
+    pub(super) fn count_last_value(&mut self, count: &Formula) {
+        let own = Vec::from_iter(
+            self.outline
+                .values_in(self.outline.groups.len().saturating_sub(1)),
+        );
+        let mut counters = terms(count)
+            .into_iter()
+            .flat_map(|it| self.outline.find(&it.name));
+        if let ([only], true) = (&own[..], self.has_declared)
+            && counters.next().is_some_and(|it| it != *only)
+        {
+            let value = &mut self.outline.values[*only];
+            value.count.get_or_insert_with(|| count.clone());
+            (value.is_indexed, self.count) = (true, None);
+        }
     }
 
     /// "The string consists of O and X."

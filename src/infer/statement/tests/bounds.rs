@@ -77,6 +77,11 @@ fn reads_chains_and_relations() {
             r"The line has $n$ and $m$ ($2 \le n \le 9$, $n - 1 \le m \le \frac{n(n-1)}{2}$).",
             "m: int(n - 1, n * (n - 1) / 2);",
         ),
+        (
+            "9 -4\n",
+            "The line has n and x (1 ≤ n ≤ 50, |x| ≤ n).",
+            "x: int(-n, n);",
+        ),
         (LIST, "|a_i| ≤ 99", "ints(n, -99, 99);"),
         (
             LIST,
@@ -152,6 +157,8 @@ fn reads_totals_and_lengths() {
 fn an_unnamed_bound_goes_to_the_value_that_it_describes() {
     let text = "첫째 줄에 물건의 개수 N과 예산 B가 주어진다. 다음 N개의 줄에 무게 w와 가격 p가 주어진다. \
                 가격은 1 이상 900 이하이다. 무게는 1 이상 70 이하이다.";
+    let both = "첫째 줄에 칸의 개수가 주어진다. 둘째 줄에 각 칸의 점수가 주어진다. 칸의 개수는 1 이상 300 이하이고, 칸의 점수는 1 이상 900 이하이다.";
+    check(&[(LIST, both, "n: int(1, 300); a: ints(n, 1, 900);")]);
     let short = "끈의 수 N은 1 이상 50 이하로 하고, 각 길이는 900 이하의 자연수로 한다.";
     check(&[(LIST, short, "N: int(1, 50); a: ints(N, 1, 900);")]);
     check(&[(
