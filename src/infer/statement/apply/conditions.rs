@@ -73,7 +73,7 @@ impl Writer<'_> {
         let (owner, is_size) = (slot.owner, slot.is_size && matches!(left, Expr::Name(_)));
         let is_list = slot.place == Place::List && !slot.is_word;
         let rounds = Vec::from_iter(self.rounds(last));
-        let most = formula::integer(&bound).map(|it| if op == Op::Less { it - 1 } else { it });
+        let most = formula::integer(&bound).map(|it| it.saturating_sub((op == Op::Less).into()));
         match (
             most.filter(|_| matches!(op, Op::AtMost | Op::Less)),
             slot.path.last(),

@@ -88,7 +88,7 @@ fn binds_names_by_place_and_by_value() {
 
 #[test]
 fn a_name_that_could_be_two_values_is_given_to_neither() {
-    let read = read("2\n40 50\n60 70\n", "0 ≤ w_i ≤ 500");
+    let read = read("4\n40 50 15 20\n60 70 35 45\n", "0 ≤ w_i ≤ 500");
     assert!(!read.spec().contains("500"), "{}", read.spec());
     let unmatched = ["0 ≤ w_i ≤ 500: no value in the samples is clearly w"];
     assert_eq!(read.inference.unmatched, unmatched);

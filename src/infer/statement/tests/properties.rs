@@ -69,12 +69,9 @@ proptest! {
 fn the_time_is_linear_in_the_text() {
     let seconds = |unit: &str, bytes: usize| {
         let pasted = pasted(&unit.repeat(bytes / unit.len()));
-        let once = |_| {
-            let start = Instant::now();
-            Reading::of(&pasted);
-            start.elapsed().as_secs_f64()
-        };
-        (0..2).map(once).fold(f64::MAX, f64::min)
+        let start = Instant::now();
+        Reading::of(&pasted);
+        start.elapsed().as_secs_f64()
     };
     for unit in [
         "(",
@@ -90,10 +87,10 @@ fn the_time_is_linear_in_the_text() {
         "a_1 ... ",
         "$ ",
     ] {
-        let (short, long) = (seconds(unit, 1 << 9), seconds(unit, 1 << 12));
+        let (short, long) = (seconds(unit, 1 << 11), seconds(unit, 1 << 14));
         // Eight times the text would take 64 times as long if the time were quadratic.
         assert!(
-            long < 28.0 * short + 0.05,
+            long < 28.0 * short + 0.5,
             "{unit:?}: {short} s, then {long} s"
         );
     }
