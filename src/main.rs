@@ -32,6 +32,10 @@ fn main() -> ExitCode {
         return sys::serve_as_launcher();
     }
     sys::survive_file_size_limit();
+    if let Some(job) = sys::background_job() {
+        build::precompile_in_background(&job);
+        return ExitCode::SUCCESS;
+    }
     cli::main()
 }
 

@@ -97,6 +97,7 @@ impl<'a> Stage<'a> {
             .current_dir(self.path(""))
             .env("CROSSCHECK_CACHE", &self.crosscheck.cache)
             .env("CROSSCHECK_NO_EXPLAIN", "1")
+            .env("CROSSCHECK_NO_BACKGROUND", "1")
             .stdin(Stdio::null())
             .stdout(File::create(&stdout).expect("a writable file"))
             .stderr(File::create(&stderr).expect("a writable file"))

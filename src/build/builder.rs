@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::cache::{Cache, Entry, KeyHasher};
+use super::cache::{Cache, Entry, Key, KeyHasher};
 use super::judges::Heap;
 use super::languages::Family;
 use super::program::{Layout, Program};
@@ -28,6 +28,8 @@ pub struct Builder<'a> {
     pub(super) cancelled: &'a (dyn Fn() -> bool + Sync),
     tools: Mutex<HashMap<(String, PathBuf), ToolSlot>>,
     has_built: AtomicBool,
+    /// For each precompiled header that was not ready, how many builds wanted it.
+    pub(super) builds_without_header: Mutex<HashMap<Key, usize>>,
 }
 
 impl<'a> Builder<'a> {
@@ -37,6 +39,7 @@ impl<'a> Builder<'a> {
             cancelled,
             tools: Mutex::default(),
             has_built: AtomicBool::new(false),
+            builds_without_header: Mutex::default(),
         }
     }
 

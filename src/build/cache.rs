@@ -125,25 +125,10 @@ impl Cache {
         mut build: impl FnMut(&Path) -> Result<Vec<I>, BuildFailure>,
     ) -> Result<Entry, BuildFailure> {
         while !cancelled() {
-            let folder = self.folder_of(key)?;
-            if let Some(lock) = lock(&folder, File::try_lock_shared)?
-                && let Some(record) = Record::read(&folder)
-            {
-                // An outdated entry is kept, in case the edit is undone. The new build gets a
-                // derived key.
-                if let Some(state) = record.changed_state(&folder) {
-                    key = blake3::keyed_hash(key.as_bytes(), state.as_bytes());
-                    continue;
-                }
-                _ = lock.set_modified(SystemTime::now());
-                return Ok(Entry {
-                    folder,
-                    inputs: (record.inputs.iter())
-                        .filter_map(|(input, _)| input.file().cloned())
-                        .collect(),
-                    _lock: lock,
-                });
+            if let Some(entry) = self.look_up(&mut key)? {
+                return Ok(entry);
             }
+            let folder = self.folder_of(key)?;
             match lock(&folder, File::try_lock)? {
                 Some(_lock) if Record::read(&folder).is_none() => {
                     fill(&folder, &mut build).inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
@@ -152,6 +137,43 @@ impl Cache {
             }
         }
         Err(BuildFailure::Cancelled)
+    }
+
+    /// The entry for `key`, if it is there and up to date.
+    pub(super) fn finished(&self, mut key: Key) -> Result<Option<Entry>> {
+        self.look_up(&mut key)
+    }
+
+    pub(super) fn is_being_built(&self, mut key: Key) -> bool {
+        _ = self.look_up(&mut key);
+        let shared = self
+            .folder_of(key)
+            .and_then(|it| lock(&it, File::try_lock_shared));
+        matches!(shared, Ok(None))
+    }
+
+    /// An outdated entry is kept, in case the edit is undone. So `key` may become a derived one.
+    fn look_up(&self, key: &mut Key) -> Result<Option<Entry>> {
+        loop {
+            let folder = self.folder_of(*key)?;
+            let locked = lock(&folder, File::try_lock_shared)?;
+            let Some((lock, record)) = locked.and_then(|it| Some((it, Record::read(&folder)?)))
+            else {
+                return Ok(None);
+            };
+            if let Some(state) = record.changed_state(&folder) {
+                *key = blake3::keyed_hash(key.as_bytes(), state.as_bytes());
+                continue;
+            }
+            _ = lock.set_modified(SystemTime::now());
+            return Ok(Some(Entry {
+                folder,
+                inputs: (record.inputs.iter())
+                    .filter_map(|(input, _)| input.file().cloned())
+                    .collect(),
+                _lock: lock,
+            }));
+        }
     }
 
     /// A folder that one build at a time works in, and that keeps what the last one left.

@@ -5,11 +5,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::arguments::{Arguments, HEADERS};
 use super::builder::Builder;
-use super::cache::{Entry, Input, KeyHasher};
+use super::cache::Input;
 use super::command::run_tool;
 use super::compiler::{Compiler, is_static};
+use super::headers::Header;
 use super::program::Layout;
 use super::shims::Object;
 use super::stage::Stage;
@@ -18,6 +21,25 @@ use super::toolchain::Driver;
 use super::{BuildFailure, Source, depfile, header_search, headers, include};
 
 const DEPFILE: &str = "inputs.d";
+
+/// How a compiler is started, but for its arguments.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Invocation {
+    driver: Driver,
+    env: Vec<(String, String)>,
+    /// Where it runs, if the command is the user's own.
+    folder: Option<PathBuf>,
+}
+
+impl Invocation {
+    pub fn of(compiler: &Compiler) -> Self {
+        Self {
+            driver: compiler.tool.driver,
+            env: compiler.env.to_vec(),
+            folder: (compiler.template.is_users).then(|| compiler.language.root.clone()),
+        }
+    }
+}
 
 impl Builder<'_> {
     /// Compiles the staged source, and returns what went into it from elsewhere.
@@ -30,12 +52,41 @@ impl Builder<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Input>, BuildFailure> {
         let driver = compiler.tool.driver;
+        let mut compile =
+            |header| self.compile_with(header, compiler, source, stage, layout, warnings);
+        if !matches!(driver, Driver::Gcc | Driver::Clang) || !headers::is_wanted(stage) {
+            return compile(None);
+        }
+        let pragmas = headers::pragmas(stage, driver);
+        if let Some(entry) = self.precompiled_header(compiler, &pragmas)? {
+            return compile(Some(Header::new(&entry.folder, &pragmas)));
+        }
+        let folder = layout.products.join("include");
+        // Only the ordinary build decides what compiles, so the others may take a shorter header.
+        if compiler.language.is_checked() {
+            headers::write_short(&folder, stage)?;
+            match compile(Some(Header::new(&folder, ""))) {
+                Err(BuildFailure::Rejected(_)) => {}
+                built => return built,
+            }
+        }
+        headers::write(&folder)?;
+        compile(Some(Header::new(&folder, "")))
+    }
+
+    fn compile_with(
+        &self,
+        header: Option<Header>,
+        compiler: &Compiler,
+        source: &Source,
+        stage: &Stage,
+        layout: &Layout,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Input>, BuildFailure> {
+        let driver = compiler.tool.driver;
         let is_gnu = matches!(driver, Driver::Gcc | Driver::Clang);
         let searched = include::arguments(if is_gnu { &source.include } else { &[] });
         let command = [compiler.template.expand(&layout.values), searched.clone()].concat();
-        let header = (is_gnu && headers::is_wanted(stage))
-            .then(|| self.precompiled_header(compiler))
-            .transpose()?;
         let mut inputs = Vec::new();
         if is_gnu && stage.units.len() > 1 {
             let supplied = Vec::from_iter(header.iter().map(|header| header.folder.clone()));
@@ -46,8 +97,8 @@ impl Builder<'_> {
         // Where `gold` or the static libraries are missing, the link is tried again without them.
         for flags in compiler.link_attempts() {
             let header_fits = is_static(flags) == compiler.precompiles_as_static();
-            let header_flags = (header.iter())
-                .flat_map(|header| headers::arguments(&header.folder, driver, stage, header_fits));
+            let header_flags =
+                (header.iter()).flat_map(|header| header.arguments(driver, stage, header_fits));
             let attempt: Vec<OsString> = (command.iter().cloned().chain(header_flags))
                 .chain(flags.split_whitespace().map(Into::into))
                 .collect();
@@ -95,7 +146,7 @@ impl Builder<'_> {
             values.extend(layout.values.iter().cloned());
             let mut command = compiler.template.expand(&values);
             command.extend(flags.iter().cloned().chain(["-E".into(), "-w".into()]));
-            match self.invoke(compiler, command, &layout.products) {
+            match self.invoke(&Invocation::of(compiler), command, &layout.products) {
                 // The real build will report the fault.
                 Err(BuildFailure::Rejected(_)) => {}
                 read => headers.extend(read?),
@@ -119,7 +170,7 @@ impl Builder<'_> {
             && let Some(shim) = self.native_shim(driver, is_static, compiler.language)?
         {
             match self.invoke(
-                compiler,
+                &Invocation::of(compiler),
                 [command.clone(), shim.link_arguments()].concat(),
                 products,
             ) {
@@ -128,41 +179,17 @@ impl Builder<'_> {
                 failure => return failure,
             }
         }
-        self.invoke(compiler, command, products)
+        self.invoke(&Invocation::of(compiler), command, products)
     }
 
-    fn precompiled_header(&self, compiler: &Compiler) -> Result<Entry, BuildFailure> {
-        let mut key = KeyHasher::new("header");
-        key.add([u8::from(compiler.precompiles_as_static())]);
-        compiler.add_to(&mut key);
-        self.cache().entry(key.finish(), self.cancelled, |folder| {
-            let mut flags = compiler.template.clone();
-            let is_per_source =
-                |word: &str| word == "-o" || (word.contains('{') && !word.contains("{root}"));
-            flags.words.retain(|word| !is_per_source(word));
-            (flags.words).extend(
-                compiler
-                    .precompiles_as_static()
-                    .then(|| "-static".to_owned()),
-            );
-            let root: Values = vec![("root", vec![(&compiler.language.root).into()])];
-            let command = [flags.expand(&root), headers::prepare(folder)?].concat();
-            match self.invoke(compiler, command, folder) {
-                // The plain header still serves, and the real build will report any fault.
-                Err(BuildFailure::Rejected(_)) => Ok(Vec::new()),
-                result => result,
-            }
-        })
-    }
-
-    fn invoke(
+    pub(super) fn invoke(
         &self,
-        compiler: &Compiler,
+        compiler: &Invocation,
         mut command: Vec<OsString>,
         products: &Path,
     ) -> Result<Vec<Input>, BuildFailure> {
         let depfile = products.join(DEPFILE);
-        match compiler.tool.driver {
+        match compiler.driver {
             Driver::Gcc | Driver::Clang => {
                 command.extend(["-MD", "-MT", "out", "-MF"].map(Into::into));
                 command.push((&depfile).into());
@@ -173,15 +200,15 @@ impl Builder<'_> {
             _ => {}
         }
         let tree = products.with_file_name("src");
-        let folder = match compiler.template.is_users {
-            true => &compiler.language.root,
+        let folder = match &compiler.folder {
+            Some(folder) => folder,
             // Go finds a module's other packages from where it runs.
-            false if tree.join("go.mod").is_file() => &tree,
-            false => products,
+            None if tree.join("go.mod").is_file() => &tree,
+            None => products,
         };
         let words = command.iter().map(|word| word.to_string_lossy());
         let searched = Arguments::of(words, folder).searched(&HEADERS);
-        run_tool(command, folder, compiler.env, self.cancelled)?;
+        run_tool(command, folder, &compiler.env, self.cancelled)?;
         let listed = fs::read(&depfile).unwrap_or_default();
         _ = fs::remove_file(&depfile);
         let listed = String::from_utf8_lossy(&listed);
@@ -190,7 +217,7 @@ impl Builder<'_> {
         let builds = self.cache().root().join("builds");
         let is_outside = |path: &PathBuf| !path.starts_with(&builds);
         let searched = BTreeSet::from_iter(searched.into_iter().filter(is_outside));
-        if compiler.tool.driver != Driver::Rustc && !searched.is_empty() {
+        if compiler.driver != Driver::Rustc && !searched.is_empty() {
             let places = header_search::of(&files, &searched);
             files.extend(places.into_iter().filter(|path| path.to_str().is_some()));
         }

@@ -26,6 +26,7 @@ mod java;
 mod judges;
 mod languages;
 mod own_files;
+mod precompiled;
 mod probe;
 mod program;
 mod runtime_files;
@@ -44,6 +45,7 @@ pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
+pub use precompiled::precompile_in_background;
 pub use program::{FileUse, Program};
 
 use std::collections::BTreeSet;

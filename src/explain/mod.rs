@@ -1,6 +1,7 @@
 //! Finds the line at which a solution went wrong: in the trace that it printed, or by running it
 //! again in a checked build. Nothing here can fail or change a verdict; at worst there is no hint.
 
+mod ahead;
 mod locate;
 mod native;
 mod rerun;
@@ -11,6 +12,7 @@ mod tests;
 mod trace;
 mod wording;
 
+pub use ahead::Ahead;
 pub use sanitize::{sanitize, sanitized, unchecked_runs};
 
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
-use crate::explain::{self, FailedOn, Unexplained};
+use crate::explain::{self, Ahead, FailedOn, Unexplained};
 use crate::infer::{Inferred, Pasted, Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
@@ -105,42 +105,8 @@ pub(super) fn for_each(
 ) -> Result<StressReport> {
     let mut reports = Vec::new();
     for mut problem in problems {
-        let mut report = StressProblem {
-            name: problem.name.clone(),
-            seed: options.seed,
-            warnings: problem.warnings.clone(),
-            statement: problem.statement_use(),
-            ..StressProblem::default()
-        };
-        let notices = report.unproven(session.settings.strict);
-        notices.extend(problem.unrunnable.clone());
-        notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
-        job(&mut problem, &mut report).unless_cancelled()?;
-        report.failures.sort_by_key(Failure::doubtfulness);
-        for failure in &mut report.failures {
-            failure.rule_out = options.rule_out(&problem, failure);
-        }
-        report.sanitized = explain::sanitized(&problem);
-        // An inference has told of the samples that it read.
-        if report.inferred.is_none() {
-            report
-                .warnings
-                .extend(remarks_on(&problem.cases, |_| false));
-        }
-        let is_unproven =
-            !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
-        report.status = match (session.cancelled)() {
-            true => Status::Interrupted,
-            false => Status::of(!report.failures.is_empty(), is_unproven),
-        };
-        (session.emit)(Event::Stressed(&report));
-        if options.explains {
-            explain::explain(
-                session,
-                &problem,
-                to_explain(&problem, &mut report.failures),
-            );
-        }
+        let ahead = Ahead::of(session, &problem, options.explains);
+        let report = ahead.during(session, || report_on(session, &mut problem, options, &job))?;
         let was_interrupted = report.status == Status::Interrupted;
         reports.push(report);
         if was_interrupted {
@@ -148,6 +114,45 @@ pub(super) fn for_each(
         }
     }
     Ok(StressReport::of_searches(reports))
+}
+
+fn report_on(
+    session: &Session,
+    problem: &mut Problem,
+    options: &Options,
+    job: impl Fn(&mut Problem, &mut StressProblem) -> Cancellable<()>,
+) -> Result<StressProblem> {
+    let mut report = StressProblem {
+        name: problem.name.clone(),
+        seed: options.seed,
+        warnings: problem.warnings.clone(),
+        statement: problem.statement_use(),
+        ..StressProblem::default()
+    };
+    let notices = report.unproven(session.settings.strict);
+    notices.extend(problem.unrunnable.clone());
+    notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
+    job(problem, &mut report).unless_cancelled()?;
+    report.failures.sort_by_key(Failure::doubtfulness);
+    for failure in &mut report.failures {
+        failure.rule_out = options.rule_out(problem, failure);
+    }
+    report.sanitized = explain::sanitized(problem);
+    // An inference has told of the samples that it read.
+    if report.inferred.is_none() {
+        report.warnings.extend(remarks_on(&problem.cases, |_| false));
+    }
+    let is_unproven =
+        !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
+    report.status = match (session.cancelled)() {
+        true => Status::Interrupted,
+        false => Status::of(!report.failures.is_empty(), is_unproven),
+    };
+    (session.emit)(Event::Stressed(&report));
+    if options.explains {
+        explain::explain(session, problem, to_explain(problem, &mut report.failures));
+    }
+    Ok(report)
 }
 
 fn to_explain<'a>(problem: &'a Problem, failures: &'a mut [Failure]) -> Vec<Unexplained<'a>> {

@@ -9,6 +9,7 @@
 
 #![allow(unsafe_code)]
 
+mod background;
 mod environment;
 mod files;
 mod launcher;
@@ -34,6 +35,7 @@ mod view;
 )]
 mod platform;
 
+pub use background::{background_job, start_in_background};
 pub use files::{
     FileStamp, has_executable_bit, is_executable_file, link, link_to_descriptor, make_executable,
     open_without_blocking, os_str, owner_may_execute, read_at, read_exact_at, stdout_file,

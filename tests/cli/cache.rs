@@ -392,3 +392,36 @@ fn a_cache_that_cannot_be_made_is_an_error_with_advice() {
     w.script("solutions/a.sh", SUM);
     w.run("").exits(2).says("CROSSCHECK_CACHE");
 }
+
+#[test]
+fn the_first_build_does_not_wait_for_the_precompiled_header() {
+    if !have(&["g++ --version | grep -q 'Free Software'"]) {
+        return;
+    }
+    let mut w = Workspace::sum().with_own_cache();
+    w.set("CROSSCHECK_NO_BACKGROUND", "0");
+    // A stand-in for the library's header, and a compiler that precompiles only once it may.
+    w.write("../include/bits/stdc++.h", "#include <stdio.h>\n");
+    w.set("CPLUS_INCLUDE_PATH", w.beside("include"));
+    let [log, may] = ["log", "may"].map(|name| w.beside(name).display().to_string());
+    let wait = format!("for i in $(seq 600); do [ -e '{may}' ] && break; sleep 0.1; done");
+    let compile = format!("exec '{}' -H \"$@\" 2>> '{log}'", which("g++").display());
+    w.script(
+        "../bin/g++",
+        &format!("case \"$*\" in *c++-header*) {wait};; esac\n{compile}"),
+    );
+    w.put_on_path(&w.beside("bin"));
+    let uses_it = |edit: usize| {
+        let start = "/* a note */\n#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>";
+        w.write("../log", "");
+        w.write(
+            "solutions/a.cpp",
+            format!("{start}\nint main() {{ puts(\"3\"); }} // {edit}"),
+        );
+        w.json("").gives("AC");
+        w.read("../log").lines().any(|line| line.starts_with("! "))
+    };
+    assert!(!uses_it(0));
+    w.write("../may", "");
+    assert!((1..100).any(uses_it));
+}

@@ -43,6 +43,8 @@ impl Workspace {
         };
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         workspace.set("CROSSCHECK_CACHE", cache);
+        // Beside other tests, a header that is made in the background would never be ready.
+        workspace.set("CROSSCHECK_NO_BACKGROUND", "1");
         workspace.set("CROSSCHECK_NO_EXPLAIN", "1");
         workspace.set("PATH", std::env::var_os("PATH").unwrap());
         workspace.put_on_path(Path::new(BINARY).parent().unwrap());
