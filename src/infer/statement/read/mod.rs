@@ -4,21 +4,29 @@
 mod block;
 mod chains;
 mod claims;
+mod comparisons;
 mod formulas;
 mod outline;
 mod phrases;
 mod pieces;
 mod prose;
+mod runs;
+mod subjects;
+mod values;
+mod wording;
 
 use std::collections::BTreeSet;
 
 use super::text::{self, Part};
-pub use claims::{Claim, Says, Subject};
+use super::{LARGEST_TEXT, Pasted};
+use crate::spec::{Expr, Op};
+pub use claims::{Claim, Says};
+use formulas::Notation;
 pub use formulas::{Formula, Measure, Term, terms};
 pub use outline::{Group, Outline, Value};
 pub use phrases::Meaning;
-use formulas::Notation;
 use pieces::{Piece, Sentence};
+pub use subjects::Subject;
 
 /// Each claim costs a check against the samples.
 const MOST_CLAIMS: usize = 200;
@@ -31,7 +39,6 @@ pub struct Reading {
     pub mentions: BTreeSet<Meaning>,
     /// The numbers that were taken for flattened powers, each with that power.
     pub restored: BTreeSet<(i128, String)>,
-    pub has_story: bool,
     /// In the order of the text.
     pub subtasks: Vec<usize>,
 }
@@ -51,8 +58,14 @@ pub struct Said {
 }
 
 impl Reading {
-    pub fn of(input: &str, story: &str) -> Self {
-        let parts = text::parts(input);
+    pub fn of(pasted: &Pasted) -> Self {
+        let mut parts = text::parts(&pasted.section);
+        let own = parts
+            .iter()
+            .filter(|it| matches!(it, Part::Sentence(_)))
+            .count();
+        parts.extend(text::parts(&pasted.constraints));
+        let story = &pasted.story[..pasted.story.floor_char_boundary(LARGEST_TEXT)];
         let (mut notation, mut blocks, mut texts) = (Notation::default(), Vec::new(), Vec::new());
         for part in &parts {
             match part {
@@ -75,22 +88,23 @@ impl Reading {
             sentences: Vec::new(),
             mentions: BTreeSet::new(),
             restored: notation.restored.take(),
-            has_story: !story.is_empty(),
             subtasks: Vec::new(),
         };
         let mut subtask = None;
-        for (sentence, groups) in sentences.iter().zip(&places) {
-            subtask = reading.subtask_after(sentence, subtask);
+        for (at, (sentence, groups)) in sentences.iter().zip(&places).enumerate() {
+            subtask = reading.subtask_after(sentence, subtask.filter(|_| at != own));
             reading.add(sentence, groups, subtask);
         }
+        reading.drop_narrower(own);
         reading.outline.add_loose_values(&reading.claims);
-        if std::env::var("DBG").is_ok() { for s in &sentences { eprintln!("{}\n   {}", s.text, s.pieces.iter().zip(&s.spans).map(|(p, r)| format!("{}<{}>", &s.text[r.clone()], p.meaning().map_or(format!("{p:?}")[..1].to_owned(), |m| format!("{m:?}")))).collect::<Vec<_>>().join(" ")); } eprintln!("{:?}", reading.outline.values.iter().map(|v| (v.label(), v.group, v.is_indexed, v.is_text, v.count.is_some())).collect::<Vec<_>>()); eprintln!("{:?}", reading.outline.groups.iter().map(|g| (g.rows.is_some(), g.count.is_some())).collect::<Vec<_>>()); } // DEBUG
-        let story = text::parts(story).into_iter().filter_map(|part| match part {
-            Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
-            Part::Block(_) => None,
-        });
+        let story = text::parts(story)
+            .into_iter()
+            .filter_map(|part| match part {
+                Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
+                Part::Block(_) => None,
+            });
         for sentence in sentences.into_iter().chain(story) {
-            (reading.mentions).extend(sentence.pieces.iter().filter_map(Piece::meaning));
+            (reading.mentions).extend(sentence.meanings);
         }
         reading
     }
@@ -109,6 +123,28 @@ impl Reading {
         self.sentences.push(said);
     }
 
+    /// Of two sentences that bound one name, the narrower is about some of the tests. But the user may
+    /// narrow a statement's bound, in the sentences from `added` on.
+    fn drop_narrower(&mut self, added: usize) {
+        let most = |claim: &Claim| match claim.says {
+            Says::Bound(Op::AtMost | Op::Less, Expr::Constant(most))
+                if claim.quote.is_some() && !claim.subject.is_sum && claim.subtask.is_none() =>
+            {
+                most.whole()
+            }
+            _ => None,
+        };
+        let all = self.claims.clone();
+        self.claims.retain(|own| {
+            let is_rival = |it: &&Claim| {
+                it.sentence != own.sentence
+                    && (it.sentence < added) == (own.sentence < added)
+                    && it.subject.formulas == own.subject.formulas
+            };
+            most(own).is_none() || all.iter().filter(is_rival).all(|it| most(it) <= most(own))
+        });
+    }
+
     /// A subtask lasts until the next one, or until a heading or a line of the input is named.
     fn subtask_after(&mut self, sentence: &Sentence, before: Option<usize>) -> Option<usize> {
         let next = self.subtasks.iter().max().map_or(1, |it| it + 1);
@@ -123,9 +159,11 @@ impl Reading {
             }
             _ => None,
         });
-        let is_over = sentence.has(Meaning::NewLine) || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
+        let is_over = sentence.has(Meaning::NewLine)
+            || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
         let subtask = started.unwrap_or(before.filter(|_| !is_over));
-        self.subtasks.extend(subtask.filter(|it| !self.subtasks.contains(it)));
+        self.subtasks
+            .extend(subtask.filter(|it| !self.subtasks.contains(it)));
         subtask
     }
 }
