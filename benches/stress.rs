@@ -132,6 +132,9 @@ fn main() {
     {
         compare(row);
     }
+    if is_chosen("large") {
+        large();
+    }
     if is_chosen("cores") {
         cores();
     }
@@ -245,6 +248,22 @@ fn compare(row: &Row) {
     let [spec, generator] =
         [spec, generator].map(|rate| format!("{rate:.0} ({:.0}x)", rate / bash));
     println!("{title:20}{bash:8.1}{oj:>8}{bt:>8}{spec:>20}{generator:>20}");
+}
+
+/// Every input has 100,000 numbers.
+fn large() {
+    let (workspace, [first, second]) = workspace_of(&ROWS[0]);
+    workspace.write("cases/input.spec", "n: int(1e5, 1e5)\nints(n, 1, 1e9)\n");
+    workspace.write("loop/gen.cpp", include_str!("stress/sum/large_gen.cpp"));
+    let builds = [("gen.cpp", "gen"), (&format!("../{first}"), "first"), (&format!("../{second}"), "second")];
+    for (source, program) in builds {
+        said(&workspace, &format!("cd loop && g++ -O2 {source} -o {program}"));
+    }
+    let bash = format!("cd loop && taskset -c 0 bash loop.sh {LOOP_SECONDS} ./first ./second");
+    let [bash, stress] = medians(ROUNDS, || {
+        [rate(&workspace, &bash), stress_rate(&workspace, "0", "-j 1")]
+    });
+    println!("100,000 numbers: {stress:.1} a second, {:.2}x the loop", stress / bash);
 }
 
 fn cores() {

@@ -33,6 +33,7 @@ impl Workspace {
             .current_dir(self.0.path())
             .env("CROSSCHECK", CROSSCHECK)
             .env("CROSSCHECK_NO_EXPLAIN", "1")
+            .env("CROSSCHECK_NO_BACKGROUND", "1")
             .env("CROSSCHECK_CACHE", self.path(".cache"));
         command
     }

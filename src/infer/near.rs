@@ -86,3 +86,24 @@ fn is_index(draft: &Draft, range: &Range) -> bool {
     let is_size = |item: &&Item| item.is_size && names.contains(&&item.name);
     draft.items().iter().any(is_size) && seen(range, End::High) > Some(LARGEST_CODE)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::infer::probing::{reads, small_inputs};
+    use crate::infer::samples::infer;
+
+    #[test]
+    fn near_inputs_are_likely_and_varied_and_keep_what_the_samples_share() {
+        let samples = ["3 2\n10 40\n25 31\n12 70\n", "4 1\n8 15\n30 22\n9 60\n41 17\n"];
+        let draft = infer(&samples).draft;
+        let (likely, near) = (draft.spec(&[]).unwrap(), near_samples(&draft, &samples));
+        let inputs = small_inputs(&near, 30);
+        assert!(inputs.len() >= 20 && inputs.iter().all(|text| reads(&likely, text)));
+        assert!(inputs.iter().any(|text| text.lines().count() > 5), "sizes still grow");
+        let near = near.spec(&[]).unwrap();
+        for other in ["3 3\n10 40\n25 31\n12 70\n", "3 2\n10 40\n10 40\n12 70\n"] {
+            assert!(reads(&likely, other) && !reads(&near, other), "{other}");
+        }
+    }
+}

@@ -340,7 +340,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         Some((from, to)) if to - from == 1 => (0.06, 0.08),
         Some(_) => (0.04, 0.02),
         // The count of some rows seldom bounds what is in them.
-        None if other.is_size => (0.025, 0.005),
+        None if other.is_size => return vec![("$ != @", RARE), ("@ <= $", Habit(if item.is_size { 0.05 } else { 0.0 }))],
         None if line.len() == 1 && line_of(draft, other.id).len() == 1 => (0.08, 0.05),
         None => (0.06, 0.01),
     };
@@ -350,7 +350,7 @@ fn between_numbers(draft: &Draft, other: &Item, item: &Item) -> Vec<Form> {
         ("@ >= $", Of(above)),
         ("@ < $", Habit(below / 2.0)),
         ("@ > $", Habit(above / 2.0)),
-        ("$ % @ == 0", Of(0.012)),
+        ("$ % @ == 0", Habit(if other.is_size { 0.04 } else { 0.0 })),
     ]
 }
 

@@ -167,3 +167,66 @@ proptest! {
         prop_assert!(is_likely(&draft(Cpp, &source, &[sample]), sample));
     }
 }
+
+#[test]
+fn a_number_that_is_only_compared_with_literals_is_a_code() {
+    let source = "n = int(input())\nfor _ in range(n):\n  kind, x = map(int, input().split())\n  \
+        if kind == 1: print(x)\n  elif kind == 3: print(-x)";
+    let coded = draft(Python, source, &["2\n1 40\n2 70\n"]);
+    assert!(is_likely(&coded, "2\n3 40\n2 70\n"));
+    assert!(!is_likely(&coded, "2\n4 40\n2 70\n") && is_possible(&coded, "2\n4 40\n2 70\n"));
+    let counted = draft(Python, &format!("{source}\n  print(kind * x)"), &["2\n1 40\n2 70\n"]);
+    assert!(is_possible(&counted, "2\n9 40\n2 70\n"));
+}
+
+#[test]
+fn a_mark_that_the_program_writes_is_not_in_the_input() {
+    let source = r#"char s[99]; int main() { scanf("%s", s); for (int i = 0; s[i]; i++) { if (s[i] == '+') s[i] = '#'; if (s[i] == '#' || s[i] == '=') puts("x"); } }"#;
+    let draft = draft(Cpp, source, &["ab+cd+efg\n", "hi+j+k\n"]);
+    assert!(is_likely(&draft, "ab=c+d+e\n") && !is_possible(&draft, "ab#c+d+e\n"));
+}
+
+#[test]
+fn layouts_that_small_samples_hide_come_from_the_program() {
+    #[rustfmt::skip]
+    let cases = [
+        // A list that has one element in each sample.
+        ("int n, x; cin >> n; while (n--) cin >> x;", "1\n5\n", "3\n5 4 5\n"),
+        // Small first numbers that are no kinds of query.
+        ("int n, x, y; cin >> n; while (n--) { cin >> x >> y; cout << x * y; }", "6\n0 1\n1 0\n1 1\n1 2\n2 1\n0 2\n", "3\n7 1\n5 2\n1 1\n"),
+        // Numbers among words.
+        ("int n; string s; cin >> n; while (n--) cin >> s;", "4\nab\n12\n7\nxyz\n", "3\nab\nab\n27\n"),
+        // Cells of a board, and no edges.
+        ("int h, w, k, r, c; cin >> h >> w >> k; while (k--) cin >> r >> c;", "4 5 3\n1 2\n3 5\n4 1\n", "9 3 3\n7 1\n9 2\n1 3\n"),
+        // Lines of free text, up to a last line.
+        (r#"string s; while (true) { getline(cin, s); if (s == "***") break; }"#, "one two\nthree\nfour five six\n***\n", "one\ntwo six\none\n***\n"),
+    ];
+    for (body, sample, other) in cases {
+        let draft = draft(Cpp, &format!("int main() {{ {body} }}"), &[sample]);
+        assert!(is_possible(&draft, other), "{body}\n{}", draft.text(&[]));
+    }
+}
+
+#[test]
+fn a_usual_rule_that_would_be_a_coincidence_is_likely() {
+    #[rustfmt::skip]
+    let cases: [(&[&str], &str, &str); 4] = [
+        (&["3 12\n2 7 3\n", "4 30\n9 1 15 5\n"], "3 10\n2 5 3\n", "3 11\n2 5 3\n"),
+        (&["/usr/local/bin\n", "/home//user\n", "/tmp/x\n"], "/abc/de\n", "abc/de\n"),
+        (&["4 5\n#####\n#..##\n##..#\n#####\n"], "3 4\n####\n#..#\n####\n", "3 4\n####\n#...\n####\n"),
+        (&["1987:03:09\n", "2011:12:31\n"], "1999:11:30\n", "1999:00:45\n"),
+    ];
+    for (samples, kept, broken) in cases {
+        let draft = draft_of(&[], false, samples);
+        let text = draft.text(&[]);
+        assert!(is_likely(&draft, kept), "{text}");
+        assert!(!is_likely(&draft, broken) && is_possible(&draft, broken), "{text}");
+    }
+}
+
+#[test]
+fn a_usual_set_of_keywords_is_the_first_guess() {
+    let draft = draft_of(&[], false, &["rock\npaper\n", "paper\npaper\n"]);
+    let needed = draft.assumptions(b"scissors\nrock\n").unwrap();
+    assert!(needed.iter().all(|guess| guess.chance > 0.8), "{needed:?}");
+}

@@ -107,3 +107,16 @@ fn the_total_of_a_size_is_taken_from_the_message() {
     let spec = learnt(&["3\n2\n4 1\n4\n9 2 2 7\n3\n5 5 1\n"], validator, false);
     assert!(spec.text().contains("<= 5000"), "{}", spec.text());
 }
+
+#[test]
+fn rules_are_learnt_though_no_generated_input_keeps_them_all() {
+    let validator: Validator = |input| {
+        let [a, b, c] = [input.int(1, 900)?, input.int(1, 900)?, input.int(1, 900)?];
+        match (a % 15, b % 7, c % 10) {
+            (0, 0, 0) => Ok(()),
+            _ => Err("not a multiple".to_owned()),
+        }
+    };
+    let spec = learnt(&["45 14 30\n", "30 49 70\n"], validator, false);
+    assert!(reads(&spec, "885 7 900\n"));
+}
