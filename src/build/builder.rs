@@ -137,6 +137,7 @@ impl<'a> Builder<'a> {
             own_crashes: 0.into(),
             dialect: language.row.dialect,
             checks: language.checks,
+            is_observed: language.observed.is_some(),
             ordinary: None,
             unchecked_runs: 0.into(),
             out_of_memory: language.row.out_of_memory,

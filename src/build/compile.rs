@@ -109,10 +109,13 @@ impl Builder<'_> {
     fn link(
         &self,
         compiler: &Compiler,
-        command: Vec<OsString>,
+        mut command: Vec<OsString>,
         products: &Path,
     ) -> Result<Vec<Input>, BuildFailure> {
         let driver = compiler.tool.driver;
+        if let Some(observed) = compiler.language.observed.filter(|_| driver.links()) {
+            observed.instrument(&mut command, driver);
+        }
         let is_static = (command.iter().map(|word| word.to_string_lossy()))
             .any(|word| word == "-static" || word.ends_with("+crt-static"));
         if driver.links()

@@ -50,6 +50,9 @@ impl Builder<'_> {
             }
             checks.apply_to(&mut template);
         }
+        if let Some(observed) = language.observed.filter(|_| tool.driver.links()) {
+            observed.apply_to(&mut template, tool.driver);
+        }
         match tool.driver {
             // First, so that the user's own `-U` wins.
             Driver::Gcc | Driver::Clang if online_judge => {

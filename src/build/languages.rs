@@ -247,6 +247,8 @@ pub struct Language {
     pub(super) root: PathBuf,
     /// Set if the language is built with run-time checks.
     pub(super) checks: Option<&'static Checks>,
+    /// Set if its programs are to report what they do.
+    pub(super) observed: Option<super::Observed>,
     /// The user's variables that `pass_env` names, with their values.
     pub(super) passed_env: Vec<(String, String)>,
 }
@@ -271,6 +273,7 @@ impl Language {
             preset: &UNCHANGED,
             root: root.to_owned(),
             checks: None,
+            observed: None,
             passed_env: Vec::new(),
         }
     }

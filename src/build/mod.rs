@@ -25,6 +25,7 @@ mod include;
 mod java;
 mod judges;
 mod languages;
+mod observed;
 mod own_files;
 mod probe;
 mod program;
@@ -44,6 +45,7 @@ pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
+pub use observed::Observed;
 pub use program::{FileUse, Program};
 
 use std::collections::BTreeSet;

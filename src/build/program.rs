@@ -99,6 +99,10 @@ impl Layout {
         }
     }
 
+    pub fn first_file(&self) -> Option<&OwnFile> {
+        self.own_files.first()
+    }
+
     pub fn binary(&self) -> PathBuf {
         self.products.join("program")
     }
@@ -149,6 +153,8 @@ pub struct Program {
     pub dialect: Option<Dialect>,
     /// Set if it was built checked.
     pub(super) checks: Option<&'static Checks>,
+    /// It was built to report what it does, and is never judged.
+    pub is_observed: bool,
     /// The ordinary build, where this checked one is judged in its place.
     pub ordinary: Option<Box<Program>>,
     /// How many runs fell back to the ordinary build before the checked build had finished them.

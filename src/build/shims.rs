@@ -104,6 +104,7 @@ impl Builder<'_> {
             for (_, text) in NATIVE {
                 key.add(text);
             }
+            key.add(format!("{:?}", language.observed));
         }
     }
 
@@ -128,6 +129,7 @@ impl Builder<'_> {
         ];
         flags.push(if is_static { "-DRESIDENT" } else { "-fPIC" });
         flags.extend((driver == Driver::Rustc).then_some("-DRUST"));
+        flags.extend(language.observed.map(|_| "-DOBSERVED"));
         let built = (self.tool(C_COMPILER, language))
             .and_then(|tool| self.shim_entry(NATIVE, Some((&tool, &flags))));
         match built {
@@ -168,6 +170,7 @@ impl Builder<'_> {
             (None, Family::C | Family::Rust) if !language.has_own_commands() => {
                 Err(BuildFailure::Rejected(String::new()))
             }
+            (_, Family::Python) if language.observed.is_some() => self.tracer(program),
             (_, Family::Python) => self.script(program, PYTHON, "worker.py", LINKED[0].1),
             (_, Family::Node) => self.node(program),
             _ => self.jvm(program, language),
@@ -208,6 +211,21 @@ impl Builder<'_> {
             run,
             entry: Some(entry),
         }))
+    }
+
+    /// Fresh runs of an observed Python program go through its shim too.
+    fn tracer(&self, program: &mut Program) -> Result<Option<Shim>, BuildFailure> {
+        let shim = self.script(program, PYTHON, "observe.py", &[Mode::Resident])?;
+        if let Some(Shim {
+            run,
+            entry: Some(entry),
+            ..
+        }) = &shim
+        {
+            program.run = run.clone();
+            (program.layout.values).push(("shim", vec![(&entry.folder).into()]));
+        }
+        Ok(shim)
     }
 
     fn node(&self, program: &Program) -> Result<Option<Shim>, BuildFailure> {

@@ -32,7 +32,10 @@ pub fn near_samples(draft: &Draft, samples: &[&str]) -> Draft {
     for (place, range, is_size) in open_ranges(draft) {
         let [low, high] = [End::Low, End::High].map(|end| seen(&range, end));
         let bounds = match is_size && !is_name(draft, place) {
-            true => [low, high.map(|it| it.saturating_mul(GROWTH).max(LEAST_SIZE))],
+            true => [
+                low,
+                high.map(|it| it.saturating_mul(GROWTH).max(LEAST_SIZE)),
+            ],
             false if needs_room(draft, place) => [low, None],
             false if is_index(draft, &range) => continue,
             false => [low, high],
@@ -50,7 +53,9 @@ pub fn near_samples(draft: &Draft, samples: &[&str]) -> Draft {
         }
     }
     keep_shared_rules(&mut near, samples, LEAST_CHANCE);
-    if std::env::var_os("NEAR").is_some() { eprintln!("{}", near.text(&[])); }
+    if std::env::var_os("NEAR").is_some() {
+        eprintln!("{}", near.text(&[]));
+    }
     near
 }
 

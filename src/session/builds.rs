@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::Session;
-use crate::build::{BuildFailure, Builder, FileUse, Program, Source};
+use crate::build::{BuildFailure, Builder, FileUse, Observed, Program, Source};
 use crate::error::{Cancellable, Result, Stop};
+use crate::exec::Observer;
 use crate::judge::Jury;
-use crate::problem::{Problem, Secrets};
+use crate::problem::{Problem, Secrets, Solution};
 use crate::results::{Event, Evidence, Fault, Verdict};
 use crate::sync::lock;
 use crate::text::show_path;
@@ -85,7 +86,7 @@ impl Session<'_> {
     ) -> Result<Program, BuildFailure> {
         let mut build = |way: &Source| {
             let program = self.builder.build(way, problem.online_judge, warnings)?;
-            self.make_runnable(program, source, problem, secrets)
+            self.make_runnable(program, source, way, problem, secrets)
         };
         if !source.language.is_checked() {
             return build(source);
@@ -151,9 +152,23 @@ impl Session<'_> {
         way: &Source,
     ) -> Option<Program> {
         let built = builder.build(way, problem.online_judge, &mut Vec::new());
-        let program = self.make_runnable(built.ok()?, source, problem, &Secrets::of(problem));
+        let program = self.make_runnable(built.ok()?, source, way, problem, &Secrets::of(problem));
         // A hang is not worth waiting for twice.
         (program.ok()).inspect(|program| program.is_cold.store(false, Relaxed))
+    }
+
+    /// An observed build of one of the problem's solutions. `None` if there can be none.
+    pub fn observer(
+        &self,
+        builder: &Builder,
+        problem: &Problem,
+        solution: &Solution,
+        purpose: Observed,
+    ) -> Option<Observer> {
+        let source = &solution.source;
+        let way = (source.observed(purpose)).filter(|_| !problem.jury.is_interactive())?;
+        let program = self.build_quietly(builder, problem, source, &way)?;
+        matches!(program.shim, Some(Ok(_))).then(|| Observer::new(program, solution.limits))
     }
 
     /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.
@@ -161,6 +176,7 @@ impl Session<'_> {
         &self,
         mut program: Program,
         source: &Source,
+        way: &Source,
         problem: &Problem,
         secrets: &Secrets,
     ) -> Result<Program, BuildFailure> {
@@ -169,8 +185,8 @@ impl Session<'_> {
         let is_interactive = is_solution && problem.jury.interactor.is_some();
         if self.settings.reuse && is_interactive {
             program.shim = Some(Err("the problem is interactive"));
-        } else if self.settings.reuse {
-            self.builder.attach_shim(&mut program, &source.language)?;
+        } else if self.settings.reuse || program.is_observed {
+            self.builder.attach_shim(&mut program, &way.language)?;
         }
         if is_solution && !is_interactive {
             let stated = problem.files.clone();

@@ -9,8 +9,8 @@ use crate::error::{Error, Result, UnlessCancelled};
 use crate::exec::Outcome;
 use crate::explain;
 use crate::judge::{compare, evidence};
-use crate::problem::{Case, Origin, Solution};
 use crate::problem::Input;
+use crate::problem::{Case, Origin, Solution};
 use crate::results::{Failure, Fault, Verdict};
 use crate::text::{lossless, show_path};
 
@@ -201,12 +201,14 @@ impl Programs<'_> {
     }
 
     fn behaves_otherwise(&self, input: &Input, first: &Run, again: &Outcome) -> io::Result<bool> {
-        let rule = input.options(self.problem).rule.as_ref().unwrap_or(&self.problem.rule);
+        let rule = input
+            .options(self.problem)
+            .rule
+            .as_ref()
+            .unwrap_or(&self.problem.rule);
         let verdict = |outcome| self.ending_verdict(first.solution, outcome);
         Ok(match (verdict(&first.outcome), verdict(again)) {
-            (None, None) => {
-                !compare(rule, &first.outcome.stdout, &again.stdout)?.is_same()
-            }
+            (None, None) => !compare(rule, &first.outcome.stdout, &again.stdout)?.is_same(),
             (_, Some(Verdict::Tle)) => false,
             (first, again) => first != again,
         })

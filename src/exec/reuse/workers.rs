@@ -54,7 +54,7 @@ impl Workers {
         let kept = (self.running.iter().position(is_own)).map(|at| self.running.swap_remove(at));
         let mut calibrated = match kept.filter(|calibrated| calibrated.mode == mode) {
             Some(calibrated) => calibrated,
-            None => match Calibrated::start(&setup(), of, mode, cancelled)? {
+            None => match Calibrated::start(&setup(), of, mode, &items[0], cancelled)? {
                 Ok(calibrated) => calibrated,
                 Err(close) => {
                     return Ok(Served {
@@ -82,20 +82,26 @@ impl Workers {
 
 impl Calibrated {
     /// Starts a worker, which must repeat what fresh processes did on A, B and A again.
+    /// That of an observed build need not, and is only shown the arguments of `first`.
     fn start(
         setup: &Setup,
         of: &Reusable,
         mode: Mode,
+        first: &Item,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Result<Self, Close>> {
         let started = Instant::now();
         let (fresh_runs, fresh_time) = of.modes.calibration();
-        let order = [&fresh_runs[0], &fresh_runs[1], &fresh_runs[0]];
-        let items = order.map(|fresh_run| Item {
+        let is_observed = of.program.is_observed;
+        let order = match is_observed {
+            true => Vec::new(),
+            false => vec![&fresh_runs[0], &fresh_runs[1], &fresh_runs[0]],
+        };
+        let items = Vec::from_iter(order.iter().map(|fresh_run| Item {
             arguments: &fresh_run.arguments,
             input: &fresh_run.input,
-        });
-        let mut worker = Worker::start(setup, &of.task(&items[0]), mode)?;
+        }));
+        let mut worker = Worker::start(setup, &of.task(items.first().unwrap_or(first)), mode)?;
         let mut close = worker.hear(LONGEST_START, cancelled)?;
         let mut done = 0;
         while close == Close::Done && done < items.len() {
@@ -127,12 +133,15 @@ impl Calibrated {
             Close::Done => Ok(Self {
                 modes: Arc::downgrade(&of.modes),
                 mode,
-                runs_left: match worker.is_random {
+                runs_left: match worker.is_random && !is_observed {
                     true => (of.modes.runs() / RUNS_SHARE).max(FEWEST_RUNS) as usize,
                     false => usize::MAX,
                 },
                 worker,
-                patience: of.modes.quick() + LEEWAY + fresh_time,
+                patience: match is_observed {
+                    true => of.limits.time / 2,
+                    false => of.modes.quick() + LEEWAY + fresh_time,
+                },
                 life_left: (started.elapsed() * LIFE_FOR_A_START).max(SHORTEST_LIFE),
             }),
             Close::Cancelled | Close::Down(_) => Err(close),

@@ -3,7 +3,9 @@
 use super::candidates::{Share, candidates};
 use super::changes::Change;
 use super::extent::{most_tokens, open_ranges, seen};
-use super::{FEW_TOKENS, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, SEED, inputs, reads, small_inputs};
+use super::{
+    FEW_TOKENS, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, SEED, inputs, reads, small_inputs,
+};
 use crate::infer::draft::{Draft, End, Origin, Range};
 use crate::spec::{Expr, Generator, Plan, Spec};
 
@@ -61,7 +63,9 @@ pub fn keep_shared_rules(draft: &mut Draft, samples: &[&str], least_chance: f64)
             *draft = narrower;
             random &= rule.random;
             // Once no input is left, there is no telling what a further rule would exclude.
-            generated = Some(generated & rule.generated).filter(|it| *it != 0).unwrap_or(generated);
+            generated = Some(generated & rule.generated)
+                .filter(|it| *it != 0)
+                .unwrap_or(generated);
         }
     }
 }
@@ -107,7 +111,9 @@ fn random_inputs(draft: &Draft) -> Vec<String> {
             *range = Range::new(Expr::int(low), Expr::int(high));
         }
     }
-    let spec = draft.spec(&[]).filter(|_| most_tokens(&draft) <= FEW_TOKENS);
+    let spec = draft
+        .spec(&[])
+        .filter(|_| most_tokens(&draft) <= FEW_TOKENS);
     let Some(generator) = spec.and_then(|spec| Generator::new(spec, true).ok()) else {
         return Vec::new();
     };

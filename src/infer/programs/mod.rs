@@ -107,13 +107,16 @@ impl Program<'_> {
             let is_counted = met.is_some_and(|met| {
                 !met.counted_by.is_empty() && met.sizes.is_some_and(|it| it.1 > 1)
             });
-            let is_binary = texts.get(&id).filter(|_| read.is_spelled).is_some_and(|all| {
-                all.iter()
-                    .all(|text| text.trim_matches(['0', '1']).is_empty())
-                    && all
-                        .iter()
-                        .any(|text| text.len() > 2 && text[1..].contains('1'))
-            });
+            let is_binary = texts
+                .get(&id)
+                .filter(|_| read.is_spelled)
+                .is_some_and(|all| {
+                    all.iter()
+                        .all(|text| text.trim_matches(['0', '1']).is_empty())
+                        && all
+                            .iter()
+                            .any(|text| text.len() > 2 && text[1..].contains('1'))
+                });
             match read.unit {
                 Unit::Letters(_) => met.is_some_and(|met| met.is_partial),
                 Unit::Fields => false,

@@ -83,3 +83,7 @@ _Noreturn void __wrap__Exit(int status) { __wrap__exit(status); }
 #if defined(RESIDENT) && defined(RUST)
 #include "rust.h"
 #endif
+
+#ifdef OBSERVED
+#include "observe.h"
+#endif
