@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::alone::Accusation;
 use crate::measure::{Counterexample, Measurement, Part};
 
 pub fn print_miss(part: Part, problem: &str, measurement: &Measurement) {
@@ -30,6 +31,10 @@ pub fn print(part: Part, measurements: &[&Measurement]) {
         Part::Alarms => print_alarms(measurements),
         Part::Valid => print_valid("valid, from the accepted solution", measurements),
         Part::Validated => print_valid("valid, given the validator", measurements),
+        Part::Alone => {
+            print_alone("wrong, caught alone", measurements, |one| &one.caught);
+            print_alone("accepted, accused alone", measurements, |one| &one.accused);
+        }
         Part::Samples => {
             let are_exact = measurements.iter().map(|one| one.miss.is_none());
             print_share("pages whose samples all come out exactly", are_exact);
@@ -53,6 +58,24 @@ fn print_found(measurements: &[&Measurement]) {
     let finds = all().filter(|one| one.miss.is_none());
     let finds = finds.filter_map(|one| one.counterexample.as_ref());
     print_share("likely, of legal finds", finds.map(|one| one.is_sure));
+}
+
+fn print_alone(
+    title: &str,
+    measurements: &[&Measurement],
+    of: fn(&Measurement) -> &Option<Accusation>,
+) {
+    let all = || measurements.iter().map(|one| of(one).as_ref());
+    print_share(title, all().map(|it| it.is_some_and(|it| it.is_sure)));
+    let sure = all().flatten().filter(|it| it.is_sure);
+    print_share(
+        "  on a legal input, where that can be told",
+        sure.filter_map(|it| it.is_legal),
+    );
+    print_share(
+        "  only on a doubtful input",
+        all().map(|it| it.is_some_and(|it| !it.is_sure)),
+    );
 }
 
 fn print_alarms(measurements: &[&Measurement]) {

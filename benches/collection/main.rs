@@ -13,11 +13,13 @@
 //! ```
 //!
 //! crosscheck sees only the samples and one or two sources, under neutral names; with `--statement`,
-//! it sees the statement too. The part `samples` gives it the statement alone. An input is legal
+//! it sees the statement too. The part `samples` gives it the statement alone, and the part
+//! `alone` one solution at a time. An input is legal
 //! if the validator accepts it or, with no validator, if all accepted solutions agree on it.
 //! A problem is left out of a figure only if it lacks the files for it. Refusals and time-outs are
 //! misses.
 
+mod alone;
 mod figures;
 mod measure;
 mod problem;
@@ -46,7 +48,7 @@ struct Options {
     /// Keep a file for each problem here, and do not measure again what is already there
     #[arg(long, value_name = "DIR")]
     results: Option<PathBuf>,
-    /// Measure only these parts [default: all but samples]
+    /// Measure only these parts [default: all but samples and alone]
     #[arg(long, value_delimiter = ',')]
     only: Vec<Part>,
     /// Give crosscheck each problem's statement, and leave out the problems that have none
@@ -81,7 +83,7 @@ fn main() {
     let problems = choose_problems(&absolute(dir), &options);
     let parts = Vec::from_iter(Part::ALL.into_iter().filter(
         |part| match options.only.is_empty() {
-            true => *part != Part::Samples,
+            true => ![Part::Samples, Part::Alone].contains(part),
             false => options.only.contains(part),
         },
     ));

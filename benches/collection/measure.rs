@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::alone::Accusation;
 use crate::problem::{Problem, has_extension, objection};
 use crate::stage::{Crosscheck, Run, Stage};
 use crate::support::sorted_entries;
@@ -27,6 +28,8 @@ pub enum Part {
     Validated,
     /// `infer` with the statement alone, whose samples must come out exactly
     Samples,
+    /// `stress` on the wrong solution alone, and on the accepted one alone
+    Alone,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -34,6 +37,9 @@ pub struct Measurement {
     pub miss: Option<Miss>,
     pub has_several_answers: bool,
     pub counterexample: Option<Counterexample>,
+    /// The failures of the wrong and of the accepted solution, each alone.
+    pub caught: Option<Accusation>,
+    pub accused: Option<Accusation>,
     /// The distinct inputs that `gen` made, valid or not.
     pub inputs: u64,
     pub valid_inputs: u64,
@@ -56,12 +62,13 @@ pub struct Counterexample {
 }
 
 impl Part {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Found,
         Self::Alarms,
         Self::Valid,
         Self::Validated,
         Self::Samples,
+        Self::Alone,
     ];
 
     pub fn name(self) -> &'static str {
@@ -71,6 +78,7 @@ impl Part {
             Self::Valid => "valid",
             Self::Validated => "validated",
             Self::Samples => "samples",
+            Self::Alone => "alone",
         }
     }
 
@@ -85,6 +93,7 @@ impl Part {
             _ if problem.accepted.is_none() => return None,
             Self::Found if validator.is_none() && further.is_none() => return None,
             Self::Found => found(problem, problem.wrong.as_ref()?, crosscheck),
+            Self::Alone => crate::alone::measure(problem, problem.wrong.as_ref()?, crosscheck),
             Self::Alarms => alarms(problem, further?, crosscheck),
             Self::Valid => valid(problem, validator?, crosscheck),
             Self::Validated => validated(problem, validator?, crosscheck),
@@ -223,7 +232,7 @@ fn generate(problem: &Problem, stage: &Stage) -> Run {
     stage.run(&["gen", &theirs, "--count=50", "--seed=1", "--out=made"])
 }
 
-fn why_illegal(problem: &Problem, input: &str, crosscheck: &Crosscheck) -> Option<String> {
+pub fn why_illegal(problem: &Problem, input: &str, crosscheck: &Crosscheck) -> Option<String> {
     let stage = Stage::empty(crosscheck);
     stage.write("cases/1.in", input);
     if let Some(validator) = &problem.validator {
@@ -277,7 +286,7 @@ pub fn refusal(run: &Run) -> Option<Miss> {
     Some(Miss::new("refused", &reason, ""))
 }
 
-fn failures(run: &Run) -> &[Value] {
+pub fn failures(run: &Run) -> &[Value] {
     if run.timed_out {
         return &[];
     }
@@ -285,15 +294,15 @@ fn failures(run: &Run) -> &[Value] {
 }
 
 /// A build that gives no label is sure of every failure.
-fn is_sure(failure: &Value) -> bool {
+pub fn is_sure(failure: &Value) -> bool {
     failure["legality"] != "doubtful"
 }
 
-fn message(failure: &Value) -> &str {
+pub fn message(failure: &Value) -> &str {
     text(&failure["faults"][0]["message"])
 }
 
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 

@@ -97,6 +97,8 @@ impl<'a> Stage<'a> {
             .current_dir(self.path(""))
             .env("CROSSCHECK_CACHE", &self.crosscheck.cache)
             .env("CROSSCHECK_NO_EXPLAIN", "1")
+            // The user's own assistant must take no part.
+            .env("XDG_CONFIG_HOME", self.workspace.path("config"))
             .stdin(Stdio::null())
             .stdout(File::create(&stdout).expect("a writable file"))
             .stderr(File::create(&stderr).expect("a writable file"))

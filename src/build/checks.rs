@@ -18,19 +18,23 @@ pub(super) struct Checks {
     pub findings: &'static str,
     /// What it prints when it runs out of memory or stack, which the checks themselves may cause.
     pub shortages: &'static str,
+    /// For a solution that is alone: with all the checks, and with those that suit large inputs.
+    /// Older compilers know only the last of each.
+    pub thorough: &'static [Checks],
+    pub quick: &'static [Checks],
 }
 
 /// `-O0` builds soonest, and keeps every read and call. The checks that are turned off
 /// stop programs that work on every judge, such as `1 << 31` in C or an array of length 0.
 macro_rules! sanitizers {
-    ($more:literal) => {
+    ($($more:literal),+) => {
         Checks {
             flags: concat!(
                 "-O0 -gdwarf-4 -g1 -fno-omit-frame-pointer \
                  -fsanitize=address,undefined,float-cast-overflow \
                  -fno-sanitize=vptr,alignment,shift-base,vla-bound,nonnull-attribute \
                  -fno-sanitize-recover=all ",
-                $more
+                $($more),+
             ),
             drops: "-O* -static* -s -flto*",
             profile: &[],
@@ -42,7 +46,26 @@ macro_rules! sanitizers {
             findings: ": runtime error: |ERROR: AddressSanitizer",
             shortages: "Sanitizer: stack-overflow|Sanitizer: allocation-size-too-big|\
                 Sanitizer: out-of-memory|Sanitizer failed to allocate|std::bad_alloc",
+            thorough: &[],
+            quick: &[],
         }
+    };
+}
+
+/// Variables start as junk, and a run can be told to go on after an overflow.
+macro_rules! for_one_alone {
+    ($more:literal) => {
+        &[
+            sanitizers!(
+                $more,
+                " -fsanitize-recover=signed-integer-overflow,shift,float-cast-overflow",
+                " -ftrivial-auto-var-init=pattern"
+            ),
+            sanitizers!(
+                $more,
+                " -fsanitize-recover=signed-integer-overflow,shift,float-cast-overflow"
+            ),
+        ]
     };
 }
 
@@ -51,13 +74,29 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:allow_
     alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:\
     verify_asan_link_order=0:malloc_context_size=0:quarantine_size_mb=32:print_legend=0:\
     color=never:stack_trace_format='    #%n %s:%l:%c'";
-const UBSAN_OPTIONS: &str = "print_stacktrace=1:allow_addr2line=1:color=never:\
+const UBSAN_OPTIONS: &str = "halt_on_error=1:print_stacktrace=1:allow_addr2line=1:color=never:\
     stack_trace_format='    #%n %s:%l:%c'";
 
 // Without the flag, a plain `inline` function links only when it is optimised away.
-pub(super) const C_CHECKS: Checks = sanitizers!("-fgnu89-inline");
-pub(super) const CPP_CHECKS: Checks =
-    sanitizers!("-D_GLIBCXX_DEBUG -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG");
+pub(super) const C_CHECKS: Checks = Checks {
+    thorough: for_one_alone!("-fgnu89-inline"),
+    ..sanitizers!("-fgnu89-inline")
+};
+pub(super) const CPP_CHECKS: Checks = Checks {
+    thorough: for_one_alone!(
+        "-D_GLIBCXX_DEBUG -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG"
+    ),
+    quick: for_one_alone!("-D_GLIBCXX_ASSERTIONS"),
+    ..sanitizers!("-D_GLIBCXX_DEBUG -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG")
+};
+/// Valgrind does the checking, and needs only the lines.
+pub(super) const FOR_VALGRIND: Checks = Checks {
+    flags: "-O0 -gdwarf-4 -g1",
+    env: &[],
+    ..sanitizers!("")
+};
+pub(super) const VALGRIND: &str = "valgrind -q --vgdb=no --fullpath-after= --num-callers=40 \
+    --error-exitcode=1 --exit-on-first-error=yes {binary}";
 // A panic aborts, or one in a thread whose result is dropped would go unseen.
 pub(super) const RUST_CHECKS: Checks = Checks {
     flags: "-Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on -Cdebuginfo=1 -Cstrip=none \
@@ -76,6 +115,8 @@ pub(super) const RUST_CHECKS: Checks = Checks {
     needs_loader: None,
     findings: " panicked at ",
     shortages: "has overflowed its stack|memory allocation of ",
+    thorough: &[],
+    quick: &[],
 };
 
 impl Checks {

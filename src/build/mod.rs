@@ -84,6 +84,28 @@ impl Source {
         Some(self.with_checks(Some(checks)))
     }
 
+    /// The ways to check it when it has no other solution to be compared with, the best first.
+    pub fn checked_thoroughly(&self) -> Vec<Self> {
+        let ways = (self.language.row.checks).map_or(&[][..], |checks| match checks.thorough {
+            [] => std::slice::from_ref(checks),
+            ways => ways,
+        });
+        ways.iter().map(|it| self.with_checks(Some(it))).collect()
+    }
+
+    /// The same, for inputs that are too large for those. Most languages have none.
+    pub fn checked_quickly(&self) -> Vec<Self> {
+        let ways = self.language.row.checks.iter().flat_map(|it| it.quick);
+        ways.map(|it| self.with_checks(Some(it))).collect()
+    }
+
+    /// The same source, to be run under Valgrind. `None` unless it is C or C++.
+    pub fn under_valgrind(&self) -> Option<Self> {
+        let mut source = self.with_checks(Some(&checks::FOR_VALGRIND));
+        Arc::make_mut(&mut source.language).run = template::Template::built_in(checks::VALGRIND);
+        (self.language.row.family == languages::Family::C).then_some(source)
+    }
+
     pub fn unchecked(&self) -> Self {
         self.with_checks(None)
     }

@@ -223,6 +223,22 @@ impl Program {
             && signs().any(|sign| stderr.contains(sign))
     }
 
+    /// For a build that is `checked_thoroughly`. It prints no stack there, which takes long.
+    pub fn going_on_after_overflow(mut self) -> Self {
+        for (name, value) in &mut self.env {
+            match name.as_str() {
+                "UBSAN_OPTIONS" => *value += ":halt_on_error=0:print_stacktrace=0",
+                "RUST_BACKTRACE" => *value = "0".to_owned(),
+                _ => {}
+            }
+        }
+        self
+    }
+
+    pub fn first_file(&self) -> Option<&OwnFile> {
+        self.layout.first_file()
+    }
+
     /// Whether it is a checked build, and stderr ends with a fault that the checks found.
     pub fn found_fault(&self, stderr: &str) -> bool {
         self.checks.is_some_and(|checks| checks.found_fault(stderr))

@@ -1,6 +1,7 @@
 //! From the command line to a request, and from its result to an exit code.
 
 mod add;
+mod assistant;
 mod bench;
 mod clean;
 mod completions;

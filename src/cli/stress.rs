@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::assistant::AssistantFlags;
 use super::inputs::{Inputs, OnFailure};
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
@@ -14,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   crosscheck stress mine.py theirs.cpp      infers a spec from the samples here
   crosscheck stress mine.py theirs.cpp --statement problem.txt
+  crosscheck stress mine.cpp                finds what needs no second solution
   crosscheck stress puyo-puyo -s bfs.rs -s count_groups
   crosscheck stress mine.cpp brute.py --spec input.spec --reference brute.py
   crosscheck stress mine.cpp theirs.py --gen gen.py";
@@ -32,6 +34,8 @@ pub struct Arguments {
     inputs: Inputs,
     #[command(flatten)]
     on_failure: OnFailure,
+    #[command(flatten)]
+    assistant: AssistantFlags,
 
     /// Under an inferred spec, try only the inputs that are likely to be legal
     #[arg(long)]
@@ -61,6 +65,7 @@ pub fn execute(arguments: &Arguments) -> Status {
                 keeps_to_likely: arguments.likely,
                 ..options?
             };
+            let options = arguments.assistant.apply(options)?;
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))
         },
     )

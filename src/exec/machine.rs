@@ -35,6 +35,10 @@ impl Machine {
         self.cgroup.is_some()
     }
 
+    pub fn guards_files_and_network(&self) -> bool {
+        self.is_sandboxed && self.protections.files && self.protections.network
+    }
+
     /// Says what the sandbox should guard here and cannot.
     pub fn sandbox_gaps(&self) -> Option<String> {
         let has = &self.protections;

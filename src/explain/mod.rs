@@ -1,6 +1,7 @@
 //! Finds the line at which a solution went wrong: in the trace that it printed, or by running it
 //! again in a checked build. Nothing here can fail or change a verdict; at worst there is no hint.
 
+mod findings;
 mod locate;
 mod native;
 mod rerun;
@@ -9,9 +10,12 @@ mod sanitize;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unset;
 mod wording;
 
+pub use findings::{Finding, findings};
 pub use sanitize::{sanitize, sanitized, unchecked_runs};
+pub use unset::unset_value;
 
 use rayon::prelude::*;
 

@@ -1,5 +1,6 @@
 //! One module for each command. A job emits events and gives a report, and never prints.
 
+pub mod assistant;
 pub mod bench;
 pub mod doctor;
 pub mod generate;

@@ -32,6 +32,9 @@ pub struct Options {
     pub keeps_to_likely: bool,
     /// The first inputs of an inferred spec are those that are nearest to the samples.
     pub starts_near: bool,
+    pub assistant: Option<super::assistant::Assistant>,
+    /// Not even the files that an assistant wrote earlier are used.
+    pub ignores_assistant: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -82,17 +85,24 @@ impl Options {
         flags
     }
 
+    /// The command that searches again with the user's own solutions, and these flags too.
+    pub(super) fn search_again(&self, problem: &Problem, more: &[String]) -> String {
+        let mut flags = [&self.flags(problem), more].concat();
+        flags.extend((!self.save).then(|| "--no-save".to_owned()));
+        let own = (problem.solutions.iter())
+            .filter(|it| !problem.by_model.brute_forces.contains(&it.name));
+        let names = Vec::from_iter(own.map(|it| &*it.name));
+        problem.rerun.command("stress", &names, &flags)
+    }
+
     /// The command that searches again, and keeps away from a doubtful input.
     fn rule_out(&self, problem: &Problem, failure: &Failure) -> Option<String> {
-        let mut flags = self.flags(problem);
+        let flags = self.flags(problem);
         let against = &failure.flags_against[..];
         if against.is_empty() || flags.windows(against.len()).any(|given| given == against) {
             return None;
         }
-        flags.extend_from_slice(against);
-        flags.extend((!self.save).then(|| "--no-save".to_owned()));
-        let names = Vec::from_iter(problem.solutions.iter().map(|it| &*it.name));
-        Some(problem.rerun.command("stress", &names, &flags))
+        Some(self.search_again(problem, against))
     }
 }
 
@@ -117,7 +127,8 @@ pub(super) fn for_each(
         notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
         job(&mut problem, &mut report).unless_cancelled()?;
         report.failures.sort_by_key(Failure::doubtfulness);
-        for failure in &mut report.failures {
+        let suspicion = report.alone.iter_mut().flat_map(|it| &mut it.suspicion);
+        for failure in report.failures.iter_mut().chain(suspicion) {
             failure.rule_out = options.rule_out(&problem, failure);
         }
         report.sanitized = explain::sanitized(&problem);
@@ -155,10 +166,15 @@ fn to_explain<'a>(problem: &'a Problem, failures: &'a mut [Failure]) -> Vec<Unex
     for Failure {
         whole_input,
         faults,
+        check,
         ..
     } in failures
     {
-        all.extend(faults.iter_mut().filter_map(|fault| {
+        // A checked build has had its say already.
+        let faults = faults
+            .iter_mut()
+            .filter(|it| check.is_none() || it.evidence.explanation.is_some());
+        all.extend(faults.filter_map(|fault| {
             Some(Unexplained {
                 solution: (problem.solutions.iter()).find(|it| it.name == fault.program)?,
                 verdict: fault.verdict,

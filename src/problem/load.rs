@@ -222,6 +222,7 @@ fn assemble(
         generator: inputs.generator,
         spec: inputs.spec,
         statement,
+        by_model: Default::default(),
         is_dormant,
         warnings,
         rerun,

@@ -21,6 +21,7 @@ mod statement_file;
 mod targets;
 mod trust;
 mod unjudged;
+mod user_settings;
 mod walk;
 mod workspace;
 mod workspace_root;
@@ -49,6 +50,7 @@ pub use settings::{
 };
 pub use statement_file::{StatementFile, text_of as statement_text};
 pub use trust::{TrustReason, Trusted};
+pub use user_settings::UserSettings;
 pub use workspace::SPEC_FILE;
 pub use workspace_root::{WorkspaceRoot, is_plain_name, is_reserved};
 
@@ -58,6 +60,18 @@ pub use crate::results::named_files::NamedFiles;
 use crate::results::named_files::is_private;
 use crate::results::{OwnLimits, StatementUse};
 use crate::text::show_path;
+
+/// The folder, under the cases', where the files that a model wrote are saved.
+pub const ASSISTANT: &str = "assistant";
+
+/// The parts of a problem that a language model wrote.
+#[derive(Clone, Debug, Default)]
+pub struct ByModel {
+    /// The names of two solutions, or of none. The first is the reference.
+    pub brute_forces: Vec<String>,
+    pub has_spec: bool,
+    pub has_checker: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -87,6 +101,7 @@ pub struct Problem {
     pub generator: Option<Source>,
     pub spec: Option<SpecFile>,
     pub statement: Option<StatementFile>,
+    pub by_model: ByModel,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,
     /// Where cases and solutions were looked for, to say so if there are none.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::cases::{clean, read_file};
-use super::{Compare, Rule};
+use super::{Compare, Rule, UserSettings};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
@@ -226,8 +226,17 @@ pub(super) fn read_text(file: &Path) -> Result<String> {
     Ok(decode(&text.slice(0, usize::MAX).or_cannot("read", file)?).into_owned())
 }
 
-/// Adds a suggestion to serde's "unknown field `x`, expected one of `a`, `b`".
 fn explained(message: &str) -> Error {
+    if !message.starts_with("unknown field `assistant") {
+        return unknown_word(message);
+    }
+    let own = UserSettings::file().map_or("your own configuration".to_owned(), |it| show_path(&it));
+    Error::new("an assistant cannot be set here: it runs outside the sandbox, and someone else may have written this file")
+        .help(format!("pass --assistant COMMAND, or move the setting to {own}"))
+}
+
+/// Adds a suggestion to serde's "unknown field `x`, expected one of `a`, `b`".
+pub(super) fn unknown_word(message: &str) -> Error {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let kind = message
         .strip_prefix("unknown ")
@@ -279,7 +288,7 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
     text_or_number(value, parse_tolerance)
 }
 
-fn text_or_number<'de, D: Deserializer<'de>, T>(
+pub(super) fn text_or_number<'de, D: Deserializer<'de>, T>(
     value: D,
     parse: fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>, D::Error> {

@@ -19,7 +19,7 @@ pub(super) const NO_SOURCE: &str = "it holds no source file, so add one or remov
 const MOST_NAMED: usize = 30;
 
 /// Folders that are often kept beside solutions, and are not solutions.
-const SIDE_FOLDERS: &str = "assets bin build data dist doc docs images img include lib libs \
+const SIDE_FOLDERS: &str = "assets assistant bin build data dist doc docs images img include lib libs \
     notes obj out target test tests tmp";
 
 /// Sources in languages that judges offer. Among a user's other files, only these are named.

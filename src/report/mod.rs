@@ -1,6 +1,8 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
 mod allowances;
+mod alone;
+mod assistant;
 mod bench;
 mod dialogue;
 mod diff;

@@ -38,6 +38,10 @@ impl Progress {
             Event::Searching { problem, seed } => {
                 self.start(&format!("{problem} (seed {seed})"), OPEN_ENDED, 0);
             }
+            Event::Asking { file, attempt, .. } => {
+                let title = format!("asking the assistant for {file} (try {attempt})");
+                self.start(&title, "{prefix}, {elapsed}", 0);
+            }
             Event::Explaining { solutions } => {
                 let title = format!("looking for the faulty line of {}", list(solutions, 3));
                 self.start(&title, WAITING, 0);

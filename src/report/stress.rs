@@ -1,8 +1,10 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, explanation, files};
-use crate::results::{Failure, Fault, Legality, Status, StressProblem, StressReport, Verdict};
+use super::{allowances, alone, assistant, evidence, explanation, files};
+use crate::results::{
+    Explained, Failure, Fault, Legality, Status, StressProblem, StressReport, Verdict,
+};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
 
@@ -27,6 +29,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
     }
     super::statement::show(page, problem.statement.as_ref());
     witness(page, problem);
+    assistant::show(page, problem);
     explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
@@ -84,7 +87,26 @@ pub fn clean_result(page: &mut Page, problem: &StressProblem) {
         .chain(problem.sizes.bytes.map(|ends| span(ends.map(show_size))))
         .collect();
     page.paragraph(0, &format!("sizes: {}", sizes.join(", ")));
-    page.blank();
+    match &problem.alone {
+        Some(alone) => alone::clean_result(page, alone),
+        None => page.blank(),
+    }
+    if let Some(suspicion) = problem.alone.iter().flat_map(|it| &it.suspicion).next() {
+        page.sentence(
+            0,
+            Line::new(WARY.bold(), "this may be no fault, so it is not a failure:"),
+        );
+        failure(page, problem, suspicion);
+        for fault in &suspicion.faults {
+            let explained = (fault.evidence.explanation.as_ref()).map(|explanation| Explained {
+                solution: &fault.program,
+                verdict: fault.verdict,
+                case: None,
+                explanation,
+            });
+            explained.inspect(|&it| explanation::show(page, it));
+        }
+    }
 }
 
 /// Where the input came from, to follow a verdict.
@@ -155,10 +177,11 @@ pub fn legality(page: &mut Page, problem: &StressProblem, failure: &Failure) {
     match failure.legality {
         Some(Legality::Doubtful) => {
             let may_vary = (problem.statement.as_ref()).is_some_and(|it| it.any_answer.is_some());
-            let advice = match may_vary && failure.verdict.is_wrong_output() {
-                true => ": this input shows a failure only if",
-                false => ": this input is legal only if",
-            };
+            let advice =
+                match (may_vary || failure.check.is_some()) && failure.verdict.is_wrong_output() {
+                    true => ": this input shows a failure only if",
+                    false => ": this input is legal only if",
+                };
             page.sentence(0, Line::new(WARY.bold(), "doubtful").then(PLAIN, advice));
             for assumption in &failure.assumptions {
                 page.sentence(2, Line::new(WARY, assumption));
@@ -361,7 +384,7 @@ pub fn conclusion(page: &mut Page, report: &StressReport) {
                 .then(PLAIN, format!(": {}", parts.join("; ")))
                 .then(WARY, if is_doubtful { doubt } else { "" })
         }
-        _ => evidence::no_result(report),
+        _ => return page.sentence(0, evidence::no_result(report)),
     };
-    page.sentence(0, line);
+    page.sentence(0, line.then(WARY, assistant::caveat(&report.problems)));
 }

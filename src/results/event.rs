@@ -45,6 +45,12 @@ pub enum Event<'a> {
     },
     /// One more step of the last `Measuring` is done.
     Step,
+    /// The assistant is writing this file. Attempts count from 1.
+    Asking {
+        problem: &'a str,
+        file: &'a str,
+        attempt: u32,
+    },
     Searching {
         problem: &'a str,
         seed: u64,

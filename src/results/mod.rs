@@ -1,5 +1,7 @@
 //! The plain types that the jobs produce and the reports read. They are also the JSON.
 
+mod alone;
+mod assistant;
 mod bench;
 mod checkup;
 mod details;
@@ -13,6 +15,8 @@ mod shard;
 mod statement;
 mod stress;
 
+pub use alone::{Alone, Check, Coverage, Example};
+pub use assistant::{Assistance, ModelFile, Role};
 pub use bench::{
     BenchFailure, BenchProblem, Curve, Point, Rank, Scaling, SlowSearch, Slowest, Startup,
     StartupProbe, Summary, Timing, Workload,

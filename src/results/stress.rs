@@ -45,6 +45,11 @@ pub struct StressProblem {
     pub witness: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statement: Option<super::StatementUse>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assistant: Option<super::Assistance>,
+    /// Present if the user has only one solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alone: Option<super::Alone>,
     pub sizes: Sizes,
     pub solutions: Vec<ProgramMode>,
     /// The solutions whose toolchain is missing.
@@ -154,6 +159,9 @@ pub struct Failure {
     pub verdict: Verdict,
     /// Those that got `verdict`.
     pub solutions: Vec<String>,
+    /// The check that found it, in a solution that is alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<super::Check>,
     pub input: String,
     pub input_bytes: u64,
     /// Reports of older releases have none.
@@ -208,6 +216,11 @@ impl Failure {
         }
     }
 
+    /// Only a check shows it, and nothing says that its input is legal. That accuses nobody.
+    pub fn is_suspicion(&self) -> bool {
+        self.check.is_some() && self.legality == Some(Legality::Doubtful)
+    }
+
     /// Sorts the surest first.
     pub fn doubtfulness(&self) -> (Legality, usize) {
         let legality = self.legality.unwrap_or(Legality::Likely);
@@ -221,6 +234,7 @@ impl Failure {
         Self {
             verdict,
             solutions: culprits.map(|fault| fault.program.clone()).collect(),
+            check: None,
             input: String::new(),
             input_bytes: 0,
             legality: Some(Legality::Checked),

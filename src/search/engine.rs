@@ -251,7 +251,12 @@ impl Running<'_> {
                 is_whole = false;
             }
         }
+        let judging = Instant::now();
         let trial = programs.judge(&numbered.input, outcomes, &cancelled)?;
+        if programs.only_solution().is_some() {
+            // Its checks take longer than its own run.
+            time += judging.elapsed();
+        }
         let step = objective.examine(numbered, &trial, &cancelled)?;
         schedule.observe(Observation {
             numbered,

@@ -9,13 +9,13 @@ use crate::error::{Error, Result, UnlessCancelled};
 use crate::exec::Outcome;
 use crate::explain;
 use crate::judge::{compare, evidence};
-use crate::problem::{Case, Origin, Solution};
 use crate::problem::Input;
+use crate::problem::{Case, Origin, Solution};
 use crate::results::{Failure, Fault, Legality, Verdict};
 use crate::text::{lossless, show_path};
 
-const UNSTABLE: &str = "gives different answers to one input";
-const UNSTABLE_CAUSES: &str =
+pub(super) const UNSTABLE: &str = "gives different answers to one input";
+pub(super) const UNSTABLE_CAUSES: &str =
     "look for an uninitialised variable, a hash order, the clock or randomness";
 const SEVERAL_ANSWERS: &str = "if this solution is known to be right, the problem may allow \
     several answers and need a checker: set `checker` in problem.toml";
@@ -36,8 +36,14 @@ impl Programs<'_> {
         search: &SearchCommand,
         warnings: &mut Vec<String>,
     ) -> Result<Failure> {
-        let unstable = self.unstable_solutions(trial)?;
+        let unstable = match self.finding(trial) {
+            Some(_) => Vec::new(),
+            None => self.unstable_solutions(trial)?,
+        };
         let failure = self.describe(trial, &unstable, headline)?;
+        if failure.is_suspicion() {
+            return Ok(failure);
+        }
         Ok(self.with_saving(failure, trial, &unstable, search, warnings))
     }
 
@@ -91,12 +97,14 @@ impl Programs<'_> {
         evidence.notes.extend(note.map(str::to_owned));
         evidence.explanation =
             explain::from_trace(&self.program(run.solution).program, &run.outcome.stderr);
-        Ok(Fault {
+        let mut fault = Fault {
             program: solution.name.clone(),
             verdict,
             message: run.ruling.message.clone(),
             evidence,
-        })
+        };
+        self.add_finding(trial, run.solution, &mut fault);
+        Ok(fault)
     }
 
     /// The failure as it was seen, and how sure its input is to be legal. Nothing is saved.
@@ -152,6 +160,7 @@ impl Programs<'_> {
                 false => Legality::Doubtful,
             }),
             assumptions,
+            check: self.finding(trial).map(|it| it.check),
             flags_against: doubts.flags_against(),
             input: start_of(input, LONGEST_INPUT)?,
             input_bytes: input.len(),
@@ -185,8 +194,10 @@ impl Programs<'_> {
             return Ok(Vec::new());
         }
         // A limit is a matter of degree, and costly to reach again.
-        let is_cheap =
-            |run: &&Run| run.ruling.verdict.has_output() || run.ruling.verdict == Verdict::Re;
+        let is_cheap = |run: &&Run| {
+            (run.ruling.verdict.has_output() || run.ruling.verdict == Verdict::Re)
+                && !self.is_models(run.solution)
+        };
         let time = REPEATS
             .1
             .min(TIME_FOR_ALL_REPEATS / trial.runs.len().max(1) as u32);
@@ -209,12 +220,14 @@ impl Programs<'_> {
     }
 
     fn behaves_otherwise(&self, input: &Input, first: &Run, again: &Outcome) -> io::Result<bool> {
-        let rule = input.options(self.problem).rule.as_ref().unwrap_or(&self.problem.rule);
+        let rule = input
+            .options(self.problem)
+            .rule
+            .as_ref()
+            .unwrap_or(&self.problem.rule);
         let verdict = |outcome| self.ending_verdict(first.solution, outcome);
         Ok(match (verdict(&first.outcome), verdict(again)) {
-            (None, None) => {
-                !compare(rule, &first.outcome.stdout, &again.stdout)?.is_same()
-            }
+            (None, None) => !compare(rule, &first.outcome.stdout, &again.stdout)?.is_same(),
             (_, Some(Verdict::Tle)) => false,
             (first, again) => first != again,
         })

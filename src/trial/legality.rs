@@ -150,7 +150,7 @@ impl<'a> Programs<'a> {
     /// Whether an input from an inferred spec is more likely illegal than a counterexample: the
     /// reference crashes on it, or every one of several solutions does.
     pub fn is_probably_illegal<O: AsRef<Outcome>>(&self, trial: &Trial<O>) -> bool {
-        if !self.problem.has_inferred_spec()
+        if !(self.problem.has_inferred_spec() || self.problem.by_model.has_spec)
             || trial.input.case().is_some()
             || self.problem.jury.has_validator()
         {
@@ -213,7 +213,12 @@ impl<'a> Programs<'a> {
         } else {
             None
         };
-        Ok(Doubts::refused(refusal))
+        let mut doubts = Doubts::refused(refusal);
+        // A model's spec is one reading of the statement, and no more.
+        doubts.is_checked &= !problem.by_model.has_spec
+            || problem.jury.has_validator()
+            || (case.is_some() && !is_replayed);
+        Ok(doubts)
     }
 
     fn refusal_by_spec(&self, input: &Blob) -> Option<String> {

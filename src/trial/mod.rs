@@ -4,12 +4,16 @@
 //! |---|---|
 //! | build the solutions and the jury | `programs.rs` |
 //! | run them, compare their outputs, confirm in fresh processes | `running.rs` |
+//! | let a model's brute forces convict only together | `brute_forces.rs` |
+//! | check a solution that has no other to be compared with | `alone/` |
 //! | weigh whether the input is legal | `legality.rs` |
 //! | ask a trusted solution whether it objects to the input | `witness/` |
 //! | say who failed, and how | `failure.rs`, `symptom.rs`, `unrepeated.rs` |
 //! | save the input and its answer | `save.rs` |
 //! | write the command that shows the failure again | `rerun.rs` |
 
+mod alone;
+mod brute_forces;
 mod failure;
 mod legality;
 mod programs;

@@ -1,5 +1,7 @@
 //! A problem's solutions and jury, built and ready to meet inputs.
 
+use super::alone::Alone;
+use super::brute_forces::BruteForces;
 use super::legality::{Guesses, Witnesses};
 use crate::error::{Cancellable, Result};
 use crate::exec::Reusable;
@@ -26,6 +28,8 @@ pub struct Programs<'a> {
     /// Those of an inferred spec.
     pub(super) guesses: Option<&'a dyn Guesses>,
     pub(super) witnesses: Option<Witnesses<'a>>,
+    pub(super) brute_forces: Option<BruteForces>,
+    pub(super) alone: Option<Alone<'a>>,
 }
 
 impl<'a> Programs<'a> {
@@ -40,7 +44,7 @@ impl<'a> Programs<'a> {
         let runnable = Vec::from_iter((0..builds.len()).filter(|&index| builds[index].is_ok()));
         let reference =
             (runnable.iter().copied()).find(|&index| problem.is_reference(&solutions[index]));
-        Ok(Self {
+        let mut programs = Self {
             session,
             problem,
             jury,
@@ -53,7 +57,11 @@ impl<'a> Programs<'a> {
             trusts_equal_outputs: false,
             guesses: None,
             witnesses: None,
-        })
+            brute_forces: None,
+            alone: None,
+        };
+        programs.set_brute_forces_apart();
+        Ok(programs)
     }
 
     /// Lets a fake runner run every solution in a worker.

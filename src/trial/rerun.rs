@@ -88,6 +88,7 @@ impl Programs<'_> {
             self.runnable
                 .iter()
                 .filter(is_needed)
+                .filter(|&&it| !self.is_models(it))
                 .map(|&it| self.name(it)),
         );
         let flags = [&search.flags[..], &["--no-save".to_owned()]].concat();

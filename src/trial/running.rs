@@ -128,8 +128,26 @@ impl Programs<'_> {
         })
     }
 
-    /// Gives each outcome its verdict: by the input's answer, or else by the other outcomes.
-    pub fn judge<O: AsRef<Outcome>>(
+    /// Gives each outcome its verdict. It may run more, where the outcomes alone cannot decide.
+    pub fn judge<O>(
+        &self,
+        input: &Input,
+        outcomes: Outcomes<O>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Trial<O>>
+    where
+        O: Clone + AsRef<Outcome> + From<Outcome>,
+    {
+        let mut trial = match &self.brute_forces {
+            Some(pair) => self.compare_with_both(pair, input, outcomes, cancelled)?,
+            None => self.compare(input, outcomes, cancelled)?,
+        };
+        self.look_closer(&mut trial, cancelled)?;
+        Ok(trial)
+    }
+
+    /// The verdicts by the input's answer, or else by the other outcomes.
+    pub(super) fn compare<O: AsRef<Outcome>>(
         &self,
         input: &Input,
         mut outcomes: Outcomes<O>,

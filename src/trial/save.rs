@@ -23,7 +23,10 @@ impl Programs<'_> {
     where
         O: Clone + AsRef<Outcome>,
     {
-        let first = *trial.supporters.first()?;
+        // `run` would hold solutions to a model's answer, and not say whose it is.
+        let by_model = &self.problem.by_model;
+        let is_models = !by_model.brute_forces.is_empty() || by_model.has_checker;
+        let first = *trial.supporters.first().filter(|_| !is_models)?;
         let has_run = |&solution: &usize| trial.run_of(solution).is_some();
         let have_all_run =
             (self.runnable.iter()).all(|it| Some(*it) == self.reference || has_run(it));

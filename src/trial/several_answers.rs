@@ -9,11 +9,19 @@ const CHANCE_OF_ONE_ANSWER: f32 = 0.1;
 impl Programs<'_> {
     /// What must be true for the trial to be a failure, if its only faults are other outputs.
     pub fn one_answer<O: Clone>(&self, trial: &Trial<O>) -> Option<Assumption> {
-        let sentence = self.problem.statement.as_ref()?.used.any_answer.as_ref()?;
+        let stated = (self.problem.statement.as_ref()).and_then(|it| it.used.any_answer.as_ref());
+        let reason = match stated {
+            Some(sentence) => format!("the statement says \"{sentence}\""),
+            None => {
+                let habit = self.alone.as_ref()?.may_vary?;
+                self.finding(trial)
+                    .map(|_| format!("the solution {habit}"))?
+            }
+        };
         let mut verdicts = trial.runs.iter().map(|run| run.ruling.verdict);
         let is_only_output = verdicts.all(|it| !it.is_fault() || it.is_wrong_output());
         (is_only_output && trial.has_fault()).then(|| Assumption {
-            sentence: format!("it has only one right answer; the statement says \"{sentence}\""),
+            sentence: format!("it has only one right answer; {reason}"),
             require: None,
             chance: CHANCE_OF_ONE_ANSWER,
         })

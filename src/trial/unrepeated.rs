@@ -51,7 +51,7 @@ impl Programs<'_> {
         };
         let seen = Unconfirmed::from_worker(mismatch.mode, mismatch.reused_output, Duration::ZERO);
         let seen = self
-            .judge(&answered, vec![(solution, seen)], cancelled)?
+            .compare(&answered, vec![(solution, seen)], cancelled)?
             .runs
             .remove(0);
         if seen.ruling.verdict.is_pass() {

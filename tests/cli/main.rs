@@ -1,6 +1,8 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod add;
+mod alone;
+mod assistant;
 mod bench;
 mod browser;
 mod cache;

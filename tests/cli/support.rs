@@ -44,6 +44,7 @@ impl Workspace {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         workspace.set("CROSSCHECK_CACHE", cache);
         workspace.set("CROSSCHECK_NO_EXPLAIN", "1");
+        workspace.set("XDG_CONFIG_HOME", workspace.beside("config"));
         workspace.set("PATH", std::env::var_os("PATH").unwrap());
         workspace.put_on_path(Path::new(BINARY).parent().unwrap());
         workspace

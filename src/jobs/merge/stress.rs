@@ -46,6 +46,11 @@ fn absorb(mut whole: StressProblem, shard: StressProblem) -> StressProblem {
     whole.inputs = whole.inputs.saturating_add(shard.inputs);
     whole.partial_inputs = whole.partial_inputs.saturating_add(shard.partial_inputs);
     whole.is_unchecked |= shard.is_unchecked;
+    if let (Some(own), Some(other)) = (&mut whole.alone, shard.alone) {
+        own.most_cpu_ms = own.most_cpu_ms.max(other.most_cpu_ms);
+        own.most_memory_kb = own.most_memory_kb.max(other.most_memory_kb);
+        own.suspicion = own.suspicion.take().or(other.suspicion);
+    }
     add_new(&mut whole.skipped, shard.skipped);
     whole.dropped = whole.dropped.saturating_add(shard.dropped);
     // The shards ran side by side, and each had every input validated.

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use super::searching::{self, Options};
 use crate::error::{Cancellable, Result};
-use crate::infer::Stages;
+use crate::infer::{Stages, Witnesses};
 use crate::problem::{Case, Fingerprint, Origin, Problem};
-use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
+use crate::results::{Failure, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
 use crate::search::objectives::{find_failure, has_several_answers};
 use crate::search::sources::{FromStages, Source};
 use crate::search::{Budget, Shrinker};
@@ -33,6 +33,8 @@ struct Stress<'a> {
     stages: Option<&'a Stages>,
     options: &'a Options,
     report: &'a mut StressProblem,
+    /// The surest thing that a check found, and that is no failure.
+    suspicion: Option<Failure>,
 }
 
 pub fn stress(
@@ -62,6 +64,13 @@ fn stress_problem(
         return Ok(());
     }
     searching::choose_solutions(problem, report);
+    let _drafts = super::assistant::complete(session, problem, options, report)?;
+    let mut options = options.clone();
+    if problem.solutions.len() == 1 {
+        // Its own faults must not be taken for signs that an input is illegal.
+        options.witnesses = Witnesses::None;
+    }
+    let options = &options;
     let stages = searching::spec_stages(session, problem, options, report)?;
     let (problem, stages) = (&*problem, stages.as_ref());
     let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
@@ -72,14 +81,22 @@ fn stress_problem(
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
+        if let Some(solution) = programs
+            .only_solution()
+            .filter(|_| !problem.jury.is_interactive())
+        {
+            programs.check_alone(solution)?;
+        }
         let mut stress = Stress {
             programs: &programs,
             source: &*source,
             stages,
             options,
             report,
+            suspicion: None,
         };
         let done = stress.run();
+        stress.finish();
         searching::report_modes(&programs, report);
         report.generator = source.program();
         return done;
@@ -121,7 +138,7 @@ impl Stress<'_> {
             return Ok(());
         }
         let replayed = self.replay(&known.found)?.or(on_sample);
-        if replayed.as_ref().is_some_and(Doubts::is_sure) {
+        if replayed.as_ref().is_some_and(Doubts::is_sure) && !self.report.failures.is_empty() {
             self.report.inputs = 1;
             return Ok(());
         }
@@ -135,7 +152,7 @@ impl Stress<'_> {
             self.source,
             options.seed,
             budget,
-            replayed.as_ref(),
+            replayed.as_ref().filter(|it| !it.is_sure()),
         )?;
         // Once something fails, the search ends early by design.
         searched.tally.made.ran_dry &= searched.failure.is_none() && replayed.is_none();
@@ -168,18 +185,25 @@ impl Stress<'_> {
             self.shrink_and_report(find.trial, Budget { first, ..budget })?;
         }
         let by_seed = options.command(programs.problem, &Origin::Unknown);
-        if let Some(unrepeated) = searched.unrepeated.take() {
+        if let Some(unrepeated) = searched
+            .unrepeated
+            .take()
+            .filter(|_| !programs.may_vary_alone())
+        {
             let StressProblem {
                 failures, warnings, ..
             } = self.report;
             programs.report_unrepeated(unrepeated, &by_seed, failures, warnings)?;
         }
-        if !self.report.failures.is_empty() || self.replay(&known.others)?.is_some() {
+        if self.report.failures.is_empty() {
+            self.replay(&known.others)?;
+        }
+        if !self.report.failures.is_empty() {
             return Ok(());
         }
         if let Some(trial) = programs.repeat_crashes(&mut self.report.warnings)? {
             let failure = programs.report(&trial, None, &by_seed, &mut self.report.warnings)?;
-            self.report.failures.push(failure);
+            self.record(failure);
             return Ok(());
         }
         clean::weigh(programs, self.source, searched, options, self.report);
@@ -210,8 +234,37 @@ impl Stress<'_> {
     fn report_case(&mut self, trial: &Trial) -> Result<()> {
         let command = (self.options).command(self.programs.problem, &trial.input.origin);
         let failure = (self.programs).report(trial, None, &command, &mut self.report.warnings)?;
-        self.report.failures.push(failure);
+        self.record(failure);
         Ok(())
+    }
+
+    fn record(&mut self, mut failure: Failure) {
+        if failure.is_suspicion() {
+            let known = self.suspicion.take().into_iter();
+            self.suspicion = known.chain([failure]).min_by_key(Failure::doubtfulness);
+            return;
+        }
+        let (problem, by_model) = (self.programs.problem, &self.programs.problem.by_model);
+        // `run` knows neither the checks nor a model's programs. A search tries known cases first.
+        let needs_search =
+            failure.check.is_some() || !by_model.brute_forces.is_empty() || by_model.has_checker;
+        if needs_search && (failure.saved.is_some() || failure.case.is_some()) {
+            failure.rerun = Some(self.options.search_again(problem, &[]));
+        }
+        self.report.failures.push(failure);
+    }
+
+    /// Writes down what is known only of a solution that is alone, or of a model's brute forces.
+    fn finish(self) {
+        let (programs, report) = (self.programs, self.report);
+        let is_clean = report.failures.is_empty();
+        report.alone = programs.report_alone(is_clean, &mut report.warnings);
+        if let Some(alone) = &mut report.alone {
+            alone.suspicion = self.suspicion.filter(|_| is_clean);
+        }
+        let [outvoted, undecided] = programs.disputes();
+        report.warnings.extend(outvoted);
+        report.unproven(is_clean).extend(undecided);
     }
 
     /// `rest` is the stream from the failing input on.
@@ -222,6 +275,7 @@ impl Stress<'_> {
             return Ok(());
         };
         let may_vary = shrinker.symptom.verdict == Verdict::Differ
+            && programs.only_solution().is_none()
             && !programs.problem.jury.has_checker()
             && programs.one_answer(&shrinker.best).is_none();
         if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
@@ -235,9 +289,8 @@ impl Stress<'_> {
             shrinker.try_more_seeds(self.source, rest)?;
         }
         let command = options.command(programs.problem, &shrinker.best.input.origin);
-        self.report
-            .failures
-            .push(shrinker.report(&command, warnings)?);
+        let failure = shrinker.report(&command, warnings)?;
+        self.record(failure);
         Ok(())
     }
 }

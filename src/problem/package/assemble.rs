@@ -154,6 +154,7 @@ pub(in crate::problem) fn assemble(
         generator: inputs.generator,
         spec: inputs.spec,
         statement,
+        by_model: Default::default(),
         is_dormant: false,
         searched_for_cases: match case_set.is_given {
             true => case_set.searched,

@@ -61,6 +61,7 @@ impl ToHtml for StressProblem {
             facts: format!("{inputs} in {seconds:.1}s · seed {}", self.seed),
             remarks: sentences(|page| {
                 stress::witness(page, self);
+                crate::report::assistant::show(page, self);
                 explanation::sanitized(page, &self.sanitized);
                 files::show(page, self.solutions.iter().map(|s| (&*s.name, &s.files)));
                 allowances::show(page, self.solutions.iter().map(|s| (&*s.name, &s.limits)));

@@ -23,6 +23,7 @@ impl ToJunit for StressProblem {
                 stress::legality(page, self, failure);
                 stress::rule_out(page, failure);
                 stress::witness(page, self);
+                crate::report::assistant::show(page, self);
                 stress::saved_location(page, failure);
                 if let Some(command) = &failure.rerun {
                     evidence::command(page, 0, "check a fix with: ", command);
@@ -46,7 +47,8 @@ impl ToJunit for StressProblem {
                 inputs => (
                     Tone::Passed,
                     format!("no failure on {}", count(inputs, "input"))
-                        + &stress::under_guesses(std::slice::from_ref(self)),
+                        + &stress::under_guesses(std::slice::from_ref(self))
+                        + crate::report::assistant::caveat(std::slice::from_ref(self)),
                 ),
             };
             let class = class_of(&self.name, &entrant.name);

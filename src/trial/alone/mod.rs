@@ -1,0 +1,308 @@
+//! Looks for faults in a solution that has no other to be compared with. Every run of it that
+//! passes gets these checks, so searching, shrinking and replaying need no rules of their own.
+//!
+//! | what | file |
+//! |---|---|
+//! | the faults that a checked build finds, less the harmless ones | `checked.rs` |
+//! | state that leaks from one test of an input to the next | `tests_apart.rs` |
+//! | outputs that depend on the build or on chance | `outputs.rs` |
+//! | the signs in a source that such outputs may all be right | `habits.rs` |
+//! | the inputs to show if nothing is found | `examples.rs` |
+
+mod checked;
+mod examples;
+mod habits;
+mod outputs;
+mod tests_apart;
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::{Programs, Trial};
+use crate::blob::Blob;
+use crate::build::Dialect;
+use crate::error::{Cancellable, Error, IsCancelled};
+use crate::exec::{Outcome, Queue, Reusable};
+use crate::explain;
+use crate::judge::Ruling;
+use crate::problem::Input;
+use crate::results::{self, Check, Event, Explanation, Fault, Verdict};
+use crate::sync::lock;
+use crate::text::decode;
+use crate::units::{KB, to_ms};
+use checked::{Checked, Seen};
+use examples::Examples;
+
+/// The samples that show what is harmless, and whether tests stand alone.
+const MOST_SAMPLES: usize = 8;
+const LARGEST_SAMPLE: u64 = 16 * KB;
+/// What compilers and sanitizers fill fresh memory with, as it reads in a message.
+const JUNK: [&str; 7] = [
+    "16843010",
+    "72340172838076674",
+    "1431655766",
+    "6148914691236517206",
+    "1094795586",
+    "4702111234474983746",
+    "invalid address",
+];
+
+pub(super) struct Alone<'a> {
+    pub solution: usize,
+    checked: Option<Checked<'a>>,
+    /// The checked build's outputs are to be the ordinary build's.
+    compares_builds: bool,
+    /// Two outputs for one input can be held against each other.
+    compares_outputs: bool,
+    splits_tests: bool,
+    /// Why two different outputs might both be right, to follow "the solution".
+    pub may_vary: Option<&'static str>,
+    examples: Option<Examples>,
+    /// By the digest of the input. Fresh processes have shown each.
+    findings: Mutex<HashMap<blake3::Hash, Finding>>,
+    /// The most CPU time and memory of one run.
+    most_used: Mutex<(Duration, u64)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Finding {
+    pub check: Check,
+    input_bytes: u64,
+    /// The ordinary build's.
+    outcome: Outcome,
+    ruling: Ruling,
+    /// What to call the output that it was compared with.
+    against: &'static str,
+    note: String,
+    explanation: Option<Explanation>,
+}
+
+impl<'a> Programs<'a> {
+    /// From now on, each run of this solution that passes is checked in the ways that need no answer.
+    pub fn check_alone(&mut self, solution: usize) -> Cancellable<()> {
+        let (session, problem, own) = (self.session, self.problem, self.solution(solution));
+        let read = |file| Some(decode(&std::fs::read(file).ok()?).into_owned());
+        let source = String::from_iter(own.source.files().into_iter().filter_map(read));
+        (session.emit)(Event::Building {
+            problem: &problem.name,
+            programs: 1,
+        });
+        let (mut checked, examples) = session.in_pool(|| {
+            rayon::join(
+                || Checked::build(session, problem, own, &source),
+                || (self.runnable.len() == 1).then(|| Examples::new(session, problem, own)),
+            )
+        });
+        let mut samples = Vec::new();
+        let small = (problem.samples()).filter(|it| it.input.size() <= LARGEST_SAMPLE);
+        for case in small.take(MOST_SAMPLES) {
+            // A case that cannot be read is reported by whoever needs it.
+            let Ok(input) = Input::of_case(case) else {
+                continue;
+            };
+            let trial = self.try_fresh(&[solution], &input, session.cancelled)?;
+            if trial.has_fault() {
+                // Known cases that fail end the search, and each timeout would be waited for twice.
+                break;
+            } else if let (Some(checked), Verdict::Ac) =
+                (&mut checked, trial.runs[0].ruling.verdict)
+            {
+                checked.learn_from_sample(&input.text)?;
+            }
+            samples.push(trial);
+        }
+        let is_native = self.program(solution).program.dialect == Some(Dialect::Sanitizer);
+        let allows_several =
+            (problem.statement.as_ref()).is_some_and(|it| it.used.any_answer.is_some());
+        self.alone = Some(Alone {
+            solution,
+            compares_builds: checked.is_some() && is_native && !habits::knows_its_build(&source),
+            compares_outputs: !allows_several,
+            splits_tests: !allows_several && self.has_separate_tests(solution, &samples)?,
+            may_vary: habits::may_vary(problem, &source),
+            checked,
+            examples,
+            findings: Mutex::default(),
+            most_used: Mutex::default(),
+        });
+        Ok(())
+    }
+
+    /// Turns a pass into a failure, if a check finds a fault.
+    pub(super) fn look_closer<O>(
+        &self,
+        trial: &mut Trial<O>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<()>
+    where
+        O: Clone + AsRef<Outcome> + From<Outcome>,
+    {
+        let Some(alone) = self.alone.as_ref().filter(|_| !trial.has_fault()) else {
+            return Ok(());
+        };
+        let Some(run) = (trial.runs.iter_mut()).find(|it| it.solution == alone.solution) else {
+            return Ok(());
+        };
+        let (input, outcome) = (&trial.input, run.outcome.as_ref());
+        let digest = input.text.digest().map_err(Error::machine)?;
+        let mut finding = lock(&alone.findings).get(&digest).cloned();
+        if finding.is_none() {
+            finding = self.find_fault(alone, input, outcome, cancelled)?;
+        }
+        let Some(finding) = finding else {
+            let mut most = lock(&alone.most_used);
+            *most = (most.0.max(outcome.cpu), most.1.max(outcome.peak_memory));
+            drop(most);
+            return (alone.examples.iter())
+                .try_for_each(|it| it.offer(self, input, outcome, cancelled));
+        };
+        (run.outcome, run.ruling) = (finding.outcome.clone().into(), finding.ruling.clone());
+        trial.supporters.retain(|&it| it != alone.solution);
+        lock(&alone.findings).insert(digest, finding);
+        Ok(())
+    }
+
+    /// `seen` may be a worker's. What is returned is not.
+    fn find_fault(
+        &self,
+        alone: &Alone,
+        input: &Input,
+        seen: &Outcome,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<Finding>> {
+        let checked = (alone.checked.as_ref()).map(|it| it.run(&input.text, false, cancelled));
+        let other_build = match checked.transpose()? {
+            Some(Seen::Fault(explanation)) => {
+                let outcome = self.run(alone.solution, input, cancelled)?;
+                return Ok(Some(Finding::of_checked_build(input, outcome, explanation)));
+            }
+            Some(Seen::Output(output)) => Some(output).filter(|_| alone.compares_builds),
+            Some(Seen::Nothing) | None => None,
+        };
+        // Outputs that may all be right are shown once, so only a smaller input is of use.
+        let is_shown =
+            |it: &Finding| it.check != Check::CheckedBuild && it.input_bytes < input.text.len();
+        if !alone.compares_outputs
+            || (alone.may_vary.is_some() && lock(&alone.findings).values().any(is_shown))
+        {
+            return Ok(None);
+        }
+        match self.unsteady_output(alone, input, seen, other_build, cancelled)? {
+            None if alone.splits_tests => self.leak(alone.solution, input, seen, cancelled),
+            finding => Ok(finding),
+        }
+    }
+
+    /// The outputs of runs that end well, from a worker where that is safe.
+    fn quick_outputs(
+        &self,
+        program: &Reusable,
+        inputs: &[Blob],
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<Vec<Blob>>> {
+        let mut queue = Queue::new(program, inputs.iter().map(Into::into).collect());
+        let mut outputs = Vec::new();
+        for _ in inputs {
+            let outcome = queue.take(&mut **self.session.runner(), cancelled)?;
+            if !outcome.as_ref().is_clean(&program.limits) {
+                return Ok(None);
+            }
+            outputs.push(outcome.as_ref().stdout.clone());
+        }
+        Ok(Some(outputs))
+    }
+
+    /// What made the trial a failure, if it was one of the checks.
+    pub(super) fn finding<O: Clone>(&self, trial: &Trial<O>) -> Option<Finding> {
+        let alone = self.alone.as_ref()?;
+        let ruling = &trial.run_of(alone.solution)?.ruling;
+        let digest = trial.input.text.digest().ok()?;
+        let finding = lock(&alone.findings).get(&digest).cloned()?;
+        (finding.ruling.message == ruling.message).then_some(finding)
+    }
+
+    /// Adds what a check found to the fault of that solution.
+    pub(super) fn add_finding(&self, trial: &Trial, solution: usize, fault: &mut Fault) {
+        let is_own = self
+            .alone
+            .as_ref()
+            .is_some_and(|it| it.solution == solution);
+        let Some(finding) = self.finding(trial).filter(|_| is_own) else {
+            return;
+        };
+        let is_junk = |it: &Explanation| JUNK.iter().any(|junk| it.cause.contains(junk));
+        let may_be_unset = finding.explanation.as_ref().is_none_or(is_junk);
+        let (session, input) = (self.session, &trial.input.text);
+        let unset = (may_be_unset && !session.settings.no_explain)
+            .then(|| explain::unset_value(session, self.problem, self.solution(solution), input));
+        let evidence = &mut fault.evidence;
+        evidence.explanation = unset.flatten().or(finding.explanation);
+        evidence.notes = vec![finding.note];
+        (evidence.difference.iter_mut()).for_each(|it| it.against = finding.against.to_owned());
+    }
+
+    /// Whether the solution that is alone may be right to give two outputs for one input.
+    pub fn may_vary_alone(&self) -> bool {
+        (self.alone.as_ref()).is_some_and(|it| it.may_vary.is_some() || !it.compares_outputs)
+    }
+
+    /// What the checks have seen so far. `is_clean` asks for the examples too.
+    pub fn report_alone(
+        &self,
+        is_clean: bool,
+        warnings: &mut Vec<String>,
+    ) -> Option<results::Alone> {
+        let alone = self.alone.as_ref()?;
+        let own = self.solution(alone.solution);
+        match &alone.checked {
+            Some(checked) => warnings.extend(checked.warnings()),
+            None if Checked::is_wanted(own) => warnings.push(format!(
+                "{} cannot be built checked, so overflows and bad indices go unseen; \
+                 install the compiler's sanitizers (libasan and libubsan)",
+                own.name
+            )),
+            None => {}
+        }
+        let checks = [
+            (Check::CheckedBuild, alone.checked.is_some()),
+            (
+                Check::OtherBuild,
+                alone.compares_builds && alone.compares_outputs,
+            ),
+            (Check::OtherRun, alone.compares_outputs),
+            (Check::TestsApart, alone.splits_tests),
+        ];
+        let (cpu, memory) = *lock(&alone.most_used);
+        let mut report = results::Alone {
+            solution: own.name.clone(),
+            checks: checks.iter().filter(|it| it.1).map(|it| it.0).collect(),
+            most_cpu_ms: to_ms(cpu),
+            most_memory_kb: memory / KB,
+            ..Default::default()
+        };
+        if let Some(examples) = alone.examples.as_ref().filter(|_| is_clean) {
+            (report.examples, report.coverage) =
+                examples.choose(&self.program(alone.solution).program);
+        }
+        Some(report)
+    }
+}
+
+impl Finding {
+    fn of_checked_build(input: &Input, outcome: Outcome, explanation: Explanation) -> Self {
+        let at = |it: &results::Place| format!(" at {}:{}", it.file, it.line);
+        let place = explanation.place.as_ref().map(at).unwrap_or_default();
+        Self {
+            check: Check::CheckedBuild,
+            input_bytes: input.text.len(),
+            outcome,
+            ruling: Ruling::new(Verdict::Re, format!("a checked build finds a fault{place}")),
+            against: "",
+            note: "the ordinary build does not stop there, so its answer may be wrong, \
+                   or right only by luck"
+                .to_owned(),
+            explanation: Some(explanation),
+        }
+    }
+}
