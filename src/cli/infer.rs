@@ -74,7 +74,7 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         ..Request::default()
     };
     request.overrides.validator.clone_from(&arguments.validator);
-    let (pasted, mut warnings) = (constraints.as_deref(), Vec::new());
+    let (pasted, mut warnings) = (constraints.as_ref(), Vec::new());
     let (mut inferred, folder, problem, statement);
     let (sources, inputs): (Vec<_>, Vec<_>) =
         targets.iter().cloned().partition(|it| infer::is_source(it));
@@ -115,6 +115,9 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         return Ok(reporter.finish_interrupted());
     }
     let mut inference = inferred.inference;
+    if arguments.save {
+        inference.spec = inferred.draft.text_with_quotes();
+    }
     inference.warnings.extend(warnings);
     // This command infers a spec even for a problem that has one.
     inference.statement = statement.map(|it| StatementUse {

@@ -37,6 +37,10 @@ pub struct Arguments {
     #[arg(long)]
     likely: bool,
 
+    /// Try only the seed's numbered inputs, and learn nothing from what the solutions do
+    #[arg(long)]
+    no_feedback: bool,
+
     /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
@@ -59,6 +63,7 @@ pub fn execute(arguments: &Arguments) -> Status {
             let options = Options {
                 shard: arguments.shard,
                 keeps_to_likely: arguments.likely,
+                no_feedback: arguments.no_feedback,
                 ..options?
             };
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))

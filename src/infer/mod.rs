@@ -16,17 +16,20 @@ pub use learn::{Witnesses, infer_and_learn, learn};
 pub use narrow::{narrowed, narrowed_spec, write_conditions};
 pub use programs::is_source;
 pub use stages::Stages;
+pub use statement::Pasted;
 
 use std::path::PathBuf;
 
+use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
-use crate::spec::Strictness;
+use crate::spec::Generator;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
 use programs::Sources;
+use statement::Reader;
 
 /// The samples that one inference reads, in all. Their tokens take some 30 times as much memory.
 const LARGEST: u64 = 4 * MB;
@@ -39,12 +42,14 @@ pub struct Inferred {
     pub samples: Vec<String>,
     /// A narrower draft, if the validator refuses much of this one and less of that.
     pub fallback: Option<Draft>,
+    /// The flags that give another command the same pasted text.
+    rerun_flags: Vec<String>,
 }
 
 pub fn from_files(
     inputs: &[PathBuf],
     sources: &[PathBuf],
-    constraints: Option<&str>,
+    constraints: Option<&Pasted>,
 ) -> Result<Inferred> {
     for source in sources {
         std::fs::metadata(source).or_cannot("read", source)?;
@@ -62,7 +67,7 @@ pub fn from_files(
     Ok(inferred)
 }
 
-fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> Result<Inferred> {
+fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&Pasted>) -> Result<Inferred> {
     let (mut texts, mut total) = (Vec::new(), 0);
     for case in cases {
         let (input, file) = (case.read_input()?, case.input.path());
@@ -82,15 +87,16 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         }
         texts.push(text);
     }
-    let (found, sources) =
-        programs::infer(&Vec::from_iter(texts.iter().map(String::as_str)), sources);
+    let samples = Vec::from_iter(texts.iter().map(String::as_str));
+    let reader = constraints.map(Reader::new).transpose()?;
+    let (found, used) = programs::infer(&samples, sources, reader.as_ref().map(|it| it as _));
     let mut inference = Inference {
         name: show_path(cases[0].input.path()),
         samples: cases
             .iter()
             .map(|case| show_path(case.input.path()))
             .collect(),
-        sources,
+        sources: used,
         warnings: remarks_on(cases, |_| found.unexplained.is_some()),
         ..Inference::default()
     };
@@ -109,24 +115,8 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         )
     });
     let mut draft = found.draft;
-    if let (Some(pasted), None) = (constraints, &inference.unexplained) {
-        inference.constraints = Some(statement::shorten(&draft, pasted));
-        let applied = statement::apply(&draft, pasted);
-        (draft, inference.matched, inference.unmatched) =
-            (applied.draft, applied.matched, applied.unmatched);
-        let spec = draft.spec(&[]);
-        for (text, name) in texts.iter().zip(&inference.samples) {
-            if let Some(Err(violation)) = spec
-                .as_ref()
-                .map(|spec| spec.read(text.as_bytes(), Strictness::AnySpacing))
-            {
-                let advice = "a name may have been matched wrongly";
-                inference.warnings.push(format!(
-                    "{name} breaks the constraints ({}); {advice}",
-                    violation.message
-                ));
-            }
-        }
+    if let (Some(reader), None) = (&reader, &inference.unexplained) {
+        draft = reader.apply(&draft, &samples, &mut inference);
     }
     inference.spec = draft.text(&[]);
     Ok(Inferred {
@@ -134,12 +124,13 @@ fn from_cases(cases: &[Case], sources: &Sources, constraints: Option<&str>) -> R
         draft,
         samples: texts,
         fallback: None,
+        rerun_flags: Vec::new(),
     })
 }
 
 /// Infers from the problem's cases, as many as fit, the smallest first.
 /// Saved counterexamples are left out: they came from an earlier guess.
-pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Inferred> {
+pub fn from_problem(problem: &Problem, constraints: Option<&Pasted>) -> Result<Inferred> {
     let mut cases: Vec<Case> = problem.samples().cloned().collect();
     let all = cases.len();
     cases.retain(|case| !matches!(case.input, Content::Absent(_)));
@@ -168,13 +159,26 @@ pub fn from_problem(problem: &Problem, constraints: Option<&str>) -> Result<Infe
     Ok(inferred)
 }
 
+/// The likely spec of the inputs that a generator printed, if one explains them all.
+pub fn from_printed(problem: &Problem, inputs: &[&Blob]) -> Option<Generator> {
+    let text = |it: &&Blob| String::from_utf8(it.slice(0, LARGEST as usize).ok()?).ok();
+    let texts = inputs.iter().map(text).collect::<Option<Vec<_>>>()?;
+    let texts = Vec::from_iter(texts.iter().map(String::as_str));
+    let (found, _) = programs::infer(&texts, &Sources::of_problem(problem), None);
+    let spec = found
+        .draft
+        .spec(&[])
+        .filter(|_| found.unexplained.is_none())?;
+    Generator::new(spec, false).ok()
+}
+
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.
 pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
     let inference = &inferred.inference;
     match &inference.unexplained {
         None => {
             let mut file = SpecFile::inferred(&inference.spec)?;
-            file.constraints.clone_from(&inference.constraints);
+            file.constraints.clone_from(&inferred.rerun_flags);
             inferred.draft.add_aliases(&mut file.spec);
             Ok(file)
         }
@@ -188,7 +192,7 @@ pub fn usable(inferred: &Inferred, problem: &Problem) -> Result<SpecFile> {
 /// Gives the problem an inferred spec, if it has samples and no other source of inputs.
 pub fn infer_if_needed(
     problem: &mut Problem,
-    constraints: Option<&str>,
+    constraints: Option<&Pasted>,
 ) -> Result<Option<Inferred>> {
     if problem.spec.is_some() || problem.generator.is_some() {
         return match constraints {
@@ -203,7 +207,17 @@ pub fn infer_if_needed(
     if problem.samples().next().is_none() {
         return Ok(None);
     }
-    let inferred = from_problem(problem, constraints)?;
+    let mut inferred = from_problem(problem, constraints)?;
+    if let Some(pasted) = constraints {
+        let gives_same = |shorter: &Pasted| {
+            from_problem(problem, Some(shorter)).is_ok_and(|it| {
+                it.inference.spec == inferred.inference.spec
+                    && it.draft.unread == inferred.draft.unread
+            })
+        };
+        let shorter = pasted.formulas().filter(gives_same);
+        inferred.rerun_flags = shorter.as_ref().unwrap_or(pasted).flags();
+    }
     problem.spec = Some(usable(&inferred, problem)?);
     Ok(Some(inferred))
 }

@@ -4,18 +4,18 @@ use std::path::Path;
 
 use crate::blob::save_file;
 use crate::error::{Error, IoContext, Result};
-use crate::infer::{Inferred, Witnesses, infer_and_learn};
+use crate::infer::{Inferred, Pasted, Witnesses, infer_and_learn};
 use crate::problem::{Problem, SPEC_FILE, StatementFile};
 use crate::results::Inference;
 use crate::session::Session;
 use crate::text::show_path;
 
-/// Gives the problem a spec, if it has samples and no other source of inputs. `pasted` is the text
-/// of `--constraints`.
+/// Gives the problem a spec, if it has samples and no other source of inputs. `pasted` is what
+/// `--constraints` and `--subtask` say.
 pub(super) fn for_problem(
     session: &Session,
     problem: &mut Problem,
-    pasted: Option<&str>,
+    pasted: Option<&Pasted>,
     witnesses: Witnesses,
 ) -> Result<Option<Inferred>> {
     let statement = problem.statement.clone().filter(|it| !it.used.is_outranked);
@@ -24,9 +24,7 @@ pub(super) fn for_problem(
         problem.spec.take_if(|file| file.is_inferred);
         infer_and_learn(session, problem, text, witnesses)
     })?;
-    if let (Some(inferred), Some(spec), Some(_)) = (&mut inferred, &mut problem.spec, statement) {
-        // A rerun reads the statement again, so it must be given only the rest.
-        spec.constraints = pasted.map(str::to_owned);
+    if let Some(inferred) = &mut inferred {
         inferred.inference.warnings.extend(warnings);
     }
     Ok(inferred)
@@ -36,14 +34,19 @@ pub(super) fn for_problem(
 /// for is left out.
 pub fn with_statement<T>(
     file: Option<&StatementFile>,
-    pasted: Option<&str>,
+    pasted: Option<&Pasted>,
     warnings: &mut Vec<String>,
-    mut infer: impl FnMut(Option<&str>) -> Result<T>,
+    mut infer: impl FnMut(Option<&Pasted>) -> Result<T>,
 ) -> Result<T> {
     let Some(file) = file else {
         return infer(pasted);
     };
-    match infer(file.input_with(pasted).as_deref()) {
+    let whole = Pasted {
+        section: file.statement.input.clone(),
+        story: file.statement.story.clone(),
+        ..pasted.cloned().unwrap_or_default()
+    };
+    match infer(Some(&whole)) {
         Err(error) if !file.is_named => {
             let name = &file.used.file;
             warnings.push(format!("the input section of {name} was not used: {error}"));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::explain::{self, FailedOn, Unexplained};
-use crate::infer::{Inferred, Stages, Witnesses, narrowed};
+use crate::infer::{Inferred, Pasted, Stages, Witnesses, narrowed};
 use crate::problem::{Origin, Problem, Rerun, Solution, SpecFile, remarks_on};
 use crate::results::{Event, Failure, Shard, Status, StressProblem, StressReport, Verdict};
 use crate::search::sources::{FromStages, GeneratorProgram, Source};
@@ -26,12 +26,14 @@ pub struct Options {
     pub narrowing: Narrowing,
     pub is_uniform: bool,
     /// Pasted from the statement, for an inferred spec.
-    pub constraints: Option<String>,
+    pub constraints: Option<Pasted>,
     pub witnesses: Witnesses,
     /// The guesses of an inferred spec are not loosened.
     pub keeps_to_likely: bool,
     /// The first inputs of an inferred spec are those that are nearest to the samples.
     pub starts_near: bool,
+    /// The search has no guided inputs.
+    pub no_feedback: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -53,6 +55,12 @@ impl Options {
         }
     }
 
+    /// Guided inputs depend on timing, so a search that must be repeatable has none.
+    pub(super) fn has_feedback(&self) -> bool {
+        let is_repeatable = self.count.is_some() || self.first.is_some() || self.shard.is_some();
+        !self.no_feedback && !self.is_uniform && !is_repeatable
+    }
+
     /// The command that finds an input of this origin again.
     pub(super) fn command(&self, problem: &Problem, origin: &Origin) -> SearchCommand {
         let seed = Rerun::flag("--seed", &self.seed.to_string());
@@ -65,7 +73,7 @@ impl Options {
                 ("stress", [seed, one.concat()].concat())
             }
             Origin::File(file) => ("shrink", vec![show_path(file), "--may-pass".to_owned()]),
-            Origin::Case(_) | Origin::Unknown => ("stress", seed),
+            Origin::Case(_) | Origin::Guided | Origin::Unknown => ("stress", seed),
         };
         SearchCommand {
             verb,
@@ -206,7 +214,7 @@ pub(super) fn spec_stages(
     let inferred = super::infer::for_problem(
         session,
         problem,
-        options.constraints.as_deref(),
+        options.constraints.as_ref(),
         options.witnesses,
     )?;
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());

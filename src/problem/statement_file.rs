@@ -177,13 +177,6 @@ impl StatementFile {
         flags
     }
 
-    /// Its input section, followed by any bounds that `--constraints` adds.
-    pub fn input_with(&self, pasted: Option<&str>) -> Option<String> {
-        let parts = [&*self.statement.input].into_iter().chain(pasted);
-        let parts = Vec::from_iter(parts.filter(|it| !it.is_empty()));
-        (!parts.is_empty()).then(|| parts.join("\n\n"))
-    }
-
     /// For a message that says that the problem has no case.
     pub(super) fn why_no_samples(&self) -> String {
         let file = &self.used.file;

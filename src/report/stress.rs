@@ -84,6 +84,16 @@ pub fn clean_result(page: &mut Page, problem: &StressProblem) {
         .chain(problem.sizes.bytes.map(|ends| span(ends.map(show_size))))
         .collect();
     page.paragraph(0, &format!("sizes: {}", sizes.join(", ")));
+    if let Some(space) = &problem.exhausted {
+        let which = match &space.limits[..] {
+            [] if problem.inferred.is_some() => "that the likely spec allows".to_owned(),
+            [] => "that the spec allows".to_owned(),
+            [one] => format!("with {one}"),
+            [most @ .., last] => format!("with {} and {last}", most.join(", ")),
+        };
+        let inputs = count(space.inputs, "input");
+        page.paragraph(0, &format!("every input {which} passes ({inputs})"));
+    }
     page.blank();
 }
 
@@ -102,6 +112,7 @@ pub fn origin(problem: &StressProblem, failure: &Failure) -> String {
                 problem.seed
             )
         }
+        None if failure.is_guided => " on a guided input".to_owned(),
         None if failure.was_replayed => " on a counterexample that was saved earlier".to_owned(),
         None => (failure.case.iter().map(|case| format!(" on case {case}"))).collect(),
     }
@@ -136,6 +147,10 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
     }
     page.blank();
+    if let Some(test) = failure.failed_test {
+        let (number, of) = (grouped(test.number), grouped(test.of));
+        page.paragraph(0, &format!("test {number} of {of} is the first that fails"));
+    }
     legality(page, problem, failure);
     rule_out(page, failure);
     if !failure.assumptions.is_empty() {
@@ -308,7 +323,10 @@ pub fn under_guesses(problems: &[StressProblem]) -> String {
         1 => it.guessed_bounds.join(", "),
         _ => format!("{} ({})", it.name, it.guessed_bounds.join(", ")),
     });
-    match guessed.is_empty() {
+    let unread = (problems.iter().flat_map(|it| &it.inferred))
+        .flat_map(|it| &it.unread_bounds)
+        .map(|it| format!("; this was not understood: \"{it}\""));
+    let guesses = match guessed.is_empty() {
         true if problems.iter().any(|it| it.inferred.is_some()) => {
             ", under an inferred spec".to_owned()
         }
@@ -317,7 +335,8 @@ pub fn under_guesses(problems: &[StressProblem]) -> String {
             ", under guessed bounds: {}",
             Vec::from_iter(bounds).join("; ")
         ),
-    }
+    };
+    guesses + &String::from_iter(unread)
 }
 
 pub fn conclusion(page: &mut Page, report: &StressReport) {

@@ -23,7 +23,15 @@ fn searched(threads: usize, behaviour: Behaviour) -> FailureSearch {
         count: Some(300),
         ..Budget::default()
     };
-    find_failure(&programs, &FromSpec::new(&generator, 1), 1, budget, None).unwrap()
+    find_failure(
+        &programs,
+        &FromSpec::new(&generator, 1),
+        1,
+        budget,
+        None,
+        None,
+    )
+    .unwrap()
 }
 
 #[test]

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use crate::units::{MB, show_size};
 use headings::Kind;
+pub use phrases::FILES as PHRASE_FILES;
 
 /// A page that is saved with its formulas and styles stays well under this many bytes.
 pub const LARGEST: u64 = 2 * MB;

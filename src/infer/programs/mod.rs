@@ -18,13 +18,14 @@ mod trace;
 #[cfg(test)]
 mod tests;
 
+pub use items::of_tokens as items_of_tokens;
 pub use sources::{Sources, is_source};
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, ItemId, Kind, formula};
 use super::probing::keep_shared_rules;
-use super::samples::{self, Sample};
+use super::samples::{self, Guide, Sample};
 use code::Kind as ReadKind;
 use facts::{Limits, Use};
 use layout::{Layout, Unit};
@@ -47,7 +48,7 @@ struct Program<'a> {
 }
 
 /// The draft that the samples and the sources give together, and the names of the sources used.
-pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>) {
+pub fn infer(texts: &[&str], sources: &Sources, guide: Option<&dyn Guide>) -> (samples::Layout, Vec<String>) {
     let mut samples = Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
     let programs = Vec::from_iter(sources.all.iter().filter_map(|source| {
         let layout = source.layout()?;
@@ -65,7 +66,7 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
     let proposals = programs
         .iter()
         .filter_map(|it| shapes::propose(&it.layout, &it.trace, &samples));
-    let mut found = samples::infer_with(texts, &samples, &Vec::from_iter(proposals));
+    let mut found = samples::infer_with(texts, &samples, &Vec::from_iter(proposals), guide);
     if found.unexplained.is_some() {
         return (found, Vec::new());
     }
@@ -75,7 +76,10 @@ pub fn infer(texts: &[&str], sources: &Sources) -> (samples::Layout, Vec<String>
     if informed.is_sound(texts) {
         found.draft = informed;
     }
-    keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    // A statement says which rules there are.
+    if guide.is_none() {
+        keep_shared_rules(&mut found.draft, texts, LIKELY_RULE);
+    }
     rename(&mut found.draft, &evidence);
     (
         found,
@@ -107,16 +111,13 @@ impl Program<'_> {
             let is_counted = met.is_some_and(|met| {
                 !met.counted_by.is_empty() && met.sizes.is_some_and(|it| it.1 > 1)
             });
-            let is_binary = texts
-                .get(&id)
-                .filter(|_| read.is_spelled)
-                .is_some_and(|all| {
-                    all.iter()
-                        .all(|text| text.trim_matches(['0', '1']).is_empty())
-                        && all
-                            .iter()
-                            .any(|text| text.len() > 2 && text[1..].contains('1'))
-                });
+            let is_binary = texts.get(&id).filter(|_| read.is_spelled).is_some_and(|all| {
+                all.iter()
+                    .all(|text| text.trim_matches(['0', '1']).is_empty())
+                    && all
+                        .iter()
+                        .any(|text| text.len() > 2 && text[1..].contains('1'))
+            });
             match read.unit {
                 Unit::Letters(_) => met.is_some_and(|met| met.is_partial),
                 Unit::Fields => false,

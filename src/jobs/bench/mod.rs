@@ -7,6 +7,7 @@ mod scaling;
 mod slow_inputs;
 mod startup;
 mod stats;
+mod steps;
 mod summary;
 mod timed;
 mod timer;
@@ -15,7 +16,7 @@ mod workload;
 use std::time::Duration;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
-use crate::infer::{Witnesses, narrowed};
+use crate::infer::{Pasted, Witnesses, narrowed};
 use crate::problem::{Problem, remarks_on};
 use crate::results::{BenchFailure, BenchProblem, BenchReport, Event, Status, Verdict};
 use crate::search::sources::GeneratorProgram;
@@ -40,7 +41,7 @@ pub struct Options {
     /// Upper bounds on named values, from `--max`.
     pub narrowing: Narrowing,
     /// Pasted from the statement. Without them no spec is inferred: samples do not show sizes.
-    pub constraints: Option<String>,
+    pub constraints: Option<Pasted>,
     /// `--validator` was given, and so the sizes can be learnt.
     pub has_validator_flag: bool,
     /// `-c` chose the cases, and nothing asks for other inputs.
@@ -186,7 +187,7 @@ fn generator_for(
     if options.keeps_to_cases || options.uses_generator {
         return Ok(None);
     }
-    let pasted = options.constraints.as_deref();
+    let pasted = options.constraints.as_ref();
     let statement = problem.statement.as_ref();
     let is_asked =
         pasted.is_some() || options.has_validator_flag || statement.is_some_and(|it| it.is_named);

@@ -11,10 +11,12 @@ use super::searching::{self, Options};
 use crate::error::{Cancellable, Result};
 use crate::infer::Stages;
 use crate::problem::{Case, Fingerprint, Origin, Problem};
-use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
+use crate::results::{
+    Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
+};
 use crate::search::objectives::{find_failure, has_several_answers};
 use crate::search::sources::{FromStages, Source};
-use crate::search::{Budget, Shrinker};
+use crate::search::{Budget, Shrinker, failed_test};
 use crate::session::Session;
 use crate::spec::Plan;
 use crate::text::{count, grouped, show_path};
@@ -25,6 +27,8 @@ use known_cases::{KnownCases, first_failing};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SEVERAL_ANSWERS: &str = "the solutions differ on nearly every input, with outputs of the \
     same form: if the problem has several right answers, set `checker` (or `compare = \"any-order\"`)";
+const SHRUNK_BY_GUESS: &str = "the input was shrunk under a spec that was inferred from the \
+    generator's inputs, so it may break a rule that they keep; --shrink-time 0s shows it as it was printed";
 
 struct Stress<'a> {
     programs: &'a Programs<'a>,
@@ -79,7 +83,7 @@ fn stress_problem(
             options,
             report,
         };
-        let done = stress.run();
+        let done = stress.run().and_then(|()| stress.name_failed_tests());
         searching::report_modes(&programs, report);
         report.generator = source.program();
         return done;
@@ -136,11 +140,18 @@ impl Stress<'_> {
             options.seed,
             budget,
             replayed.as_ref(),
+            (self.stages).filter(|_| options.has_feedback() && self.source.program().is_none()),
         )?;
         // Once something fails, the search ends early by design.
         searched.tally.made.ran_dry &= searched.failure.is_none() && replayed.is_none();
         let (tried, report) = (&searched.tally.tried, &mut *self.report);
         (report.inputs, report.partial_inputs) = (tried.whole, tried.partial);
+        report.guided_inputs = tried.guided;
+        // Alone, a solution passes nothing.
+        report.exhausted = searched
+            .exhausted
+            .take()
+            .filter(|_| programs.runnable.len() > 1);
         report.seconds = searched.time.as_secs_f64();
         report.sizes = Sizes {
             bytes: tried.bytes,
@@ -158,8 +169,11 @@ impl Stress<'_> {
         report.warnings.append(&mut searched.excuses);
         if let Some((number, doubts)) = &searched.passed_over {
             report.warnings.push(format!(
-                "input {} fails too, but it is more doubtful: {}",
-                grouped(*number),
+                "{} fails too, but it is more doubtful: {}",
+                number.map_or("a guided input".to_owned(), |it| format!(
+                    "input {}",
+                    grouped(it)
+                )),
                 doubts.sentences().join(". Also, ")
             ));
         }
@@ -192,6 +206,17 @@ impl Stress<'_> {
                 let file = file.unwrap_or_default();
                 (self.report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
                 self.report_case(&trial)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn name_failed_tests(&mut self) -> Cancellable<()> {
+        // A limit is passed by all the tests together.
+        let is_of_one = |it: &&mut Failure| it.verdict.has_output() || it.verdict == Verdict::Re;
+        for failure in self.report.failures.iter_mut().filter(is_of_one) {
+            if let Some((stages, input)) = self.stages.zip(failure.whole_input.as_ref()) {
+                failure.failed_test = failed_test(self.programs, stages, input)?;
             }
         }
         Ok(())
@@ -234,10 +259,14 @@ impl Stress<'_> {
         if shrunk != Some(Ok(())) {
             shrinker.try_more_seeds(self.source, rest)?;
         }
+        let is_guessed = shrunk.is_none() && shrinker.shrink_like(self.source, options.seed)?;
         let command = options.command(programs.problem, &shrinker.best.input.origin);
-        self.report
-            .failures
-            .push(shrinker.report(&command, warnings)?);
+        let mut failure = shrinker.report(&command, warnings)?;
+        if is_guessed && !programs.problem.jury.has_validator() {
+            failure.legality = failure.legality.max(Some(Legality::Likely));
+            warnings.push(SHRUNK_BY_GUESS.to_owned());
+        }
+        self.report.failures.push(failure);
         Ok(())
     }
 }

@@ -18,6 +18,7 @@ impl Writer {
     pub(super) fn word_length(&self, column: &Column, class: Class) -> Option<Length> {
         let longest = column.tokens.iter().map(Token::length).max()?;
         if class == Class::Reals
+            || column.tokens.iter().all(|it| it.is_quantity) && class == Class::Integers
             || longest < if class == Class::Words { 2 } else { 4 }
             || !column
                 .tokens
@@ -104,9 +105,7 @@ impl Writer {
         if let Some(set) = guess::usual_set(&words).filter(|set| set.len() > words.len()) {
             let whole = match spelling.value {
                 Spelling::Keywords(_) => Some(Spelling::Keywords(set)),
-                Spelling::Characters(_) if lengths.1 == 1 => {
-                    Some(Spelling::Characters(set.concat()))
-                }
+                Spelling::Characters(_) if lengths.1 == 1 => Some(Spelling::Characters(set.concat())),
                 _ => None,
             };
             whole.inspect(|it| spelling.allow(it.clone(), GuessKind::Characters, 0.85));
