@@ -5,7 +5,8 @@
 //! that is only too slow, the witness has a margin over the time limit, so it is not the smallest.
 //!
 //! `cargo bench --bench zoo -- puyo maze/rows_wrap` chooses entries. `ZOO_SEEDS=N` tries seeds
-//! 1 to N, `ZOO_FRESH=0` skips the run without workers, and `ZOO_UNIFORM=0` the baseline.
+//! 1 to N, `ZOO_FRESH=0` skips the run without workers, `ZOO_BLIND=0` the run without feedback, and
+//! `ZOO_UNIFORM=0` the baseline.
 
 mod support;
 
@@ -16,7 +17,7 @@ use std::{env, fmt, fs};
 use serde_json::Value;
 use support::{Workspace, is_chosen, sorted_entries};
 
-const SEARCH_SECONDS: f64 = 5.0;
+const SEARCH_SECONDS: f64 = 10.0;
 /// A counterexample is well shrunk when it is at most this many times the witness's size.
 const SHRUNK_RATIO: f64 = 1.25;
 
@@ -25,6 +26,9 @@ fn main() {
     let mut generators = vec![Generator::new("default", "")];
     if !env::var("ZOO_FRESH").is_ok_and(|value| value == "0") {
         generators.push(Generator::new("fresh", "--mode fresh"));
+    }
+    if !env::var("ZOO_BLIND").is_ok_and(|value| value == "0") {
+        generators.push(Generator::new("blind", "--no-feedback"));
     }
     if !env::var("ZOO_UNIFORM").is_ok_and(|value| value == "0") {
         generators.push(Generator::new("uniform", "--uniform"));
@@ -119,6 +123,8 @@ impl fmt::Display for Hunt {
 /// A folder of the zoo, copied into a workspace of its own.
 struct Problem {
     workspace: Workspace,
+    /// It has the witnesses too. A search would take them for cases, and start from them.
+    with_witnesses: Workspace,
     mistakes: Vec<String>,
     /// Set for a falling board of fixed dimensions, whose size is its number of filled cells.
     empty_cell: Option<char>,
@@ -126,11 +132,15 @@ struct Problem {
 
 impl Problem {
     fn stage(folder: &Path) -> Self {
-        let workspace = Workspace::new();
+        let (workspace, with_witnesses) = (Workspace::new(), Workspace::new());
         let mut mistakes = Vec::new();
         for path in sorted_entries(folder).iter().filter(|path| path.is_file()) {
             let name = file_name(path);
-            workspace.write(name, fs::read(path).expect("a readable file"));
+            let text = fs::read(path).expect("a readable file");
+            with_witnesses.write(name, &text);
+            if !name.ends_with(".in") {
+                workspace.write(name, &text);
+            }
             let is_program = [".c", ".cpp", ".py"].iter().any(|end| name.ends_with(end));
             if is_program && name != "right.c" && !name.ends_with(".witness.py") {
                 mistakes.push(name.to_owned());
@@ -140,6 +150,7 @@ impl Problem {
         let empty_cell = spec.lines().find_map(empty_cell_of_fixed_board);
         Self {
             workspace,
+            with_witnesses,
             mistakes,
             empty_cell,
         }
@@ -147,19 +158,20 @@ impl Problem {
 
     /// Checks that the witness is legal and breaks the mistake alone, and gives its size.
     fn prove_witness(&self, mistake: &str) -> usize {
+        let workspace = &self.with_witnesses;
         let (stem, _) = mistake.rsplit_once('.').expect("an extension");
-        let witness = fs::read_to_string(self.workspace.path(&format!("{stem}.in")))
-            .unwrap_or_else(|_| printed_by(&self.workspace.path(&format!("{stem}.witness.py"))));
+        let witness = fs::read_to_string(workspace.path(&format!("{stem}.in")))
+            .unwrap_or_else(|_| printed_by(&workspace.path(&format!("{stem}.witness.py"))));
         let cases = format!("witnesses/{stem}");
-        self.workspace
-            .write(&format!("{cases}/witness.in"), &witness);
+        workspace.write(&format!("{cases}/witness.in"), &witness);
 
-        self.crosscheck(
+        Self::crosscheck(
+            workspace,
             &format!("validate --spec input.spec {cases}/witness.in"),
             &[0],
         );
         let run = format!("run {} --cases {cases}", shared_arguments(mistake));
-        let report = first_problem(&self.crosscheck(&run, &[1]));
+        let report = first_problem(&Self::crosscheck(workspace, &run, &[1]));
         let results = report["results"].as_array().expect("results");
         assert!(
             results.iter().all(|result| {
@@ -181,7 +193,7 @@ impl Problem {
             shared_arguments(mistake)
         );
         // Exit code 2 with a report is a miss: a slow reference may finish no input at all.
-        let report = first_problem(&self.crosscheck(&stress, &[0, 1, 2]));
+        let report = first_problem(&Self::crosscheck(&self.workspace, &stress, &[0, 1, 2]));
         let failure = &report["failures"][0];
         let blames_mistake = failure["solutions"]
             .as_array()
@@ -210,9 +222,9 @@ impl Problem {
         })
     }
 
-    fn crosscheck(&self, arguments: &str, exit_codes: &[i32]) -> Output {
+    fn crosscheck(workspace: &Workspace, arguments: &str, exit_codes: &[i32]) -> Output {
         let script = format!("\"$CROSSCHECK\" {arguments}");
-        let output = self.workspace.shell(&script).output().expect("bash");
+        let output = workspace.shell(&script).output().expect("bash");
         assert!(
             output
                 .status

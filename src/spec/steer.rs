@@ -80,7 +80,7 @@ impl<'a> Steering<'a, '_> {
     fn edit(&mut self) -> Option<Edit<'a>> {
         let own = self.occurrence()?;
         let is_word = matches!(own.node.domain(), Some(Domain::Symbols(_)));
-        let mut edit = match self.random.below(16) {
+        let mut edit = match self.random.below(17) {
             0..=2 if is_word && !self.hints.constants.words.is_empty() => self.insert_word(own),
             0..=2 => self.close_gap(own),
             3..=5 => self.replace_compared().or_else(|| self.close_gap(own)),
@@ -88,6 +88,7 @@ impl<'a> Steering<'a, '_> {
             9..=11 => self.nudge(own),
             12 | 13 => self.relate(own),
             14 => self.shift_two(own),
+            15 => self.make_product(own),
             _ => self.borrow(own),
         }?;
         for (old, new) in &mut edit.replace {
@@ -233,15 +234,35 @@ impl<'a> Steering<'a, '_> {
 
     /// Keeps the sum or the difference of two values, and with it what they have achieved.
     fn shift_two(&mut self, own: Occurrence<'a>) -> Option<Edit<'a>> {
-        let (step, other) = (self.step(own)?, self.occurrence()?);
+        let (step, sign) = (self.step(own)?, self.random.pick(&[-1, 1]));
+        self.with_two(own, |which, atom| {
+            atom.saturating_add([step, step * sign][which])
+        })
+    }
+
+    /// No change to one factor of a large product is fine enough, so this chooses both.
+    fn make_product(&mut self, own: Occurrence<'a>) -> Option<Edit<'a>> {
+        let product = self.compared()?[0];
+        let least = 1 + self.random.any_size(product.abs().isqrt());
+        let factor = (least..least + 200).min_by_key(|it| product.abs() % it)?;
+        self.with_two(own, |which, _| [factor, product / factor][which])
+    }
+
+    /// Changes one atom here, and one anywhere.
+    fn with_two(
+        &mut self,
+        own: Occurrence<'a>,
+        new: impl Fn(usize, i128) -> i128,
+    ) -> Option<Edit<'a>> {
+        let other = self.occurrence()?;
         let mut values = vec![(own.value, own.value.clone())];
         if !std::ptr::eq(own.value, other.value) {
             values.push((other.value, other.value.clone()));
         }
-        for (which, sign) in [(0, 1), (values.len() - 1, self.random.pick(&[-1, 1]))] {
-            let atoms = values[which].1.atoms_mut();
+        for (which, at) in [(0, 0), (1, values.len() - 1)] {
+            let atoms = values[at].1.atoms_mut();
             let atom = &mut atoms[self.random.below(atoms.len())];
-            *atom = atom.saturating_add(step * sign);
+            *atom = new(which, *atom);
         }
         Some(Edit {
             replace: values,

@@ -1,6 +1,7 @@
 //! Properties over one table of specs, and tables of what must be refused.
 
 mod conditions;
+mod guided;
 mod heavy;
 mod properties;
 mod refusals;

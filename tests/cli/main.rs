@@ -13,6 +13,7 @@ mod endurance_checks;
 mod environment;
 mod explain;
 mod false_passes;
+mod feedback;
 mod files;
 mod floods;
 mod folders;

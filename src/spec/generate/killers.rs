@@ -83,7 +83,9 @@ impl Killer {
                 let next = |&[low, high]: &[i128; 2]| Some([high, low.checked_add(high)?]);
                 let pairs = std::iter::successors(Some([1, 2]), next);
                 let pair = pairs.take_while(|it| it[1] <= bounds.high).last()?;
-                (0..length).map(|at| pair[(at + place as usize) % 2]).collect()
+                (0..length)
+                    .map(|at| pair[(at + place as usize) % 2])
+                    .collect()
             }
             _ if length == 1 => return None,
             Self::Counting => all.map(|at| first.saturating_add(at)).collect(),

@@ -1,0 +1,15 @@
+// It never cuts from the middle.
+#include <stdio.h>
+#include <string.h>
+
+int main(void) {
+    char text[101];
+    const char *goal = "LIGHTHOUSE";
+    scanf("%s", text);
+    int n = strlen(text), start = 0, end = 0;
+    while (start < 10 && text[start] == goal[start])
+        start++;
+    while (end < 10 && end < n && text[n - 1 - end] == goal[9 - end])
+        end++;
+    puts(start == 10 || end == 10 ? "YES" : "NO");
+}

@@ -1,0 +1,2 @@
+# How often "cocoanuts" occurs.
+word(1..200, "a-z")

@@ -1,0 +1,2 @@
+# The continued fraction of a / b.
+int(1, 1e18) int(1, 1e18)

@@ -1,0 +1,12 @@
+// It assumes that each step halves the numbers.
+#include <stdio.h>
+
+int main(void) {
+    long long a, b;
+    scanf("%lld %lld", &a, &b);
+    for (int terms = 0; b && terms < 64; terms++) {
+        printf("%lld\n", a / b);
+        long long rest = a % b;
+        a = b, b = rest;
+    }
+}

@@ -1,0 +1,2 @@
+print(92683)
+print(*range(1, 92684))

@@ -1,0 +1,18 @@
+// One keyword has two letters swapped.
+#include <stdio.h>
+#include <string.h>
+
+const char *KEYWORDS[] = {"continue", "default", "register", "volatlie", "unsigned"};
+
+int main(void) {
+    int n;
+    char word[13];
+    scanf("%d", &n);
+    while (n--) {
+        scanf("%s", word);
+        int is_keyword = 0;
+        for (int k = 0; k < 5; k++)
+            is_keyword |= strcmp(word, KEYWORDS[k]) == 0;
+        puts(is_keyword ? "keyword" : "name");
+    }
+}

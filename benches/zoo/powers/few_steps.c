@@ -1,0 +1,14 @@
+// The loop ends one step before the largest power of two.
+#include <stdio.h>
+
+int main(void) {
+    long long k, n, power = 1;
+    scanf("%lld %lld", &k, &n);
+    int answer = -1;
+    for (int e = 1; e < 59 && power <= n / k; e++) {
+        power *= k;
+        if (power == n)
+            answer = e;
+    }
+    printf("%d\n", answer);
+}
