@@ -37,7 +37,7 @@ impl Observer {
     /// About how many steps it takes in this time. It is the same on every machine.
     pub fn steps_in(&self, time: Duration) -> u64 {
         let in_a_millisecond = match self.program.program.dialect {
-            Some(Dialect::Python) => 2000,
+            Some(Dialect::Python) => 1000,
             _ => 100_000,
         };
         time.as_millis() as u64 * in_a_millisecond

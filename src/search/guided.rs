@@ -12,6 +12,8 @@ use crate::error::{Cancellable, Error, UnlessCancelled};
 const SHARE: f64 = 0.45;
 /// And this much if nearly all of those were repeats, or were refused.
 const SHARE_WHEN_BARREN: f64 = 4.0;
+/// So many repeats in a row suggest that the spec has few inputs.
+const DRY_REPEATS: u64 = 200;
 
 /// One thread's account.
 pub(super) struct Guided<'a> {
@@ -77,7 +79,8 @@ impl<'a> Guided<'a> {
     ) -> Cancellable<bool> {
         let (started, search) = (Instant::now(), running.search);
         let stage = search.source.stage(number).index;
-        let mut turn = self.guide.begin(stage);
+        let running_dry = running.admission.made().repeats >= DRY_REPEATS;
+        let mut turn = self.guide.begin(stage, running_dry);
         let is_enumerated = turn.way == Way::Enumerate;
         let size = &mut self.sizes[usize::from(is_enumerated)];
         let mut batch = Batch::default();

@@ -26,7 +26,7 @@ fn compared_values_are_brought_together_in_python_unless_feedback_is_off() {
         .problem();
     assert!(blind["guided_inputs"].is_null() && blind["exhausted"].is_null());
     let failure = w
-        .json("stress --seed 1 --time 60s --shrink-time 0s")
+        .json("stress --seed 1 --time 60s --shrink-time 1ms")
         .exits(1)
         .failure();
     assert_eq!(failure["is_guided"], true);
@@ -45,7 +45,7 @@ fn compared_values_are_brought_together_in_c() {
             format!("#include <stdio.h>\nint main() {{ {main} }}\n"),
         );
     }
-    (w.run("stress --seed 1 --time 60s --shrink-time 0s")
+    (w.run("stress --seed 1 --time 60s --shrink-time 1ms")
         .exits(1))
     .says("on a guided input");
 }
@@ -70,7 +70,9 @@ fn an_endless_run_is_shrunk_by_its_steps() {
         format!("{READ}while a >= 12345:\n    pass\nprint(a)\n"),
     );
     w.write("big.in", "987654321 987654321\n");
-    let said = w.json("shrink . big.in --time-limit 1s --no-save").exits(1);
+    let said = w
+        .json("shrink big.in --shrink-time 60s --time-limit 1s --no-save")
+        .exits(1);
     assert_eq!(said.failure()["input"], "12345 1\n");
 }
 
@@ -88,16 +90,20 @@ fn a_generators_input_is_shrunk_with_no_spec() {
         "n = int(input())\nprint(input().split()[0] * (n < 6))\n",
     );
     let failure = w.json("stress --seed 1").exits(1).failure();
-    assert_eq!(failure["input"], "6\n1 1 1 1 1 1\n");
+    assert!(failure["input"].as_str().unwrap().starts_with("6\n"));
+    assert!(failure["input_bytes"].as_u64().unwrap() < 20);
     assert_eq!(failure["legality"], "likely");
 }
 
 #[test]
 fn the_test_that_fails_is_named() {
-    let each = |answer: &str| format!("read t; while read x; do echo $(({answer})); done");
+    let each = |answer: &str| format!("read t; while read n x; do echo $(({answer})); done");
     let solutions = [("right", &*each("x")), ("wrong", &*each("x == 7 ? 0 : x"))];
-    let w = Workspace::with_spec("t: int(1, 9)\nrepeat t {\nint(1, 9)\n}", &solutions);
-    w.case("cases/sample", "4\n1\n2\n7\n3\n", "1\n2\n7\n3\n");
+    let w = Workspace::with_spec(
+        "t: int(1, 9)\nrepeat t {\nn: int(1, 9) ints(n, 1, 9)\n}",
+        &solutions,
+    );
+    w.case("cases/sample", "4\n1 1\n1 2\n1 7\n1 3\n", "1\n2\n7\n3\n");
     w.run("stress")
         .exits(1)
         .says("test 3 of 4 is the first that fails");

@@ -116,7 +116,7 @@ fn a_generators_input_shrinks_if_it_keeps_to_the_spec() {
 }
 
 #[test]
-fn a_generator_alone_keeps_its_smallest_failing_input() {
+fn a_generator_alone_has_its_smallest_failing_input_shrunk() {
     let w = with_mistake(ARRAY, SMALL_ONLY);
     std::fs::remove_file(w.path("cases/input.spec")).unwrap();
     // Seed 0 counts its arguments from 1.
@@ -124,7 +124,7 @@ fn a_generator_alone_keeps_its_smallest_failing_input() {
         "cases/gen.sh",
         "echo 1; echo $(($1 == 2 ? 7 : $1 == 3 ? 300 : 5000 + $1))",
     );
-    assert_eq!(smallest(&w, "stress --seed 0 --count 4"), "1\n300\n");
+    assert_eq!(smallest(&w, "stress --seed 0 --count 4"), "1\n100\n");
 }
 
 #[test]

@@ -28,7 +28,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SEVERAL_ANSWERS: &str = "the solutions differ on nearly every input, with outputs of the \
     same form: if the problem has several right answers, set `checker` (or `compare = \"any-order\"`)";
 const SHRUNK_BY_GUESS: &str = "the input was shrunk under a spec that was inferred from the \
-    generator's inputs, so it may break a rule that they keep; --shrink-time 0s shows it as it was printed";
+    generator's inputs, so it may break a rule that they keep; --shrink-time 1ms shows it as it was printed";
 
 struct Stress<'a> {
     programs: &'a Programs<'a>,

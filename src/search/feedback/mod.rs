@@ -124,7 +124,8 @@ impl<'a> Guide<'a> {
     }
 
     /// The way that is furthest behind its share, of those that have something to give this stage.
-    pub(super) fn begin(&self, stage: usize) -> Turn {
+    /// If the numbered inputs are `running_dry`, the search is about to end, so small spaces come first.
+    pub(super) fn begin(&self, stage: usize, running_dry: bool) -> Turn {
         let mut small_spaces = lock(&self.small_spaces);
         let killers = Killer::ALL.len() * KILLER_SIZES.len();
         let is_open = |(way, _): &(Way, u64)| match way {
@@ -133,7 +134,8 @@ impl<'a> Guide<'a> {
             Way::ChangeSmall | Way::ChangeLarge => true,
         };
         let used = |&(way, share): &(Way, u64)| self.spent[way as usize].load(Relaxed) / share;
-        let behind = SHARES.into_iter().filter(is_open).min_by_key(used);
+        let rank = |it: &(Way, u64)| (running_dry && it.0 != Way::Enumerate, used(it));
+        let behind = SHARES.into_iter().filter(is_open).min_by_key(rank);
         let way = behind.map_or(Way::ChangeSmall, |(way, _)| way);
         Turn {
             way,
