@@ -2,6 +2,7 @@
 
 use super::builder::{Builder, DEFINE};
 use super::cache::KeyHasher;
+use super::languages::Family;
 use super::probe::{PROCESSOR, Prober, is_for_this_processor};
 use super::template::Template;
 use super::toolchain::{Driver, Tool};
@@ -50,8 +51,13 @@ impl Builder<'_> {
             }
             checks.apply_to(&mut template);
         }
-        if let Some(observed) = language.observed.filter(|_| tool.driver.links()) {
-            observed.apply_to(&mut template, tool.driver);
+        match language.observed {
+            Some(observed) if tool.driver.links() => observed.apply_to(&mut template, tool.driver),
+            Some(_) if language.row.family != Family::Python => {
+                let why = "only gcc, clang and rustc can make an observed build";
+                return Err(BuildFailure::NoToolchain(why.to_owned()));
+            }
+            _ => {}
         }
         match tool.driver {
             // First, so that the user's own `-U` wins.

@@ -41,6 +41,10 @@ pub struct Arguments {
     #[arg(long)]
     likely: bool,
 
+    /// Try only the seed's numbered inputs, and learn nothing from what the solutions do
+    #[arg(long)]
+    no_feedback: bool,
+
     /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
@@ -63,6 +67,7 @@ pub fn execute(arguments: &Arguments) -> Status {
             let options = Options {
                 shard: arguments.shard,
                 keeps_to_likely: arguments.likely,
+                no_feedback: arguments.no_feedback,
                 ..options?
             };
             let options = arguments.assistant.apply(options)?;

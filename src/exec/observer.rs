@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::reuse::{Close, Item, LARGEST_INPUT, Reusable};
 use super::runner::Runner;
 use super::trace::Trace;
 use crate::blob::Blob;
-use crate::build::{Builder, Language, Program};
+use crate::build::{Builder, Dialect, Language, Program};
 use crate::error::{Cancellable, Error, IsCancelled, stop_if};
 use crate::limits::Limits;
 use crate::results::Mode;
@@ -31,6 +32,15 @@ impl Observer {
             program: Reusable::new(program, limits.for_checks()),
             given_up: AtomicUsize::new(0),
         }
+    }
+
+    /// About how many steps it takes in this time. It is the same on every machine.
+    pub fn steps_in(&self, time: Duration) -> u64 {
+        let in_a_millisecond = match self.program.program.dialect {
+            Some(Dialect::Python) => 1000,
+            _ => 100_000,
+        };
+        time.as_millis() as u64 * in_a_millisecond
     }
 
     /// One for each input: `None` where the run failed. A run is ended after `most_steps`.

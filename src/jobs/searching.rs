@@ -35,6 +35,8 @@ pub struct Options {
     pub assistant: Option<super::assistant::Assistant>,
     /// Not even the files that an assistant wrote earlier are used.
     pub ignores_assistant: bool,
+    /// The search has no guided inputs.
+    pub no_feedback: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -56,6 +58,12 @@ impl Options {
         }
     }
 
+    /// Guided inputs depend on timing, so a search that must be repeatable has none.
+    pub(super) fn has_feedback(&self) -> bool {
+        let is_repeatable = self.count.is_some() || self.first.is_some() || self.shard.is_some();
+        !self.no_feedback && !self.is_uniform && !is_repeatable
+    }
+
     /// The command that finds an input of this origin again.
     pub(super) fn command(&self, problem: &Problem, origin: &Origin) -> SearchCommand {
         let seed = Rerun::flag("--seed", &self.seed.to_string());
@@ -68,7 +76,7 @@ impl Options {
                 ("stress", [seed, one.concat()].concat())
             }
             Origin::File(file) => ("shrink", vec![show_path(file), "--may-pass".to_owned()]),
-            Origin::Case(_) | Origin::Unknown => ("stress", seed),
+            Origin::Case(_) | Origin::Guided | Origin::Unknown => ("stress", seed),
         };
         SearchCommand {
             verb,

@@ -33,7 +33,8 @@ pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use statement::{StatedSample, StatementUse};
 pub use stress::{
-    Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem, Unrepeated, Written,
+    Exhausted, FailedTest, Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem,
+    Unrepeated, Written,
 };
 
 use std::fmt;

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::admission::{Admission, Applicant, Batch};
+use super::feedback::{Guide, LONGEST_SMALL, Passed};
+use super::guided::{Guided, Lap};
 use super::objectives::{Objective, Step};
 use super::schedules::{Observation, Schedule};
 use super::seen::Digest;
@@ -23,6 +25,8 @@ use crate::trial::Programs;
 /// A batch is sized to take about this long, so that waking a worker costs next to nothing.
 const BATCH_TIME: Duration = Duration::from_millis(8);
 const LARGEST_BATCH: u64 = 500;
+/// A guide learns from one in this many of the small numbered inputs.
+const LEARNT_FROM: usize = 32;
 
 pub struct Search<'a> {
     pub programs: &'a Programs<'a>,
@@ -33,10 +37,11 @@ pub struct Search<'a> {
 }
 
 /// A search that is under way.
-struct Running<'a> {
-    search: &'a Search<'a>,
-    admission: Admission,
-    started: Instant,
+pub(super) struct Running<'a> {
+    pub search: &'a Search<'a>,
+    guide: Option<&'a Guide<'a>>,
+    pub admission: Admission,
+    pub started: Instant,
     tried: Mutex<Tried>,
     has_found: AtomicBool,
 }
@@ -45,8 +50,14 @@ impl Search<'_> {
     /// Goes on until the objective is met, the budget is spent, or Ctrl-C is pressed. Inputs before
     /// one that meets the objective are still finished, so the number of threads does not matter.
     pub fn run(&self) -> Result<Tally> {
+        self.run_with(None)
+    }
+
+    /// The same, with the guide's inputs between the numbered ones.
+    pub(super) fn run_with(&self, guide: Option<&Guide>) -> Result<Tally> {
         let running = Running {
             search: self,
+            guide,
             admission: Admission::new(self.budget),
             started: Instant::now(),
             tried: Mutex::default(),
@@ -87,7 +98,7 @@ impl Running<'_> {
             budget,
             ..
         } = self.search;
-        let mut size = 1;
+        let (mut size, mut guided) = (1, self.guide.map(Guided::new));
         loop {
             let (started, numbers) = (Instant::now(), self.admission.claim(size));
             if self.is_late(numbers.start) || objective.is_done() {
@@ -95,15 +106,25 @@ impl Running<'_> {
             }
             stop_if(self.is_abandoned(numbers.start))?;
             let batch = self.make(numbers.clone())?;
-            let making_time = started.elapsed();
+            let (making_time, made) = (started.elapsed(), batch.inputs.len());
             let cancelled = self.search.programs.session.cancelled;
             let patience = objective.most_repeats();
             let inputs =
                 (self.admission).admit(batch, numbers.clone(), *schedule, patience, cancelled)?;
             let started = Instant::now();
-            self.try_all(&inputs)?;
+            let passed = self.try_all(&inputs)?;
+            let time = making_time + started.elapsed();
             if !budget.is_serial {
-                size = next_size(numbers.end - numbers.start, making_time + started.elapsed());
+                size = next_size(numbers.end - numbers.start, time);
+            }
+            if let Some(guided) = &mut guided {
+                let lap = Lap {
+                    last_number: numbers.end - 1,
+                    time,
+                    is_barren: inputs.len() * 10 < made,
+                    passed,
+                };
+                guided.follow(self, lap)?;
             }
         }
     }
@@ -146,7 +167,7 @@ impl Running<'_> {
         Ok(batch)
     }
 
-    fn validate(&self, batch: &mut Batch, cancelled: IsCancelled) -> Cancellable<()> {
+    pub fn validate(&self, batch: &mut Batch, cancelled: IsCancelled) -> Cancellable<()> {
         let inputs = Vec::from_iter(batch.inputs.iter().map(|it| &it.numbered.input));
         for (place, validity) in (self
             .search
@@ -173,7 +194,8 @@ impl Running<'_> {
         Ok(())
     }
 
-    fn try_all(&self, admitted: &[Numbered]) -> Result<()> {
+    /// Gives the inputs that a guide is to learn from.
+    pub fn try_all(&self, admitted: &[Numbered]) -> Result<Vec<Passed>> {
         let Search {
             programs,
             objective,
@@ -191,11 +213,16 @@ impl Running<'_> {
             (solution, programs.queue(solution, own.map(|it| &it.input)))
         };
         let mut queues = Vec::from_iter(solutions.into_iter().map(queue_of));
-        let (mut tried, mut counted) = (Tried::default(), 0);
+        let (mut tried, mut counted, mut passed) = (Tried::default(), 0, Vec::new());
         tried.miscounted = unwanted.iter().filter(|it| it.ordinal.is_some()).count() as u64;
         for (place, numbered) in batch.iter().enumerate() {
             let number = numbered.number;
-            if self.is_abandoned(number) || self.is_late(number) || objective.is_done() {
+            let is_needless = numbered.is_guided() && self.is_ending();
+            if self.is_abandoned(number)
+                || self.is_late(number)
+                || objective.is_done()
+                || is_needless
+            {
                 break;
             }
             for (solution, queue) in &mut queues {
@@ -206,7 +233,13 @@ impl Running<'_> {
                 });
             }
             counted += usize::from(numbered.ordinal.is_some());
-            let done = (self.try_one(numbered, &mut queues, &mut tried)).unless_cancelled()?;
+            let is_learnt_from = self.guide.is_some()
+                && (numbered.is_guided()
+                    || place % LEARNT_FROM == 0
+                    || numbered.input.text.len() > LONGEST_SMALL);
+            let lessons = is_learnt_from.then_some(&mut passed);
+            let done =
+                (self.try_one(numbered, &mut queues, &mut tried, lessons)).unless_cancelled()?;
             tried.miscounted += u64::from(done.is_none() && numbered.ordinal.is_some());
         }
         let mut all = lock(&self.tried);
@@ -216,7 +249,7 @@ impl Running<'_> {
         if let (true, Some(last)) = (all.dropped > 40 + 4 * all.whole, batch.last()) {
             self.admission.end_at(last.number);
         }
-        Ok(())
+        Ok(passed)
     }
 
     fn try_one(
@@ -224,6 +257,7 @@ impl Running<'_> {
         numbered: &Numbered,
         queues: &mut [(usize, Queue)],
         tried: &mut Tried,
+        passed: Option<&mut Vec<Passed>>,
     ) -> Cancellable<()> {
         let Search {
             programs,
@@ -231,7 +265,11 @@ impl Running<'_> {
             objective,
             ..
         } = self.search;
-        let cancelled = || self.is_abandoned(numbered.number) || objective.is_unwanted(numbered);
+        let cancelled = || {
+            self.is_abandoned(numbered.number)
+                || objective.is_unwanted(numbered)
+                || (numbered.is_guided() && self.has_found.load(Relaxed))
+        };
         let (mut outcomes, mut time) = (Vec::with_capacity(queues.len()), numbered.making_time);
         let (mut is_whole, mut reference_timed_out) = (true, false);
         for (solution, queue) in queues {
@@ -264,8 +302,14 @@ impl Running<'_> {
             reference_timed_out,
             step,
         });
+        if let Some(passed) = passed.filter(|_| is_whole && !trial.has_fault()) {
+            let stage = self.search.source.stage(numbered.number).index;
+            passed.push(Passed::of(&trial, stage, programs.reference));
+        }
         match step {
-            Step::Illegal => tried.dropped += 1,
+            _ if numbered.is_repeat => {}
+            // Guided inputs seek out odd corners, so their crashes say little about the spec.
+            Step::Illegal => tried.dropped += u64::from(!numbered.is_guided()),
             Step::Excused => tried.miscounted += u64::from(numbered.ordinal.is_some()),
             _ if self.is_abandoned(numbered.number) => {}
             Step::Next | Step::Found => tried.include(numbered, &trial, is_whole),
@@ -316,6 +360,13 @@ impl Running<'_> {
         }
     }
 
+    /// Whether only the inputs that are under way are left.
+    pub fn is_ending(&self) -> bool {
+        self.admission.has_ended_early()
+            || self.is_past_time()
+            || (self.search.programs.session.cancelled)()
+    }
+
     fn is_abandoned(&self, number: u64) -> bool {
         self.admission.is_past_end(number) || (self.search.programs.session.cancelled)()
     }
@@ -331,7 +382,7 @@ impl Running<'_> {
 }
 
 /// At most twice or half the last, so that one odd input does not swing it.
-fn next_size(size: u64, time: Duration) -> u64 {
+pub(super) fn next_size(size: u64, time: Duration) -> u64 {
     let fitting = u128::from(size) * BATCH_TIME.as_nanos() / time.as_nanos().max(1);
     (fitting.clamp((size / 2).into(), (size * 2).into()) as u64).clamp(1, LARGEST_BATCH)
 }

@@ -182,6 +182,7 @@ impl Programs<'_> {
             } => {
                 (failure.input_number, failure.is_mutation) = (Some(number), is_mutation);
             }
+            Origin::Guided => failure.is_guided = true,
             Origin::File(_) | Origin::Unknown => {}
         }
         Ok(failure)

@@ -7,6 +7,7 @@ mod scaling;
 mod slow_inputs;
 mod startup;
 mod stats;
+mod steps;
 mod summary;
 mod timed;
 mod timer;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use crate::problem::Origin;
 use crate::search::sources::Stage;
 use crate::trial::{Doubts, Trial};
 
@@ -22,8 +23,9 @@ pub struct Find {
 
 pub(super) struct Finds {
     pub surest: Option<Find>,
-    /// The number and the doubts of the first failure that gave way to a surer one.
-    pub passed_over: Option<(u64, Doubts)>,
+    /// The number and the doubts of the first failure that gave way to a surer one. A guided
+    /// input has no number.
+    pub passed_over: Option<(Option<u64>, Doubts)>,
     /// Why doubtful inputs were left out, by their stage.
     pub excuses: BTreeMap<usize, String>,
     /// The chance and the number that a failure must beat.
@@ -65,7 +67,10 @@ impl Finds {
         self.raise(chance, find.number);
         let old = (self.surest.replace(find)).filter(|old| old.doubts.chance() < chance);
         if self.passed_over.is_none() {
-            self.passed_over = old.map(|old| (old.number, old.doubts));
+            self.passed_over = old.map(|old| {
+                let is_guided = matches!(old.trial.input.origin, Origin::Guided);
+                ((!is_guided).then_some(old.number), old.doubts)
+            });
         }
     }
 

@@ -22,6 +22,8 @@ const COSTLY: u32 = 4;
 /// Nor is it costly under this: at first, so that a seed repeats on any machine, and then later.
 const CHEAP: [Duration; 2] = [Duration::from_millis(4), Duration::from_micros(100)];
 const EARLY_NUMBERS: u64 = 20_000;
+/// In bytes.
+const TINY: u64 = 64;
 const GRACE: Duration = Duration::from_millis(100);
 /// The percentage of the time for inputs that have no plan.
 const MUTATION_SHARE: u32 = 15;
@@ -99,7 +101,8 @@ impl<'a> Pacer<'a> {
     }
 
     fn size(&self, numbered: &Numbered) -> Size {
-        (self.planned_size(numbered.number)).unwrap_or(Size::Bytes(numbered.input.text.len()))
+        let planned = (self.planned_size(numbered.number)).filter(|_| !numbered.is_guided());
+        planned.unwrap_or(Size::Bytes(numbered.input.text.len()))
     }
 
     fn planned_size(&self, number: u64) -> Option<Size> {
@@ -164,8 +167,17 @@ impl Schedule for Pacer<'_> {
     }
 
     fn spares_reference(&self, numbered: &Numbered) -> bool {
+        // A guided input has no plan to compare. One that is tiny may differ in its values alone.
+        let is_as_long = || {
+            let bytes = numbered.input.text.len();
+            bytes > TINY
+                && self
+                    .reference_limit()
+                    .is_some_and(|limit| limit < 2 * bytes)
+        };
         self.is_reference_slow.load(Relaxed)
-            && self.is_too_hard(numbered.number, self.size(numbered))
+            && (self.is_too_hard(numbered.number, self.size(numbered))
+                || (numbered.is_guided() && is_as_long()))
     }
 
     fn reference_starts(&self, numbered: &Numbered) {
@@ -181,9 +193,11 @@ impl Schedule for Pacer<'_> {
 
     fn observe(&self, seen: Observation) {
         let number = seen.numbered.number;
-        let cost = &self.costs[self.class(number, self.source.plan(number))];
-        (cost.nanoseconds).fetch_add(seen.time.as_nanos() as u64, Relaxed);
-        cost.inputs.fetch_add(1, Relaxed);
+        if !seen.numbered.is_guided() {
+            let cost = &self.costs[self.class(number, self.source.plan(number))];
+            (cost.nanoseconds).fetch_add(seen.time.as_nanos() as u64, Relaxed);
+            cost.inputs.fetch_add(1, Relaxed);
+        }
         if seen.step == Step::Found {
             self.found_at.get_or_init(Instant::now);
         }

@@ -29,6 +29,8 @@ pub struct HeavyOptions {
 
 impl SizeLevel {
     pub const BOTTOM: Self = Self(0);
+    /// A few thousand, where the top is 200,000.
+    pub const MIDDLE: Self = Self(1 << 55);
     pub const TOP: Self = Self(1 << 60);
 
     /// Long strides at first, for ranges such as 1 to 10^18; short ones near the top.
