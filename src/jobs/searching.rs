@@ -94,7 +94,7 @@ impl Options {
     }
 
     /// The command that searches again with the user's own solutions, and these flags too.
-    pub(super) fn search_again(&self, problem: &Problem, more: &[String]) -> String {
+    fn search_again(&self, problem: &Problem, more: &[String]) -> String {
         let mut flags = [&self.flags(problem), more].concat();
         flags.extend((!self.save).then(|| "--no-save".to_owned()));
         let own = (problem.solutions.iter())
@@ -138,6 +138,11 @@ pub(super) fn for_each(
         let suspicion = report.alone.iter_mut().flat_map(|it| &mut it.suspicion);
         for failure in report.failures.iter_mut().chain(suspicion) {
             failure.rule_out = options.rule_out(&problem, failure);
+            // `run` knows neither the checks nor a model's programs. A search tries known cases first.
+            let needs_search = failure.check.is_some() || problem.by_model.judges();
+            if needs_search && (failure.saved.is_some() || failure.case.is_some()) {
+                failure.rerun = Some(options.search_again(&problem, &[]));
+            }
         }
         report.sanitized = explain::sanitized(&problem);
         // An inference has told of the samples that it read.
@@ -227,12 +232,13 @@ pub(super) fn spec_stages(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Stages>> {
-    let inferred = super::infer::for_problem(
-        session,
-        problem,
-        options.constraints.as_ref(),
-        options.witnesses,
-    )?;
+    let witnesses = match options.witnesses {
+        // The faults of the one solution under test are no signs that an input is illegal.
+        Witnesses::Checked if problem.solutions.len() == 1 => Witnesses::None,
+        witnesses => witnesses,
+    };
+    let inferred =
+        super::infer::for_problem(session, problem, options.constraints.as_ref(), witnesses)?;
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());
     report.guessed_bounds = (inferred.as_ref()).map_or(Vec::new(), |it| it.draft.bounds());
     if !report.guessed_bounds.is_empty() {

@@ -26,6 +26,7 @@ pub fn shrink(
         let has_wrong_ones =
             (problem.solutions.iter()).any(|it| !it.is_meant_right() && !it.is_named);
         searching::choose_solutions(problem, report);
+        let _drafts = super::assistant::complete(session, problem, options, report)?;
         let stages = searching::spec_stages(session, problem, options, report)?;
         let stages = stages.ok_or_else(|| Error::new(problem.no_spec_found()))?;
         let loosened = stages.loosened_for(&input.text)?;
@@ -36,10 +37,12 @@ pub fn shrink(
                 .help("only an input that keeps to the spec can be shrunk")
                 .into());
         }
-        let Some(programs) = searching::programs(session, problem, Some(&stages), options, report)?
+        let Some(mut programs) =
+            searching::programs(session, problem, Some(&stages), options, report)?
         else {
             return Ok(());
         };
+        programs.check_if_alone()?;
         if let Validity::Invalid(message) | Validity::Unknown(message) =
             programs.validity(&input, session.cancelled)?
         {

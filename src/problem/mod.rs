@@ -73,6 +73,13 @@ pub struct ByModel {
     pub has_checker: bool,
 }
 
+impl ByModel {
+    /// Whether a model's program has a say in which outputs are right.
+    pub fn judges(&self) -> bool {
+        !self.brute_forces.is_empty() || self.has_checker
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,

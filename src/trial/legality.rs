@@ -272,6 +272,9 @@ impl<'a> Programs<'a> {
         cancelled: IsCancelled,
     ) -> Cancellable<Doubts> {
         doubts.one_answer = self.one_answer(trial);
+        if doubts.legality() == Legality::Likely {
+            doubts.objection = self.beyond_samples(trial);
+        }
         let witnesses = (self.witnesses.as_ref()).filter(|_| !doubts.is_checked);
         if let (Some(witnesses), None) = (witnesses, &doubts.objection) {
             let name = witnesses.first.name();

@@ -24,8 +24,7 @@ impl Programs<'_> {
         O: Clone + AsRef<Outcome>,
     {
         // `run` would hold solutions to a model's answer, and not say whose it is.
-        let by_model = &self.problem.by_model;
-        let is_models = !by_model.brute_forces.is_empty() || by_model.has_checker;
+        let is_models = self.problem.by_model.judges();
         let first = *trial.supporters.first().filter(|_| !is_models)?;
         let has_run = |&solution: &usize| trial.run_of(solution).is_some();
         let have_all_run =

@@ -81,6 +81,22 @@ fn a_variable_that_is_never_set_is_found_and_valgrind_names_its_line() {
 }
 
 #[test]
+fn an_array_that_fits_the_samples_is_only_suspected() {
+    need!("gcc");
+    let w = Workspace::empty();
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { char *s = malloc(9); scanf(\"%s\", s); puts(s); }";
+    w.write("mine.c", source);
+    w.case("sample1", "abcdefg\n", "abcdefg\n");
+    w.case("sample2", "zyx\n", "zyx\n");
+    w.run("stress mine.c --seed 1 --count 200")
+        .exits(2)
+        .says("may be no fault");
+    w.write("long.in", "abcdefghijk\n");
+    let shrunk = w.json("shrink mine.c long.in --no-save").exits(1).failure();
+    assert_eq!(shrunk["input_bytes"], 10);
+}
+
+#[test]
 fn a_fault_on_an_input_that_is_only_guessed_accuses_nobody() {
     need!("gcc");
     let w = Workspace::empty();

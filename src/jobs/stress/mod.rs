@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use super::searching::{self, Options};
 use crate::error::{Cancellable, Result};
-use crate::infer::{Stages, Witnesses};
+use crate::infer::Stages;
 use crate::problem::{Case, Fingerprint, Origin, Problem};
 use crate::results::{
-    Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
+    Check, Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
 };
 use crate::search::objectives::{find_failure, has_several_answers};
 use crate::search::sources::{FromStages, Source};
@@ -69,12 +69,6 @@ fn stress_problem(
     }
     searching::choose_solutions(problem, report);
     let _drafts = super::assistant::complete(session, problem, options, report)?;
-    let mut options = options.clone();
-    if problem.solutions.len() == 1 {
-        // Its own faults must not be taken for signs that an input is illegal.
-        options.witnesses = Witnesses::None;
-    }
-    let options = &options;
     let stages = searching::spec_stages(session, problem, options, report)?;
     let (problem, stages) = (&*problem, stages.as_ref());
     let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
@@ -85,12 +79,7 @@ fn stress_problem(
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
-        if let Some(solution) = programs
-            .only_solution()
-            .filter(|_| !problem.jury.is_interactive())
-        {
-            programs.check_alone(solution)?;
-        }
+        programs.check_if_alone()?;
         let mut stress = Stress {
             programs: &programs,
             source: &*source,
@@ -100,7 +89,7 @@ fn stress_problem(
             suspicion: None,
         };
         let done = stress.run().and_then(|()| stress.name_failed_tests());
-stress.finish();
+        stress.finish();
         searching::report_modes(&programs, report);
         report.generator = source.program();
         return done;
@@ -238,7 +227,14 @@ impl Stress<'_> {
     fn name_failed_tests(&mut self) -> Cancellable<()> {
         // A limit is passed by all the tests together.
         let is_of_one = |it: &&mut Failure| it.verdict.has_output() || it.verdict == Verdict::Re;
-        for failure in self.report.failures.iter_mut().filter(is_of_one) {
+        let is_unnamed = |it: &&mut Failure| it.check != Some(Check::TestsApart);
+        for failure in self
+            .report
+            .failures
+            .iter_mut()
+            .filter(is_of_one)
+            .filter(is_unnamed)
+        {
             if let Some((stages, input)) = self.stages.zip(failure.whole_input.as_ref()) {
                 failure.failed_test = failed_test(self.programs, stages, input)?;
             }
@@ -263,18 +259,11 @@ impl Stress<'_> {
         Ok(())
     }
 
-    fn record(&mut self, mut failure: Failure) {
+    fn record(&mut self, failure: Failure) {
         if failure.is_suspicion() {
             let known = self.suspicion.take().into_iter();
             self.suspicion = known.chain([failure]).min_by_key(Failure::doubtfulness);
             return;
-        }
-        let (problem, by_model) = (self.programs.problem, &self.programs.problem.by_model);
-        // `run` knows neither the checks nor a model's programs. A search tries known cases first.
-        let needs_search =
-            failure.check.is_some() || !by_model.brute_forces.is_empty() || by_model.has_checker;
-        if needs_search && (failure.saved.is_some() || failure.case.is_some()) {
-            failure.rerun = Some(self.options.search_again(problem, &[]));
         }
         self.report.failures.push(failure);
     }

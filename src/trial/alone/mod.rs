@@ -7,10 +7,12 @@
 //! | state that leaks from one test of an input to the next | `tests_apart.rs` |
 //! | outputs that depend on the build or on chance | `outputs.rs` |
 //! | the signs in a source that such outputs may all be right | `habits.rs` |
+//! | whether an input is larger than any that is known to be legal | `extent.rs` |
 //! | the inputs to show if nothing is found | `examples.rs` |
 
 mod checked;
 mod examples;
+mod extent;
 mod habits;
 mod outputs;
 mod tests_apart;
@@ -58,6 +60,8 @@ pub(super) struct Alone<'a> {
     splits_tests: bool,
     /// Why two different outputs might both be right, to follow "the solution".
     pub may_vary: Option<&'static str>,
+    /// That of the samples, if nothing else shows the bounds.
+    known_extent: Option<extent::Extent>,
     examples: Option<Examples>,
     /// By the digest of the input. Fresh processes have shown each.
     findings: Mutex<HashMap<blake3::Hash, Finding>>,
@@ -79,8 +83,14 @@ pub(super) struct Finding {
 }
 
 impl<'a> Programs<'a> {
-    /// From now on, each run of this solution that passes is checked in the ways that need no answer.
-    pub fn check_alone(&mut self, solution: usize) -> Cancellable<()> {
+    /// If the user has only one solution, each run of it that passes is checked from now on.
+    pub fn check_if_alone(&mut self) -> Cancellable<()> {
+        let Some(solution) = self
+            .only_solution()
+            .filter(|_| !self.problem.jury.is_interactive())
+        else {
+            return Ok(());
+        };
         let (session, problem, own) = (self.session, self.problem, self.solution(solution));
         let read = |file| Some(decode(&std::fs::read(file).ok()?).into_owned());
         let source = String::from_iter(own.source.files().into_iter().filter_map(read));
@@ -115,7 +125,12 @@ impl<'a> Programs<'a> {
         let is_native = self.program(solution).program.dialect == Some(Dialect::Sanitizer);
         let allows_several =
             (problem.statement.as_ref()).is_some_and(|it| it.used.any_answer.is_some());
+        let is_guessed = problem.has_inferred_spec()
+            && problem.statement.is_none()
+            && problem.constraints_flag().is_empty();
+        let extents = samples.iter().map(|it| extent::of(&it.input.text));
         self.alone = Some(Alone {
+            known_extent: extent::widest(extents).filter(|_| is_guessed),
             solution,
             compares_builds: checked.is_some() && is_native && !habits::knows_its_build(&source),
             compares_outputs: !allows_several,

@@ -129,18 +129,23 @@ fn joined(outputs: &[Blob], whole: &Blob) -> Cancellable<(Blob, usize)> {
 fn renumbered(outputs: &[String], whole: &str) -> (String, usize) {
     let (mut theirs, mut joined, mut odd_test) = (whole.split_whitespace(), String::new(), None);
     for (output, test) in outputs.iter().zip(1..) {
-        let has_label = output.split_whitespace().nth(1).is_some() || output.contains([':', '#']);
+        // Only one token can be its number, and the last is the answer unless it looks like a label.
+        let (mut has_number, mut rest) = (false, output.trim());
         for piece in output.split_inclusive(char::is_whitespace) {
             let token = piece.trim_end();
             let other = (!token.is_empty()).then(|| theirs.next()).flatten();
+            rest = rest.strip_prefix(token).unwrap_or(rest).trim_start();
+            let may_be_number = !has_number && (!rest.is_empty() || token.contains([':', '#']));
             let is_numbered = |other: &&str| {
                 let mut firsts = [("1", test), ("0", test - 1)].into_iter();
-                has_label
-                    && firsts.any(|(first, own): (_, usize)| {
-                        token.replacen(first, &own.to_string(), 1) == **other
-                    })
+                firsts.any(|(first, own): (_, usize)| {
+                    token.replacen(first, &own.to_string(), 1) == **other
+                })
             };
-            let kept = other.filter(is_numbered).unwrap_or(token);
+            let kept = other
+                .filter(|it| may_be_number && is_numbered(it))
+                .unwrap_or(token);
+            has_number |= kept != token;
             if !token.is_empty() && Some(kept) != other {
                 odd_test.get_or_insert(test);
             }
