@@ -168,6 +168,17 @@ fn a_solution_that_picks_one_of_several_answers_is_not_accused() {
 }
 
 #[test]
+fn where_any_answer_will_do_one_that_is_not_the_sample_s_is_no_failure() {
+    let w = Workspace::empty();
+    let page = "Input\nAn integer n (1 ≤ n ≤ 9).\nOutput\nPrint a number above n. \
+        If there are multiple answers, print any of them.\nExamples\nInput\n4\nOutput\n5\n";
+    w.write("statement.txt", page);
+    w.script("mine.sh", "echo 9$$");
+    let problem = search(&w, "mine.sh").exits(2).problem();
+    assert_eq!(problem["alone"]["suspicion"]["case"], "sample1");
+}
+
+#[test]
 fn an_answer_that_changes_from_run_to_run_is_a_failure() {
     let w = Workspace::with_spec(
         "n: int(1, 9)",

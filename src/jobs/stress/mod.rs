@@ -260,7 +260,12 @@ impl Stress<'_> {
     }
 
     fn record(&mut self, failure: Failure) {
-        if failure.is_suspicion() {
+        // With no other solution, an output that is not a sample's may be one of several answers.
+        let may_be_right = self.programs.runnable.len() == 1
+            && self.programs.may_vary_alone()
+            && failure.verdict.is_wrong_output()
+            && failure.legality == Some(Legality::Doubtful);
+        if failure.is_suspicion() || may_be_right {
             let known = self.suspicion.take().into_iter();
             self.suspicion = known.chain([failure]).min_by_key(Failure::doubtfulness);
             return;

@@ -92,6 +92,9 @@ impl<'a> Programs<'a> {
             return Ok(());
         };
         let (session, problem, own) = (self.session, self.problem, self.solution(solution));
+        let Some(samples) = self.passed_samples(solution)? else {
+            return Ok(());
+        };
         let read = |file| Some(decode(&std::fs::read(file).ok()?).into_owned());
         let source = String::from_iter(own.source.files().into_iter().filter_map(read));
         (session.emit)(Event::Building {
@@ -104,23 +107,11 @@ impl<'a> Programs<'a> {
                 || (self.runnable.len() == 1).then(|| Examples::new(session, problem, own)),
             )
         });
-        let mut samples = Vec::new();
-        let small = (problem.samples()).filter(|it| it.input.size() <= LARGEST_SAMPLE);
-        for case in small.take(MOST_SAMPLES) {
-            // A case that cannot be read is reported by whoever needs it.
-            let Ok(input) = Input::of_case(case) else {
-                continue;
-            };
-            let trial = self.try_fresh(&[solution], &input, session.cancelled)?;
-            if trial.has_fault() {
-                // Known cases that fail end the search, and each timeout would be waited for twice.
-                break;
-            } else if let (Some(checked), Verdict::Ac) =
-                (&mut checked, trial.runs[0].ruling.verdict)
-            {
-                checked.learn_from_sample(&input.text)?;
-            }
-            samples.push(trial);
+        for trial in samples
+            .iter()
+            .filter(|it| it.runs[0].ruling.verdict == Verdict::Ac)
+        {
+            (checked.iter_mut()).try_for_each(|it| it.learn_from_sample(&trial.input.text))?;
         }
         let is_native = self.program(solution).program.dialect == Some(Dialect::Sanitizer);
         let allows_several =
@@ -142,6 +133,34 @@ impl<'a> Programs<'a> {
             most_used: Mutex::default(),
         });
         Ok(())
+    }
+
+    /// The solution's trials on the small cases that it passes. `None` if it fails a sample, since
+    /// that failure is reported at once, and must not wait for more builds.
+    fn passed_samples(&self, solution: usize) -> Cancellable<Option<Vec<Trial>>> {
+        let mut cases = Vec::from_iter(self.problem.samples());
+        let has_named = cases.iter().any(|it| it.is_named_sample());
+        cases.retain(|it| it.input.size() <= LARGEST_SAMPLE);
+        cases.sort_by_key(|it| !it.is_named_sample());
+        let mut trials = Vec::new();
+        // A case that cannot be read is reported by whoever needs it.
+        for input in cases
+            .into_iter()
+            .take(MOST_SAMPLES)
+            .flat_map(Input::of_case)
+        {
+            let trial = self.try_fresh(&[solution], &input, self.session.cancelled)?;
+            let is_sample = input.answer.is_some()
+                && input
+                    .case()
+                    .is_some_and(|it| it.is_named_sample() == has_named);
+            if !trial.has_fault() {
+                trials.push(trial);
+            } else if self.one_answer(&trial).is_none() {
+                return Ok((!is_sample).then_some(trials));
+            }
+        }
+        Ok(Some(trials))
     }
 
     /// Turns a pass into a failure, if a check finds a fault.
@@ -239,16 +258,23 @@ impl<'a> Programs<'a> {
 
     /// Adds what a check found to the fault of that solution.
     pub(super) fn add_finding(&self, trial: &Trial, solution: usize, fault: &mut Fault) {
-        let is_own = self
-            .alone
-            .as_ref()
-            .is_some_and(|it| it.solution == solution);
-        let Some(finding) = self.finding(trial).filter(|_| is_own) else {
+        let Some(alone) = self.alone.as_ref().filter(|it| it.solution == solution) else {
+            return;
+        };
+        let (session, input) = (self.session, &trial.input.text);
+        let Some(finding) = self.finding(trial) else {
+            // This spares the hint a build of its own, and is not misled by a hash.
+            let wants_hint = !session.settings.no_explain && !fault.verdict.is_over_limit();
+            let checked = alone.checked.as_ref().filter(|_| wants_hint);
+            if let Some(Ok(Seen::Fault(cause))) =
+                checked.map(|it| it.run(input, true, session.cancelled))
+            {
+                fault.evidence.explanation = Some(cause);
+            }
             return;
         };
         let is_junk = |it: &Explanation| JUNK.iter().any(|junk| it.cause.contains(junk));
         let may_be_unset = finding.explanation.as_ref().is_none_or(is_junk);
-        let (session, input) = (self.session, &trial.input.text);
         let unset = (may_be_unset && !session.settings.no_explain)
             .then(|| explain::unset_value(session, self.problem, self.solution(solution), input));
         let evidence = &mut fault.evidence;
