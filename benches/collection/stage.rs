@@ -99,6 +99,7 @@ impl<'a> Stage<'a> {
             .env("CROSSCHECK_NO_EXPLAIN", "1")
             // The user's own assistant must take no part.
             .env("XDG_CONFIG_HOME", self.workspace.path("config"))
+            .env("CROSSCHECK_NO_BACKGROUND", "1")
             .stdin(Stdio::null())
             .stdout(File::create(&stdout).expect("a writable file"))
             .stderr(File::create(&stderr).expect("a writable file"))

@@ -27,6 +27,7 @@ mod judges;
 mod languages;
 mod observed;
 mod own_files;
+mod precompiled;
 mod probe;
 mod program;
 mod runtime_files;
@@ -46,6 +47,7 @@ pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
 pub use observed::Observed;
+pub use precompiled::precompile_in_background;
 pub use program::{FileUse, Program};
 
 use std::collections::BTreeSet;

@@ -53,6 +53,7 @@ mod settings;
 mod shards;
 mod shipped;
 mod shrink;
+mod statement;
 mod stress;
 mod support;
 mod terminal_output;
