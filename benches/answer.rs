@@ -47,7 +47,12 @@ fn seconds(workspace: &Workspace, script: &str) -> f64 {
 /// Waits until the headers are precompiled, as they are by the time that a user has made an edit.
 fn wait_for_background(workspace: &Workspace) {
     let script = r#"for entry in .cache/builds/*; do flock -ns "$entry" true || exit 1; done"#;
-    let is_idle = || workspace.shell(script).status().is_ok_and(|it| it.success());
+    let is_idle = || {
+        workspace
+            .shell(script)
+            .status()
+            .is_ok_and(|it| it.success())
+    };
     loop {
         sleep(Duration::from_millis(300));
         if is_idle() {
@@ -70,7 +75,11 @@ fn main() {
             stress / plain
         };
         let one = "g++ -O2 mine.cpp -o mine";
-        let first = ratio("", 0, "g++ -O2 mine.cpp -o mine && g++ -O2 theirs.cpp -o theirs");
+        let first = ratio(
+            "",
+            0,
+            "g++ -O2 mine.cpp -o mine && g++ -O2 theirs.cpp -o theirs",
+        );
         let edited = ratio("", 1, one);
         ratio(PRAGMA, 2, one);
         [first, edited, ratio(PRAGMA, 3, one)]

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::assistant::AssistantFlags;
 use super::inputs::{Inputs, OnFailure};
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
@@ -14,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   crosscheck stress mine.py theirs.cpp      infers a spec from the samples here
   crosscheck stress mine.py theirs.cpp --statement problem.txt
+  crosscheck stress mine.cpp                finds what needs no second solution
   crosscheck stress puyo-puyo -s bfs.rs -s count_groups
   crosscheck stress mine.cpp brute.py --spec input.spec --reference brute.py
   crosscheck stress mine.cpp theirs.py --gen gen.py";
@@ -32,10 +34,16 @@ pub struct Arguments {
     inputs: Inputs,
     #[command(flatten)]
     on_failure: OnFailure,
+    #[command(flatten)]
+    assistant: AssistantFlags,
 
     /// Under an inferred spec, try only the inputs that are likely to be legal
     #[arg(long)]
     likely: bool,
+
+    /// Try only the seed's numbered inputs, and learn nothing from what the solutions do
+    #[arg(long)]
+    no_feedback: bool,
 
     /// Run the I-th of N parts of the seed's inputs; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N", requires = "seed")]
@@ -59,8 +67,10 @@ pub fn execute(arguments: &Arguments) -> Status {
             let options = Options {
                 shard: arguments.shard,
                 keeps_to_likely: arguments.likely,
+                no_feedback: arguments.no_feedback,
                 ..options?
             };
+            let options = arguments.assistant.apply(options)?;
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))
         },
     )

@@ -22,10 +22,15 @@ impl Ahead {
         let trusted = problem.trusted().map(|it| it.solutions[0]);
         let is_worthwhile =
             explains && session.threads() > 1 && problem.solutions.len() <= MOST_SOLUTIONS;
+        // A solution that is alone gets its hint from the build that checks each of its runs.
+        let checked = |source: &Source| match problem.solutions.len() + problem.unselected.len() {
+            1 => source.checked_thoroughly().into_iter().next(),
+            _ => source.checked(),
+        };
         let suspects = (problem.solutions.iter().enumerate())
             .filter(|(at, _)| is_worthwhile && Some(*at) != trusted)
             .filter(|(_, it)| it.is_named || it.is_meant_right())
-            .filter_map(|(_, it)| Some((it.source.checked()?, it.source.clone())));
+            .filter_map(|(_, it)| Some((checked(&it.source)?, it.source.clone())));
         let (mut sources, ordinary): (Vec<_>, Vec<_>) = suspects.unzip();
         sources.retain(|_| !session.settings.no_explain);
         sources.extend(ordinary);

@@ -2,6 +2,7 @@
 //! again in a checked build. Nothing here can fail or change a verdict; at worst there is no hint.
 
 mod ahead;
+mod findings;
 mod locate;
 mod native;
 mod rerun;
@@ -10,10 +11,13 @@ mod sanitize;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unset;
 mod wording;
 
 pub use ahead::Ahead;
+pub use findings::{Finding, findings};
 pub use sanitize::{sanitize, sanitized, unchecked_runs};
+pub use unset::unset_value;
 
 use rayon::prelude::*;
 

@@ -32,6 +32,11 @@ pub struct Options {
     pub keeps_to_likely: bool,
     /// The first inputs of an inferred spec are those that are nearest to the samples.
     pub starts_near: bool,
+    pub assistant: Option<super::assistant::Assistant>,
+    /// Not even the files that an assistant wrote earlier are used.
+    pub ignores_assistant: bool,
+    /// The search has no guided inputs.
+    pub no_feedback: bool,
     pub shrink_time: Duration,
     pub save: bool,
     /// Failures are explained, as they are not under `gen`.
@@ -53,6 +58,12 @@ impl Options {
         }
     }
 
+    /// Guided inputs depend on timing, so a search that must be repeatable has none.
+    pub(super) fn has_feedback(&self) -> bool {
+        let is_repeatable = self.count.is_some() || self.first.is_some() || self.shard.is_some();
+        !self.no_feedback && !self.is_uniform && !is_repeatable
+    }
+
     /// The command that finds an input of this origin again.
     pub(super) fn command(&self, problem: &Problem, origin: &Origin) -> SearchCommand {
         let seed = Rerun::flag("--seed", &self.seed.to_string());
@@ -65,7 +76,7 @@ impl Options {
                 ("stress", [seed, one.concat()].concat())
             }
             Origin::File(file) => ("shrink", vec![show_path(file), "--may-pass".to_owned()]),
-            Origin::Case(_) | Origin::Unknown => ("stress", seed),
+            Origin::Case(_) | Origin::Guided | Origin::Unknown => ("stress", seed),
         };
         SearchCommand {
             verb,
@@ -82,17 +93,24 @@ impl Options {
         flags
     }
 
+    /// The command that searches again with the user's own solutions, and these flags too.
+    fn search_again(&self, problem: &Problem, more: &[String]) -> String {
+        let mut flags = [&self.flags(problem), more].concat();
+        flags.extend((!self.save).then(|| "--no-save".to_owned()));
+        let own = (problem.solutions.iter())
+            .filter(|it| !problem.by_model.brute_forces.contains(&it.name));
+        let names = Vec::from_iter(own.map(|it| &*it.name));
+        problem.rerun.command("stress", &names, &flags)
+    }
+
     /// The command that searches again, and keeps away from a doubtful input.
     fn rule_out(&self, problem: &Problem, failure: &Failure) -> Option<String> {
-        let mut flags = self.flags(problem);
+        let flags = self.flags(problem);
         let against = &failure.flags_against[..];
         if against.is_empty() || flags.windows(against.len()).any(|given| given == against) {
             return None;
         }
-        flags.extend_from_slice(against);
-        flags.extend((!self.save).then(|| "--no-save".to_owned()));
-        let names = Vec::from_iter(problem.solutions.iter().map(|it| &*it.name));
-        Some(problem.rerun.command("stress", &names, &flags))
+        Some(self.search_again(problem, against))
     }
 }
 
@@ -134,13 +152,21 @@ fn report_on(
     notices.extend(problem.package.iter().flat_map(|it| it.unchecked.clone()));
     job(problem, &mut report).unless_cancelled()?;
     report.failures.sort_by_key(Failure::doubtfulness);
-    for failure in &mut report.failures {
+    let suspicion = report.alone.iter_mut().flat_map(|it| &mut it.suspicion);
+    for failure in report.failures.iter_mut().chain(suspicion) {
         failure.rule_out = options.rule_out(problem, failure);
+        // `run` knows neither the checks nor a model's programs. A search tries known cases first.
+        let needs_search = failure.check.is_some() || problem.by_model.judges();
+        if needs_search && (failure.saved.is_some() || failure.case.is_some()) {
+            failure.rerun = Some(options.search_again(problem, &[]));
+        }
     }
     report.sanitized = explain::sanitized(problem);
     // An inference has told of the samples that it read.
     if report.inferred.is_none() {
-        report.warnings.extend(remarks_on(&problem.cases, |_| false));
+        report
+            .warnings
+            .extend(remarks_on(&problem.cases, |_| false));
     }
     let is_unproven =
         !report.errors.is_empty() || report.failures.iter().any(|f| f.verdict == Verdict::Je);
@@ -160,10 +186,15 @@ fn to_explain<'a>(problem: &'a Problem, failures: &'a mut [Failure]) -> Vec<Unex
     for Failure {
         whole_input,
         faults,
+        check,
         ..
     } in failures
     {
-        all.extend(faults.iter_mut().filter_map(|fault| {
+        // A checked build has had its say already.
+        let faults = faults
+            .iter_mut()
+            .filter(|it| check.is_none() || it.evidence.explanation.is_some());
+        all.extend(faults.filter_map(|fault| {
             Some(Unexplained {
                 solution: (problem.solutions.iter()).find(|it| it.name == fault.program)?,
                 verdict: fault.verdict,
@@ -208,12 +239,13 @@ pub(super) fn spec_stages(
     options: &Options,
     report: &mut StressProblem,
 ) -> Result<Option<Stages>> {
-    let inferred = super::infer::for_problem(
-        session,
-        problem,
-        options.constraints.as_ref(),
-        options.witnesses,
-    )?;
+    let witnesses = match options.witnesses {
+        // The faults of the one solution under test are no signs that an input is illegal.
+        Witnesses::Checked if problem.solutions.len() == 1 => Witnesses::None,
+        witnesses => witnesses,
+    };
+    let inferred =
+        super::infer::for_problem(session, problem, options.constraints.as_ref(), witnesses)?;
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());
     report.guessed_bounds = (inferred.as_ref()).map_or(Vec::new(), |it| it.draft.bounds());
     if !report.guessed_bounds.is_empty() {

@@ -1,8 +1,10 @@
 //! What `stress` shows: the answer first, then enough to act on, then the next command.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, explanation, files};
-use crate::results::{Failure, Fault, Legality, Status, StressProblem, StressReport, Verdict};
+use super::{allowances, alone, assistant, evidence, explanation, files};
+use crate::results::{
+    Explained, Failure, Fault, Legality, Status, StressProblem, StressReport, Verdict,
+};
 use crate::text::{count, grouped, list};
 use crate::units::show_size;
 
@@ -27,6 +29,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
     }
     super::statement::show(page, problem.statement.as_ref());
     witness(page, problem);
+    assistant::show(page, problem);
     explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
@@ -84,7 +87,36 @@ pub fn clean_result(page: &mut Page, problem: &StressProblem) {
         .chain(problem.sizes.bytes.map(|ends| span(ends.map(show_size))))
         .collect();
     page.paragraph(0, &format!("sizes: {}", sizes.join(", ")));
-    page.blank();
+    if let Some(space) = &problem.exhausted {
+        let which = match &space.limits[..] {
+            [] if problem.inferred.is_some() => "that the likely spec allows".to_owned(),
+            [] => "that the spec allows".to_owned(),
+            [one] => format!("with {one}"),
+            [most @ .., last] => format!("with {} and {last}", most.join(", ")),
+        };
+        let inputs = count(space.inputs, "input");
+        page.paragraph(0, &format!("every input {which} passes ({inputs})"));
+    }
+    match &problem.alone {
+        Some(alone) => alone::clean_result(page, alone),
+        None => page.blank(),
+    }
+    if let Some(suspicion) = problem.alone.iter().flat_map(|it| &it.suspicion).next() {
+        page.sentence(
+            0,
+            Line::new(WARY.bold(), "this may be no fault, so it is not a failure:"),
+        );
+        failure(page, problem, suspicion);
+        for fault in &suspicion.faults {
+            let explained = (fault.evidence.explanation.as_ref()).map(|explanation| Explained {
+                solution: &fault.program,
+                verdict: fault.verdict,
+                case: None,
+                explanation,
+            });
+            explained.inspect(|&it| explanation::show(page, it));
+        }
+    }
 }
 
 /// Where the input came from, to follow a verdict.
@@ -102,6 +134,7 @@ pub fn origin(problem: &StressProblem, failure: &Failure) -> String {
                 problem.seed
             )
         }
+        None if failure.is_guided => " on a guided input".to_owned(),
         None if failure.was_replayed => " on a counterexample that was saved earlier".to_owned(),
         None => (failure.case.iter().map(|case| format!(" on case {case}"))).collect(),
     }
@@ -136,6 +169,10 @@ fn failure(page: &mut Page, problem: &StressProblem, failure: &Failure) {
         }
     }
     page.blank();
+    if let Some(test) = failure.failed_test {
+        let (number, of) = (grouped(test.number), grouped(test.of));
+        page.paragraph(0, &format!("test {number} of {of} is the first that fails"));
+    }
     legality(page, problem, failure);
     rule_out(page, failure);
     if !failure.assumptions.is_empty() {
@@ -155,10 +192,11 @@ pub fn legality(page: &mut Page, problem: &StressProblem, failure: &Failure) {
     match failure.legality {
         Some(Legality::Doubtful) => {
             let may_vary = (problem.statement.as_ref()).is_some_and(|it| it.any_answer.is_some());
-            let advice = match may_vary && failure.verdict.is_wrong_output() {
-                true => ": this input shows a failure only if",
-                false => ": this input is legal only if",
-            };
+            let advice =
+                match (may_vary || failure.check.is_some()) && failure.verdict.is_wrong_output() {
+                    true => ": this input shows a failure only if",
+                    false => ": this input is legal only if",
+                };
             page.sentence(0, Line::new(WARY.bold(), "doubtful").then(PLAIN, advice));
             for assumption in &failure.assumptions {
                 page.sentence(2, Line::new(WARY, assumption));
@@ -361,7 +399,7 @@ pub fn conclusion(page: &mut Page, report: &StressReport) {
                 .then(PLAIN, format!(": {}", parts.join("; ")))
                 .then(WARY, if is_doubtful { doubt } else { "" })
         }
-        _ => evidence::no_result(report),
+        _ => return page.sentence(0, evidence::no_result(report)),
     };
-    page.sentence(0, line);
+    page.sentence(0, line.then(WARY, assistant::caveat(&report.problems)));
 }

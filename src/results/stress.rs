@@ -45,6 +45,16 @@ pub struct StressProblem {
     pub witness: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statement: Option<super::StatementUse>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assistant: Option<super::Assistance>,
+    /// Present if the user has only one solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alone: Option<super::Alone>,
+    /// How many of `inputs` were guided.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub guided_inputs: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exhausted: Option<Exhausted>,
     pub sizes: Sizes,
     pub solutions: Vec<ProgramMode>,
     /// The solutions whose toolchain is missing.
@@ -61,6 +71,25 @@ pub struct StressProblem {
     pub written: Option<Written>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// A space of small inputs, every one of which passed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exhausted {
+    /// Such as `n ≤ 4`. With none, the space is all that the spec allows.
+    pub limits: Vec<String>,
+    pub inputs: u64,
+}
+
+/// The first test that fails in an input of several, counted from 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FailedTest {
+    pub number: u64,
+    pub of: u64,
 }
 
 impl StressProblem {
@@ -154,6 +183,9 @@ pub struct Failure {
     pub verdict: Verdict,
     /// Those that got `verdict`.
     pub solutions: Vec<String>,
+    /// The check that found it, in a solution that is alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<super::Check>,
     pub input: String,
     pub input_bytes: u64,
     /// Reports of older releases have none.
@@ -177,6 +209,11 @@ pub struct Failure {
     pub input_number: Option<u64>,
     /// It was made by changing one of the problem's cases.
     pub is_mutation: bool,
+    /// It is a guided input, and so has no number.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_guided: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_test: Option<FailedTest>,
     /// It is a counterexample from an earlier search.
     pub was_replayed: bool,
     /// The name of the case, if the input is one of the problem's own.
@@ -208,6 +245,11 @@ impl Failure {
         }
     }
 
+    /// Only a check shows it, and nothing says that its input is legal. That accuses nobody.
+    pub fn is_suspicion(&self) -> bool {
+        self.check.is_some() && self.legality == Some(Legality::Doubtful)
+    }
+
     /// Sorts the surest first.
     pub fn doubtfulness(&self) -> (Legality, usize) {
         let legality = self.legality.unwrap_or(Legality::Likely);
@@ -221,6 +263,7 @@ impl Failure {
         Self {
             verdict,
             solutions: culprits.map(|fault| fault.program.clone()).collect(),
+            check: None,
             input: String::new(),
             input_bytes: 0,
             legality: Some(Legality::Checked),
@@ -232,6 +275,8 @@ impl Failure {
             truncated: false,
             input_number: None,
             is_mutation: false,
+            is_guided: false,
+            failed_test: None,
             was_replayed: false,
             case: None,
             unrepeated: None,

@@ -8,10 +8,15 @@
 //! | it is admitted in order, unless it is a repeat | `admission.rs` |
 //! | the solutions run on it, and are judged | `engine.rs`, by `trial/` |
 //! | an objective says what that means, and the schedule sees it too | `objectives/` |
+//! | what passed is learnt from, and guided inputs get their turn | `guided.rs`, `feedback/` |
 //! | a failing input is made smaller, by more searches | `shrink.rs` |
 
 mod admission;
+mod endless;
 mod engine;
+mod failed_test;
+mod feedback;
+mod guided;
 pub mod objectives;
 pub mod schedules;
 mod seen;
@@ -22,12 +27,13 @@ mod tally;
 mod tests;
 
 pub use engine::Search;
+pub use failed_test::failed_test;
 pub use shrink::Shrinker;
 pub use tally::Tally;
 
 use std::time::Duration;
 
-use crate::problem::Input;
+use crate::problem::{Input, Origin};
 use crate::results::Shard;
 use crate::spec::SizeRanges;
 
@@ -39,6 +45,8 @@ pub struct Numbered {
     pub making_time: Duration,
     /// Its place among the inputs that count toward `Budget::count`, from 1.
     pub ordinal: Option<u64>,
+    /// It is run although it was met before, and is not counted again.
+    pub is_repeat: bool,
 }
 
 /// Where a search starts and ends, unless its objective ends it sooner.
@@ -81,6 +89,12 @@ impl Numbered {
             sizes: SizeRanges::default(),
             making_time: Duration::ZERO,
             ordinal: None,
+            is_repeat: false,
         }
+    }
+
+    /// Then its number is only that of the input before it, whose stage it shares.
+    pub fn is_guided(&self) -> bool {
+        matches!(self.input.origin, Origin::Guided)
     }
 }

@@ -35,6 +35,8 @@ pub struct Made {
 pub struct Tried {
     /// Those that every solution ran.
     pub whole: u64,
+    /// How many of those were guided.
+    pub guided: u64,
     /// Those that all but the reference ran.
     pub partial: u64,
     /// Those that were counted, and then were left out or not finished by the reference.
@@ -63,6 +65,7 @@ impl Tried {
         }
         if is_whole {
             self.whole += 1;
+            self.guided += u64::from(numbered.is_guided());
             self.bytes = SizeRanges::widened(self.bytes, Some([numbered.input.text.len(); 2]));
             self.sizes.widen(&numbered.sizes);
         } else {
@@ -73,6 +76,7 @@ impl Tried {
 
     pub(super) fn add(&mut self, more: Self) {
         self.whole += more.whole;
+        self.guided += more.guided;
         self.partial += more.partial;
         self.miscounted += more.miscounted;
         self.dropped += more.dropped;

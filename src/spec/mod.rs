@@ -5,11 +5,13 @@
 
 mod adjust;
 mod enforce;
+mod enumerate;
 mod env;
 mod expr;
 mod generate;
 mod graph;
 mod measure;
+mod multitest;
 mod mutate;
 mod pattern;
 mod print;
@@ -17,9 +19,11 @@ mod random;
 mod read;
 mod repair;
 mod resolve;
+mod several_tests;
 mod shrink;
 mod sizes;
 mod solve;
+mod steer;
 mod summary;
 mod syntax;
 mod tree;
@@ -28,13 +32,17 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+pub use enumerate::{Enumerated, Enumeration};
 pub use expr::{Decimal, Expr, Op};
-pub use generate::{Generator, Plan, SizeLevel};
+pub use generate::{Generator, Killer, Plan, SizeLevel};
 pub use graph::{Components, EdgeChecker};
+pub use random::Random;
 pub use read::{Strictness, Violation};
 pub use resolve::Narrowing;
+pub use several_tests::Rounds;
 pub use shrink::{Candidate, Tester, shrink};
 pub use sizes::SizeRanges;
+pub use steer::{Constants, Hints};
 pub use tree::{GraphRules, Spec};
 pub use value::Values;
 

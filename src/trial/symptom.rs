@@ -6,7 +6,7 @@ use crate::exec::{Ending, Outcome, Unconfirmed};
 use crate::results::Verdict;
 
 pub struct Symptom {
-    solution: usize,
+    pub solution: usize,
     pub verdict: Verdict,
     detail: Detail,
     /// The fewest solutions that can show it.
@@ -55,6 +55,11 @@ impl Symptom {
                 _ => false,
             },
         })
+    }
+
+    /// Whether the run had to be stopped at the time limit.
+    pub fn is_endless(&self) -> bool {
+        self.verdict == Verdict::Tle && self.detail.0.is_none()
     }
 
     /// Whether workers can speed up the search for it: they give up on any run near a limit.

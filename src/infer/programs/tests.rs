@@ -175,7 +175,11 @@ fn a_number_that_is_only_compared_with_literals_is_a_code() {
     let coded = draft(Python, source, &["2\n1 40\n2 70\n"]);
     assert!(is_likely(&coded, "2\n3 40\n2 70\n"));
     assert!(!is_likely(&coded, "2\n4 40\n2 70\n") && is_possible(&coded, "2\n4 40\n2 70\n"));
-    let counted = draft(Python, &format!("{source}\n  print(kind * x)"), &["2\n1 40\n2 70\n"]);
+    let counted = draft(
+        Python,
+        &format!("{source}\n  print(kind * x)"),
+        &["2\n1 40\n2 70\n"],
+    );
     assert!(is_possible(&counted, "2\n9 40\n2 70\n"));
 }
 
@@ -220,7 +224,10 @@ fn a_usual_rule_that_would_be_a_coincidence_is_likely() {
         let draft = draft_of(&[], false, samples);
         let text = draft.text(&[]);
         assert!(is_likely(&draft, kept), "{text}");
-        assert!(!is_likely(&draft, broken) && is_possible(&draft, broken), "{text}");
+        assert!(
+            !is_likely(&draft, broken) && is_possible(&draft, broken),
+            "{text}"
+        );
     }
 }
 

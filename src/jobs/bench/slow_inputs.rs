@@ -1,5 +1,5 @@
 //! Looks for each solution's slowest legal input. From a spec, it tries the largest input in each
-//! style, and then climbs by mutations. From a generator, it tries what that prints.
+//! style and the known killers, and then climbs by mutations. From a generator, it tries what that prints.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::budget::Allowance;
 use super::input::{BenchInput, Reading, generated};
 use super::scaling::Step as Finished;
+use super::steps::StepClimb;
 use super::timer::{Readings, Timer};
 use crate::error::{Cancellable, IsCancelled, Result};
 use crate::exec::Unconfirmed;
@@ -15,7 +16,7 @@ use crate::search::objectives::{Objective, Step};
 use crate::search::schedules::Every;
 use crate::search::sources::{Made, Source};
 use crate::search::{Budget, Numbered, Search};
-use crate::spec::Generator;
+use crate::spec::{Generator, Killer, SizeLevel, Values};
 use crate::sync::lock;
 use crate::text::{count, grouped};
 use crate::trial::{Programs, Trial};
@@ -50,6 +51,10 @@ pub(super) struct SlowInputs<'a> {
     last_record: u64,
     /// The next number in the spec's stream of heavy inputs.
     next_heavy: u64,
+    /// The killers that are left, and the input that they rewrite.
+    killers: (std::slice::Iter<'static, Killer>, Option<Values>),
+    /// For each solution, once the climb has begun.
+    step_climbs: Vec<Option<StepClimb>>,
     /// The one solution whose slowest input was changed to make the present one.
     mutated_for: Option<usize>,
     /// Some input of the opening was legal, so the largest sizes were reached.
@@ -81,6 +86,8 @@ impl<'a> SlowInputs<'a> {
             run_up_to: 0,
             last_record: 0,
             next_heavy: 0,
+            killers: (Killer::ALL.iter(), None),
+            step_climbs: Vec::new(),
             mutated_for: None,
             has_reached_top: false,
             largest: None,
@@ -104,6 +111,14 @@ impl<'a> SlowInputs<'a> {
             problem: &timer.problem.name,
             seed: self.seed,
         });
+        if let Maker::Spec(generator) = self.maker {
+            // The known killers are worth more than any climb, so no build may delay them.
+            self.killers.1 = generator.at_size(self.seed, SizeLevel::TOP).map(|it| it.0);
+            let last = self.made_up_to.max(self.opening()) + Killer::ALL.len() as u64;
+            self.search(timer, allowance, last)?;
+            self.killers.1 = None;
+            self.step_climbs = StepClimb::build_all(timer, allowance);
+        }
         self.last_record = self.made_up_to;
         self.search(timer, allowance, u64::MAX)
     }
@@ -154,13 +169,24 @@ impl<'a> SlowInputs<'a> {
         number: u64,
     ) -> Option<Numbered> {
         let (spec, running) = (generator.spec(), timer.running());
+        if let (killers, Some(base)) = &mut self.killers
+            && number > generator.heavy_styles()
+        {
+            self.mutated_for = None;
+            let made = generator.killer(*killers.next()?, base, self.seed)?;
+            return Some(Numbered::new(number, generated(number, made)));
+        }
         let is_new = number <= self.opening() || number.is_multiple_of(RESTART_PERIOD);
         let turn = (number - number / RESTART_PERIOD) as usize;
         self.mutated_for = (!is_new).then(|| running[turn % running.len()]);
         let made = match self.mutated_for {
             Some(who) => {
-                let slowest = timer.solutions[who].slowest.as_ref()?.input.values(spec)?;
-                spec.mutate(std::slice::from_ref(slowest), self.seed, number)
+                let slowest = &timer.solutions[who].slowest.as_ref()?.input;
+                let climb = self.step_climbs.get(who).and_then(Option::as_ref);
+                let parent = climb
+                    .map_or(slowest, |it| it.parent(slowest))
+                    .values(spec)?;
+                spec.mutate(std::slice::from_ref(parent), self.seed, number)
             }
             None => {
                 self.next_heavy += 1;
@@ -255,7 +281,13 @@ impl Objective for Stage<'_, '_, '_> {
                 Some(reading) if beats_record(timer, who, reading) => {
                     timer.time_all(&input, &timer.running())?
                 }
-                _ => Readings::default(),
+                Some(reading) => {
+                    if let Some(Some(climb)) = search.step_climbs.get_mut(who) {
+                        climb.offer(timer, who, (&input, reading), cancelled)?;
+                    }
+                    Readings::default()
+                }
+                None => Readings::default(),
             },
         };
         search.has_reached_top |= numbered.number <= search.opening() && timer.dropped == dropped;
@@ -293,8 +325,8 @@ impl Objective for Stage<'_, '_, '_> {
     fn show_progress(&self, inputs: u64) {
         let (search, timer) = &*lock(&self.state);
         match self.is_opening {
-            true => timer.advance(),
-            false => (timer.session.emit)(Event::Searched {
+            true if search.killers.1.is_none() => timer.advance(),
+            _ => (timer.session.emit)(Event::Searched {
                 inputs: search.made + inputs,
             }),
         }

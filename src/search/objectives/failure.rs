@@ -7,7 +7,9 @@ use super::finds::{Find, Finds};
 use super::{Objective, Step};
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
 use crate::exec::Unconfirmed;
-use crate::results::Event;
+use crate::infer::Stages;
+use crate::results::{Event, Exhausted};
+use crate::search::feedback::{Guide, Observers};
 use crate::search::schedules::Pacer;
 use crate::search::sources::Source;
 use crate::search::{Budget, Numbered, Search, Tally};
@@ -26,12 +28,13 @@ pub struct FailureSearch {
     pub time: Duration,
     pub failure: Option<Find>,
     /// The number and the doubts of a failure that is less sure.
-    pub passed_over: Option<(u64, Doubts)>,
+    pub passed_over: Option<(Option<u64>, Doubts)>,
     /// Each says why some doubtful inputs were left out.
     pub excuses: Vec<String>,
     pub unrepeated: Option<UnrepeatedOutput>,
     /// The smallest input on which the reference timed out, in bytes.
     pub reference_limit: Option<u64>,
+    pub exhausted: Option<Exhausted>,
 }
 
 struct SurestFailure<'a> {
@@ -45,13 +48,33 @@ struct SurestFailure<'a> {
 }
 
 /// Starts again whenever a fresh process contradicts a worker, whose passes then prove nothing.
-/// If a doubtful failure is `known` already, only a surer one is sought.
+/// If a doubtful failure is `known` already, only a surer one is sought. With `guided_by`, some
+/// inputs are guided ones of these stages.
 pub fn find_failure(
     programs: &Programs,
     source: &dyn Source,
     seed: u64,
     budget: Budget,
     known: Option<&Doubts>,
+    guided_by: Option<&Stages>,
+) -> Result<FailureSearch> {
+    let Some(stages) = guided_by else {
+        return search_until_sound(programs, source, seed, budget, known, &|| None);
+    };
+    let observers = Observers::default();
+    let new_guide = || Some(Guide::new(programs, stages, &observers, seed));
+    observers.build_during(programs, || {
+        search_until_sound(programs, source, seed, budget, known, &new_guide)
+    })
+}
+
+fn search_until_sound<'a>(
+    programs: &Programs,
+    source: &dyn Source,
+    seed: u64,
+    budget: Budget,
+    known: Option<&Doubts>,
+    new_guide: &dyn Fn() -> Option<Guide<'a>>,
 ) -> Result<FailureSearch> {
     let (started, mut unrepeated) = (Instant::now(), None);
     let finds = Mutex::new(Finds::new(budget.time, known.map(Doubts::chance)));
@@ -84,7 +107,8 @@ pub fn find_failure(
                 ..budget
             },
         };
-        let tally = search.run()?;
+        let guide = new_guide();
+        let tally = search.run_with(guide.as_ref())?;
         if unrepeated.is_none() {
             unrepeated = programs.unrepeated_output().unless_cancelled()?.flatten();
         }
@@ -102,6 +126,7 @@ pub fn find_failure(
                 excuses,
                 unrepeated,
                 reference_limit: pacer.reference_limit(),
+                exhausted: guide.and_then(|it| it.exhausted()),
             });
         }
         lock(&finds).start_again();

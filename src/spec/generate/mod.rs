@@ -8,12 +8,14 @@ mod draft;
 mod graphs;
 mod grids;
 mod heavy;
+mod killers;
 mod lists;
 mod min_size;
 mod numbers;
 mod plan;
 
 pub use heavy::SizeLevel;
+pub use killers::Killer;
 pub use plan::Plan;
 
 use super::random::Random;
