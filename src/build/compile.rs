@@ -63,7 +63,7 @@ impl Builder<'_> {
         }
         let folder = layout.products.join("include");
         // Only the ordinary build decides what compiles, so the others may take a shorter header.
-        if compiler.language.is_checked() {
+        if compiler.language.is_checked() || compiler.language.observed.is_some() {
             headers::write_short(&folder, stage)?;
             match compile(Some(Header::new(&folder, ""))) {
                 Err(BuildFailure::Rejected(_)) => {}
