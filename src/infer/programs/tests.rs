@@ -186,7 +186,7 @@ fn a_number_that_is_only_compared_with_literals_is_a_code() {
 #[test]
 fn a_mark_that_the_program_writes_is_not_in_the_input() {
     let source = r#"char s[99]; int main() { scanf("%s", s); for (int i = 0; s[i]; i++) { if (s[i] == '+') s[i] = '#'; if (s[i] == '#' || s[i] == '=') puts("x"); } }"#;
-    let draft = draft(Cpp, source, &["ab+cd+efg\n", "hi+j+k\n"]);
+    let draft = draft(Cpp, source, &["ab+cd+efg\n", "hijkl+m\n"]);
     assert!(is_likely(&draft, "ab=c+d+e\n") && !is_possible(&draft, "ab#c+d+e\n"));
 }
 
