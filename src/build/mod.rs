@@ -25,7 +25,9 @@ mod include;
 mod java;
 mod judges;
 mod languages;
+mod observed;
 mod own_files;
+mod precompiled;
 mod probe;
 mod program;
 mod runtime_files;
@@ -44,6 +46,8 @@ pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
+pub use observed::Observed;
+pub use precompiled::precompile_in_background;
 pub use program::{FileUse, Program};
 
 use std::collections::BTreeSet;
@@ -80,6 +84,28 @@ impl Source {
     pub fn checked(&self) -> Option<Self> {
         let checks = self.language.row.checks?;
         Some(self.with_checks(Some(checks)))
+    }
+
+    /// The ways to check it when it has no other solution to be compared with, the best first.
+    pub fn checked_thoroughly(&self) -> Vec<Self> {
+        let ways = (self.language.row.checks).map_or(&[][..], |checks| match checks.thorough {
+            [] => std::slice::from_ref(checks),
+            ways => ways,
+        });
+        ways.iter().map(|it| self.with_checks(Some(it))).collect()
+    }
+
+    /// The same, for inputs that are too large for those. Most languages have none.
+    pub fn checked_quickly(&self) -> Vec<Self> {
+        let ways = self.language.row.checks.iter().flat_map(|it| it.quick);
+        ways.map(|it| self.with_checks(Some(it))).collect()
+    }
+
+    /// The same source, to be run under Valgrind. `None` unless it is C or C++.
+    pub fn under_valgrind(&self) -> Option<Self> {
+        let mut source = self.with_checks(Some(&checks::FOR_VALGRIND));
+        Arc::make_mut(&mut source.language).run = template::Template::built_in(checks::VALGRIND);
+        (self.language.row.family == languages::Family::C).then_some(source)
     }
 
     pub fn unchecked(&self) -> Self {

@@ -99,6 +99,10 @@ impl Layout {
         }
     }
 
+    pub fn first_file(&self) -> Option<&OwnFile> {
+        self.own_files.first()
+    }
+
     pub fn binary(&self) -> PathBuf {
         self.products.join("program")
     }
@@ -149,6 +153,8 @@ pub struct Program {
     pub dialect: Option<Dialect>,
     /// Set if it was built checked.
     pub(super) checks: Option<&'static Checks>,
+    /// It was built to report what it does, and is never judged.
+    pub is_observed: bool,
     /// The ordinary build, where this checked one is judged in its place.
     pub ordinary: Option<Box<Program>>,
     /// How many runs fell back to the ordinary build before the checked build had finished them.
@@ -215,6 +221,22 @@ impl Program {
         let signs = || self.out_of_memory.iter().flat_map(|signs| signs.split('|'));
         (has_failed || stderr.contains("Exception in thread"))
             && signs().any(|sign| stderr.contains(sign))
+    }
+
+    /// For a build that is `checked_thoroughly`. It prints no stack there, which takes long.
+    pub fn going_on_after_overflow(mut self) -> Self {
+        for (name, value) in &mut self.env {
+            match name.as_str() {
+                "UBSAN_OPTIONS" => *value += ":halt_on_error=0:print_stacktrace=0",
+                "RUST_BACKTRACE" => *value = "0".to_owned(),
+                _ => {}
+            }
+        }
+        self
+    }
+
+    pub fn first_file(&self) -> Option<&OwnFile> {
+        self.layout.first_file()
     }
 
     /// Whether it is a checked build, and stderr ends with a fault that the checks found.

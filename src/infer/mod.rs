@@ -20,9 +20,11 @@ pub use statement::Pasted;
 
 use std::path::PathBuf;
 
+use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::{Case, Content, Problem, SPEC_FILE, SpecFile, cases_in_files, remarks_on};
 use crate::results::Inference;
+use crate::spec::Generator;
 use crate::text::{count, decode, show_path};
 use crate::units::{MB, show_size};
 use draft::Draft;
@@ -155,6 +157,19 @@ pub fn from_problem(problem: &Problem, constraints: Option<&Pasted>) -> Result<I
         ));
     }
     Ok(inferred)
+}
+
+/// The likely spec of the inputs that a generator printed, if one explains them all.
+pub fn from_printed(problem: &Problem, inputs: &[&Blob]) -> Option<Generator> {
+    let text = |it: &&Blob| String::from_utf8(it.slice(0, LARGEST as usize).ok()?).ok();
+    let texts = inputs.iter().map(text).collect::<Option<Vec<_>>>()?;
+    let texts = Vec::from_iter(texts.iter().map(String::as_str));
+    let (found, _) = programs::infer(&texts, &Sources::of_problem(problem), None);
+    let spec = found
+        .draft
+        .spec(&[])
+        .filter(|_| found.unexplained.is_none())?;
+    Generator::new(spec, false).ok()
 }
 
 /// The spec, ready for use; or an error, with the part that could be inferred as a start.

@@ -22,6 +22,8 @@ pub enum Origin {
         number: u64,
         is_mutation: bool,
     },
+    /// The search made it from what it had learnt, so no number repeats it.
+    Guided,
     /// The command line named this file.
     File(Arc<PathBuf>),
     Unknown,

@@ -89,6 +89,10 @@ impl Admission {
         number > self.last_number.load(Relaxed)
     }
 
+    pub fn has_ended_early(&self) -> bool {
+        self.last_number.load(Relaxed) < self.budget.last
+    }
+
     /// Goes on after the count was reached, because `lost` of the inputs did not count after all.
     pub fn reopen(&self, lost: u64) -> bool {
         let mut state = lock(&self.state);
@@ -176,6 +180,24 @@ impl Admission {
         state.counted += u64::from(admit == Admit::Counted);
         numbered.ordinal = (admit == Admit::Counted).then_some(state.counted);
         (is_ours && admit != Admit::Refused).then_some(numbered)
+    }
+
+    /// Takes note of a guided input.
+    pub fn is_new(&self, digest: Digest) -> bool {
+        lock(&self.state).seen.insert(digest)
+    }
+
+    /// Guided inputs have no turn. What a validator refuses among them says nothing of the spec.
+    pub fn admit_guided(&self, batch: Batch, schedule: &dyn Schedule) -> Vec<Numbered> {
+        let legal = batch.inputs.into_iter().filter(|it| it.refusal.is_none());
+        let admitted = Vec::from_iter(legal.map(|Applicant { numbered, .. }| Numbered {
+            ordinal: (schedule.admit(&numbered) == Admit::Counted).then_some(0),
+            ..numbered
+        }));
+        let new = admitted.iter().filter(|it| !it.is_repeat).count() as u64;
+        let made = &mut lock(&self.state).made;
+        (made.all, made.distinct) = (made.all + new, made.distinct + new);
+        admitted
     }
 
     fn wait_for_turn(

@@ -1,20 +1,21 @@
-//! Makes a failure smaller: by shrinking where there is a spec, else by trying more seeds.
+//! Makes a failure smaller: by shrinking under a spec, and with a generator by trying more seeds.
 
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::endless::shrink_by_steps;
 use super::objectives::{First, Objective, Step, first_of};
 use super::schedules::Every;
 use super::sources::{List, Source};
 use super::{Budget, Numbered, Search};
 use crate::error::{Cancellable, Error, IsCancelled, Result, UnlessCancelled};
 use crate::exec::Unconfirmed;
-use crate::infer::Stages;
+use crate::infer::{self, Stages};
 use crate::judge::read_input;
 use crate::problem::Input;
 use crate::results::{Event, Failure, Shrinking};
-use crate::spec::{self, Candidate, Strictness, Tester};
+use crate::spec::{self, Candidate, Generator, Strictness, Tester};
 use crate::sync::{into_inner, lock};
 use crate::trial::{Doubts, Programs, SearchCommand, Symptom, Trial};
 
@@ -22,6 +23,9 @@ use crate::trial::{Doubts, Programs, SearchCommand, Symptom, Trial};
 const PATIENCE: (Duration, u64) = (Duration::from_millis(1500), 80);
 /// With no spec: how many more inputs are looked at, and for how long at most.
 const MORE_SEEDS: (u64, Duration) = (200, Duration::from_secs(2));
+/// A spec is inferred from so many of a generator's inputs, made in this time, of so many bytes in all.
+const EXAMPLES: (u64, Duration, u64) = (60, Duration::from_secs(1), 16 << 10);
+const LONGEST_INFERRED_FROM: u64 = 1 << 20;
 
 pub struct Shrinker<'a> {
     programs: &'a Programs<'a>,
@@ -64,7 +68,31 @@ impl<'a> Shrinker<'a> {
     /// The inner error says why the spec cannot shrink this input.
     pub fn shrink(&mut self, stages: &Stages, seed: u64) -> Result<Result<(), String>> {
         let loosened = stages.loosened_for(&self.best.input.text)?;
-        let generator = loosened.as_ref().unwrap_or(stages.surest());
+        self.shrink_under(loosened.as_ref().unwrap_or(stages.surest()), seed)
+    }
+
+    /// Shrinks under a spec that is inferred from what the source prints. True if that helped.
+    pub fn shrink_like(&mut self, source: &dyn Source, seed: u64) -> Result<bool> {
+        let (before, numbers) = (self.best.input.text.len(), Vec::from_iter(1..=EXAMPLES.0));
+        if before > LONGEST_INFERRED_FROM {
+            return Ok(false);
+        }
+        let deadline = self.deadline.min(Instant::now() + EXAMPLES.1);
+        let is_late = || Instant::now() >= deadline || self.should_stop();
+        let mut examples = source.make(&numbers, &is_late)?.inputs;
+        examples.sort_by_key(|it| it.input.text.len());
+        let mut room = EXAMPLES.2;
+        let examples = (examples.iter().map(|it| &it.input.text))
+            .take_while(|it| room.checked_sub(it.len()).map(|left| room = left).is_some());
+        let texts = Vec::from_iter(examples.chain([&self.best.input.text]));
+        match infer::from_printed(self.programs.problem, &texts) {
+            Some(generator) => _ = self.shrink_under(&generator, seed)?,
+            None => return Ok(false),
+        }
+        Ok(self.best.input.text.len() < before)
+    }
+
+    fn shrink_under(&mut self, generator: &Generator, seed: u64) -> Result<Result<(), String>> {
         let (spec, programs) = (generator.spec(), self.programs);
         let start = match read_input(
             spec,
@@ -84,6 +112,13 @@ impl<'a> Shrinker<'a> {
         let Some(doubts) = doubts.unless_cancelled()? else {
             return Ok(Ok(()));
         };
+        if self
+            .shrink_endless(generator, &start, &doubts, seed)
+            .unless_cancelled()?
+            != Some(false)
+        {
+            return Ok(Ok(()));
+        }
         // The quick way comes first. It is done again without workers if a fresh process does not
         // repeat what they showed, and again with more care if the result is less sure.
         let (mut uses_workers, mut asks_witness) = (self.symptom.suits_workers(), false);
@@ -123,6 +158,35 @@ impl<'a> Shrinker<'a> {
             asks_witness = true;
         }
         Ok(Ok(()))
+    }
+
+    /// True if counting steps gave a smaller input that times out too. It gets part of the time.
+    fn shrink_endless(
+        &mut self,
+        generator: &Generator,
+        start: &Candidate,
+        doubts: &Doubts,
+        seed: u64,
+    ) -> Cancellable<bool> {
+        let (programs, symptom, now) = (self.programs, &self.symptom, Instant::now());
+        let deadline = now + self.deadline.saturating_duration_since(now) / 2;
+        let start = (start, doubts.chance_of_guesses());
+        let shrink =
+            || shrink_by_steps(programs, symptom.solution, generator, start, seed, deadline);
+        let Some(smaller) = symptom.is_endless().then(shrink).flatten() else {
+            return Ok(false);
+        };
+        let input = Input::new(smaller.text.as_str().into(), self.best.input.origin.clone());
+        let cancelled = programs.session.cancelled;
+        let trial = programs.try_fresh(&symptom.needs, &input, cancelled)?;
+        self.record.candidates += 1;
+        let is_better = symptom.shows_in(&trial)
+            && programs.doubts_in_full(&trial, cancelled)?.chance() >= doubts.chance();
+        if is_better {
+            (self.best, self.record.filled_cells) = (trial, smaller.filled_cells);
+        }
+        self.record.was_cut_short = Instant::now() >= deadline;
+        Ok(is_better)
     }
 
     /// Keeps the shortest of the inputs from `budget.first` on that fail in the same way.

@@ -1,6 +1,8 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod add;
+mod alone;
+mod assistant;
 mod bench;
 mod browser;
 mod cache;
@@ -13,6 +15,7 @@ mod endurance_checks;
 mod environment;
 mod explain;
 mod false_passes;
+mod feedback;
 mod files;
 mod floods;
 mod folders;

@@ -11,10 +11,12 @@ use super::searching::{self, Options};
 use crate::error::{Cancellable, Result};
 use crate::infer::Stages;
 use crate::problem::{Case, Fingerprint, Origin, Problem};
-use crate::results::{Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict};
+use crate::results::{
+    Check, Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
+};
 use crate::search::objectives::{find_failure, has_several_answers};
 use crate::search::sources::{FromStages, Source};
-use crate::search::{Budget, Shrinker};
+use crate::search::{Budget, Shrinker, failed_test};
 use crate::session::Session;
 use crate::spec::Plan;
 use crate::text::{count, grouped, show_path};
@@ -25,6 +27,8 @@ use known_cases::{KnownCases, first_failing};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SEVERAL_ANSWERS: &str = "the solutions differ on nearly every input, with outputs of the \
     same form: if the problem has several right answers, set `checker` (or `compare = \"any-order\"`)";
+const SHRUNK_BY_GUESS: &str = "the input was shrunk under a spec that was inferred from the \
+    generator's inputs, so it may break a rule that they keep; --shrink-time 1ms shows it as it was printed";
 
 struct Stress<'a> {
     programs: &'a Programs<'a>,
@@ -33,6 +37,8 @@ struct Stress<'a> {
     stages: Option<&'a Stages>,
     options: &'a Options,
     report: &'a mut StressProblem,
+    /// The surest thing that a check found, and that is no failure.
+    suspicion: Option<Failure>,
 }
 
 pub fn stress(
@@ -62,6 +68,7 @@ fn stress_problem(
         return Ok(());
     }
     searching::choose_solutions(problem, report);
+    let _drafts = super::assistant::complete(session, problem, options, report)?;
     let stages = searching::spec_stages(session, problem, options, report)?;
     let (problem, stages) = (&*problem, stages.as_ref());
     let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
@@ -72,14 +79,17 @@ fn stress_problem(
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
+        programs.check_if_alone()?;
         let mut stress = Stress {
             programs: &programs,
             source: &*source,
             stages,
             options,
             report,
+            suspicion: None,
         };
-        let done = stress.run();
+        let done = stress.run().and_then(|()| stress.name_failed_tests());
+        stress.finish();
         searching::report_modes(&programs, report);
         report.generator = source.program();
         return done;
@@ -121,7 +131,7 @@ impl Stress<'_> {
             return Ok(());
         }
         let replayed = self.replay(&known.found)?.or(on_sample);
-        if replayed.as_ref().is_some_and(Doubts::is_sure) {
+        if replayed.as_ref().is_some_and(Doubts::is_sure) && !self.report.failures.is_empty() {
             self.report.inputs = 1;
             return Ok(());
         }
@@ -135,12 +145,19 @@ impl Stress<'_> {
             self.source,
             options.seed,
             budget,
-            replayed.as_ref(),
+            replayed.as_ref().filter(|it| !it.is_sure()),
+            (self.stages).filter(|_| options.has_feedback() && self.source.program().is_none()),
         )?;
         // Once something fails, the search ends early by design.
         searched.tally.made.ran_dry &= searched.failure.is_none() && replayed.is_none();
         let (tried, report) = (&searched.tally.tried, &mut *self.report);
         (report.inputs, report.partial_inputs) = (tried.whole, tried.partial);
+        report.guided_inputs = tried.guided;
+        // Alone, a solution passes nothing.
+        report.exhausted = searched
+            .exhausted
+            .take()
+            .filter(|_| programs.runnable.len() > 1);
         report.seconds = searched.time.as_secs_f64();
         report.sizes = Sizes {
             bytes: tried.bytes,
@@ -158,8 +175,11 @@ impl Stress<'_> {
         report.warnings.append(&mut searched.excuses);
         if let Some((number, doubts)) = &searched.passed_over {
             report.warnings.push(format!(
-                "input {} fails too, but it is more doubtful: {}",
-                grouped(*number),
+                "{} fails too, but it is more doubtful: {}",
+                number.map_or("a guided input".to_owned(), |it| format!(
+                    "input {}",
+                    grouped(it)
+                )),
                 doubts.sentences().join(". Also, ")
             ));
         }
@@ -168,18 +188,25 @@ impl Stress<'_> {
             self.shrink_and_report(find.trial, Budget { first, ..budget })?;
         }
         let by_seed = options.command(programs.problem, &Origin::Unknown);
-        if let Some(unrepeated) = searched.unrepeated.take() {
+        if let Some(unrepeated) = searched
+            .unrepeated
+            .take()
+            .filter(|_| !programs.may_vary_alone())
+        {
             let StressProblem {
                 failures, warnings, ..
             } = self.report;
             programs.report_unrepeated(unrepeated, &by_seed, failures, warnings)?;
         }
-        if !self.report.failures.is_empty() || self.replay(&known.others)?.is_some() {
+        if self.report.failures.is_empty() {
+            self.replay(&known.others)?;
+        }
+        if !self.report.failures.is_empty() {
             return Ok(());
         }
         if let Some(trial) = programs.repeat_crashes(&mut self.report.warnings)? {
             let failure = programs.report(&trial, None, &by_seed, &mut self.report.warnings)?;
-            self.report.failures.push(failure);
+            self.record(failure);
             return Ok(());
         }
         clean::weigh(programs, self.source, searched, options, self.report);
@@ -192,6 +219,24 @@ impl Stress<'_> {
                 let file = file.unwrap_or_default();
                 (self.report.warnings).push(format!("the search found nothing new, and the spec does not allow {file}; if it is illegal, delete it"));
                 self.report_case(&trial)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn name_failed_tests(&mut self) -> Cancellable<()> {
+        // A limit is passed by all the tests together.
+        let is_of_one = |it: &&mut Failure| it.verdict.has_output() || it.verdict == Verdict::Re;
+        let is_unnamed = |it: &&mut Failure| it.check != Some(Check::TestsApart);
+        for failure in self
+            .report
+            .failures
+            .iter_mut()
+            .filter(is_of_one)
+            .filter(is_unnamed)
+        {
+            if let Some((stages, input)) = self.stages.zip(failure.whole_input.as_ref()) {
+                failure.failed_test = failed_test(self.programs, stages, input)?;
             }
         }
         Ok(())
@@ -210,8 +255,35 @@ impl Stress<'_> {
     fn report_case(&mut self, trial: &Trial) -> Result<()> {
         let command = (self.options).command(self.programs.problem, &trial.input.origin);
         let failure = (self.programs).report(trial, None, &command, &mut self.report.warnings)?;
-        self.report.failures.push(failure);
+        self.record(failure);
         Ok(())
+    }
+
+    fn record(&mut self, failure: Failure) {
+        // With no other solution, an output that is not a sample's may be one of several answers.
+        let may_be_right = self.programs.runnable.len() == 1
+            && self.programs.may_vary_alone()
+            && failure.verdict.is_wrong_output()
+            && failure.legality == Some(Legality::Doubtful);
+        if failure.is_suspicion() || may_be_right {
+            let known = self.suspicion.take().into_iter();
+            self.suspicion = known.chain([failure]).min_by_key(Failure::doubtfulness);
+            return;
+        }
+        self.report.failures.push(failure);
+    }
+
+    /// Writes down what is known only of a solution that is alone, or of a model's brute forces.
+    fn finish(self) {
+        let (programs, report) = (self.programs, self.report);
+        let is_clean = report.failures.is_empty();
+        report.alone = programs.report_alone(is_clean, &mut report.warnings);
+        if let Some(alone) = &mut report.alone {
+            alone.suspicion = self.suspicion.filter(|_| is_clean);
+        }
+        let [outvoted, undecided] = programs.disputes();
+        report.warnings.extend(outvoted);
+        report.unproven(is_clean).extend(undecided);
     }
 
     /// `rest` is the stream from the failing input on.
@@ -222,6 +294,7 @@ impl Stress<'_> {
             return Ok(());
         };
         let may_vary = shrinker.symptom.verdict == Verdict::Differ
+            && programs.only_solution().is_none()
             && !programs.problem.jury.has_checker()
             && programs.one_answer(&shrinker.best).is_none();
         if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
@@ -234,10 +307,14 @@ impl Stress<'_> {
         if shrunk != Some(Ok(())) {
             shrinker.try_more_seeds(self.source, rest)?;
         }
+        let is_guessed = shrunk.is_none() && shrinker.shrink_like(self.source, options.seed)?;
         let command = options.command(programs.problem, &shrinker.best.input.origin);
-        self.report
-            .failures
-            .push(shrinker.report(&command, warnings)?);
+        let mut failure = shrinker.report(&command, warnings)?;
+        if is_guessed && !programs.problem.jury.has_validator() {
+            failure.legality = failure.legality.max(Some(Legality::Likely));
+            warnings.push(SHRUNK_BY_GUESS.to_owned());
+        }
+        self.record(failure);
         Ok(())
     }
 }
