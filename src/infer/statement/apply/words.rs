@@ -87,7 +87,10 @@ pub fn set_bounds(
         let seen = line.counts[0].seen.map_or(1, |it| it.1.units);
         bounds::set(
             &mut line.counts[0],
-            [None, Some(Expr::int(seen.max(most.saturating_add(1) / (longest + 1))))],
+            [
+                None,
+                Some(Expr::int(seen.max(most.saturating_add(1) / (longest + 1)))),
+            ],
         );
         lengths = [Some(Expr::int(1)), Some(Expr::int(longest))];
     }

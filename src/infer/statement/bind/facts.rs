@@ -182,13 +182,17 @@ impl Finder<'_> {
             }
         } else {
             let sum_of = |slot| self.measured(subject, slot, &bounds[0]);
-            let fits = |slot| {
-                sum_of(slot).is_some_and(|it| {
-                    is_free(&it)
-                        && (claim.subtask.is_some()
-                            || self.slots.keep(&it, op, &bounds[0])
-                            || subject.is_sum && !is_upper(op))
-                })
+            // "Numbered from 1 to n" is not about a table of zeros and ones.
+            let is_numbering =
+                claim.is_optional && !formula::names(&bounds[0]).is_empty() && op != Op::Equal;
+            let fits = |slot: usize| {
+                !(is_numbering && self.slots.all[slot].is_code())
+                    && sum_of(slot).is_some_and(|it| {
+                        is_free(&it)
+                            && (claim.subtask.is_some()
+                                || self.slots.keep(&it, op, &bounds[0])
+                                || subject.is_sum && !is_upper(op))
+                    })
             };
             let mut slots = self.candidates(claim, &fits);
             if subject.measure == Measure::Length
