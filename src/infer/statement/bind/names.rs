@@ -219,6 +219,17 @@ impl Binder<'_> {
             ),
             ((value.is_text || value.has_length) && own.is_word, 1.5),
             (value.is_text && !own.is_word, -1.0),
+            // The name of a list is not that of its first value.
+            (
+                self.slots.all.get(slot + 1).is_some_and(|it| {
+                    it.line == own.line
+                        && it.place == Place::List
+                        && it.count.probed.is_none()
+                        && it.count.slots.is_empty()
+                        && !it.is_word
+                }),
+                -2.5,
+            ),
             (
                 own.is_code()
                     && self
