@@ -48,7 +48,7 @@ pub fn execute(arguments: &Arguments) -> Status {
             let options = Options {
                 witnesses: Witnesses::Any,
                 keeps_to_likely: !arguments.doubtful,
-starts_near: !arguments.doubtful,
+                starts_near: !arguments.doubtful,
                 ..options?
             };
             if let Some(folder) = &arguments.out {

@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 
 use super::shared::Reuse;
 use crate::error::Result;
-use crate::jobs::searching::Options;
 use crate::infer::Pasted;
+use crate::jobs::searching::Options;
 use crate::problem::{Request, Rerun, read_file, statement_text};
 use crate::spec::Narrowing;
 use crate::statement::Statement;

@@ -21,8 +21,16 @@ pub fn remarks(page: &mut Page, inference: &Inference) {
         page.paragraph(0, &format!("Read as evidence: the source of {sources}."));
     }
     if !inference.matched.is_empty() {
-        let matched = Vec::from_iter(inference.matched.iter().map(|it| shorten(it, LONGEST_MATCH)));
-        page.sentence(0, Line::new(GOOD, "matched: ").then(PLAIN, matched.join("; ")));
+        let matched = Vec::from_iter(
+            inference
+                .matched
+                .iter()
+                .map(|it| shorten(it, LONGEST_MATCH)),
+        );
+        page.sentence(
+            0,
+            Line::new(GOOD, "matched: ").then(PLAIN, matched.join("; ")),
+        );
     }
     for unmatched in &inference.unmatched {
         page.sentence(0, Line::new(WARY, "not matched: ").then(PLAIN, unmatched));

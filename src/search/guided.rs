@@ -9,7 +9,7 @@ use super::seen::Digest;
 use crate::error::{Cancellable, Error, UnlessCancelled};
 
 /// Guided inputs get this much time for each second of numbered ones.
-const SHARE: f64 = 0.45;
+const SHARE: f64 = 0.3;
 /// And this much if nearly all of those were repeats, or were refused.
 const SHARE_WHEN_BARREN: f64 = 4.0;
 /// So many repeats in a row suggest that the spec has few inputs.

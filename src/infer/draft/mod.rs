@@ -82,7 +82,8 @@ impl Draft {
 
     /// Prints the items under these names. Any other item that has one of them gets a number.
     pub fn rename_all(&mut self, names: &[(ItemId, String)]) {
-        let is_name = |name: &str| Spec::parse(&format!("{name}: int(1, 2)\nints({name}, 1, 2)")).is_ok();
+        let is_name =
+            |name: &str| Spec::parse(&format!("{name}: int(1, 2)\nints({name}, 1, 2)")).is_ok();
         let names = Vec::from_iter(names.iter().filter(|(_, name)| is_name(name)));
         let mut taken = Vec::from_iter(self.items().iter().map(|it| it.shown_name().to_owned()));
         taken.extend(names.iter().map(|it| it.1.clone()));
@@ -90,9 +91,12 @@ impl Draft {
         self.for_each_item(|item| {
             let own = names.iter().find(|it| it.0 == item.id).map(|it| &it.1);
             let wish = own.map_or(item.shown_name(), |it| it);
-            let is_taken = given.contains(&wish.to_owned()) || own.is_none() && names.iter().any(|it| it.1 == wish);
+            let is_taken = given.contains(&wish.to_owned())
+                || own.is_none() && names.iter().any(|it| it.1 == wish);
             let name = match is_taken {
-                true => (2..).map(|it| format!("{wish}{it}")).find(|it| !taken.contains(it)),
+                true => (2..)
+                    .map(|it| format!("{wish}{it}"))
+                    .find(|it| !taken.contains(it)),
                 false => own.cloned(),
             };
             if let Some(name) = name {

@@ -60,7 +60,12 @@ fn bounds(draft: &Draft) -> Vec<Change> {
         let earlier = in_sight(draft, place.item).into_iter().rev();
         for other in earlier.filter(|it| it.kind == Kind::Number).take(NEAREST) {
             let name = formula::name(&other.name);
-            let ways = [(End::High, 0), (End::High, -1), (End::Low, 0), (End::Low, 1)];
+            let ways = [
+                (End::High, 0),
+                (End::High, -1),
+                (End::Low, 0),
+                (End::Low, 1),
+            ];
             let bound = |(end, by)| Change::Bound(place, end, formula::offset(name.clone(), by));
             changes.extend(ways.map(bound));
         }
@@ -189,10 +194,19 @@ fn walls(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
         return Vec::new();
     };
     let [rows, columns] = [rows, columns].map(|it| formula::show(&it.high.value));
-    let sides = ["[1][j]", &format!("[{rows}][j]"), "[i][1]", &format!("[i][{columns}]")]
-        .map(|side| format!("all({}{side} == {})", item.name, quoted(&wall.to_string())));
+    let sides = [
+        "[1][j]",
+        &format!("[{rows}][j]"),
+        "[i][1]",
+        &format!("[i][{columns}]"),
+    ]
+    .map(|side| format!("all({}{side} == {})", item.name, quoted(&wall.to_string())));
     // An empty border is how people draw a picture.
-    let share = if ".0".contains(wall) { Share::Habit(0.1) } else { Share::Of(0.02) };
+    let share = if ".0".contains(wall) {
+        Share::Habit(0.1)
+    } else {
+        Share::Of(0.02)
+    };
     vec![(sides.join(" and "), share)]
 }
 
@@ -202,8 +216,15 @@ fn lone_values(item: &Item, tokens: &[&str]) -> Vec<(String, Share)> {
     let is_coded = matches!(item.kind, Kind::List | Kind::Matrix) && values.len() <= 10;
     let ends = values.first().into_iter().chain(values.last());
     let lone = |value: &i128| {
-        let share = if item.kind == Kind::Matrix || *value == -1 { 0.06 } else { 0.0 };
-        (format!("count({} == {value}) == 1", item.name), Share::Habit(share))
+        let share = if item.kind == Kind::Matrix || *value == -1 {
+            0.06
+        } else {
+            0.0
+        };
+        (
+            format!("count({} == {value}) == 1", item.name),
+            Share::Habit(share),
+        )
     };
     ends.filter(|_| is_coded).map(lone).collect()
 }
@@ -253,7 +274,9 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
                 ("len(@) == len($)", RARE),
                 ("$ != @", Habit(0.1)),
             ],
-            (Kind::Number, Kind::Word) => vec![("len(@) >= $", Habit(0.1)), ("len(@) % $ == 0", Of(0.01))],
+            (Kind::Number, Kind::Word) => {
+                vec![("len(@) >= $", Habit(0.1)), ("len(@) % $ == 0", Of(0.01))]
+            }
             (Kind::Word, Kind::Number) => vec![("@ <= len($)", Of(0.15))],
             (Kind::Number, Kind::List) => vec![
                 ("$ == sum(@)", Of(0.01)),
@@ -283,7 +306,11 @@ fn relations(draft: &Draft, item: &Item, samples: &[Probe]) -> Vec<(String, Shar
         && [a, b, c, item].iter().all(|it| it.kind == Kind::Number)
     {
         let [a, b, c, d] = [a, b, c, item].map(|it| &it.name);
-        let share = if line_of(draft, item.id).len().is_multiple_of(2) && !item.is_size { 0.1 } else { 0.0 };
+        let share = if line_of(draft, item.id).len().is_multiple_of(2) && !item.is_size {
+            0.1
+        } else {
+            0.0
+        };
         conditions.push((format!("{a} != {c} or {b} != {d}"), Habit(share)));
     }
     if let [b, a, ..] = earlier[..]
@@ -333,7 +360,12 @@ fn totals(number: &Item, repeat: &Item) -> Vec<(String, Share)> {
     let columns = columns.filter(|it| it.kind == Kind::Number).take(NEAREST);
     let signs = [("==", Share::Of(0.01)), ("<=", RARE), (">=", RARE)];
     let total = |column: &Item| {
-        signs.map(|(sign, share)| (format!("{} {sign} sum({})", number.name, column.name), share))
+        signs.map(|(sign, share)| {
+            (
+                format!("{} {sign} sum({})", number.name, column.name),
+                share,
+            )
+        })
     };
     columns.flat_map(total).collect()
 }

@@ -26,10 +26,11 @@ impl Change {
                 }
             }
             Self::Divisors(id, condition, most) => {
-                Self::Promise(*id, Promise::Condition(condition.clone())).apply(draft, origin, chance);
+                Self::Promise(*id, Promise::Condition(condition.clone()))
+                    .apply(draft, origin, chance);
                 if let Some(most) = most {
                     Self::Bound(Place::values(*id), End::High, Expr::int(*most))
-.apply(draft, origin, chance);
+                        .apply(draft, origin, chance);
                 }
             }
             Self::Bound(place, end, bound) => {
@@ -73,4 +74,3 @@ pub fn with_first_step(
     }
     fact
 }
-

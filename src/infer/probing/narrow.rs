@@ -6,7 +6,10 @@ use std::ops::Range;
 
 use super::candidates::candidates;
 use super::changes::{CHANCE, Change};
-use super::{Answer, LONGEST_SAMPLE, SEED, least_variety, variety, MOST_CANDIDATES, Probe, Prober, inputs, reads, small_inputs};
+use super::{
+    Answer, LONGEST_SAMPLE, MOST_CANDIDATES, Probe, Prober, SEED, inputs, least_variety, reads,
+    small_inputs, variety,
+};
 use crate::error::Cancellable;
 use crate::infer::draft::{Draft, Origin};
 use crate::spec::{Plan, Strictness};
@@ -157,7 +160,10 @@ impl Prober<'_> {
     fn explanations(&self, draft: &Draft, batch: &Batch, origin: &Origin) -> Vec<(Change, bool)> {
         let (mut scored, mut texts) = (Vec::new(), vec![draft.text(&[])]);
         let samples = Probe::read_all(draft, self.short_samples());
-        for (change, _) in candidates(draft, &samples).into_iter().take(MOST_CANDIDATES) {
+        for (change, _) in candidates(draft, &samples)
+            .into_iter()
+            .take(MOST_CANDIDATES)
+        {
             let mut narrower = draft.clone();
             change.apply(&mut narrower, origin, CHANCE);
             let text = narrower.text(&[]);
@@ -178,13 +184,18 @@ impl Prober<'_> {
             };
             if gained > 2 * lost {
                 let is_exact_rule = lost == 0 && change.is_rule();
-                scored.push((Reverse((is_exact_rule, gained - 2 * lost)), change, lost == 0));
+                scored.push((
+                    Reverse((is_exact_rule, gained - 2 * lost)),
+                    change,
+                    lost == 0,
+                ));
             }
         }
         scored.sort_by_key(|(score, ..)| *score);
         // Where nearly all is refused, many rules fit by chance. They must not crowd out the bounds.
         let (rules, others): (Vec<_>, Vec<_>) = scored.into_iter().partition(|it| it.0.0.0);
         let best = (rules.into_iter().take(MOST_TRIES)).chain(others.into_iter().take(2));
-        best.map(|(_, change, is_exact)| (change, is_exact)).collect()
+        best.map(|(_, change, is_exact)| (change, is_exact))
+            .collect()
     }
 }

@@ -62,7 +62,9 @@ pub fn keep_shared_rules(draft: &mut Draft, samples: &[&str], least_chance: f64)
             *draft = narrower;
             random &= rule.random;
             // Once no input is left, there is no telling what a further rule would exclude.
-            generated = Some(generated & rule.generated).filter(|it| *it != 0).unwrap_or(generated);
+            generated = Some(generated & rule.generated)
+                .filter(|it| *it != 0)
+                .unwrap_or(generated);
         }
     }
 }
@@ -108,7 +110,9 @@ fn random_inputs(draft: &Draft) -> Vec<String> {
             *range = Range::new(Expr::int(low), Expr::int(high));
         }
     }
-    let spec = draft.spec(&[]).filter(|_| most_tokens(&draft) <= FEW_TOKENS);
+    let spec = draft
+        .spec(&[])
+        .filter(|_| most_tokens(&draft) <= FEW_TOKENS);
     let Some(generator) = spec.and_then(|spec| Generator::new(spec, true).ok()) else {
         return Vec::new();
     };

@@ -177,12 +177,19 @@ pub fn close_code(item: &mut Item, limits: &Limits) -> Option<()> {
     let all = || literals.iter().map(|it| **it).chain(seen);
     let (least, mut greatest) = (all().min()?, all().max()?);
     let others = (least..=greatest.min(LARGEST_CODE)).filter(|it| !literals.contains(it));
-    if !reads.iter().all(|it| is_code(&it)) || least < -1 || greatest > LARGEST_CODE || others.count() > 1 {
+    if !reads.iter().all(|it| is_code(&it))
+        || least < -1
+        || greatest > LARGEST_CODE
+        || others.count() > 1
+    {
         return None;
     }
     greatest += i128::from(least == greatest);
     let origin = limits.uses.first()?.origin();
-    for (end, bound, further) in [(End::Low, least, least.min(1) - 1), (End::High, greatest, greatest + 1)] {
+    for (end, bound, further) in [
+        (End::Low, least, least.min(1) - 1),
+        (End::High, greatest, greatest + 1),
+    ] {
         let fact = range.end_mut(end);
         fact.set(Expr::int(bound), origin.clone());
         match end {

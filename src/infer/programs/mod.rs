@@ -48,7 +48,11 @@ struct Program<'a> {
 }
 
 /// The draft that the samples and the sources give together, and the names of the sources used.
-pub fn infer(texts: &[&str], sources: &Sources, guide: Option<&dyn Guide>) -> (samples::Layout, Vec<String>) {
+pub fn infer(
+    texts: &[&str],
+    sources: &Sources,
+    guide: Option<&dyn Guide>,
+) -> (samples::Layout, Vec<String>) {
     let mut samples = Vec::from_iter(texts.iter().map(|text| Sample::new(text)));
     let programs = Vec::from_iter(sources.all.iter().filter_map(|source| {
         let layout = source.layout()?;
@@ -111,13 +115,16 @@ impl Program<'_> {
             let is_counted = met.is_some_and(|met| {
                 !met.counted_by.is_empty() && met.sizes.is_some_and(|it| it.1 > 1)
             });
-            let is_binary = texts.get(&id).filter(|_| read.is_spelled).is_some_and(|all| {
-                all.iter()
-                    .all(|text| text.trim_matches(['0', '1']).is_empty())
-                    && all
-                        .iter()
-                        .any(|text| text.len() > 2 && text[1..].contains('1'))
-            });
+            let is_binary = texts
+                .get(&id)
+                .filter(|_| read.is_spelled)
+                .is_some_and(|all| {
+                    all.iter()
+                        .all(|text| text.trim_matches(['0', '1']).is_empty())
+                        && all
+                            .iter()
+                            .any(|text| text.len() > 2 && text[1..].contains('1'))
+                });
             match read.unit {
                 Unit::Letters(_) => met.is_some_and(|met| met.is_partial),
                 Unit::Fields => false,

@@ -46,10 +46,18 @@ pub fn infer(texts: &[&str]) -> Layout {
 
 /// The first proposal that reads every sample wins over what the samples alone suggest.
 /// A statement chooses among all these, and its own proposals.
-pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal], guide: Option<&dyn Guide>) -> Layout {
+pub fn infer_with(
+    texts: &[&str],
+    samples: &[Sample],
+    proposals: &[Proposal],
+    guide: Option<&dyn Guide>,
+) -> Layout {
     let found = search::search(samples);
     if let Some(draft) = guide.and_then(|it| guided(texts, samples, proposals, &found.whole, it)) {
-        return Layout { draft, unexplained: None };
+        return Layout {
+            draft,
+            unexplained: None,
+        };
     }
     // The guesses are checked by the real reader and generator, and dropped if they do not hold.
     let drafts = (proposals.iter())
@@ -71,30 +79,45 @@ pub fn infer_with(texts: &[&str], samples: &[Sample], proposals: &[Proposal], gu
     }
 }
 
-fn guided(texts: &[&str], samples: &[Sample], proposals: &[Proposal], found: &[Vec<Shape>], guide: &dyn Guide) -> Option<Draft> {
+fn guided(
+    texts: &[&str],
+    samples: &[Sample],
+    proposals: &[Proposal],
+    found: &[Vec<Shape>],
+    guide: &dyn Guide,
+) -> Option<Draft> {
     let stated = guide.proposals(samples);
     let all = (proposals.iter().flat_map(|it| it.candidates(found)))
         .chain(found.iter().take(MOST_RIVALS))
         .chain(stated.iter().flat_map(|it| it.candidates(found)));
     let describe = |shapes, samples: &[Sample]| {
-        let mut drafts = [true, false].into_iter().filter_map(|is_bold| describe::draft(shapes, samples, is_bold));
+        let mut drafts = [true, false]
+            .into_iter()
+            .filter_map(|is_bold| describe::draft(shapes, samples, is_bold));
         drafts.find_map(|draft| sound(draft, texts))
     };
     let (mut seen, mut best) = (Vec::new(), None::<(f32, &[Shape], Draft)>);
     for shapes in all {
         let is_new = !seen.contains(&shapes);
         seen.push(shapes);
-        let Some(draft) = is_new.then(|| describe::draft(shapes, samples, true)).flatten() else {
+        let Some(draft) = is_new
+            .then(|| describe::draft(shapes, samples, true))
+            .flatten()
+        else {
             continue;
         };
         let agreement = guide.agreement(&draft, samples);
         if best.as_ref().is_none_or(|it| agreement > it.0 + LEAD) {
-            best = describe(shapes, samples).map(|it| (agreement, &shapes[..], it)).or(best);
+            best = describe(shapes, samples)
+                .map(|it| (agreement, &shapes[..], it))
+                .or(best);
         }
     }
     let (_, shapes, draft) = best?;
     let mut marked = samples.to_vec();
-    let redone = guide.mark_digits(&draft, &mut marked).then(|| describe(shapes, &marked));
+    let redone = guide
+        .mark_digits(&draft, &mut marked)
+        .then(|| describe(shapes, &marked));
     redone.flatten().or(Some(draft))
 }
 

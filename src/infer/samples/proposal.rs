@@ -31,14 +31,23 @@ impl Proposal {
             }
             (Shape::Line(_) | Shape::Keyed { .. }, Shape::Keyed { .. }) => true,
             (
-                Shape::Repeat { count, sentinel, body, .. },
+                Shape::Repeat {
+                    count,
+                    sentinel,
+                    body,
+                    ..
+                },
                 Shape::Repeat {
                     count: found_count,
                     sentinel: found_sentinel,
                     body: found_body,
                     ..
                 },
-            ) => count == found_count && (sentinel.is_none() || sentinel == found_sentinel) && self.allows(body, found_body),
+            ) => {
+                count == found_count
+                    && (sentinel.is_none() || sentinel == found_sentinel)
+                    && self.allows(body, found_body)
+            }
             _ => false,
         };
         own.len() == found.len() && own.iter().zip(found).all(allows)

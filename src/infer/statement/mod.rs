@@ -45,10 +45,15 @@ impl Pasted {
     pub fn flags(&self) -> Vec<String> {
         let flags = [
             ("--constraints", self.constraints.trim().to_owned()),
-            ("--subtask", self.subtask.map(|it| it.to_string()).unwrap_or_default()),
+            (
+                "--subtask",
+                self.subtask.map(|it| it.to_string()).unwrap_or_default(),
+            ),
         ];
         let given = flags.into_iter().filter(|it| !it.1.is_empty());
-        given.flat_map(|(flag, value)| Rerun::flag(flag, &value)).collect()
+        given
+            .flat_map(|(flag, value)| Rerun::flag(flag, &value))
+            .collect()
     }
 
     /// The same with only the formulas of its constraints, if that is much shorter.
@@ -57,7 +62,10 @@ impl Pasted {
         let mut formulas = Vec::from_iter(claims.into_iter().filter_map(|it| it.quote));
         formulas.dedup();
         let constraints = formulas.join("; ");
-        (self.constraints.len() > 2 * constraints.len()).then(|| Self { constraints, ..self.clone() })
+        (self.constraints.len() > 2 * constraints.len()).then(|| Self {
+            constraints,
+            ..self.clone()
+        })
     }
 }
 
@@ -77,7 +85,9 @@ impl<'a> Reader<'a> {
         let reading = Reading::of(&input, story);
         if let Some(subtask) = pasted.subtask.filter(|it| !reading.subtasks.contains(it)) {
             let known = Vec::from_iter(reading.subtasks.iter().map(usize::to_string));
-            let error = Error::new(format!("--subtask {subtask}: the statement has no such subtask"));
+            let error = Error::new(format!(
+                "--subtask {subtask}: the statement has no such subtask"
+            ));
             return Err(error.help(match known.is_empty() {
                 true => "no subtasks were found in it; leave out --subtask".to_owned(),
                 false => format!("it has {}", list(&known, 12)),
@@ -124,15 +134,25 @@ impl Guide for Reader<'_> {
         let slots = Slots::of(draft, samples);
         let (binding, stated) = self.stated(&slots);
         let named = self.reading.outline.values.iter().zip(&binding.of_values);
-        let mut texts = Vec::from_iter(named.filter(|it| it.0.is_text).flat_map(|it| it.1).map(|&it| (it, true)));
+        let mut texts = Vec::from_iter(
+            named
+                .filter(|it| it.0.is_text)
+                .flat_map(|it| it.1)
+                .map(|&it| (it, true)),
+        );
         let lines = self.reading.outline.groups.iter().zip(&binding.of_groups);
-        let unnamed = lines.filter(|(group, slots)| group.is_text && slots.len() == 1 && !binding.is_named(slots[0]));
+        let unnamed = lines.filter(|(group, slots)| {
+            group.is_text && slots.len() == 1 && !binding.is_named(slots[0])
+        });
         texts.extend(unnamed.map(|it| (it.1[0], true)));
         for fact in stated.iter().flat_map(|it| &it.facts) {
             if let Fact::Comparison(Expr::Name(own), _, bound) = fact {
                 let bound = formula::convert(bound, &|_| Err(())).ok();
                 let digits = match own.is_length {
-                    true => bound.as_ref().and_then(formula::integer).or(Some(i128::MAX)),
+                    true => bound
+                        .as_ref()
+                        .and_then(formula::integer)
+                        .or(Some(i128::MAX)),
                     false => bound.as_ref().and_then(apply::digits_in),
                 };
                 texts.push((own.slot, digits > Some(MOST_DIGITS)));

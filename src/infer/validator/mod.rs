@@ -42,7 +42,11 @@ pub fn learn(prober: &mut Prober, draft: &mut Draft) -> Cancellable<bool> {
 
 /// If the validator has a rule that could not be learnt, inputs near the samples may keep it more
 /// often. `guessed` is the draft as it was before anything was learnt.
-pub fn fallback(prober: &mut Prober, learnt: &Draft, guessed: &Draft) -> Cancellable<Option<Draft>> {
+pub fn fallback(
+    prober: &mut Prober,
+    learnt: &Draft,
+    guessed: &Draft,
+) -> Cancellable<Option<Draft>> {
     prober.allow_more(3 * BATCH);
     let (mut best, mut best_share) = (None, prober.accepted_share(learnt, BATCH)? + GAIN);
     for draft in [learnt, guessed] {

@@ -6,7 +6,9 @@
 use super::fit::fit;
 use super::messages::{self, Form};
 use crate::error::Cancellable;
-use crate::infer::draft::{Draft, End, Fact, GuessKind, Item, ItemId, Kind, Origin, Range, Spelling};
+use crate::infer::draft::{
+    Draft, End, Fact, GuessKind, Item, ItemId, Kind, Origin, Range, Spelling,
+};
 use crate::infer::probing::extent::{Place, evaluate, open_ranges};
 use crate::infer::probing::{Answer, Names, Probe, Prober, small_inputs};
 use crate::spec::{Decimal, Expr};

@@ -16,6 +16,8 @@ const STREAM: u64 = 5;
 const BUCKETS: [i128; 13] = [
     59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061,
 ];
+/// A Thue–Morse word of this length has the same hash as its complement.
+const COLLIDING: i128 = 2048;
 /// A narrow grid has the longest paths.
 const GRID_ROWS: u64 = 10;
 
@@ -69,7 +71,10 @@ impl Killer {
         Some(match self {
             Self::ThueMorse if length > 1 => {
                 let low = bounds.low.max(bounds.clamp(0));
-                let bit = |at: i128| i128::from((at.count_ones() + place) % 2);
+                // Only whole blocks collide, so what is left over is the same in every word.
+                let flips = |at| all.end < COLLIDING || at < all.end - all.end % COLLIDING;
+                let flip = |at| if flips(at) { place } else { 0 };
+                let bit = |at: i128| i128::from((at.count_ones() + flip(at)) % 2);
                 all.map(|at| low.saturating_add(bit(at))).collect()
             }
             _ if !node.domain()?.is_numeric() => return None,

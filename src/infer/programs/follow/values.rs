@@ -223,7 +223,9 @@ impl Follower {
         if let Some(name) = self.arrays[array].name.clone() {
             self.name(&value, &name);
         }
-        if let (Some(word), Some(code @ 33..127)) = (self.word(&Value::Array(array)), value.constant()) {
+        if let (Some(word), Some(code @ 33..127)) =
+            (self.word(&Value::Array(array)), value.constant())
+        {
             self.layout.reads[word].marks.insert(char::from(code as u8));
         }
         let is_input = value.read().is_some() || matches!(value, Value::Array(_));

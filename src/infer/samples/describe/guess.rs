@@ -49,7 +49,8 @@ pub fn usual_set(words: &BTreeSet<&str>) -> Option<Vec<String>> {
 pub fn vocabulary(tokens: &[Token]) -> Option<Vec<String>> {
     let words: BTreeSet<&str> = tokens.iter().map(|token| token.text).collect();
     let is_closed = words.len() <= 8
-        && (tokens.len() >= (2 * words.len()).max(3) || (words.iter().any(|it| it.len() > 1) && usual_set(&words).is_some()));
+        && (tokens.len() >= (2 * words.len()).max(3)
+            || (words.iter().any(|it| it.len() > 1) && usual_set(&words).is_some()));
     is_closed.then(|| words.into_iter().map(str::to_owned).collect())
 }
 

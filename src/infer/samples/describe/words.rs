@@ -105,7 +105,9 @@ impl Writer {
         if let Some(set) = guess::usual_set(&words).filter(|set| set.len() > words.len()) {
             let whole = match spelling.value {
                 Spelling::Keywords(_) => Some(Spelling::Keywords(set)),
-                Spelling::Characters(_) if lengths.1 == 1 => Some(Spelling::Characters(set.concat())),
+                Spelling::Characters(_) if lengths.1 == 1 => {
+                    Some(Spelling::Characters(set.concat()))
+                }
                 _ => None,
             };
             whole.inspect(|it| spelling.allow(it.clone(), GuessKind::Characters, 0.85));

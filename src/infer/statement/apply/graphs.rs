@@ -8,41 +8,89 @@ use crate::spec::{Expr, Op};
 /// The slots stay the same in number and in order.
 pub fn reshape(draft: &mut Draft, slots: &Slots, reading: &Reading, stated: &[Stated]) {
     use Meaning::{Acyclic, Connected, Graph, Loops, OneEdge, RepeatedEdges, Simple, Tree};
-    let comparisons = Vec::from_iter(stated.iter().flat_map(|it| &it.facts).filter_map(|it| match it {
-        Fact::Comparison(left, op, right) => Some((left, *op, right)),
-        _ => None,
-    }));
-    let is_promised = |meanings: &[Meaning]| stated.iter().any(|it| matches!(it.claim.says, Says::Promise(it) if meanings.contains(&it)));
-    let has_graph = [Graph, Tree, Connected, Loops, RepeatedEdges].iter().any(|it| reading.mentions.contains(it));
-    let mut names = Vec::from_iter(draft.items().iter().flat_map(|it| [it.name.clone(), it.shown_name().to_owned()]));
+    let comparisons = Vec::from_iter(stated.iter().flat_map(|it| &it.facts).filter_map(
+        |it| match it {
+            Fact::Comparison(left, op, right) => Some((left, *op, right)),
+            _ => None,
+        },
+    ));
+    let is_promised = |meanings: &[Meaning]| {
+        stated
+            .iter()
+            .any(|it| matches!(it.claim.says, Says::Promise(it) if meanings.contains(&it)))
+    };
+    let has_graph = [Graph, Tree, Connected, Loops, RepeatedEdges]
+        .iter()
+        .any(|it| reading.mentions.contains(it));
+    let mut names = Vec::from_iter(
+        draft
+            .items()
+            .iter()
+            .flat_map(|it| [it.name.clone(), it.shown_name().to_owned()]),
+    );
     let mut has_edges = slots.all.iter().any(|it| it.is_in_edge());
     for (at, slot) in slots.all.iter().enumerate() {
         let own = |sum: &Sum, at| matches!(sum, Expr::Name(it) if it.slot == at);
         let is_end = |sum: &Sum| own(sum, at) || own(sum, at + 1);
-        let is_in_row = |sum: &Sum| formula::names(sum).iter().any(|it| it.slot >= at && slots.all[it.slot].line == slot.line);
+        let is_in_row = |sum: &Sum| {
+            formula::names(sum)
+                .iter()
+                .any(|it| it.slot >= at && slots.all[it.slot].line == slot.line)
+        };
         // The number that both ends stay within, and the first vertex.
-        let vertices = comparisons.iter().filter(|it| own(it.0, at) && matches!(it.1, Op::AtMost | Op::Less)).chain(&comparisons.iter().filter(|it| own(it.0, at + 1) && matches!(it.1, Op::AtMost | Op::Less)).copied().collect::<Vec<_>>()).find_map(|it| {
-            let size = formula::names(it.2).first().map(|it| it.slot).filter(|&it| it < at)?;
-            Some((slots.all[size].names[0].clone(), i128::from(it.1 == Op::AtMost && own(it.2, size))))
-        });
+        let vertices = comparisons
+            .iter()
+            .filter(|it| own(it.0, at) && matches!(it.1, Op::AtMost | Op::Less))
+            .chain(
+                &comparisons
+                    .iter()
+                    .filter(|it| own(it.0, at + 1) && matches!(it.1, Op::AtMost | Op::Less))
+                    .copied()
+                    .collect::<Vec<_>>(),
+            )
+            .find_map(|it| {
+                let size = formula::names(it.2)
+                    .first()
+                    .map(|it| it.slot)
+                    .filter(|&it| it < at)?;
+                Some((
+                    slots.all[size].names[0].clone(),
+                    i128::from(it.1 == Op::AtMost && own(it.2, size)),
+                ))
+            });
         if slot.place == Place::End(0) {
             let Some(graph) = draft.item_mut(slot.owner) else {
                 continue;
             };
-            let is_plain = |&(left, op, right): &(&Sum, Op, &Sum)| match (is_in_row(left), is_in_row(right)) {
-                (true, true) => own(left, at) && own(right, at + 1) && matches!(op, Op::AtMost | Op::Less) || is_end(left) && is_end(right) && op == Op::Unequal,
-                (true, false) if is_end(left) => match right {
-                    Expr::Constant(least) => matches!(op, Op::AtLeast | Op::Greater) && least.units <= 1,
-                    _ => vertices.as_ref().is_some_and(|it| graph.counts[0].low.value == formula::name(&it.0)),
-                },
-                (true, false) => matches!(left, Expr::Name(_) | Expr::Binary(Op::Max, _)) && op != Op::Unequal,
-                _ => true,
-            };
-            let is_other = !has_graph && (vertices.is_some() || reading.has_story) && graph.kind != Kind::Tree && !reading.outline.groups.is_empty();
+            let is_plain =
+                |&(left, op, right): &(&Sum, Op, &Sum)| match (is_in_row(left), is_in_row(right)) {
+                    (true, true) => {
+                        own(left, at) && own(right, at + 1) && matches!(op, Op::AtMost | Op::Less)
+                            || is_end(left) && is_end(right) && op == Op::Unequal
+                    }
+                    (true, false) if is_end(left) => match right {
+                        Expr::Constant(least) => {
+                            matches!(op, Op::AtLeast | Op::Greater) && least.units <= 1
+                        }
+                        _ => vertices
+                            .as_ref()
+                            .is_some_and(|it| graph.counts[0].low.value == formula::name(&it.0)),
+                    },
+                    (true, false) => {
+                        matches!(left, Expr::Name(_) | Expr::Binary(Op::Max, _))
+                            && op != Op::Unequal
+                    }
+                    _ => true,
+                };
+            let is_other = !has_graph
+                && (vertices.is_some() || reading.has_story)
+                && graph.kind != Kind::Tree
+                && !reading.outline.groups.is_empty();
             if is_other || !comparisons.iter().all(is_plain) {
                 to_rows(graph, &mut names);
             }
-        } else if let (Some(&(repeat, _)), Some(_), false) = (slot.path.last(), &slot.rows, has_edges)
+        } else if let (Some(&(repeat, _)), Some(_), false) =
+            (slot.path.last(), &slot.rows, has_edges)
             && (at == 0 || slots.all[at - 1].line != slot.line)
             && is_promised(&[Tree, Connected, Acyclic, Simple, OneEdge, RepeatedEdges])
             && let (Some(rows), Some((size, base))) = (draft.item_mut(repeat), vertices)
@@ -81,9 +129,23 @@ fn to_graph(rows: &mut Item, size: &str, base: i128, is_tree: bool) -> Option<()
     (rows.kind == Kind::Repeat && row.len() >= 2 && row.iter().all(is_number)).then_some(())?;
     let (size, edges) = (formula::name(size), rows.counts.first()?.clone());
     let is_tree = is_tree && edges.exact() == Some(&formula::offset(size.clone(), -1));
-    let mut graph = Item::new(if is_tree { Kind::Tree } else { Kind::Graph { is_directed: false } }, "");
-    graph.values = Some(Range::new(Expr::int(base), formula::offset(size.clone(), base - 1)));
-    graph.counts = Vec::from_iter([Range::exactly(size)].into_iter().chain((!is_tree).then_some(edges)));
+    let mut graph = Item::new(
+        if is_tree {
+            Kind::Tree
+        } else {
+            Kind::Graph { is_directed: false }
+        },
+        "",
+    );
+    graph.values = Some(Range::new(
+        Expr::int(base),
+        formula::offset(size.clone(), base - 1),
+    ));
+    graph.counts = Vec::from_iter(
+        [Range::exactly(size)]
+            .into_iter()
+            .chain((!is_tree).then_some(edges)),
+    );
     let weights = row[2..].iter().map(|it| {
         let mut weight = Item::new(Kind::Number, "");
         (weight.values, weight.digits) = (it.values.clone(), it.digits);

@@ -3,14 +3,18 @@
 use super::super::bind::{Binding, Fact, Quantity, Stated};
 use super::super::read::{Meaning, Says};
 use super::Writer;
-use crate::infer::draft::{Draft, End, GuessKind, Item, ItemId, Kind, Origin, Promise, Rule, formula};
+use crate::infer::draft::{
+    Draft, End, GuessKind, Item, ItemId, Kind, Origin, Promise, Rule, formula,
+};
 use crate::spec::{Expr, Op};
 
 pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
     let mut all = Vec::new();
     draft.for_each_item(|item| {
         // The bounds of such a matrix leave out its diagonal.
-        let guessed = item.rules.extract_if(.., |it| !matches!(it.promise, Promise::Diagonal(_)));
+        let guessed = item
+            .rules
+            .extract_if(.., |it| !matches!(it.promise, Promise::Diagonal(_)));
         all.extend(guessed.map(|rule| (item.id, rule)));
     });
     all
@@ -18,14 +22,28 @@ pub fn set_aside(draft: &mut Draft) -> Vec<(ItemId, Rule)> {
 
 /// The guessed orders between the numbers of a row. A promise that was not understood may be one.
 pub fn ties(draft: &Draft) -> Vec<(ItemId, Rule)> {
-    let rows = draft.items().into_iter().flat_map(|it| it.inner.iter().flatten());
-    let pairs = rows.flat_map(|row| row.windows(2)).filter(|pair| !pair[0].is_size);
-    let ties = pairs.filter(|pair| pair[1].values.as_ref().is_some_and(|it| formula::names(&it.low.value) == [&pair[0].name]));
+    let rows = draft
+        .items()
+        .into_iter()
+        .flat_map(|it| it.inner.iter().flatten());
+    let pairs = rows
+        .flat_map(|row| row.windows(2))
+        .filter(|pair| !pair[0].is_size);
+    let ties = pairs.filter(|pair| {
+        pair[1]
+            .values
+            .as_ref()
+            .is_some_and(|it| formula::names(&it.low.value) == [&pair[0].name])
+    });
     let ties = ties.flat_map(|pair| {
         let mut own = Item::new(Kind::Number, "");
         // The first that the samples keep is taken.
         for sign in ["<", "<="] {
-            own.promise(Promise::Condition(format!("{} {sign} {}", pair[0].name, pair[1].name)), Origin::Samples, 0.4);
+            own.promise(
+                Promise::Condition(format!("{} {sign} {}", pair[0].name, pair[1].name)),
+                Origin::Samples,
+                0.4,
+            );
         }
         own.rules.into_iter().map(|rule| (pair[1].id, rule))
     });
@@ -43,7 +61,11 @@ fn meanings(promise: &Promise) -> &'static [Meaning] {
         Promise::Connected => &[Connected, Tree],
         Promise::Ordered => &[Acyclic],
         Promise::Condition(it) if it.starts_with("sorted(") => &[Sorted, Increasing],
-        Promise::Condition(it) if it.starts_with("distinct") || it.contains(" != ") && !it.contains('"') => &[Distinct, Same],
+        Promise::Condition(it)
+            if it.starts_with("distinct") || it.contains(" != ") && !it.contains('"') =>
+        {
+            &[Distinct, Same]
+        }
         Promise::Condition(it) if it.starts_with("same_length(") => &[SameLength],
         Promise::Condition(it) if it.contains(" % 2 ") => &[Odd, Even],
         _ => &[],
@@ -55,18 +77,39 @@ impl Writer<'_> {
     pub(super) fn tie_indexes(&mut self, binding: &Binding) {
         let groups = self.reading.outline.groups.iter().zip(&binding.of_groups);
         for &slot in groups.filter(|it| it.0.has_indexes).flat_map(|it| it.1) {
-            let value = |slot| Expr::Name(Quantity { slot, is_length: false });
+            let value = |slot| {
+                Expr::Name(Quantity {
+                    slot,
+                    is_length: false,
+                })
+            };
             let (item, own) = (self.item(slot), &self.slots.all[slot]);
             let is_size = |&it: &usize| {
-                let is_stated = self.item(it).values.as_ref().is_some_and(|it| !it.is_guessed());
-                is_stated && self.slots.is_visible(it, slot) && self.slots.keep(&value(slot), Op::AtMost, &value(it))
+                let is_stated = self
+                    .item(it)
+                    .values
+                    .as_ref()
+                    .is_some_and(|it| !it.is_guessed());
+                is_stated
+                    && self.slots.is_visible(it, slot)
+                    && self.slots.keep(&value(slot), Op::AtMost, &value(it))
             };
-            let is_open = item.values.as_ref().is_some_and(|it| !it.high.origin.is_certain() && formula::integer(&it.high.value).is_some());
-            if let Some(size) = (0..slot).find(is_size).filter(|_| is_open && !own.is_size && own.is_digits()) {
+            let is_open = item.values.as_ref().is_some_and(|it| {
+                !it.high.origin.is_certain() && formula::integer(&it.high.value).is_some()
+            });
+            if let Some(size) = (0..slot)
+                .find(is_size)
+                .filter(|_| is_open && !own.is_size && own.is_digits())
+            {
                 let (id, size) = (item.id, self.formula(&value(size)));
                 self.attempt(|draft| {
                     let range = draft.item_mut(id)?.values.as_mut()?;
-                    let free = range.high.looser.last().map_or(&range.high.value, |it| &it.value).clone();
+                    let free = range
+                        .high
+                        .looser
+                        .last()
+                        .map_or(&range.high.value, |it| &it.value)
+                        .clone();
                     range.high.set(size, Origin::Samples);
                     range.high.allow(free, GuessKind::Promise, 0.1);
                     range.reach(End::Low, 1, Origin::Samples);
@@ -77,25 +120,51 @@ impl Writer<'_> {
     }
 
     /// `is_read` says that the whole input section was there, and has no promise that was not understood.
-    pub(super) fn restore(&mut self, guessed: Vec<(ItemId, Rule)>, stated: &[Stated], is_read: bool) {
-        let is_allowed = |meaning| stated.iter().any(|it| matches!(it.claim.says, Says::Allows(it) if it == meaning));
+    pub(super) fn restore(
+        &mut self,
+        guessed: Vec<(ItemId, Rule)>,
+        stated: &[Stated],
+        is_read: bool,
+    ) {
+        let is_allowed = |meaning| {
+            stated
+                .iter()
+                .any(|it| matches!(it.claim.says, Says::Allows(it) if it == meaning))
+        };
         let is_taken_up = |meaning: &Meaning| {
-            let is_it = |it: &&Stated| matches!(it.claim.says, Says::Promise(it) if it == *meaning) && it.claim.subject.is_sure;
-            stated.iter().filter(is_it).any(|it| it.facts.iter().any(|it| matches!(it, Fact::About(_))))
+            let is_it = |it: &&Stated| {
+                matches!(it.claim.says, Says::Promise(it) if it == *meaning)
+                    && it.claim.subject.is_sure
+            };
+            stated
+                .iter()
+                .filter(is_it)
+                .any(|it| it.facts.iter().any(|it| matches!(it, Fact::About(_))))
         };
         for (id, rule) in guessed {
             let words = meanings(&rule.promise);
             let is_denied = match rule.promise {
                 Promise::NoLoops => is_allowed(Meaning::Loops),
-                Promise::NoRepeatedEdges => is_allowed(Meaning::RepeatedEdges) || is_allowed(Meaning::Same),
+                Promise::NoRepeatedEdges => {
+                    is_allowed(Meaning::RepeatedEdges) || is_allowed(Meaning::Same)
+                }
                 Promise::Connected => is_allowed(Meaning::Connected),
                 Promise::Distinct => is_allowed(Meaning::Same),
                 _ => false,
             };
-            let is_unsaid = is_read && !words.is_empty() && !words.iter().any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
+            let is_unsaid = is_read
+                && !words.is_empty()
+                && !words
+                    .iter()
+                    .any(|it| self.reading.mentions.contains(it) && !is_taken_up(it));
             let draft = &self.draft;
             let item = draft.items().into_iter().find(|it| it.id == id);
-            if !is_denied && !is_unsaid && item.is_some_and(|it| !is_needless(it, &rule.promise) && has_room(draft, it, &rule.promise)) {
+            if !is_denied
+                && !is_unsaid
+                && item.is_some_and(|it| {
+                    !is_needless(it, &rule.promise) && has_room(draft, it, &rule.promise)
+                })
+            {
                 self.attempt(|draft| Some(draft.item_mut(id)?.rules.push(rule)));
             }
         }
@@ -109,7 +178,9 @@ fn is_needless(item: &Item, promise: &Promise) -> bool {
         _ => None,
     };
     let is_tied = |name: String| {
-        item.values.iter().any(|it| formula::names(&it.low.value).contains(&&name))
+        item.values
+            .iter()
+            .any(|it| formula::names(&it.low.value).contains(&&name))
             || item.promises().any(|it| lower(it).as_ref() == Some(&name))
     };
     item.keeps(promise) || lower(promise).is_some_and(is_tied)
@@ -117,15 +188,30 @@ fn is_needless(item: &Item, promise: &Promise) -> bool {
 
 /// Whether the guess lets inputs reach the stated sizes and values.
 fn has_room(draft: &Draft, item: &Item, promise: &Promise) -> bool {
-    let values = item.values.as_ref().map(|it| &it.high).filter(|it| it.origin == Origin::Statement);
+    let values = item
+        .values
+        .as_ref()
+        .map(|it| &it.high)
+        .filter(|it| it.origin == Origin::Statement);
     let rounds = item.counts.first().and_then(|it| it.exact());
     if *promise == Promise::Permutation {
-        return values.is_none_or(|high| rounds.is_some_and(|it| formula::is_at_most(&high.value, it)));
+        return values
+            .is_none_or(|high| rounds.is_some_and(|it| formula::is_at_most(&high.value, it)));
     }
     let most = |bound: &_| match bound {
         Expr::Name(name) => {
-            let size = draft.items().into_iter().rfind(|it| it.id < item.id && it.name == *name)?;
-            formula::integer(&size.values.as_ref().filter(|it| it.high.origin.is_certain())?.high.value)
+            let size = draft
+                .items()
+                .into_iter()
+                .rfind(|it| it.id < item.id && it.name == *name)?;
+            formula::integer(
+                &size
+                    .values
+                    .as_ref()
+                    .filter(|it| it.high.origin.is_certain())?
+                    .high
+                    .value,
+            )
         }
         _ => None,
     };

@@ -26,19 +26,34 @@ pub fn orders(left: &Sum, op: Op, right: &Sum) -> Vec<Order> {
     match (left, op, right) {
         (_, Op::AtLeast, _) => orders(right, Op::AtMost, left),
         (_, Op::Greater, _) => orders(right, Op::Less, left),
-        (_, Op::Equal, _) => [orders(left, Op::AtMost, right), orders(right, Op::AtMost, left)].concat(),
+        (_, Op::Equal, _) => [
+            orders(left, Op::AtMost, right),
+            orders(right, Op::AtMost, left),
+        ]
+        .concat(),
         (_, Op::Unequal, _) => Vec::new(),
-        (Expr::Binary(Op::Max, sides), ..) => sides.iter().flat_map(|it| orders(it, op, right)).collect(),
-        (.., Expr::Binary(Op::Min, sides)) => sides.iter().flat_map(|it| orders(left, op, it)).collect(),
+        (Expr::Binary(Op::Max, sides), ..) => {
+            sides.iter().flat_map(|it| orders(it, op, right)).collect()
+        }
+        (.., Expr::Binary(Op::Min, sides)) => {
+            sides.iter().flat_map(|it| orders(left, op, it)).collect()
+        }
         (Expr::Binary(Op::Subtract, sides), ..) if sides[0] == Expr::int(0) => {
             let negated = match right {
-                Expr::Constant(it) => Expr::Constant(Decimal { units: it.units.saturating_neg(), ..*it }),
+                Expr::Constant(it) => Expr::Constant(Decimal {
+                    units: it.units.saturating_neg(),
+                    ..*it
+                }),
                 _ => Expr::int(0).with(Op::Subtract, right.clone()),
             };
             orders(&negated, op, &sides[1])
         }
         // `0 ≤ |x|` says nothing.
-        (Expr::Constant(it), Op::AtMost, Expr::Binary(Op::Max, sides)) if it.units == 0 && matches!(sides[1], Expr::Binary(Op::Subtract, _)) => Vec::new(),
+        (Expr::Constant(it), Op::AtMost, Expr::Binary(Op::Max, sides))
+            if it.units == 0 && matches!(sides[1], Expr::Binary(Op::Subtract, _)) =>
+        {
+            Vec::new()
+        }
         _ => vec![Order {
             low: left.clone(),
             high: right.clone(),
@@ -81,8 +96,16 @@ impl Intervals {
         for order in (0..6).flat_map(|_| orders) {
             let gap = i128::from(order.is_strict);
             let sides = [
-                (&order.high, 0, all.of_sum(&order.low)[0].map(|it| it.saturating_add(gap))),
-                (&order.low, 1, all.of_sum(&order.high)[1].map(|it| it.saturating_sub(gap))),
+                (
+                    &order.high,
+                    0,
+                    all.of_sum(&order.low)[0].map(|it| it.saturating_add(gap)),
+                ),
+                (
+                    &order.low,
+                    1,
+                    all.of_sum(&order.high)[1].map(|it| it.saturating_sub(gap)),
+                ),
             ];
             for (side, end, bound) in sides {
                 if let Some(bound) = bound {
@@ -101,7 +124,8 @@ impl Intervals {
                 *known = Some(known.map_or(bound, |it| tighter(it, bound)));
             }
             Expr::Binary(Op::Subtract, sides) if matches!(sides[1], Expr::Constant(_)) => {
-                if let Some(bound) = self.of_sum(&sides[1])[0].and_then(|it| bound.checked_add(it)) {
+                if let Some(bound) = self.of_sum(&sides[1])[0].and_then(|it| bound.checked_add(it))
+                {
                     self.narrow(&sides[0], end, bound, is_whole);
                 }
             }
@@ -112,7 +136,8 @@ impl Intervals {
                         Op::Add => bound.checked_sub(least),
                         _ => (least > 0 && bound > 0).then(|| bound / least),
                     });
-                    most.into_iter().for_each(|most| self.narrow(own, end, most, is_whole));
+                    most.into_iter()
+                        .for_each(|most| self.narrow(own, end, most, is_whole));
                 }
             }
             _ => {}

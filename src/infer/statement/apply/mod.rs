@@ -39,7 +39,12 @@ pub struct Evidence<'a> {
 
 /// A claim that could not be kept loses its facts, and gets a fault.
 pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft {
-    let &Evidence { reading, binding, samples, texts } = evidence;
+    let &Evidence {
+        reading,
+        binding,
+        samples,
+        texts,
+    } = evidence;
     let (slots, mut reshaped) = (Slots::of(draft, samples), draft.clone());
     graphs::reshape(&mut reshaped, &slots, reading, stated);
     words::split_grids(&mut reshaped, &slots, stated);
@@ -103,13 +108,20 @@ impl Writer<'_> {
     }
 
     fn rename(&mut self, binding: &Binding) {
-        let named = (self.reading.outline.values.iter().zip(&binding.of_values)).flat_map(|(value, slots)| {
-            let numbered = |at: usize| match slots.len() {
-                1 => value.label(),
-                _ => format!("{}{}", value.label(), at + 1),
-            };
-            Vec::from_iter(slots.iter().enumerate().map(|(at, &slot)| (&self.slots.all[slot], numbered(at))))
-        });
+        let named = (self.reading.outline.values.iter().zip(&binding.of_values)).flat_map(
+            |(value, slots)| {
+                let numbered = |at: usize| match slots.len() {
+                    1 => value.label(),
+                    _ => format!("{}{}", value.label(), at + 1),
+                };
+                Vec::from_iter(
+                    slots
+                        .iter()
+                        .enumerate()
+                        .map(|(at, &slot)| (&self.slots.all[slot], numbered(at))),
+                )
+            },
+        );
         let own = named.filter(|(slot, _)| !slot.is_in_edge() && !slot.names[0].is_empty());
         let names = Vec::from_iter(own.map(|(slot, name)| (slot.owner, name)));
         let mut renamed = self.draft.clone();

@@ -2,8 +2,8 @@
 
 use super::super::bind::{Fact, Place, Slot, Stated};
 use super::super::read::{Meaning, Says, Subject};
-use super::conditions::require;
 use super::Writer;
+use super::conditions::require;
 use crate::infer::draft::{Draft, End, ItemId, Kind, Origin, Promise, Rule, formula};
 use crate::spec::Expr;
 
@@ -22,7 +22,9 @@ impl Writer<'_> {
             };
             let kept = match &it.claim.says {
                 Says::Promise(meaning) => self.keep(*meaning, &slots, &it.claim.subject, guessed),
-                Says::Multiple(Expr::Constant(factor)) => self.remainder(&slots, &format!("% {factor} == 0"), &it.claim.subject),
+                Says::Multiple(Expr::Constant(factor)) => {
+                    self.remainder(&slots, &format!("% {factor} == 0"), &it.claim.subject)
+                }
                 Says::Multiple(_) => Vec::new(),
                 _ => continue,
             };
@@ -31,14 +33,26 @@ impl Writer<'_> {
     }
 
     /// The slots of which it is kept.
-    fn keep(&mut self, meaning: Meaning, slots: &[usize], subject: &Subject, guessed: &[(ItemId, Rule)]) -> Vec<usize> {
+    fn keep(
+        &mut self,
+        meaning: Meaning,
+        slots: &[usize],
+        subject: &Subject,
+        guessed: &[(ItemId, Rule)],
+    ) -> Vec<usize> {
         use Meaning::*;
-        let mut each = |slots: &[usize], keep: &dyn Fn(&mut Self, usize) -> bool| Vec::from_iter(slots.iter().copied().filter(|&it| keep(self, it)));
+        let mut each = |slots: &[usize], keep: &dyn Fn(&mut Self, usize) -> bool| {
+            Vec::from_iter(slots.iter().copied().filter(|&it| keep(self, it)))
+        };
         match meaning {
             Sorted => each(slots, &|own, it| own.of_list(it, &["sorted"])),
-            Increasing => each(slots, &|own, it| own.of_list(it, &["sorted", "distinct"]) || own.of_list(it, &["sorted"])),
+            Increasing => each(slots, &|own, it| {
+                own.of_list(it, &["sorted", "distinct"]) || own.of_list(it, &["sorted"])
+            }),
             Descending => each(slots, &|own, it| own.of_list(it, &["descending"])),
-            Decreasing => each(slots, &|own, it| own.of_list(it, &["descending", "distinct"]) || own.of_list(it, &["descending"])),
+            Decreasing => each(slots, &|own, it| {
+                own.of_list(it, &["descending", "distinct"]) || own.of_list(it, &["descending"])
+            }),
             SameLength => self.same_length(slots),
             Permutation => each(slots, &Self::permutation),
             LeadingZero => self.no_leading_zero(slots),
@@ -66,8 +80,15 @@ impl Writer<'_> {
                 self.attempt(|draft| promise(draft, owner, &Vec::from_iter(promises)))
             }
             (Place::Single, Some((repeat, _))) if own.rows.is_some() => self.attempt(|draft| {
-                let function = |it| if kind == Kind::Word && it == "distinct" { "distinct_rows" } else { it };
-                (names.iter()).try_for_each(|&it| require(draft, repeat, format!("{}({name})", function(it))))
+                let function = |it| {
+                    if kind == Kind::Word && it == "distinct" {
+                        "distinct_rows"
+                    } else {
+                        it
+                    }
+                };
+                (names.iter())
+                    .try_for_each(|&it| require(draft, repeat, format!("{}({name})", function(it))))
             }),
             _ => false,
         }
@@ -75,7 +96,10 @@ impl Writer<'_> {
 
     fn permutation(&mut self, slot: usize) -> bool {
         let (own, item) = (&self.slots.all[slot], self.item(slot));
-        let (id, base) = (item.id, i128::from(!own.tokens.iter().any(|it| it.text == "0")));
+        let (id, base) = (
+            item.id,
+            i128::from(!own.tokens.iter().any(|it| it.text == "0")),
+        );
         if item.kind != Kind::List {
             return self.of_list(slot, &["distinct"]);
         }
@@ -83,7 +107,10 @@ impl Writer<'_> {
             let list = draft.item_mut(id)?;
             let last = formula::offset(list.counts[0].exact()?.clone(), base - 1);
             for (end, bound) in [(End::Low, Expr::int(base)), (End::High, last)] {
-                list.values.as_mut()?.end_mut(end).set(bound, Origin::Statement);
+                list.values
+                    .as_mut()?
+                    .end_mut(end)
+                    .set(bound, Origin::Statement);
             }
             promise(draft, id, &[Promise::Permutation])
         })
@@ -93,7 +120,11 @@ impl Writer<'_> {
         let kept = slots.iter().copied().filter(|&slot| {
             let own = &self.slots.all[slot];
             let (owner, name) = (own.owner, &own.names[0]);
-            let condition = if own.is_word { format!("len({name}) {test}") } else { format!("{name} {test}") };
+            let condition = if own.is_word {
+                format!("len({name}) {test}")
+            } else {
+                format!("{name} {test}")
+            };
             let is_meant = subject.is_sure || subject.is_all || slots.len() == 1;
             is_meant && !own.is_in_edge() && self.attempt(|draft| require(draft, owner, condition))
         });
@@ -101,9 +132,17 @@ impl Writer<'_> {
     }
 
     fn same_length(&mut self, slots: &[usize]) -> Vec<usize> {
-        let words = Vec::from_iter((0..self.slots.all.len()).filter(|&it| self.slots.all[it].is_word));
-        let words = if slots.len() == 1 && self.slots.all[slots[0]].is_many() { slots } else { &words };
-        let first = words.first().map(|&it| self.slots.all[it].names[0].clone()).unwrap_or_default();
+        let words =
+            Vec::from_iter((0..self.slots.all.len()).filter(|&it| self.slots.all[it].is_word));
+        let words = if slots.len() == 1 && self.slots.all[slots[0]].is_many() {
+            slots
+        } else {
+            &words
+        };
+        let first = words
+            .first()
+            .map(|&it| self.slots.all[it].names[0].clone())
+            .unwrap_or_default();
         let kept = words.iter().copied().enumerate().filter(|&(at, slot)| {
             let own = &self.slots.all[slot];
             let id = own.item;
@@ -112,7 +151,10 @@ impl Writer<'_> {
                 0 => self.of_list(slot, &["same_length"]),
                 _ => self.attempt(|draft| {
                     let length = formula::name(&format!("len({first})"));
-                    super::bounds::set(draft.item_mut(id)?.counts.first_mut()?, [Some(length.clone()), Some(length)]);
+                    super::bounds::set(
+                        draft.item_mut(id)?.counts.first_mut()?,
+                        [Some(length.clone()), Some(length)],
+                    );
                     Some(())
                 }),
             }
@@ -126,10 +168,23 @@ impl Writer<'_> {
             return Vec::from_iter((!self.slots.all.is_empty()).then_some(0));
         }
         let kept = slots.iter().copied().filter(|&slot| {
-            let Slot { owner, names: [name, _], .. } = &self.slots.all[slot];
+            let Slot {
+                owner,
+                names: [name, _],
+                ..
+            } = &self.slots.all[slot];
             let (owner, condition) = (*owner, format!("{name}[1] != \"0\""));
             self.attempt(|draft| require(draft, owner, condition.clone()))
-                || self.attempt(|draft| require(draft, owner, format!("{condition} or len({}) == 1", &condition[..condition.find('[')?])))
+                || self.attempt(|draft| {
+                    require(
+                        draft,
+                        owner,
+                        format!(
+                            "{condition} or len({}) == 1",
+                            &condition[..condition.find('[')?]
+                        ),
+                    )
+                })
         });
         kept.collect()
     }
@@ -144,21 +199,40 @@ impl Writer<'_> {
         let Some(&last) = slots.last() else {
             return slots;
         };
-        let (owner, path, is_row) = (all[last].owner, all[last].path.last().copied(), all[last].rows.is_some());
+        let (owner, path, is_row) = (
+            all[last].owner,
+            all[last].path.last().copied(),
+            all[last].rows.is_some(),
+        );
         let names = Vec::from_iter(slots.iter().map(|&it| all[it].names[0].clone()));
-        let row = Vec::from_iter((0..all.len()).filter(|&it| all[it].path == all[last].path && all[it].place == Place::Single));
+        let row = Vec::from_iter(
+            (0..all.len())
+                .filter(|&it| all[it].path == all[last].path && all[it].place == Place::Single),
+        );
         let row = if row == slots { Vec::new() } else { row };
         let are_single = slots.len() > 1 && slots.iter().all(|&it| all[it].place == Place::Single);
         let in_pairs = |own: &mut Self| {
-            let pairs = names.iter().enumerate().flat_map(|(at, a)| names[at + 1..].iter().map(move |b| format!("{a} != {b}")));
+            let pairs = names
+                .iter()
+                .enumerate()
+                .flat_map(|(at, a)| names[at + 1..].iter().map(move |b| format!("{a} != {b}")));
             own.attempt(|draft| require(draft, owner, Vec::from_iter(pairs).join(" and ")))
         };
         let is_kept = if all[slots[0]].is_in_edge() {
             let promises = [Promise::NoLoops, Promise::NoRepeatedEdges];
-            let kept = promises.iter().take(if subject.is_sure { 1 } else { 2 }).filter(|&it| self.attempt(|draft| promise(draft, owner, std::slice::from_ref(it))));
+            let kept = promises
+                .iter()
+                .take(if subject.is_sure { 1 } else { 2 })
+                .filter(|&it| {
+                    self.attempt(|draft| promise(draft, owner, std::slice::from_ref(it)))
+                });
             kept.count() > 0
         } else if are_single && is_row {
-            let rows = |own: &mut Self| own.attempt(|draft| require(draft, path?.0, format!("distinct({})", names.join(", "))));
+            let rows = |own: &mut Self| {
+                own.attempt(|draft| {
+                    require(draft, path?.0, format!("distinct({})", names.join(", ")))
+                })
+            };
             subject.is_sure && !subject.is_all && in_pairs(self) || rows(self) || in_pairs(self)
         } else if are_single {
             in_pairs(self)
@@ -176,7 +250,11 @@ impl Writer<'_> {
     fn of_graph(&mut self, slot: usize, meaning: Meaning, guessed: &[(ItemId, Rule)]) -> bool {
         let (item, place) = (self.item(slot), self.slots.all[slot].place);
         let id = item.id;
-        let has_guess = |wanted: Promise| guessed.iter().any(|it| it.0 == id && it.1.promise == wanted);
+        let has_guess = |wanted: Promise| {
+            guessed
+                .iter()
+                .any(|it| it.0 == id && it.1.promise == wanted)
+        };
         let is_directed = self.reading.mentions.contains(&Meaning::Directed);
         let promises: &[Promise] = match (&item.kind, meaning) {
             (Kind::Matrix | Kind::Grid, Meaning::Symmetric) => &[Promise::Symmetric],
@@ -198,6 +276,7 @@ impl Writer<'_> {
             }
             promise(draft, id, promises)
         };
-        self.attempt(|draft| make(draft, is_directed)) || !is_directed && self.attempt(|draft| make(draft, true))
+        self.attempt(|draft| make(draft, is_directed))
+            || !is_directed && self.attempt(|draft| make(draft, true))
     }
 }

@@ -6,7 +6,9 @@ use super::super::bind::{Fact, Place, Slot, Slots, Stated};
 use super::super::read::Says;
 use super::conditions::require;
 use super::{Writer, bounds};
-use crate::infer::draft::{self, Draft, Formula, Item, Kind, Origin, Promise, Range, Spelling, formula};
+use crate::infer::draft::{
+    self, Draft, Formula, Item, Kind, Origin, Promise, Range, Spelling, formula,
+};
 use crate::spec::{Expr, Op};
 
 /// In a line of several words whose length is bounded as a whole.
@@ -18,8 +20,16 @@ pub fn split_grids(draft: &mut Draft, slots: &Slots, stated: &[Stated]) {
         let mut facts = stated.iter().flat_map(|it| &it.facts);
         facts.any(|it| matches!(it, Fact::Comparison(Expr::Name(own), op, _) | Fact::Total(Expr::Name(own), op, _) if own.slot == slot && own.is_length && ops.contains(op)))
     };
-    for (at, slot) in slots.all.iter().enumerate().filter(|it| it.1.place == Place::Row) {
-        if let Some(grid) = draft.item_mut(slot.item).filter(|_| has(at, &[Op::AtMost, Op::Less]) && !has(at, &[Op::Equal])) {
+    for (at, slot) in slots
+        .all
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.place == Place::Row)
+    {
+        if let Some(grid) = draft
+            .item_mut(slot.item)
+            .filter(|_| has(at, &[Op::AtMost, Op::Less]) && !has(at, &[Op::Equal]))
+        {
             let mut word = Item::new(Kind::Word, &grid.name);
             (word.counts, word.spelling) = (grid.counts.split_off(1), grid.spelling.take());
             let rows = std::mem::take(&mut grid.counts);
@@ -32,7 +42,12 @@ pub fn split_grids(draft: &mut Draft, slots: &Slots, stated: &[Stated]) {
 /// The digits that a bound such as 10^1000 allows.
 pub fn digits_in(bound: &Formula) -> Option<i128> {
     match bound {
-        Expr::Constant(it) => Some((it.whole()?.unsigned_abs().max(1) + 1).ilog10().max(1).into()),
+        Expr::Constant(it) => Some(
+            (it.whole()?.unsigned_abs().max(1) + 1)
+                .ilog10()
+                .max(1)
+                .into(),
+        ),
         Expr::Binary(Op::Power, sides) => {
             let base = formula::integer(&sides[0]).filter(|&it| it > 1)?;
             Some((formula::integer(&sides[1])? as f64 * (base as f64).log10()) as i128)
@@ -43,31 +58,59 @@ pub fn digits_in(bound: &Formula) -> Option<i128> {
 }
 
 /// Bounds on the values of a word of digits are bounds on its length.
-pub fn set_bounds(draft: &mut Draft, slot: &Slot, values: [Option<Formula>; 2], mut lengths: [Option<Formula>; 2], is_counter_bounded: bool) {
+pub fn set_bounds(
+    draft: &mut Draft,
+    slot: &Slot,
+    values: [Option<Formula>; 2],
+    mut lengths: [Option<Formula>; 2],
+    is_counter_bounded: bool,
+) {
     if let Some(most) = values[1].as_ref().and_then(digits_in) {
         lengths = [Some(Expr::int(1)), Some(Expr::int(most))];
         if let Some(word) = draft.item_mut(slot.item) {
-            word.spelling = Some(draft::Fact::new(Spelling::Characters("0-9".to_owned()), Origin::Statement));
+            word.spelling = Some(draft::Fact::new(
+                Spelling::Characters("0-9".to_owned()),
+                Origin::Statement,
+            ));
             if slot.place == Place::Single {
-                word.promise(Promise::Condition(format!("{}[1] != \"0\"", word.name)), Origin::Statement, 0.0);
+                word.promise(
+                    Promise::Condition(format!("{}[1] != \"0\"", word.name)),
+                    Origin::Statement,
+                    0.0,
+                );
             }
         }
     }
     let most = lengths[1].as_ref().and_then(formula::integer);
-    let line = draft.item_mut(slot.owner).filter(|it| it.kind == Kind::Each && it.counts[0].exact().is_none());
+    let line = draft
+        .item_mut(slot.owner)
+        .filter(|it| it.kind == Kind::Each && it.counts[0].exact().is_none());
     if let (Some(line), Some(most)) = (line, most) {
-        let longest = (slot.tokens.iter().map(|it| it.length())).fold(LONGEST_WORD.min(most), i128::max);
+        let longest =
+            (slot.tokens.iter().map(|it| it.length())).fold(LONGEST_WORD.min(most), i128::max);
         let seen = line.counts[0].seen.map_or(1, |it| it.1.units);
-        bounds::set(&mut line.counts[0], [None, Some(Expr::int(seen.max((most + 1) / (longest + 1))))]);
+        bounds::set(
+            &mut line.counts[0],
+            [None, Some(Expr::int(seen.max((most + 1) / (longest + 1))))],
+        );
         lengths = [Some(Expr::int(1)), Some(Expr::int(longest))];
     }
-    let Some(word) = draft.item_mut(slot.item).filter(|_| lengths != [None, None]) else {
+    let Some(word) = draft
+        .item_mut(slot.item)
+        .filter(|_| lengths != [None, None])
+    else {
         return;
     };
     let is_exact = lengths[0] == lengths[1];
-    if let Some(spelling) = word.spelling.as_mut().filter(|it| most.is_some() && !is_exact && !it.origin.is_certain())
+    if let Some(spelling) = word
+        .spelling
+        .as_mut()
+        .filter(|it| most.is_some() && !is_exact && !it.origin.is_certain())
         && !matches!(spelling.value, Spelling::Characters(_))
-        && slot.tokens.iter().all(|it| it.text.chars().all(char::is_alphabetic))
+        && slot
+            .tokens
+            .iter()
+            .all(|it| it.text.chars().all(char::is_alphabetic))
         && let Some(step) = spelling.looser.pop()
     {
         spelling.value = step.value;
@@ -78,9 +121,20 @@ pub fn set_bounds(draft: &mut Draft, slot: &Slot, values: [Option<Formula>; 2], 
     // A length that an earlier number gives stays so, unless that was chance.
     if length.seen.is_none() && !is_exact {
         if most.is_none() || !is_counter_bounded && !slot.count.slots.is_empty() {
-            let counter = slot.count.slots.first().and_then(|_| length.exact().cloned());
-            let counter = draft.items().into_iter().rfind(|it| it.id < slot.item && Some(formula::name(&it.name)) == counter).map(|it| it.id);
-            if let Some(range) = counter.and_then(|it| draft.item_mut(it)?.values.as_mut()).filter(|it| it.is_guessed()) {
+            let counter = slot
+                .count
+                .slots
+                .first()
+                .and_then(|_| length.exact().cloned());
+            let counter = draft
+                .items()
+                .into_iter()
+                .rfind(|it| it.id < slot.item && Some(formula::name(&it.name)) == counter)
+                .map(|it| it.id);
+            if let Some(range) = counter
+                .and_then(|it| draft.item_mut(it)?.values.as_mut())
+                .filter(|it| it.is_guessed())
+            {
                 bounds::set(range, lengths);
             }
             return;
@@ -128,18 +182,28 @@ impl Writer<'_> {
         let is_about = |it: &Stated, slot| matches!(&it.facts[..], [Fact::About(slots)] if slots.contains(&slot));
         let mut kept = Vec::new();
         for slot in 0..self.slots.all.len() {
-            let said = Vec::from_iter(stated.iter().filter(|it| is_about(it, slot)).filter_map(|it| match &it.claim.says {
-                Says::Spelling(sets, listed) => Some((&sets[..], &listed[..])),
-                _ => None,
-            }));
+            let said = Vec::from_iter(stated.iter().filter(|it| is_about(it, slot)).filter_map(
+                |it| match &it.claim.says {
+                    Says::Spelling(sets, listed) => Some((&sets[..], &listed[..])),
+                    _ => None,
+                },
+            ));
             let (sets, listed): (Vec<_>, Vec<_>) = said.iter().copied().unzip();
             let (sets, listed) = (sets.concat(), listed.concat());
-            let mut readings = said.iter().copied().take(1).filter(|it| !it.0.is_empty()).chain([(&sets[..], &listed[..])]);
+            let mut readings = said
+                .iter()
+                .copied()
+                .take(1)
+                .filter(|it| !it.0.is_empty())
+                .chain([(&sets[..], &listed[..])]);
             if !said.is_empty() && readings.any(|(sets, listed)| self.spell(slot, sets, listed)) {
                 kept.push(slot);
             }
         }
-        for it in stated.iter_mut().filter(|it| matches!(it.claim.says, Says::Spelling(..))) {
+        for it in stated
+            .iter_mut()
+            .filter(|it| matches!(it.claim.says, Says::Spelling(..)))
+        {
             let slots = Vec::from_iter(kept.iter().copied().filter(|&slot| is_about(it, slot)));
             it.facts = Vec::from_iter((!slots.is_empty()).then_some(Fact::About(slots)));
         }
@@ -148,7 +212,9 @@ impl Writer<'_> {
     fn spell(&mut self, slot: usize, sets: &[String], listed: &[String]) -> bool {
         let (own, item) = (&self.slots.all[slot], self.item(slot));
         let (id, owner, name) = (own.item, own.owner, own.names[0].clone());
-        let words = Vec::from_iter(BTreeSet::from_iter(listed.iter().filter(|it| !it.contains(' ')).cloned()));
+        let words = Vec::from_iter(BTreeSet::from_iter(
+            listed.iter().filter(|it| !it.contains(' ')).cloned(),
+        ));
         if !own.is_word {
             let mut numbers = Vec::from_iter(words.iter().filter_map(|it| it.parse::<i128>().ok()));
             numbers.sort_unstable();
@@ -156,7 +222,10 @@ impl Writer<'_> {
                 return false;
             };
             return self.attempt(|draft| {
-                bounds::set(draft.item_mut(id)?.values.as_mut()?, [low, high].map(|it| Some(Expr::int(it))));
+                bounds::set(
+                    draft.item_mut(id)?.values.as_mut()?,
+                    [low, high].map(|it| Some(Expr::int(it))),
+                );
                 let options = Vec::from_iter(numbers.iter().map(|it| format!("{name} == {it}")));
                 match high.checked_sub(low)? < numbers.len() as i128 {
                     true => Some(()),
@@ -166,35 +235,70 @@ impl Writer<'_> {
         }
         // "Lowercase English letters" names one case, though "English letters" alone names both.
         let has_case = sets.iter().any(|it| it == "a-z" || it == "A-Z");
-        let classes = sets.iter().filter(|it| !has_case || *it != "a-zA-Z").map(|it| characters(it));
-        let singles = listed.iter().filter(|it| it.chars().count() == 1).flat_map(|it| it.chars());
+        let classes = sets
+            .iter()
+            .filter(|it| !has_case || *it != "a-zA-Z")
+            .map(|it| characters(it));
+        let singles = listed
+            .iter()
+            .filter(|it| it.chars().count() == 1)
+            .flat_map(|it| it.chars());
         let singles = BTreeSet::from_iter(singles.filter(|it| !it.is_whitespace()));
         let seen = BTreeSet::from_iter(own.tokens.iter().flat_map(|it| it.text.chars()));
         // "The letters 'A' and 'B'" are not all the letters.
         let is_spelled_out = |class: &Vec<char>| {
             class.iter().filter(|it| singles.contains(it)).count() > 1
-                && class.iter().all(|it| singles.contains(it) || !seen.contains(it))
+                && class
+                    .iter()
+                    .all(|it| singles.contains(it) || !seen.contains(it))
         };
         let mut set = BTreeSet::from_iter(classes.filter(|it| !is_spelled_out(it)).flatten());
         set.extend(singles);
-        if !sets.is_empty() && seen.iter().any(|it| it.is_ascii_digit() && !set.contains(it)) {
+        if !sets.is_empty()
+            && seen
+                .iter()
+                .any(|it| it.is_ascii_digit() && !set.contains(it))
+        {
             set.extend('0'..='9');
         }
         // "From 'a' to 'e'."
-        if let (true, [from, to]) = (!seen.is_subset(&set), &Vec::from_iter(set.iter().copied())[..])
-            && from.is_ascii_alphanumeric() && to.is_ascii_alphanumeric()
+        if let (true, [from, to]) = (
+            !seen.is_subset(&set),
+            &Vec::from_iter(set.iter().copied())[..],
+        ) && from.is_ascii_alphanumeric()
+            && to.is_ascii_alphanumeric()
         {
             set.extend(*from..=*to);
         }
-        let is_listed = words.len() > 1 && own.tokens.iter().all(|it| words.iter().any(|word| word == it.text));
-        let has_pattern = matches!(item.spelling.as_ref().map(|it| &it.value), Some(Spelling::Pattern(_)));
-        let spelling = if is_listed && words.iter().any(|it| it.chars().count() > 1) && own.place != Place::Row {
+        let is_listed = words.len() > 1
+            && own
+                .tokens
+                .iter()
+                .all(|it| words.iter().any(|word| word == it.text));
+        let has_pattern = matches!(
+            item.spelling.as_ref().map(|it| &it.value),
+            Some(Spelling::Pattern(_))
+        );
+        let spelling = if is_listed
+            && words.iter().any(|it| it.chars().count() > 1)
+            && own.place != Place::Row
+        {
             Spelling::Keywords(words)
-        } else if seen.is_subset(&set) && !(has_pattern && seen.iter().any(|it| !it.is_alphanumeric())) {
+        } else if seen.is_subset(&set)
+            && !(has_pattern && seen.iter().any(|it| !it.is_alphanumeric()))
+        {
             Spelling::Characters(written(set))
         } else {
             return false;
         };
-        self.attempt(|draft| Some(draft.item_mut(id)?.spelling.as_mut()?.set(spelling, Origin::Statement)))
+        self.attempt(|draft| {
+            Some(
+                draft
+                    .item_mut(id)?
+                    .spelling
+                    .as_mut()?
+                    .set(spelling, Origin::Statement),
+            )
+        })
     }
 }

@@ -21,7 +21,10 @@ type Scope = Vec<Option<usize>>;
 
 pub fn propose(outline: &Outline, samples: &[Sample]) -> Vec<Proposal> {
     let mut found = Vec::new();
-    for has_tests in [true, false].into_iter().filter(|&it| outline.has_tests || !it) {
+    for has_tests in [true, false]
+        .into_iter()
+        .filter(|&it| outline.has_tests || !it)
+    {
         let mut search = Search {
             outline,
             samples,
@@ -32,14 +35,19 @@ pub fn propose(outline: &Outline, samples: &[Sample]) -> Vec<Proposal> {
         search.extend(0, &[], &Scope::new());
         found.extend(search.found);
     }
-    let propose = |shapes| Proposal { shapes, is_vague: false };
+    let propose = |shapes| Proposal {
+        shapes,
+        is_vague: false,
+    };
     found.into_iter().map(propose).collect()
 }
 
 impl<'a> Search<'a> {
     fn wrapped(&self, shapes: &[Shape], is_open: bool) -> Vec<Shape> {
         match shapes {
-            [first, body @ ..] if self.has_tests => vec![first.clone(), repeat(Length::of(0), body.to_vec(), is_open)],
+            [first, body @ ..] if self.has_tests => {
+                vec![first.clone(), repeat(Length::of(0), body.to_vec(), is_open)]
+            }
             _ => shapes.to_vec(),
         }
     }
@@ -47,7 +55,10 @@ impl<'a> Search<'a> {
     /// The line that follows the shapes in each sample, if they fit.
     fn next_lines(&mut self, shapes: &[Shape]) -> Option<Vec<Visit<'a>>> {
         self.walks += 1;
-        let mut walk = Walk { most_visits: 0, work: 0 };
+        let mut walk = Walk {
+            most_visits: 0,
+            work: 0,
+        };
         let (_, threads) = walk.all(shapes, self.samples)?;
         let present = threads.iter().filter(|it| !it.is_absent);
         let visits = present.map(|it| Visit {
@@ -63,9 +74,15 @@ impl<'a> Search<'a> {
         }
         let Some(group) = self.outline.groups.get(at) else {
             let whole = self.wrapped(shapes, false);
-            let walked = Walk { most_visits: 0, work: 0 }.all(&whole, self.samples);
-            let is_read = walked.is_some_and(|(_, threads)| threads.iter().all(|it| it.lines_left() == 0));
-            if is_read && shapes.len() > usize::from(self.has_tests) && !self.found.contains(&whole) {
+            let walked = Walk {
+                most_visits: 0,
+                work: 0,
+            }
+            .all(&whole, self.samples);
+            let is_read =
+                walked.is_some_and(|(_, threads)| threads.iter().all(|it| it.lines_left() == 0));
+            if is_read && shapes.len() > usize::from(self.has_tests) && !self.found.contains(&whole)
+            {
                 self.found.push(whole);
             }
             return;
@@ -75,7 +92,12 @@ impl<'a> Search<'a> {
         }
         let is_unnamed = self.outline.values_in(at).next().is_none();
         for rows in self.row_counts(at, group, scope) {
-            let opened = Vec::from_iter(shapes.iter().cloned().chain(rows.map(|it| repeat(it, Vec::new(), true))));
+            let opened = Vec::from_iter(
+                shapes
+                    .iter()
+                    .cloned()
+                    .chain(rows.map(|it| repeat(it, Vec::new(), true))),
+            );
             let Some(visits) = self.next_lines(&self.wrapped(&opened, true)) else {
                 continue;
             };
@@ -96,7 +118,11 @@ impl<'a> Search<'a> {
                 let shapes = [shapes, &[shape]].concat();
                 self.extend(at + 1, &shapes, &longer);
                 // "Then the start and the end are given" may be two lines.
-                if rows.is_none() && is_unnamed && at + 1 == self.outline.groups.len() && shapes.len() < at + 4 {
+                if rows.is_none()
+                    && is_unnamed
+                    && at + 1 == self.outline.groups.len()
+                    && shapes.len() < at + 4
+                {
                     self.extend(at, &shapes, &longer);
                 }
             }
@@ -109,7 +135,11 @@ impl<'a> Search<'a> {
 
     /// `None` stands for a single line.
     fn row_counts(&self, at: usize, group: &Group, scope: &Scope) -> Vec<Option<Length>> {
-        let values = Vec::from_iter(self.outline.values_in(at).map(|it| &self.outline.values[it]));
+        let values = Vec::from_iter(
+            self.outline
+                .values_in(at)
+                .map(|it| &self.outline.values[it]),
+        );
         let count = match values[..] {
             [] => group.count.as_ref(),
             [only] => only.count.as_ref(),
@@ -118,7 +148,13 @@ impl<'a> Search<'a> {
         let length = |count: Option<&Formula>| self.length(count?, scope);
         let mut all = match length(group.rows.as_ref()) {
             // "Lines 2 to m + 1."
-            Some(rows @ Length::Linear { var, times: 1, plus: 1.. }) => vec![Some(rows), Some(Length::of(var))],
+            Some(
+                rows @ Length::Linear {
+                    var,
+                    times: 1,
+                    plus: 1..,
+                },
+            ) => vec![Some(rows), Some(Length::of(var))],
             Some(Length::Linear { var: 0, .. }) if self.has_tests => vec![None],
             Some(rows @ Length::Fixed(_)) => vec![Some(rows), None],
             Some(rows) => vec![Some(rows)],
@@ -130,12 +166,24 @@ impl<'a> Search<'a> {
     }
 
     /// The line as the statement has it, or else what fits the samples.
-    fn lines(&self, at: usize, visits: &[Visit], scope: &Scope, is_repeated: bool) -> Vec<(Shape, Scope)> {
-        let (group, values) = (&self.outline.groups[at], Vec::from_iter(self.outline.values_in(at)));
+    fn lines(
+        &self,
+        at: usize,
+        visits: &[Visit],
+        scope: &Scope,
+        is_repeated: bool,
+    ) -> Vec<(Shape, Scope)> {
+        let (group, values) = (
+            &self.outline.groups[at],
+            Vec::from_iter(self.outline.values_in(at)),
+        );
         let (mut fields, mut named) = (Vec::new(), scope.clone());
         for &it in &values {
             let value = &self.outline.values[it];
-            let count = value.count.as_ref().filter(|_| !value.is_text && (!is_repeated || group.rows.is_some()));
+            let count = value
+                .count
+                .as_ref()
+                .filter(|_| !value.is_text && (!is_repeated || group.rows.is_some()));
             match count.map(|count| self.length(count, &named).unwrap_or(Length::Free)) {
                 Some(Length::Fixed(count @ 1..=3)) => (0..count).for_each(|_| {
                     fields.push(Field::One);
@@ -148,19 +196,34 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        if let (Some(length), true) = (group.count.as_ref().and_then(|it| self.length(it, scope)), values.is_empty())
-            && !matches!(length, Length::Fixed(..=8))
+        if let (Some(length), true) = (
+            group.count.as_ref().and_then(|it| self.length(it, scope)),
+            values.is_empty(),
+        ) && !matches!(length, Length::Fixed(..=8))
         {
             fields.push(Field::Many(length));
         }
         let is_list = |it: &&Field| **it != Field::One;
         let lists = fields.iter().filter(is_list).count();
-        let is_possible = !fields.is_empty() && lists <= 1 && fields.iter().rev().skip(2).all(|it| *it == Field::One);
+        let is_possible = !fields.is_empty()
+            && lists <= 1
+            && fields.iter().rev().skip(2).all(|it| *it == Field::One);
         let mut all = Vec::from_iter(is_possible.then(|| (Shape::Line(fields.clone()), named)));
-        for others in line_shapes(visits).into_iter().filter(|it| *it != fields && !it.is_empty()).take(3) {
+        for others in line_shapes(visits)
+            .into_iter()
+            .filter(|it| *it != fields && !it.is_empty())
+            .take(3)
+        {
             let singles = others.iter().filter(|it| **it == Field::One).count();
-            let names = values.iter().copied().map(Some).chain(std::iter::repeat(None));
-            all.push((Shape::Line(others), scope.iter().copied().chain(names.take(singles)).collect()));
+            let names = values
+                .iter()
+                .copied()
+                .map(Some)
+                .chain(std::iter::repeat(None));
+            all.push((
+                Shape::Line(others),
+                scope.iter().copied().chain(names.take(singles)).collect(),
+            ));
         }
         all.extend(is_repeated.then(|| (Shape::Keyed(None), scope.clone())));
         all
@@ -174,14 +237,88 @@ impl<'a> Search<'a> {
                 let value = *self.outline.find_in_any_case(&term.name).first()?;
                 Length::of(scope.iter().position(|&it| it == Some(value))?)
             }
-            Expr::Binary(op, sides) => match (self.length(&sides[0], scope)?, op, self.length(&sides[1], scope)?) {
-                (Linear { var, times, plus }, Op::Add, Fixed(by)) | (Fixed(by), Op::Add, Linear { var, times, plus }) => Linear { var, times, plus: plus + by },
-                (Linear { var, times, plus }, Op::Subtract, Fixed(by)) => Linear { var, times, plus: plus - by },
-                (Linear { var, times: 1, plus: 0 }, Op::Multiply, Fixed(times)) | (Fixed(times), Op::Multiply, Linear { var, times: 1, plus: 0 }) => Linear { var, times, plus: 0 },
-                (Linear { var: a, times: 1, plus: 0 }, Op::Multiply, Linear { var: b, times: 1, plus: 0 }) => Length::Product(a, b),
-                (Linear { var: a, times: 1, plus: 0 }, Op::Subtract, Linear { var: b, times: 1, plus: 0 }) => Length::Difference(a, b, 0),
-                (Fixed(2), Op::Power, Linear { var, times: 1, plus: 0 }) => Length::PowerOfTwo(var),
-                (Linear { var, times: 1, plus: 0 }, Op::Power, Fixed(2)) => Length::Product(var, var),
+            Expr::Binary(op, sides) => match (
+                self.length(&sides[0], scope)?,
+                op,
+                self.length(&sides[1], scope)?,
+            ) {
+                (Linear { var, times, plus }, Op::Add, Fixed(by))
+                | (Fixed(by), Op::Add, Linear { var, times, plus }) => Linear {
+                    var,
+                    times,
+                    plus: plus + by,
+                },
+                (Linear { var, times, plus }, Op::Subtract, Fixed(by)) => Linear {
+                    var,
+                    times,
+                    plus: plus - by,
+                },
+                (
+                    Linear {
+                        var,
+                        times: 1,
+                        plus: 0,
+                    },
+                    Op::Multiply,
+                    Fixed(times),
+                )
+                | (
+                    Fixed(times),
+                    Op::Multiply,
+                    Linear {
+                        var,
+                        times: 1,
+                        plus: 0,
+                    },
+                ) => Linear {
+                    var,
+                    times,
+                    plus: 0,
+                },
+                (
+                    Linear {
+                        var: a,
+                        times: 1,
+                        plus: 0,
+                    },
+                    Op::Multiply,
+                    Linear {
+                        var: b,
+                        times: 1,
+                        plus: 0,
+                    },
+                ) => Length::Product(a, b),
+                (
+                    Linear {
+                        var: a,
+                        times: 1,
+                        plus: 0,
+                    },
+                    Op::Subtract,
+                    Linear {
+                        var: b,
+                        times: 1,
+                        plus: 0,
+                    },
+                ) => Length::Difference(a, b, 0),
+                (
+                    Fixed(2),
+                    Op::Power,
+                    Linear {
+                        var,
+                        times: 1,
+                        plus: 0,
+                    },
+                ) => Length::PowerOfTwo(var),
+                (
+                    Linear {
+                        var,
+                        times: 1,
+                        plus: 0,
+                    },
+                    Op::Power,
+                    Fixed(2),
+                ) => Length::Product(var, var),
                 _ => return None,
             },
         })

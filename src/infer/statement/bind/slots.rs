@@ -125,7 +125,11 @@ impl<'a> Slots<'a> {
         let Some(last) = used.iter().map(|it| it.slot).max() else {
             return true;
         };
-        let is_beside = |it: &&Quantity| it.slot == last || self.is_visible(it.slot, last) || self.all[it.slot].owner == self.all[last].owner;
+        let is_beside = |it: &&Quantity| {
+            it.slot == last
+                || self.is_visible(it.slot, last)
+                || self.all[it.slot].owner == self.all[last].owner
+        };
         !used.iter().all(is_beside)
             || self.of_tokens.iter().all(|tokens| {
                 let mut latest = vec![None; self.all.len()];
@@ -137,11 +141,17 @@ impl<'a> Slots<'a> {
     }
 
     fn counters(&self, range: Option<&Range>, path: &[(ItemId, usize)]) -> Count {
-        let names = range.and_then(Range::exact).map_or(Vec::new(), formula::names);
-        let find = |name: &String| (self.all.iter()).rposition(|it| it.names[0] == *name && path.starts_with(&it.path));
+        let names = range
+            .and_then(Range::exact)
+            .map_or(Vec::new(), formula::names);
+        let find = |name: &String| {
+            (self.all.iter()).rposition(|it| it.names[0] == *name && path.starts_with(&it.path))
+        };
         Count {
             slots: names.into_iter().filter_map(find).collect(),
-            probed: range.and_then(Range::exact).and_then(|it| formula::evaluate(it, |_| Some(PROBE))),
+            probed: range
+                .and_then(Range::exact)
+                .and_then(|it| formula::evaluate(it, |_| Some(PROBE))),
         }
     }
 
@@ -155,14 +165,19 @@ impl<'a> Slots<'a> {
     }
 
     fn item(&mut self, item: &Item, path: &[(ItemId, usize)], rows: Option<&Count>) {
-        let [first, mut last] = [item.counts.first(), item.counts.last()].map(|it| self.counters(it, path));
+        let [first, mut last] =
+            [item.counts.first(), item.counts.last()].map(|it| self.counters(it, path));
         let inner = || item.inner.iter().flatten().flatten();
         let (own_rows, places) = match item.kind {
             Kind::Literal(_) => return,
             Kind::Repeat | Kind::Either => {
                 for (option, block) in item.inner.iter().enumerate() {
                     self.lines -= 1;
-                    let rows = if item.kind == Kind::Repeat { Some(&first) } else { rows };
+                    let rows = if item.kind == Kind::Repeat {
+                        Some(&first)
+                    } else {
+                        rows
+                    };
                     self.block(block, &[path, &[(item.id, option)]].concat(), rows);
                 }
                 return;
@@ -173,9 +188,14 @@ impl<'a> Slots<'a> {
             Kind::Matrix => (Some(&first), vec![(item, Place::List)]),
             Kind::Grid => (Some(&first), vec![(item, Place::Row)]),
             Kind::Tree | Kind::Graph { .. } => {
-                last.probed = last.probed.map(|it| it - i128::from(item.kind == Kind::Tree));
+                last.probed = last
+                    .probed
+                    .map(|it| it - i128::from(item.kind == Kind::Tree));
                 let ends = [0, 1].map(|end| (item, Place::End(end))).into_iter();
-                (Some(&last), ends.chain(inner().map(|it| (it, Place::Weight))).collect())
+                (
+                    Some(&last),
+                    ends.chain(inner().map(|it| (it, Place::Weight))).collect(),
+                )
             }
         };
         for (own, place) in places {
@@ -190,7 +210,11 @@ impl<'a> Slots<'a> {
                 line: self.lines,
                 path: path.to_vec(),
                 rows: own_rows.or(rows).cloned(),
-                count: if is_edge { Count::default() } else { last.clone() },
+                count: if is_edge {
+                    Count::default()
+                } else {
+                    last.clone()
+                },
                 tokens: Vec::new(),
             });
         }

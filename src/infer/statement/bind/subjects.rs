@@ -62,7 +62,11 @@ pub fn facts<'a>(reading: &'a Reading, slots: &Slots, binding: &Binding) -> Vec<
     // A bound that names its value goes first. The others fill what is left.
     let mut order = Vec::from_iter(reading.claims.iter().enumerate());
     order.sort_by_key(|(_, it)| (it.is_optional, !it.subject.is_sure, it.subject.is_all));
-    let mut all = Vec::from_iter(order.into_iter().map(|(at, claim)| (at, finder.stated(claim))));
+    let mut all = Vec::from_iter(
+        order
+            .into_iter()
+            .map(|(at, claim)| (at, finder.stated(claim))),
+    );
     all.sort_by_key(|it| it.0);
     all.into_iter().map(|it| it.1).collect()
 }
@@ -78,17 +82,29 @@ impl Finder<'_> {
         let counted = (outline.values.iter().zip(&self.binding.of_values))
             .filter(|(value, _)| value.is_text)
             .filter_map(|(value, slots)| Some((value.count.as_ref()?, slots.clone())));
-        let claimed = self.reading.claims.iter().filter_map(|claim| match &claim.says {
-            Says::Bound(Op::Equal, length) if claim.subject.measure == Measure::Length => {
-                Some((length, self.candidates(&claim.subject, &|it| self.slots.all[it].is_word)))
-            }
-            _ => None,
-        });
-        let lengths = counted.chain(claimed).filter_map(|(length, slots)| match (length, &slots[..]) {
-            (Expr::Name(term), &[slot]) => Some((*outline.find(&term.name).first()?, slot)),
-            _ => None,
-        });
-        self.lengths = lengths.filter(|it| self.binding.of_values[it.0].is_empty()).collect();
+        let claimed = self
+            .reading
+            .claims
+            .iter()
+            .filter_map(|claim| match &claim.says {
+                Says::Bound(Op::Equal, length) if claim.subject.measure == Measure::Length => {
+                    Some((
+                        length,
+                        self.candidates(&claim.subject, &|it| self.slots.all[it].is_word),
+                    ))
+                }
+                _ => None,
+            });
+        let lengths =
+            counted
+                .chain(claimed)
+                .filter_map(|(length, slots)| match (length, &slots[..]) {
+                    (Expr::Name(term), &[slot]) => Some((*outline.find(&term.name).first()?, slot)),
+                    _ => None,
+                });
+        self.lengths = lengths
+            .filter(|it| self.binding.of_values[it.0].is_empty())
+            .collect();
     }
 
     fn sums(&self, formula: &super::super::read::Formula) -> Vec<Sum> {
@@ -96,7 +112,10 @@ impl Finder<'_> {
             && let [value] = self.reading.outline.find(&term.name)[..]
             && let Some(&(_, slot)) = self.lengths.iter().find(|it| it.0 == value)
         {
-            return vec![Expr::Name(Quantity { slot, is_length: true })];
+            return vec![Expr::Name(Quantity {
+                slot,
+                is_length: true,
+            })];
         }
         self.binding.sums(formula, self.reading, self.slots)
     }
@@ -123,8 +142,14 @@ impl Finder<'_> {
     }
 
     fn unknown(&self, formula: &super::super::read::Formula) -> String {
-        let is_unbound = |name| (self.reading.outline.find_in_any_case(name).iter()).all(|&it| self.binding.of_values[it].is_empty());
-        match terms(formula).into_iter().find(|it| is_unbound(&it.name) && !it.name.is_position()) {
+        let is_unbound = |name| {
+            (self.reading.outline.find_in_any_case(name).iter())
+                .all(|&it| self.binding.of_values[it].is_empty())
+        };
+        match terms(formula)
+            .into_iter()
+            .find(|it| is_unbound(&it.name) && !it.name.is_position())
+        {
             Some(term) => format!("no value in the samples is clearly {}", term.name.base),
             None => "not understood".to_owned(),
         }
@@ -133,23 +158,39 @@ impl Finder<'_> {
     fn bound(&mut self, stated: &mut Stated, op: Op, bounds: &[Sum]) {
         let (claim, subject) = (stated.claim, &stated.claim.subject);
         let is_free = |sum: &Sum| {
-            let is_open = |it: &&Quantity| !self.bounded.contains(&(**it, is_upper(op))) || matches!(op, Op::Equal | Op::Unequal);
+            let is_open = |it: &&Quantity| {
+                !self.bounded.contains(&(**it, is_upper(op)))
+                    || matches!(op, Op::Equal | Op::Unequal)
+            };
             subject.is_sum || formula::names(sum).iter().all(is_open)
         };
         let mut own = Vec::new();
         if subject.is_sure {
             for formula in &subject.formulas {
                 let sums = self.sums(formula);
-                stated.fault = stated.fault.take().or(sums.is_empty().then(|| self.unknown(formula)));
-                own.extend(sums.into_iter().filter(|it| !claim.is_optional || is_free(it)));
+                stated.fault = stated
+                    .fault
+                    .take()
+                    .or(sums.is_empty().then(|| self.unknown(formula)));
+                own.extend(
+                    sums.into_iter()
+                        .filter(|it| !claim.is_optional || is_free(it)),
+                );
             }
         } else {
             let sum_of = |slot| self.measured(subject, slot, &bounds[0]);
             let fits = |slot| {
-                sum_of(slot).is_some_and(|it| is_free(&it) && (claim.subtask.is_some() || self.slots.keep(&it, op, &bounds[0]) || subject.is_sum && !is_upper(op)))
+                sum_of(slot).is_some_and(|it| {
+                    is_free(&it)
+                        && (claim.subtask.is_some()
+                            || self.slots.keep(&it, op, &bounds[0])
+                            || subject.is_sum && !is_upper(op))
+                })
             };
             let mut slots = self.candidates(subject, &fits);
-            if subject.measure == Measure::Length && slots.iter().any(|&it| self.slots.all[it].is_word) {
+            if subject.measure == Measure::Length
+                && slots.iter().any(|&it| self.slots.all[it].is_word)
+            {
                 slots.retain(|&it| self.slots.all[it].is_word);
             }
             own.extend(slots.into_iter().filter_map(sum_of));
@@ -163,9 +204,16 @@ impl Finder<'_> {
                     stated.fault = Some("the samples break it".to_owned());
                     continue;
                 }
-                let fact = if subject.is_sum { Fact::Total } else { Fact::Comparison };
+                let fact = if subject.is_sum {
+                    Fact::Total
+                } else {
+                    Fact::Comparison
+                };
                 stated.facts.push(fact(left.clone(), op, right.clone()));
-                if !subject.is_sum && claim.subtask.is_none() && !matches!(op, Op::Equal | Op::Unequal) {
+                if !subject.is_sum
+                    && claim.subtask.is_none()
+                    && !matches!(op, Op::Equal | Op::Unequal)
+                {
                     self.note(left, is_upper(op), right);
                 }
             }
@@ -184,18 +232,55 @@ impl Finder<'_> {
     fn measured(&self, subject: &Subject, slot: usize, bound: &Sum) -> Option<Sum> {
         let own = &self.slots.all[slot];
         let is_later = formula::names(bound).iter().all(|it| it.slot < slot);
-        let value = Expr::Name(Quantity { slot, is_length: false });
-        let is_text = self.reading.outline.groups.iter().zip(&self.binding.of_groups).any(|(group, slots)| group.is_text && slots.contains(&slot))
-            || self.reading.outline.values.iter().zip(&self.binding.of_values).any(|(value, slots)| value.is_text && slots.contains(&slot));
+        let value = Expr::Name(Quantity {
+            slot,
+            is_length: false,
+        });
+        let is_text = self
+            .reading
+            .outline
+            .groups
+            .iter()
+            .zip(&self.binding.of_groups)
+            .any(|(group, slots)| group.is_text && slots.contains(&slot))
+            || self
+                .reading
+                .outline
+                .values
+                .iter()
+                .zip(&self.binding.of_values)
+                .any(|(value, slots)| value.is_text && slots.contains(&slot));
         match subject.measure {
             _ if !is_later => None,
-            Measure::Length if own.is_word || own.is_digits() && !own.is_size && (is_text || subject.is_in_digits) => {
-                Some(Expr::Name(Quantity { slot, is_length: true }))
+            Measure::Length
+                if own.is_word
+                    || own.is_digits() && !own.is_size && (is_text || subject.is_in_digits) =>
+            {
+                Some(Expr::Name(Quantity {
+                    slot,
+                    is_length: true,
+                }))
             }
             // The length of a stick is a value like any other.
-            Measure::Length if subject.is_in_digits || self.slots.all.iter().any(|it| it.is_word) && subject.words.is_empty() => None,
-            _ if own.is_word && (!own.is_digits() || is_text) || subject.is_count && !own.is_size && (subject.words.is_empty() || own.place == Place::List && own.rows.is_some()) => None,
-            Measure::Absolute => Some(value.clone().with(Op::Max, Expr::int(0).with(Op::Subtract, value))),
+            Measure::Length
+                if subject.is_in_digits
+                    || self.slots.all.iter().any(|it| it.is_word) && subject.words.is_empty() =>
+            {
+                None
+            }
+            _ if own.is_word && (!own.is_digits() || is_text)
+                || subject.is_count
+                    && !own.is_size
+                    && (subject.words.is_empty()
+                        || own.place == Place::List && own.rows.is_some()) =>
+            {
+                None
+            }
+            Measure::Absolute => Some(
+                value
+                    .clone()
+                    .with(Op::Max, Expr::int(0).with(Op::Subtract, value)),
+            ),
             _ => Some(value),
         }
     }
@@ -203,20 +288,35 @@ impl Finder<'_> {
     /// The nearest slots that `fits` takes: by name, by the words that describe them, or by line.
     fn candidates(&self, subject: &Subject, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let (outline, binding) = (&self.reading.outline, self.binding);
-        let names = subject.formulas.iter().flat_map(terms).flat_map(|it| outline.find_in_any_case(&it.name));
-        let named = Vec::from_iter(BTreeSet::from_iter(names.flat_map(|it| binding.of_values[it].clone())));
-        let fitting = |slots: &[usize]| Vec::from_iter(slots.iter().copied().filter(|&it| fits(it)));
+        let names = subject
+            .formulas
+            .iter()
+            .flat_map(terms)
+            .flat_map(|it| outline.find_in_any_case(&it.name));
+        let named = Vec::from_iter(BTreeSet::from_iter(
+            names.flat_map(|it| binding.of_values[it].clone()),
+        ));
+        let fitting =
+            |slots: &[usize]| Vec::from_iter(slots.iter().copied().filter(|&it| fits(it)));
         if subject.is_sure && !fitting(&named).is_empty() {
             return fitting(&named);
         }
         let every = Vec::from_iter(0..self.slots.all.len());
-        let groups = binding.of_groups.iter().take(subject.group.map_or(0, |it| it + 1));
+        let groups = binding
+            .of_groups
+            .iter()
+            .take(subject.group.map_or(0, |it| it + 1));
         let line = groups.rev().find(|it| !it.is_empty()).unwrap_or(&every);
         let is_general = subject.words.is_empty();
         let tiers = match (subject.is_all, is_general) {
             (true, true) => vec![every.clone()],
             (false, true) => vec![named, line.clone(), every.clone()],
-            _ => vec![self.described(subject, fits), named, line.clone(), every.clone()],
+            _ => vec![
+                self.described(subject, fits),
+                named,
+                line.clone(),
+                every.clone(),
+            ],
         };
         let last = tiers.len() - 1;
         for (at, tier) in tiers.iter().enumerate() {
@@ -225,7 +325,12 @@ impl Finder<'_> {
                 self.keep_likeliest(&mut slots, subject);
             }
             // Far from the sentence, a value with other words is taken only if nothing else could be meant.
-            if !slots.is_empty() && (at < last || is_general || subject.is_all || slots.len() == 1 && !self.slots.all[slots[0]].is_size) {
+            if !slots.is_empty()
+                && (at < last
+                    || is_general
+                    || subject.is_all
+                    || slots.len() == 1 && !self.slots.all[slots[0]].is_size)
+            {
                 return slots;
             }
         }
@@ -235,10 +340,13 @@ impl Finder<'_> {
     /// "The cost" on a line of an edge is not one of its ends.
     fn keep_likeliest(&self, slots: &mut Vec<usize>, subject: &Subject) {
         let all = &self.slots.all;
-        let tests: [&dyn Fn(usize) -> bool; 2] = [
-            &|it| !matches!(all[it].place, Place::End(_)),
-            &|it| all[it].is_size == subject.is_count || all[it].is_size && !all[it].is_many() && slots.iter().all(|&it| !all[it].is_many()),
-        ];
+        let tests: [&dyn Fn(usize) -> bool; 2] =
+            [&|it| !matches!(all[it].place, Place::End(_)), &|it| {
+                all[it].is_size == subject.is_count
+                    || all[it].is_size
+                        && !all[it].is_many()
+                        && slots.iter().all(|&it| !all[it].is_many())
+            }];
         let mut kept = slots.clone();
         for test in tests {
             if kept.iter().any(|&it| test(it)) {
@@ -251,16 +359,21 @@ impl Finder<'_> {
     /// The slots whose descriptions share most words with the subject; of those, the latest.
     fn described(&self, subject: &Subject, fits: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let (outline, binding) = (&self.reading.outline, self.binding);
-        let shared = |words: &[String]| subject.words.iter().filter(|it| words.contains(it)).count();
+        let shared =
+            |words: &[String]| subject.words.iter().filter(|it| words.contains(it)).count();
         let score = |slot: usize| {
-            let value = (outline.values.iter().zip(&binding.of_values)).find(|it| it.1.contains(&slot));
-            let (at, group) = (outline.groups.iter().enumerate()).rfind(|it| binding.of_groups[it.0].contains(&slot))?;
+            let value =
+                (outline.values.iter().zip(&binding.of_values)).find(|it| it.1.contains(&slot));
+            let (at, group) = (outline.groups.iter().enumerate())
+                .rfind(|it| binding.of_groups[it.0].contains(&slot))?;
             let score = shared(&group.words) + value.map_or(0, |it| shared(&it.0.words));
             (score > 0 && fits(slot)).then_some((Some(at) <= subject.group, score, at))
         };
         let scores = Vec::from_iter((0..self.slots.all.len()).map(score));
         let best = scores.iter().flatten().max();
-        (0..scores.len()).filter(|&it| best.is_some() && scores[it].as_ref() == best).collect()
+        (0..scores.len())
+            .filter(|&it| best.is_some() && scores[it].as_ref() == best)
+            .collect()
     }
 }
 
@@ -268,9 +381,16 @@ fn suits(says: &Says, slot: &Slot) -> bool {
     use Meaning::*;
     match says {
         Says::Spelling(sets, listed) => {
-            slot.is_word || sets.is_empty() && slot.tokens.iter().all(|it| listed.iter().any(|own| own == it.text))
+            slot.is_word
+                || sets.is_empty()
+                    && slot
+                        .tokens
+                        .iter()
+                        .all(|it| listed.iter().any(|own| own == it.text))
         }
-        Says::Promise(Sorted | Increasing | Descending | Decreasing | Permutation) => slot.is_many() && !slot.is_word,
+        Says::Promise(Sorted | Increasing | Descending | Decreasing | Permutation) => {
+            slot.is_many() && !slot.is_word
+        }
         Says::Promise(SameLength | LeadingZero) => slot.is_word,
         _ => true,
     }

@@ -62,7 +62,8 @@ pub fn outline(blocks: &[&[String]], notation: &Notation) -> Outline {
             if base.contains("query") {
                 queries = Some(group).filter(|&it| it < outline.groups.len());
             } else if group < outline.groups.len() && (!first.is_keyed || is_repeated) {
-                (first.cells.iter()).for_each(|cell| add(&mut outline, cell, is_repeated, notation));
+                (first.cells.iter())
+                    .for_each(|cell| add(&mut outline, cell, is_repeated, notation));
             }
         }
     }
@@ -79,8 +80,13 @@ fn add(outline: &mut Outline, cell: &Cell, is_repeated: bool, notation: &Notatio
     }
     if is_repeated || cell.members > 1 || cell.has_dots {
         // `x_{1,1} x_{1,2}` and `x1_i x2_i` are two columns.
-        let twins = outline.values.iter().filter(|it| it.group == value.group && it.name.base == value.name.base);
-        value.name.index = Some(twins.count()).filter(|&it| it > 0).map_or(String::new(), |it| (it + 1).to_string());
+        let twins = outline
+            .values
+            .iter()
+            .filter(|it| it.group == value.group && it.name.base == value.name.base);
+        value.name.index = Some(twins.count())
+            .filter(|&it| it > 0)
+            .map_or(String::new(), |it| (it + 1).to_string());
         value.is_indexed = true;
     }
     value.is_text = cell.is_text;
@@ -93,12 +99,19 @@ fn repeated(rows: &[Row], notation: &Notation) -> (usize, Option<Formula>) {
     let is_alike = |row: &&Row| {
         let pairs = || first.cells.iter().zip(&row.cells);
         row.cells.len() == first.cells.len()
-            && pairs().all(|(a, b)| a.first.base == b.first.base && a.first.index.is_empty() == b.first.index.is_empty())
+            && pairs().all(|(a, b)| {
+                a.first.base == b.first.base && a.first.index.is_empty() == b.first.index.is_empty()
+            })
     };
     let alike = Vec::from_iter(rows.iter().take_while(is_alike));
-    let (last, is_table) = (alike[alike.len() - 1], first.cells.iter().any(|it| it.members > 1));
+    let (last, is_table) = (
+        alike[alike.len() - 1],
+        first.cells.iter().any(|it| it.members > 1),
+    );
     let pairs = first.cells.iter().zip(&last.cells);
-    let count = pairs.into_iter().find_map(|(a, b)| span_of(&a.first.index, &b.first.index, notation));
+    let count = pairs
+        .into_iter()
+        .find_map(|(a, b)| span_of(&a.first.index, &b.first.index, notation));
     let has_dots = alike[1..].iter().any(|row| row.follows_dots);
     match count {
         // Each of `x_1 y_1` and `x_2 y_2` may have bounds of its own.
@@ -136,20 +149,40 @@ fn cells(all: &[Token]) -> Vec<Cell> {
         };
         let mut name = word.clone();
         // `xN` is a flattened x_N.
-        if name.index.is_empty() && name.base.len() == 2 && (follows_dots || name.base.ends_with(['N', 'M', 'n', 'm', 'Q', 'K'])) {
+        if name.index.is_empty()
+            && name.base.len() == 2
+            && (follows_dots || name.base.ends_with(['N', 'M', 'n', 'm', 'Q', 'K']))
+        {
             name.index = name.base.split_off(1);
         }
-        if let [minus, Token { kind: TokenKind::Number(number), .. }, ..] = &all[at + 1..]
+        if let [
+            minus,
+            Token {
+                kind: TokenKind::Number(number),
+                ..
+            },
+            ..,
+        ] = &all[at + 1..]
             && minus.is('-')
             && !name.index.is_empty()
         {
             name.index += &format!("-{number}");
         }
         let is_glued = at > 0 && !token.follows_space && all[at - 1].word().is_some();
-        let dots_come = all[at..].iter().take_while(|it| it.word().is_none_or(|it| it.base == word.base)).any(|it| it.is('…'));
+        let dots_come = all[at..]
+            .iter()
+            .take_while(|it| it.word().is_none_or(|it| it.base == word.base))
+            .any(|it| it.is('…'));
         let is_next = |cell: &&mut Cell| {
-            let is_open = cell.has_dots || follows_dots || dots_come || is_glued || !name.index.ends_with(|c: char| c.is_ascii_digit()) && cell.members > 1;
-            cell.first.base == name.base && !name.index.is_empty() && !cell.first.index.is_empty() && is_open
+            let is_open = cell.has_dots
+                || follows_dots
+                || dots_come
+                || is_glued
+                || !name.index.ends_with(|c: char| c.is_ascii_digit()) && cell.members > 1;
+            cell.first.base == name.base
+                && !name.index.is_empty()
+                && !cell.first.index.is_empty()
+                && is_open
         };
         match cells.last_mut().filter(is_next) {
             Some(cell) => {

@@ -7,9 +7,7 @@ use super::phrases::Meaning;
 use crate::spec::{Expr, Op};
 
 pub fn claims(chain: &Chain, outline: &Outline) -> Vec<Claim> {
-    let is_position = |formula: &Formula| {
-        matches!(formula, Expr::Name(it) if it.name.is_position() && outline.find(&it.name).is_empty())
-    };
+    let is_position = |formula: &Formula| matches!(formula, Expr::Name(it) if it.name.is_position() && outline.find(&it.name).is_empty());
     let all = || chain.groups.iter().flatten();
     // `1 ≤ i ≤ n` only says where an index runs.
     if all().any(is_position) && !all().flat_map(terms).any(|it| !it.name.index.is_empty()) {
@@ -62,11 +60,14 @@ fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
         let first = member(group);
         let is_alike = |other: &&Vec<Formula>| {
             let base = |it: &Term| it.name.base.clone();
-            other.is_empty() || first.is_some() && member(other).as_ref().map(base) == first.as_ref().map(base)
+            other.is_empty()
+                || first.is_some() && member(other).as_ref().map(base) == first.as_ref().map(base)
         };
         let run = Vec::from_iter(chain.groups[at..].iter().take_while(is_alike));
-        let is_running = |it: &&Vec<Formula>| it.is_empty() || member(it).is_some_and(|it| it.name.is_running());
-        let is_run = run.len() > 1 && (run.iter().any(|it| it.is_empty()) || run.iter().all(is_running));
+        let is_running =
+            |it: &&Vec<Formula>| it.is_empty() || member(it).is_some_and(|it| it.name.is_running());
+        let is_run =
+            run.len() > 1 && (run.iter().any(|it| it.is_empty()) || run.iter().all(is_running));
         let length = match first.filter(|_| is_run) {
             Some(mut term) => {
                 let last = member(run[run.len() - 1]).unwrap_or_default().name.index;
@@ -78,7 +79,9 @@ fn without_runs(chain: &Chain) -> (Chain, Vec<Claim>) {
                 run.len()
             }
             None => {
-                shorter.groups.push(group.iter().map(|it| widened(it, group)).collect());
+                shorter
+                    .groups
+                    .push(group.iter().map(|it| widened(it, group)).collect());
                 1
             }
         };
@@ -101,7 +104,10 @@ fn widened(formula: &Formula, group: &[Formula]) -> Formula {
             && it.name.base.starts_with(&term.name.base[..1])
             && format!("{}{}", &it.name.base[1..], it.name.index).starts_with(['n', 'N', 'm', 'M'])
     };
-    let has_first = group.iter().flat_map(terms).any(|it| it.name.index == "1" && it.name.base[..] == term.name.base[..1]);
+    let has_first = group
+        .iter()
+        .flat_map(terms)
+        .any(|it| it.name.index == "1" && it.name.base[..] == term.name.base[..1]);
     let mut term = term.clone();
     if has_first && group.iter().flat_map(terms).any(|it| is_last(&it)) {
         term.name.base.truncate(1);
@@ -111,7 +117,8 @@ fn widened(formula: &Formula, group: &[Formula]) -> Formula {
 }
 
 fn order(first: &str, sign: Op, last: &str) -> Option<Meaning> {
-    let is_backwards = first.contains('+') || last == "1" || last.ends_with("-1") && first.starts_with(['i', 'j']);
+    let is_backwards =
+        first.contains('+') || last == "1" || last.ends_with("-1") && first.starts_with(['i', 'j']);
     if first.contains(',') {
         return (sign == Op::Equal).then_some(Meaning::Symmetric);
     }

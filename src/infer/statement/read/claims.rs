@@ -90,7 +90,12 @@ pub fn of(sentence: &Sentence, groups: &[Option<usize>], outline: &Outline) -> (
             is_guarantee: sentence.has(Meaning::Guarantee),
             has_other_promise: false,
             has_other_bound: false,
-            is_about_form: !sentence.pieces.iter().any(|it| matches!(it, Piece::Word(_) | Piece::Phrase(Meaning::Not | Meaning::Graph, _))),
+            is_about_form: !sentence.pieces.iter().any(|it| {
+                matches!(
+                    it,
+                    Piece::Word(_) | Piece::Phrase(Meaning::Not | Meaning::Graph, _)
+                )
+            }),
             is_in_subtask: false,
         },
         subject: Subject::default(),
@@ -120,7 +125,9 @@ impl Reader<'_> {
     fn follow_subject(&mut self, at: usize) {
         let pieces = &self.sentence.pieces;
         let named = match &pieces[at] {
-            Piece::Operand(it) if it.unit.is_none() && !terms(&it.formula).is_empty() => Some(it.formula.clone()),
+            Piece::Operand(it) if it.unit.is_none() && !terms(&it.formula).is_empty() => {
+                Some(it.formula.clone())
+            }
             piece => piece.name().map(|name| Expr::Name(name.clone().into())),
         };
         if let Some(formula) = named {
@@ -132,7 +139,8 @@ impl Reader<'_> {
                 // In "the sum of p's lengths and of n", the length is that of p alone.
                 if self.is_measured_after {
                     let measure = std::mem::take(&mut self.subject.measure);
-                    (self.subject.formulas.iter_mut()).for_each(|it| *it = measured(it.clone(), measure));
+                    (self.subject.formulas.iter_mut())
+                        .for_each(|it| *it = measured(it.clone(), measure));
                 }
             } else if !matches!(before, Some(Piece::Operand(_) | Piece::Run { .. })) {
                 self.subject.formulas.clear();
@@ -143,7 +151,9 @@ impl Reader<'_> {
         }
         match &pieces[at] {
             Piece::Word(word) => self.add_word(word),
-            Piece::Sign('—') => (self.is_describing, self.subject.is_sure) = (self.has_verb, false),
+            Piece::Sign('—') => {
+                (self.is_describing, self.subject.is_sure) = (self.has_verb, false)
+            }
             Piece::Phrase(Meaning::Explains, _) => self.is_describing = at > 0,
             Piece::Sign(';') => self.is_describing = false,
             Piece::Operand(it) if it.unit == Some(Unit::Lines) => self.restart(),
@@ -156,17 +166,23 @@ impl Reader<'_> {
                     self.subject.is_in_digits = at > 0 && pieces[at - 1].is(Meaning::Number);
                     self.is_measured_after = !self.subject.formulas.is_empty();
                 }
-                Meaning::Index | Meaning::Graph => self.add_word(&self.sentence.text[self.sentence.spans[at].clone()]),
+                Meaning::Index | Meaning::Graph => {
+                    self.add_word(&self.sentence.text[self.sentence.spans[at].clone()])
+                }
                 Meaning::Absolute => self.subject.measure = Measure::Absolute,
                 Meaning::Sum => self.subject.is_sum = !self.is_describing,
                 Meaning::CountOf => self.subject.is_count = true,
-                Meaning::Text if self.sentence.has(Meaning::Each) && !self.has_verb => self.subject.is_all = true,
+                Meaning::Text if self.sentence.has(Meaning::Each) && !self.has_verb => {
+                    self.subject.is_all = true
+                }
                 Meaning::All => self.subject.is_all = true,
                 // "n integers, each at most 9" says nothing of n.
                 Meaning::Number | Meaning::Text if at > 0 && pieces[at - 1].name().is_some() => {
                     let count = self.subject.formulas.last().map_or(Vec::new(), terms);
                     let mut values = count.iter().flat_map(|it| self.outline.find(&it.name));
-                    if values.any(|it| self.outline.values[it].group != self.subject.group) && self.has_verb {
+                    if values.any(|it| self.outline.values[it].group != self.subject.group)
+                        && self.has_verb
+                    {
                         self.restart();
                     }
                 }
@@ -189,16 +205,26 @@ impl Reader<'_> {
     fn names_after(&self, at: usize) -> Vec<Formula> {
         use Meaning::*;
         let rest = &self.sentence.pieces[at..];
-        let is_noun = |it: &Piece| matches!(it.meaning(), Some(Number | Text | Positive | Permutation));
+        let is_noun =
+            |it: &Piece| matches!(it.meaning(), Some(Number | Text | Positive | Permutation));
         let is_adjective = |it: &&Piece| {
             is_noun(it)
                 || matches!(it, Piece::Sign(':') | Piece::Alphabet(_))
-                || matches!(it.meaning(), Some(Filler | AtMost | Less | AtLeast | More | Distinct | NonNegative | NonEmpty))
+                || matches!(
+                    it.meaning(),
+                    Some(
+                        Filler | AtMost | Less | AtLeast | More | Distinct | NonNegative | NonEmpty
+                    )
+                )
                 || matches!(it, Piece::Operand(it) if it.unit == Some(Unit::Things))
         };
         let adjectives = 1 + rest[1..].iter().take(6).take_while(is_adjective).count();
         let (mut names, mut depth) = (Vec::new(), 0);
-        for piece in rest[adjectives..].iter().take(40).filter(|_| rest[..adjectives].iter().any(is_noun)) {
+        for piece in rest[adjectives..]
+            .iter()
+            .take(40)
+            .filter(|_| rest[..adjectives].iter().any(is_noun))
+        {
             match (piece, piece.name()) {
                 (Piece::Sign('('), _) => depth += 1,
                 (Piece::Sign(')'), _) => depth -= 1,
@@ -218,7 +244,13 @@ impl Reader<'_> {
             (subject.formulas, subject.is_sure) = (after, true);
         }
         // "At most 9 in absolute value."
-        if self.sentence.pieces[at..].iter().take(5).take_while(|it| !matches!(it, Piece::Sign(_)) && !it.is(Meaning::And)).any(|it| it.is(Meaning::Absolute)) && matches!(says, Says::Bound(Op::AtMost | Op::Less, _)) {
+        if self.sentence.pieces[at..]
+            .iter()
+            .take(5)
+            .take_while(|it| !matches!(it, Piece::Sign(_)) && !it.is(Meaning::And))
+            .any(|it| it.is(Meaning::Absolute))
+            && matches!(says, Says::Bound(Op::AtMost | Op::Less, _))
+        {
             subject.measure = Measure::Absolute;
         }
         subject.measure = measure.unwrap_or(subject.measure);
@@ -234,7 +266,10 @@ impl Reader<'_> {
         let pieces = &self.sentence.pieces;
         match &pieces[at] {
             // "N = 0 or 1."
-            Piece::Chain(chain) if chain.signs == [Op::Equal] && pieces.get(at + 1).is_some_and(|it| it.is(Meaning::Or)) => {
+            Piece::Chain(chain)
+                if chain.signs == [Op::Equal]
+                    && pieces.get(at + 1).is_some_and(|it| it.is(Meaning::Or)) =>
+            {
                 self.restart();
                 (self.subject.formulas, self.subject.is_sure) = (chain.groups[0].clone(), true);
                 let others = pieces[at + 2..].iter().take(1).filter_map(|it| match it {
@@ -250,18 +285,29 @@ impl Reader<'_> {
             Piece::Chain(chain) => {
                 let text = self.sentence.text[self.sentence.spans[at].clone()].replace('$', "");
                 // In "the sum of n ≤ 9", the words before the chain belong to it.
-                let is_led = at > 0 && !self.is_used && self.subject.formulas.is_empty() && !matches!(pieces[at - 1], Piece::Sign(_));
-                let is_led = is_led && (self.subject.is_sum || self.subject.measure == Measure::Length) && chain.groups.len() == 2;
+                let is_led = at > 0
+                    && !self.is_used
+                    && self.subject.formulas.is_empty()
+                    && !matches!(pieces[at - 1], Piece::Sign(_));
+                let is_led = is_led
+                    && (self.subject.is_sum || self.subject.measure == Measure::Length)
+                    && chain.groups.len() == 2;
                 for mut claim in chains::claims(chain, self.outline) {
                     claim.quote = (!is_led).then(|| text.clone());
                     claim.subject.group = self.subject.group;
                     if is_led {
                         claim.subject.is_sum = self.subject.is_sum;
                         let own = claim.subject.formulas.remove(0);
-                        claim.subject.formulas.push(measured(own, self.subject.measure));
+                        claim
+                            .subject
+                            .formulas
+                            .push(measured(own, self.subject.measure));
                     }
                     // "If x = 1, …" is no bound.
-                    claim.is_optional = matches!(claim.says, Says::Bound(Op::Equal, _)) && !self.said.is_guarantee && self.sentence.pieces.len() > 4 && !matches!(pieces[..at].last(), Some(Piece::Sign('(' | ',')));
+                    claim.is_optional = matches!(claim.says, Says::Bound(Op::Equal, _))
+                        && !self.said.is_guarantee
+                        && self.sentence.pieces.len() > 4
+                        && !matches!(pieces[..at].last(), Some(Piece::Sign('(' | ',')));
                     self.claims.push(claim);
                 }
             }
@@ -273,8 +319,14 @@ impl Reader<'_> {
                 self.bound(at, Op::Equal, it, true);
             }
             Piece::Operand(it) => match it.constant() {
-                Some(number) if self.sentence.has(Meaning::OneOf) || is_in_list(pieces, at) => self.spell(at, None, Some(number.to_string())),
-                number => self.said.has_other_bound |= number >= Some(100) && !self.is_describing && !self.sentence.has(Meaning::Subtask),
+                Some(number) if self.sentence.has(Meaning::OneOf) || is_in_list(pieces, at) => {
+                    self.spell(at, None, Some(number.to_string()))
+                }
+                number => {
+                    self.said.has_other_bound |= number >= Some(100)
+                        && !self.is_describing
+                        && !self.sentence.has(Meaning::Subtask)
+                }
             },
             Piece::Sign(sign) => self.said.has_other_bound |= "≤≥≠".contains(*sign),
             _ => {}
@@ -286,9 +338,18 @@ impl Reader<'_> {
         let is_denied = self.sentence.has(Not);
         let is_near = |wanted| {
             let (before, after) = self.sentence.pieces.split_at(at);
-            before.iter().rev().take(6).chain(after.iter().take(8)).any(|it| it.is(wanted))
+            before
+                .iter()
+                .rev()
+                .take(6)
+                .chain(after.iter().take(8))
+                .any(|it| it.is(wanted))
         };
-        let (is_allowed, number) = (is_near(May), |value| Operand { formula: Expr::int(value), unit: None, is_word: false });
+        let (is_allowed, number) = (is_near(May), |value| Operand {
+            formula: Expr::int(value),
+            unit: None,
+            is_word: false,
+        });
         match (meaning, operands) {
             (More | Less, _) if is_allowed => {}
             (AtMost, [bound]) => self.bound(at, Op::AtMost, bound, false),
@@ -299,20 +360,35 @@ impl Reader<'_> {
                 self.subject.measure = Measure::Length;
                 self.bound(at, Op::Equal, length, true);
             }
-            (Between, [low, high]) if terms(&low.formula).is_empty() && low.unit != Some(Unit::Lines) => {
+            (Between, [low, high])
+                if terms(&low.formula).is_empty() && low.unit != Some(Unit::Lines) =>
+            {
                 let is_numbering = !terms(&high.formula).is_empty();
-                self.bound(at, Op::AtLeast, &Operand { unit: high.unit, is_word: false, ..low.clone() }, is_numbering);
+                self.bound(
+                    at,
+                    Op::AtLeast,
+                    &Operand {
+                        unit: high.unit,
+                        is_word: false,
+                        ..low.clone()
+                    },
+                    is_numbering,
+                );
                 self.bound(at, Op::AtMost, high, is_numbering);
             }
-            (Either, [_, _]) => (operands.iter().filter_map(Operand::constant)).for_each(|it| self.spell(at, None, Some(it.to_string()))),
-            (Positive | NonNegative | NonZero | NonEmpty, _) if !self.is_describing && !is_allowed => {
+            (Either, [_, _]) => (operands.iter().filter_map(Operand::constant))
+                .for_each(|it| self.spell(at, None, Some(it.to_string()))),
+            (Positive | NonNegative | NonZero | NonEmpty, _)
+                if !self.is_describing && !is_allowed =>
+            {
                 let (op, least, measure) = match meaning {
                     Positive => (Op::Greater, 0, None),
                     NonNegative => (Op::AtLeast, 0, None),
                     NonZero => (Op::Unequal, 0, None),
                     _ => (Op::AtLeast, 1, Some(Measure::Length)),
                 };
-                self.push(at, Says::Bound(op, number(least).formula), measure).is_optional = true;
+                self.push(at, Says::Bound(op, number(least).formula), measure)
+                    .is_optional = true;
             }
             (Multiple, [factor]) if !is_denied && !self.is_describing => {
                 self.push(at, Says::Multiple(factor.formula.clone()), None);
@@ -327,13 +403,16 @@ impl Reader<'_> {
             }
             (Tree | Permutation, _) if !is_denied => {
                 let is_used = self.is_used;
-                self.push(at, Says::Promise(meaning), Some(Measure::Value)).is_optional = !self.said.is_guarantee;
+                self.push(at, Says::Promise(meaning), Some(Measure::Value))
+                    .is_optional = !self.said.is_guarantee;
                 self.is_used = is_used;
             }
             (Connected | Acyclic | Simple | OneEdge | Symmetric | SameLength, _) => {
                 self.push(at, Says::Promise(meaning), Some(Measure::Value));
             }
-            (Distinct | Sorted | Increasing | Descending | Decreasing | Odd | Even, _) if !self.is_describing && !self.subject.is_count => {
+            (Distinct | Sorted | Increasing | Descending | Decreasing | Odd | Even, _)
+                if !self.is_describing && !self.subject.is_count =>
+            {
                 let measure = (!matches!(meaning, Odd | Even)).then_some(Measure::Value);
                 self.push(at, Says::Promise(meaning), measure);
             }
@@ -347,28 +426,57 @@ impl Reader<'_> {
         let next = self.sentence.pieces.get(at + 1);
         let is_tests = next.is_some_and(|it| it.is(Meaning::Tests));
         let counts_next = self.has_verb
-            && self.sentence.text[self.sentence.spans[at].clone()].ends_with(|c: char| c.is_ascii_digit() || c == '}')
-            && next.is_some_and(|it| matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text))
-            && self.sentence.pieces[..at].last().is_some_and(|it| it.is(Meaning::Given));
-        if bound.is_word && !is_length && bound.constant() < Some(10) && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_)))) {
-            self.said.has_other_promise |= !is_optional && !self.is_describing && !is_tests && !self.sentence.has(Meaning::May);
+            && self.sentence.text[self.sentence.spans[at].clone()]
+                .ends_with(|c: char| c.is_ascii_digit() || c == '}')
+            && next.is_some_and(|it| {
+                matches!(it, Piece::Word(_)) || it.is(Meaning::Number) || it.is(Meaning::Text)
+            })
+            && self.sentence.pieces[..at]
+                .last()
+                .is_some_and(|it| it.is(Meaning::Given));
+        if bound.is_word
+            && !is_length
+            && bound.constant() < Some(10)
+            && (op != Op::Greater || next.is_some_and(|it| !matches!(it, Piece::Sign(_))))
+        {
+            self.said.has_other_promise |= !is_optional
+                && !self.is_describing
+                && !is_tests
+                && !self.sentence.has(Meaning::May);
             return;
         }
-        let claim = self.push(at, Says::Bound(op, bound.formula.clone()), is_length.then_some(Measure::Length));
+        let claim = self.push(
+            at,
+            Says::Bound(op, bound.formula.clone()),
+            is_length.then_some(Measure::Length),
+        );
         claim.is_optional = is_optional;
         claim.subject.is_in_digits |= bound.unit == Some(Unit::Digits);
-        if is_tests || counts_next || matches!(bound.unit, Some(Unit::Lines | Unit::Things)) && !claim.subject.is_sure {
+        if is_tests
+            || counts_next
+            || matches!(bound.unit, Some(Unit::Lines | Unit::Things)) && !claim.subject.is_sure
+        {
             (claim.subject.is_count, claim.subject.is_sure) = (true, false);
             claim.subject.formulas.clear();
-            claim.subject.words.extend(is_tests.then(|| "test".to_owned()));
+            claim
+                .subject
+                .words
+                .extend(is_tests.then(|| "test".to_owned()));
         }
     }
 
     fn spell(&mut self, at: usize, set: Option<&str>, listed: Option<String>) {
-        let is_other = |it: &usize| self.claims[*it].subject.formulas != self.subject.formulas && self.subject.is_sure;
+        let is_other = |it: &usize| {
+            self.claims[*it].subject.formulas != self.subject.formulas && self.subject.is_sure
+        };
         let claim = self.spelling.filter(|it| !is_other(it)).unwrap_or_else(|| {
             let is_used = self.is_used;
-            self.push(at, Says::Spelling(Vec::new(), Vec::new()), Some(Measure::Value)).is_optional = true;
+            self.push(
+                at,
+                Says::Spelling(Vec::new(), Vec::new()),
+                Some(Measure::Value),
+            )
+            .is_optional = true;
             self.is_used = is_used;
             self.claims.len() - 1
         });
@@ -383,7 +491,12 @@ impl Reader<'_> {
 /// Whether the number is one of at least three with commas between them.
 fn is_in_list(pieces: &[Piece], at: usize) -> bool {
     let is_member = |it: &Piece| matches!(it, Piece::Operand(it) if it.constant().is_some() && it.unit.is_none());
-    let is_pair = |it: &&[Piece]| it.iter().any(is_member) && it.iter().any(|it| matches!(it, Piece::Sign(',')));
-    let (before, after) = (pieces[..at].rchunks_exact(2), pieces[at + 1..].chunks_exact(2));
+    let is_pair = |it: &&[Piece]| {
+        it.iter().any(is_member) && it.iter().any(|it| matches!(it, Piece::Sign(',')))
+    };
+    let (before, after) = (
+        pieces[..at].rchunks_exact(2),
+        pieces[at + 1..].chunks_exact(2),
+    );
     before.take(2).take_while(is_pair).count() + after.take(2).take_while(is_pair).count() >= 2
 }

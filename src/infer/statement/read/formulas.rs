@@ -85,15 +85,22 @@ impl Parser<'_> {
             wanted,
             operands: &|_| Vec::new(),
         };
-        PHRASES.find(&query, at).map(|found| (found.entry, found.end))
+        PHRASES
+            .find(&query, at)
+            .map(|found| (found.entry, found.end))
     }
 
     pub fn name(&self, at: usize) -> Option<Name> {
         let token = self.tokens.get(at)?;
-        let name = token.word().filter(|it| it.base.is_ascii() && !it.base.contains('\''))?;
+        let name = token
+            .word()
+            .filter(|it| it.base.is_ascii() && !it.base.contains('\''))?;
         let (first, rest) = name.base.split_at(1);
         // Copying flattens a_i to ai.
-        if name.index.is_empty() && matches!(rest, "i" | "j" | "ij") && !matches!(&*name.base, "ij" | "Hi") {
+        if name.index.is_empty()
+            && matches!(rest, "i" | "j" | "ij")
+            && !matches!(&*name.base, "ij" | "Hi")
+        {
             return Some(Name {
                 base: first.to_owned(),
                 index: rest.to_owned(),
@@ -105,17 +112,24 @@ impl Parser<'_> {
             && !token.is_math
             && next.is_some_and(|next| match &next.kind {
                 TokenKind::Word(word) => {
-                    let is_link = ["and", "or", "is", "are", "of", "to", "in", "has", "consists", "does", "и"];
-                    word.base.is_ascii() && word.base.len() > 1 && !is_link.contains(&&*word.base) && word.index.is_empty()
+                    let is_link = [
+                        "and", "or", "is", "are", "of", "to", "in", "has", "consists", "does", "и",
+                    ];
+                    word.base.is_ascii()
+                        && word.base.len() > 1
+                        && !is_link.contains(&&*word.base)
+                        && word.index.is_empty()
                         || name.base == "a" && next.is_math
                 }
                 TokenKind::Sign(_) => false,
                 _ => true,
             });
-        let is_function = matches!(&*name.base, "min" | "max" | "len" | "abs") && self.is_opening(at + 1);
+        let is_function =
+            matches!(&*name.base, "min" | "max" | "len" | "abs") && self.is_opening(at + 1);
         let is_name = rest.is_empty() && !is_article
             || !name.index.is_empty()
-            || !rest.is_empty() && (token.is_math && rest.len() < 8 || self.notation.names.contains(&name.base));
+            || !rest.is_empty()
+                && (token.is_math && rest.len() < 8 || self.notation.names.contains(&name.base));
         (is_name && !is_function).then(|| name.clone())
     }
 
@@ -144,12 +158,17 @@ impl Parser<'_> {
         let (mut all, mut at) = self.power(at, depth)?;
         while let Some(token) = self.tokens.get(at) {
             let follows_number = matches!(self.tokens[at - 1].kind, TokenKind::Number(_));
-            let is_joined = !token.follows_space || token.is_math && self.tokens[at - 1].is_math && follows_number;
+            let is_joined = !token.follows_space
+                || token.is_math && self.tokens[at - 1].is_math && follows_number;
             let (op, from) = match token.kind {
                 TokenKind::Sign('·' | '*') => (Op::Multiply, at + 1),
                 TokenKind::Sign('/') => (Op::Divide, at + 1),
                 TokenKind::Sign('(') if is_joined && self.is_factor(at) => (Op::Multiply, at),
-                TokenKind::Word(_) if is_joined && (follows_number || self.tokens[at - 1].is(')')) => (Op::Multiply, at),
+                TokenKind::Word(_)
+                    if is_joined && (follows_number || self.tokens[at - 1].is(')')) =>
+                {
+                    (Op::Multiply, at)
+                }
                 _ => break,
             };
             let Some((next, end)) = self.power(from, depth) else {
@@ -214,18 +233,34 @@ impl Parser<'_> {
 
     /// Copying flattens 10⁵ to 105, and 2³¹ to 231.
     fn number(&self, number: Decimal, at: usize) -> (Formula, usize) {
-        if let Some((Entry::Factor(factor), end)) = self.entry(at + 1, &|it| matches!(it, Entry::Factor(_))) {
+        if let Some((Entry::Factor(factor), end)) =
+            self.entry(at + 1, &|it| matches!(it, Entry::Factor(_)))
+        {
             let value = fold(Expr::Constant(number), Op::Multiply, Expr::int(*factor));
             return (value, end);
         }
         let before = |sign| at > 0 && self.is(at - 1, sign);
-        let is_factor = at > 1 && (before('·') || before('*')) && matches!(self.tokens[at - 2].kind, TokenKind::Number(_));
+        let is_factor = at > 1
+            && (before('·') || before('*'))
+            && matches!(self.tokens[at - 2].kind, TokenKind::Number(_));
         let is_one_less = self.is(at + 1, '-') || before('<');
-        let is_bare = self.tokens[at].span.len() <= 5 && !before('^') && !before('{') && !self.is(at + 1, '^');
+        let is_bare = self.tokens[at].span.len() <= 5
+            && !before('^')
+            && !before('{')
+            && !self.is(at + 1, '^');
         let text = number.to_string();
-        let split = match number.whole().filter(|_| is_bare && self.tokens[at].span.len() == text.len()) {
+        let split = match number
+            .whole()
+            .filter(|_| is_bare && self.tokens[at].span.len() == text.len())
+        {
             Some(102..=109 | 1010..=1018) if is_factor => 2,
-            Some(105 | 106 | 109 | 1018) if !self.notation.has_powers || before('≤') || before('-') && self.is(at + 1, '≤') => 2,
+            Some(105 | 106 | 109 | 1018)
+                if !self.notation.has_powers
+                    || before('≤')
+                    || before('-') && self.is(at + 1, '≤') =>
+            {
+                2
+            }
             _ if self.notation.has_powers => 0,
             Some(103..=109 | 1010..=1018 | 10100) => 2,
             Some(231 | 232 | 263 | 264) => 1,
@@ -236,8 +271,14 @@ impl Parser<'_> {
         match (base.parse(), exponent.parse()) {
             (Ok(base), Ok(exponent)) => {
                 let power = format!("{base}^{exponent}");
-                self.notation.restored.borrow_mut().insert((number.units, power));
-                (fold(Expr::int(base), Op::Power, Expr::int(exponent)), at + 1)
+                self.notation
+                    .restored
+                    .borrow_mut()
+                    .insert((number.units, power));
+                (
+                    fold(Expr::int(base), Op::Power, Expr::int(exponent)),
+                    at + 1,
+                )
             }
             _ => (Expr::Constant(number), at + 1),
         }
@@ -245,10 +286,16 @@ impl Parser<'_> {
 
     /// `a_1 + a_2 + … + a_n`, as `a_i`.
     fn added_up(&self, at: usize) -> Parsed<Vec<Formula>> {
-        let mut name = self.name(at).filter(|it| !it.index.is_empty() && self.is(at + 1, '+'))?;
-        let dots = [at + 2, at + 4, at + 6].into_iter().find(|&it| self.is(it, '…') && self.is(it + 1, '+'))?;
+        let mut name = self
+            .name(at)
+            .filter(|it| !it.index.is_empty() && self.is(at + 1, '+'))?;
+        let dots = [at + 2, at + 4, at + 6]
+            .into_iter()
+            .find(|&it| self.is(it, '…') && self.is(it + 1, '+'))?;
         name.index = "i".to_owned();
-        self.tokens.get(dots + 2).map(|_| (vec![Expr::Name(name.into())], dots + 3))
+        self.tokens
+            .get(dots + 2)
+            .map(|_| (vec![Expr::Name(name.into())], dots + 3))
     }
 
     /// Names with commas between them, or one formula.
@@ -281,7 +328,10 @@ impl Parser<'_> {
             let Some((mut group, mut after)) = added.or_else(|| self.group(at)) else {
                 break;
             };
-            if group.len() > 1 && !chain.groups.is_empty() && self.starts_another(&chain, &group, after) {
+            if group.len() > 1
+                && !chain.groups.is_empty()
+                && self.starts_another(&chain, &group, after)
+            {
                 after = self.formula(at)?.1;
                 group.truncate(1);
             }
@@ -299,7 +349,8 @@ impl Parser<'_> {
             at = end + 1;
         }
         chain.signs.truncate(chain.groups.len().saturating_sub(1));
-        (chain.groups.len() > 1 && chain.signs.len() + 1 == chain.groups.len()).then_some((chain, end))
+        (chain.groups.len() > 1 && chain.signs.len() + 1 == chain.groups.len())
+            .then_some((chain, end))
     }
 
     /// `(x1, y1) ≠ (x2, y2)`, as a chain that says "x1 ≠ x2 or y1 ≠ y2" is not 0.
@@ -315,9 +366,15 @@ impl Parser<'_> {
         };
         let (left, at) = tuple(at).filter(|it| self.is(it.1, '≠'))?;
         let (right, end) = tuple(at + 1)?;
-        let pairs = left.into_iter().zip(right).map(|(a, b)| a.with(Op::Unequal, b));
+        let pairs = left
+            .into_iter()
+            .zip(right)
+            .map(|(a, b)| a.with(Op::Unequal, b));
         let chain = Chain {
-            groups: vec![vec![pairs.reduce(|all, it| all.with(Op::Or, it))?], vec![Expr::int(0)]],
+            groups: vec![
+                vec![pairs.reduce(|all, it| all.with(Op::Or, it))?],
+                vec![Expr::int(0)],
+            ],
             signs: vec![Op::Unequal],
             summed: None,
         };
@@ -327,10 +384,15 @@ impl Parser<'_> {
     /// Whether the group's comma ends the chain, as in `1 ≤ u ≤ n, u ≠ v`.
     fn starts_another(&self, chain: &Chain, group: &[Formula], after: usize) -> bool {
         let rises = |sign: Op| matches!(sign, Op::Less | Op::AtMost);
-        let follows_number = chain.groups.len() == 1 && !matches!(chain.groups[0][..], [Expr::Name(_), ..]);
-        let is_repeated = group.iter().any(|it| chain.groups.iter().flatten().any(|other| other == it));
+        let follows_number =
+            chain.groups.len() == 1 && !matches!(chain.groups[0][..], [Expr::Name(_), ..]);
+        let is_repeated = group
+            .iter()
+            .any(|it| chain.groups.iter().flatten().any(|other| other == it));
         match self.tokens.get(after).and_then(relation) {
-            Some(sign) if follows_number => rises(sign) != rises(chain.signs[0]) || sign == Op::Equal,
+            Some(sign) if follows_number => {
+                rises(sign) != rises(chain.signs[0]) || sign == Op::Equal
+            }
             Some(sign) => {
                 let is_last = matches!(self.formula(after + 1), Some((Expr::Constant(_), _)));
                 !rises(sign) || !is_last || is_repeated || chain.groups.len() == 1
@@ -342,7 +404,9 @@ impl Parser<'_> {
     /// Skips the `_{i=1}^{n}` of a sum.
     fn after_limits(&self, mut at: usize) -> usize {
         while self.is(at, '_') || self.is(at, '^') {
-            let closing = (at..at + 12).find(|&it| self.is(it, '}')).filter(|_| self.is(at + 1, '{'));
+            let closing = (at..at + 12)
+                .find(|&it| self.is(it, '}'))
+                .filter(|_| self.is(at + 1, '{'));
             at = closing.unwrap_or(at + 1) + 1;
         }
         at
@@ -352,8 +416,13 @@ impl Parser<'_> {
 /// Joins two formulas, and works out the result if both are numbers.
 pub fn fold(left: Formula, op: Op, right: Formula) -> Formula {
     let value = match (&left, &right) {
-        (Expr::Constant(a), Expr::Constant(b)) if op == Op::Power && *a == 10.into() && (-18..0).contains(&b.units) => {
-            Some(Decimal { units: 1, places: b.units.unsigned_abs() as u32 })
+        (Expr::Constant(a), Expr::Constant(b))
+            if op == Op::Power && *a == 10.into() && (-18..0).contains(&b.units) =>
+        {
+            Some(Decimal {
+                units: 1,
+                places: b.units.unsigned_abs() as u32,
+            })
         }
         (Expr::Constant(a), Expr::Constant(b)) => op.apply(*a, *b).filter(|it| it.places <= 18),
         _ => None,
@@ -365,7 +434,11 @@ pub fn measured(formula: Formula, measure: Measure) -> Formula {
     match formula {
         _ if measure == Measure::Value => formula,
         Expr::Name(term) => Expr::Name(Term { measure, ..term }),
-        _ => fold(formula.clone(), Op::Max, fold(Expr::int(0), Op::Subtract, formula)),
+        _ => fold(
+            formula.clone(),
+            Op::Max,
+            fold(Expr::int(0), Op::Subtract, formula),
+        ),
     }
 }
 

@@ -14,10 +14,10 @@ use std::collections::BTreeSet;
 
 use super::text::{self, Part};
 pub use claims::{Claim, Says, Subject};
+use formulas::Notation;
 pub use formulas::{Formula, Measure, Term, terms};
 pub use outline::{Group, Outline, Value};
 pub use phrases::Meaning;
-use formulas::Notation;
 use pieces::{Piece, Sentence};
 
 /// Each claim costs a check against the samples.
@@ -84,11 +84,55 @@ impl Reading {
             reading.add(sentence, groups, subtask);
         }
         reading.outline.add_loose_values(&reading.claims);
-        if std::env::var("DBG").is_ok() { for s in &sentences { eprintln!("{}\n   {}", s.text, s.pieces.iter().zip(&s.spans).map(|(p, r)| format!("{}<{}>", &s.text[r.clone()], p.meaning().map_or(format!("{p:?}")[..1].to_owned(), |m| format!("{m:?}")))).collect::<Vec<_>>().join(" ")); } eprintln!("{:?}", reading.outline.values.iter().map(|v| (v.label(), v.group, v.is_indexed, v.is_text, v.count.is_some())).collect::<Vec<_>>()); eprintln!("{:?}", reading.outline.groups.iter().map(|g| (g.rows.is_some(), g.count.is_some())).collect::<Vec<_>>()); } // DEBUG
-        let story = text::parts(story).into_iter().filter_map(|part| match part {
-            Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
-            Part::Block(_) => None,
-        });
+        if std::env::var("DBG").is_ok() {
+            for s in &sentences {
+                eprintln!(
+                    "{}\n   {}",
+                    s.text,
+                    s.pieces
+                        .iter()
+                        .zip(&s.spans)
+                        .map(|(p, r)| format!(
+                            "{}<{}>",
+                            &s.text[r.clone()],
+                            p.meaning()
+                                .map_or(format!("{p:?}")[..1].to_owned(), |m| format!("{m:?}"))
+                        ))
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                );
+            }
+            eprintln!(
+                "{:?}",
+                reading
+                    .outline
+                    .values
+                    .iter()
+                    .map(|v| (
+                        v.label(),
+                        v.group,
+                        v.is_indexed,
+                        v.is_text,
+                        v.count.is_some()
+                    ))
+                    .collect::<Vec<_>>()
+            );
+            eprintln!(
+                "{:?}",
+                reading
+                    .outline
+                    .groups
+                    .iter()
+                    .map(|g| (g.rows.is_some(), g.count.is_some()))
+                    .collect::<Vec<_>>()
+            );
+        } // DEBUG
+        let story = text::parts(story)
+            .into_iter()
+            .filter_map(|part| match part {
+                Part::Sentence(text) => Some(Sentence::read(&text, &notation)),
+                Part::Block(_) => None,
+            });
         for sentence in sentences.into_iter().chain(story) {
             (reading.mentions).extend(sentence.pieces.iter().filter_map(Piece::meaning));
         }
@@ -123,9 +167,11 @@ impl Reading {
             }
             _ => None,
         });
-        let is_over = sentence.has(Meaning::NewLine) || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
+        let is_over = sentence.has(Meaning::NewLine)
+            || sentence.has(Meaning::Heading) && sentence.pieces.len() <= 2;
         let subtask = started.unwrap_or(before.filter(|_| !is_over));
-        self.subtasks.extend(subtask.filter(|it| !self.subtasks.contains(it)));
+        self.subtasks
+            .extend(subtask.filter(|it| !self.subtasks.contains(it)));
         subtask
     }
 }

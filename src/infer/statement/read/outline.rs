@@ -51,7 +51,11 @@ pub struct Value {
 impl Name {
     /// Whether its index runs over positions.
     pub fn is_running(&self) -> bool {
-        let mut letters = self.index.chars().filter(char::is_ascii_alphabetic).peekable();
+        let mut letters = self
+            .index
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .peekable();
         self.index.contains(',') || letters.peek().is_some() && letters.all(|c| "ijk".contains(c))
     }
 
@@ -76,7 +80,11 @@ impl Value {
 
     pub fn label(&self) -> String {
         let Name { base, index } = &self.name;
-        let joint = if index.starts_with(char::is_alphabetic) { "_" } else { "" };
+        let joint = if index.starts_with(char::is_alphabetic) {
+            "_"
+        } else {
+            ""
+        };
         format!("{base}{joint}{index}")
     }
 }
@@ -104,8 +112,14 @@ impl Outline {
         let tests: [&dyn Fn(&Value) -> bool; 4] = [
             &|it| it.name == *name && !it.is_indexed,
             &|it| it.name.base == name.base && it.is_indexed,
-            &|it| it.name.base == name.base && !it.name.index.is_empty() && (is_running || name.index.is_empty()),
-            &|it| it.name.base == name.base && it.name.index.is_empty() && (is_running || it.is_text),
+            &|it| {
+                it.name.base == name.base
+                    && !it.name.index.is_empty()
+                    && (is_running || name.index.is_empty())
+            },
+            &|it| {
+                it.name.base == name.base && it.name.index.is_empty() && (is_running || it.is_text)
+            },
         ];
         let mut found = tests.iter().map(|test| {
             Vec::from_iter((0..self.values.len()).filter(|&it| test(&self.values[it])))
@@ -115,7 +129,11 @@ impl Outline {
 
     /// The same, but `N` may be `n`.
     pub fn find_in_any_case(&self, name: &Name) -> Vec<usize> {
-        let bases = [name.base.clone(), name.base.to_lowercase(), name.base.to_uppercase()];
+        let bases = [
+            name.base.clone(),
+            name.base.to_lowercase(),
+            name.base.to_uppercase(),
+        ];
         let mut found = bases.into_iter().map(|base| {
             let index = name.index.clone();
             self.find(&Name { base, index })
@@ -127,7 +145,10 @@ impl Outline {
     pub fn spelled_out(&self, name: &Name) -> Option<Expr<Name>> {
         let known = |letter: char| {
             let base = letter.to_string();
-            let name = Name { base, index: String::new() };
+            let name = Name {
+                base,
+                index: String::new(),
+            };
             let is_it = |it: &Value| it.name == name && !it.is_indexed && !it.is_text;
             self.values.iter().any(is_it).then_some(Expr::Name(name))
         };
@@ -145,22 +166,40 @@ impl Outline {
                 Says::Bound(_, bound) => Some(bound),
                 _ => None,
             };
-            let own = claim.subject.formulas.iter().flat_map(terms).map(|it| (it, claim.subject.is_sure));
+            let own = claim
+                .subject
+                .formulas
+                .iter()
+                .flat_map(terms)
+                .map(|it| (it, claim.subject.is_sure));
             let others = bound.into_iter().flat_map(terms).map(|it| (it, false));
             for (term, is_subject) in own.chain(others) {
                 let name = &term.name;
                 let is_other_case = !self.groups.is_empty() && name.index.is_empty();
-                let find = if is_other_case { Self::find_in_any_case } else { Self::find };
+                let find = if is_other_case {
+                    Self::find_in_any_case
+                } else {
+                    Self::find
+                };
                 // Copying flattens a_m to am.
-                let is_element = name.base.len() == 2 && self.values.iter().any(|it| it.is_indexed && it.name.base == name.base[..1]) && self.values.iter().any(|it| it.name.base == name.base[1..]);
-                let is_new = !is_element && find(self, name).is_empty() && !name.is_position() && self.spelled_out(name).is_none();
+                let is_element = name.base.len() == 2
+                    && self
+                        .values
+                        .iter()
+                        .any(|it| it.is_indexed && it.name.base == name.base[..1])
+                    && self.values.iter().any(|it| it.name.base == name.base[1..]);
+                let is_new = !is_element
+                    && find(self, name).is_empty()
+                    && !name.is_position()
+                    && self.spelled_out(name).is_none();
                 if is_new && !claim.is_optional {
                     self.add_value(Value::named(name, None));
                 }
                 for at in find(self, name) {
                     let value = &mut self.values[at];
                     value.is_bounded |= is_subject && !claim.is_optional;
-                    value.is_text |= is_subject && term.measure == Measure::Length && value.count.is_none();
+                    value.is_text |=
+                        is_subject && term.measure == Measure::Length && value.count.is_none();
                 }
             }
         }

@@ -153,7 +153,11 @@ pub static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
         endings: Vec::new(),
     };
     for text in PHRASE_FILES {
-        all.add(toml::from_str::<File>(text).expect("a built-in table").input);
+        all.add(
+            toml::from_str::<File>(text)
+                .expect("a built-in table")
+                .input,
+        );
     }
     all.endings.sort_by_key(|it| std::cmp::Reverse(it.len()));
     all
@@ -161,12 +165,26 @@ pub static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
 
 impl Phrases {
     fn add(&mut self, table: Table) {
-        let one = |entry: fn(i128) -> Entry| move |(it, n): (String, i64)| (entry(n.into()), vec![it]);
-        let rows = (table.phrases.into_iter().map(|(it, all)| (Entry::Meaning(it), all)))
-            .chain(table.units.into_iter().map(|(it, all)| (Entry::Unit(it), all)))
-            .chain(table.alphabets.into_iter().map(|(it, all)| (Entry::Alphabet(it), all)))
-            .chain(table.numbers.into_iter().map(one(Entry::Number)))
-            .chain(table.factors.into_iter().map(one(Entry::Factor)));
+        let one =
+            |entry: fn(i128) -> Entry| move |(it, n): (String, i64)| (entry(n.into()), vec![it]);
+        let rows = (table
+            .phrases
+            .into_iter()
+            .map(|(it, all)| (Entry::Meaning(it), all)))
+        .chain(
+            table
+                .units
+                .into_iter()
+                .map(|(it, all)| (Entry::Unit(it), all)),
+        )
+        .chain(
+            table
+                .alphabets
+                .into_iter()
+                .map(|(it, all)| (Entry::Alphabet(it), all)),
+        )
+        .chain(table.numbers.into_iter().map(one(Entry::Number)))
+        .chain(table.factors.into_iter().map(one(Entry::Factor)));
         for (entry, patterns) in rows {
             for phrase in patterns.iter().flat_map(|it| spellings(it)) {
                 let is_whole = !table.endings.is_empty() && !phrase.ends_with(['*', '#']);
@@ -174,7 +192,8 @@ impl Phrases {
                 node.entries.push((entry.clone(), is_whole));
             }
         }
-        self.endings.extend(table.endings.iter().flat_map(|it| spellings(it)));
+        self.endings
+            .extend(table.endings.iter().flat_map(|it| spellings(it)));
     }
 
     /// The longest phrase that starts at this token.
@@ -186,10 +205,16 @@ impl Phrases {
                 (query.wanted)(entry) && (!is_whole || self.ends_word(query.tokens, end))
             };
             if let Some((entry, _)) = node.entries.iter().find(fits)
-                && best.as_ref().is_none_or(|it| (end, it.operands.len()) > (it.end, operands.len()))
+                && best
+                    .as_ref()
+                    .is_none_or(|it| (end, it.operands.len()) > (it.end, operands.len()))
             {
                 let operands = operands.clone();
-                best = Some(Found { entry, operands, end });
+                best = Some(Found {
+                    entry,
+                    operands,
+                    end,
+                });
             }
             let Some(token) = query.tokens.get(end) else {
                 continue;
@@ -197,9 +222,19 @@ impl Phrases {
             let text = key(token);
             let stems = node.stems.iter().filter(|(stem, _)| text.starts_with(stem));
             // A space in a Korean phrase may be missing from the text, but none may be added.
-            let joined = node.next.get(&text).filter(|_| text != "#" && (end == at || !starts_word(query.tokens, end)));
-            let spaced = token.is_syllable().then(|| node.next.get(&format!(" {text}"))).flatten();
-            for next in joined.into_iter().chain(spaced).chain(stems.map(|it| &it.1)) {
+            let joined = node
+                .next
+                .get(&text)
+                .filter(|_| text != "#" && (end == at || !starts_word(query.tokens, end)));
+            let spaced = token
+                .is_syllable()
+                .then(|| node.next.get(&format!(" {text}")))
+                .flatten();
+            for next in joined
+                .into_iter()
+                .chain(spaced)
+                .chain(stems.map(|it| &it.1))
+            {
                 open.push((next, end + 1, operands.clone()));
             }
             if let Some(next) = node.next.get("#") {
@@ -220,7 +255,9 @@ impl Phrases {
     /// The word without its ending. It is empty if it is no more than one.
     pub fn stem<'a>(&self, word: &'a str, is_attached: bool) -> &'a str {
         let mut stems = self.endings.iter().filter_map(|it| word.strip_suffix(it));
-        stems.find(|it| is_attached || !it.is_empty()).unwrap_or(word)
+        stems
+            .find(|it| is_attached || !it.is_empty())
+            .unwrap_or(word)
     }
 }
 
@@ -246,8 +283,15 @@ impl Node {
             }
             [star, ..] if star.is('*') => self.at(phrase, from + 1),
             [token, ..] => {
-                let follows_operand = from > 0 && phrase[from - 1].is('#') && token.is_syllable() && token.follows_space;
-                let space = if starts_word(phrase, from) || follows_operand { " " } else { "" };
+                let follows_operand = from > 0
+                    && phrase[from - 1].is('#')
+                    && token.is_syllable()
+                    && token.follows_space;
+                let space = if starts_word(phrase, from) || follows_operand {
+                    " "
+                } else {
+                    ""
+                };
                 let next = self.next.entry(format!("{space}{}", key(token)));
                 next.or_default().at(phrase, from + 1)
             }
@@ -277,6 +321,10 @@ fn spellings(pattern: &str) -> Vec<String> {
     let (options, after) = rest.split_once('}').unwrap_or((rest, ""));
     let tails = spellings(after);
     (options.split('|'))
-        .flat_map(|option| tails.iter().map(move |tail| format!("{before}{option}{tail}")))
+        .flat_map(|option| {
+            tails
+                .iter()
+                .map(move |tail| format!("{before}{option}{tail}"))
+        })
         .collect()
 }

@@ -20,7 +20,11 @@ pub enum Piece {
     Chain(Chain),
     Operand(Operand),
     /// `a_1, a_2, …, a_n`, with its length. If it has no commas or spaces, it is a text.
-    Run { name: Name, count: Option<Formula>, is_text: bool },
+    Run {
+        name: Name,
+        count: Option<Formula>,
+        is_text: bool,
+    },
     Phrase(Meaning, Vec<Operand>),
     Unit(Unit),
     Alphabet(String),
@@ -45,7 +49,11 @@ impl Piece {
     /// The name that it is, if it counts nothing.
     pub fn name(&self) -> Option<&Name> {
         match self {
-            Self::Operand(Operand { formula: Expr::Name(term), unit: None, .. }) => Some(&term.name),
+            Self::Operand(Operand {
+                formula: Expr::Name(term),
+                unit: None,
+                ..
+            }) => Some(&term.name),
             Self::Run { name, .. } => Some(name),
             _ => None,
         }
@@ -77,7 +85,11 @@ impl Sentence {
             at = after;
         }
         let text = text.to_owned();
-        Self { text, pieces, spans }
+        Self {
+            text,
+            pieces,
+            spans,
+        }
     }
 
     pub fn has(&self, meaning: Meaning) -> bool {
@@ -91,14 +103,29 @@ pub fn study(text: &str, notation: &mut Notation) {
     notation.has_powers |= text.contains("10^");
     let all = tokens(text);
     let is_link = |it: &Token| ",|+-·*/".chars().any(|sign| it.is(sign));
-    for (at, _) in all.iter().enumerate().filter(|(_, it)| relation(it).is_some()) {
-        let sides: [Vec<&Token>; 2] = [all[..at].iter().rev().take(24).collect(), all[at + 1..].iter().take(24).collect()];
+    for (at, _) in all
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| relation(it).is_some())
+    {
+        let sides: [Vec<&Token>; 2] = [
+            all[..at].iter().rev().take(24).collect(),
+            all[at + 1..].iter().take(24).collect(),
+        ];
         for side in sides {
             for (place, token) in side.iter().enumerate() {
-                let is_alone = side.get(place + 1).is_none_or(|it| it.word().is_none() || it.is_syllable());
+                let is_alone = side
+                    .get(place + 1)
+                    .is_none_or(|it| it.word().is_none() || it.is_syllable());
                 match token.word() {
-                    Some(name) if (is_alone || place == 0 && name.base.len() <= 2) && !token.is_syllable() => {
-                        let parser = Parser { tokens: std::slice::from_ref(token), notation };
+                    Some(name)
+                        if (is_alone || place == 0 && name.base.len() <= 2)
+                            && !token.is_syllable() =>
+                    {
+                        let parser = Parser {
+                            tokens: std::slice::from_ref(token),
+                            notation,
+                        };
                         if parser.entry(0, &|_| true).is_none() {
                             notation.names.insert(name.base.clone());
                         }
@@ -122,7 +149,13 @@ impl Parser<'_> {
         let query = Query {
             tokens: self.tokens,
             wanted: &|it| !matches!(it, Entry::Number(_) | Entry::Factor(_)),
-            operands: &|from| if from == at { operands.clone() } else { self.operands(from) },
+            operands: &|from| {
+                if from == at {
+                    operands.clone()
+                } else {
+                    self.operands(from)
+                }
+            },
         };
         let operand = operands.last().cloned();
         let found = PHRASES.find(&query, at).filter(|found| {
@@ -155,12 +188,21 @@ impl Parser<'_> {
             false => String::new(),
         };
         // The ending may start a phrase of its own.
-        let is_joined = |it: &Entry| matches!(it, Entry::Meaning(Meaning::Guarantee | Meaning::Condition | Meaning::CountOf));
-        let own = (0..rest.chars().count()).take_while(|it| self.entry(at + 1 + it, &is_joined).is_none());
+        let is_joined = |it: &Entry| {
+            matches!(
+                it,
+                Entry::Meaning(Meaning::Guarantee | Meaning::Condition | Meaning::CountOf)
+            )
+        };
+        let own = (0..rest.chars().count())
+            .take_while(|it| self.entry(at + 1 + it, &is_joined).is_none());
         let rest = String::from_iter(rest.chars().take(own.count()));
         let word = name.base.to_lowercase() + &rest;
         let stem = PHRASES.stem(&word, false);
-        let stem = stem.strip_suffix("'s").or(stem.strip_suffix('s')).unwrap_or(stem);
+        let stem = stem
+            .strip_suffix("'s")
+            .or(stem.strip_suffix('s'))
+            .unwrap_or(stem);
         (Piece::Word(stem.to_owned()), at + 1 + rest.chars().count())
     }
 
@@ -169,8 +211,13 @@ impl Parser<'_> {
         let rest = rest_of_word(self.tokens, at);
         let is_hangul = self.tokens.get(at).is_some_and(Token::is_hangul);
         let is_link = |it: &Entry| matches!(it, Entry::Meaning(Meaning::And | Meaning::Or));
-        let is_tail = matches!(piece, Piece::Phrase(..)) && self.tokens[at - 1].is_syllable() && self.entry(at, &|_| true).is_none();
-        match is_hangul && self.entry(at, &is_link).is_none() && (is_tail || PHRASES.stem(&rest, true).is_empty()) {
+        let is_tail = matches!(piece, Piece::Phrase(..))
+            && self.tokens[at - 1].is_syllable()
+            && self.entry(at, &|_| true).is_none();
+        match is_hangul
+            && self.entry(at, &is_link).is_none()
+            && (is_tail || PHRASES.stem(&rest, true).is_empty())
+        {
             true => at + rest.chars().count(),
             false => at,
         }
@@ -187,9 +234,23 @@ impl Parser<'_> {
         let Some((formula, end)) = written.or_else(word) else {
             return Vec::new();
         };
-        let mut all = vec![(Operand { formula, unit: None, is_word }, end)];
-        if let Some((Entry::Unit(unit), end)) = self.entry(end, &|it| matches!(it, Entry::Unit(_))) {
-            all.push((Operand { unit: Some(*unit), ..all[0].0.clone() }, end));
+        let mut all = vec![(
+            Operand {
+                formula,
+                unit: None,
+                is_word,
+            },
+            end,
+        )];
+        if let Some((Entry::Unit(unit), end)) = self.entry(end, &|it| matches!(it, Entry::Unit(_)))
+        {
+            all.push((
+                Operand {
+                    unit: Some(*unit),
+                    ..all[0].0.clone()
+                },
+                end,
+            ));
         }
         all
     }
@@ -198,7 +259,10 @@ impl Parser<'_> {
         let first = self.name(at)?;
         let is_member = |at: usize| {
             let word = self.tokens.get(at)?.word()?;
-            let rest = word.base.strip_prefix(&first.base).filter(|it| it.len() <= 2)?;
+            let rest = word
+                .base
+                .strip_prefix(&first.base)
+                .filter(|it| it.len() <= 2)?;
             Some(format!("{rest}{}", word.index)).filter(|it| !it.is_empty())
         };
         let is_dots = |at| self.is(at, '…');
@@ -218,9 +282,20 @@ impl Parser<'_> {
             (index, end) = (next, end + 2);
         }
         let count = span_of(&first.index, &index, self.notation);
-        let is_text = !self.is(dots - 1, ',') && dots > at + 1 && !self.tokens[at + 1].follows_space;
-        let name = Name { index: "i".to_owned(), ..first };
-        Some((Piece::Run { name, count, is_text }, end))
+        let is_text =
+            !self.is(dots - 1, ',') && dots > at + 1 && !self.tokens[at + 1].follows_space;
+        let name = Name {
+            index: "i".to_owned(),
+            ..first
+        };
+        Some((
+            Piece::Run {
+                name,
+                count,
+                is_text,
+            },
+            end,
+        ))
     }
 }
 
@@ -231,8 +306,13 @@ pub fn span_of(first: &str, last: &str, notation: &Notation) -> Option<Formula> 
         [row, column] if is_pair => vec![row.to_string(), column.to_string()],
         _ => index.split(',').map(str::to_owned).collect(),
     };
-    let is_pair = first.len() == 2 && first.bytes().all(|it| it.is_ascii_alphanumeric()) && last.bytes().all(|it| it.is_ascii_alphanumeric());
-    let (first, last) = (parts(first, is_pair && last.len() == 2), parts(last, is_pair));
+    let is_pair = first.len() == 2
+        && first.bytes().all(|it| it.is_ascii_alphanumeric())
+        && last.bytes().all(|it| it.is_ascii_alphanumeric());
+    let (first, last) = (
+        parts(first, is_pair && last.len() == 2),
+        parts(last, is_pair),
+    );
     let place = (0..first.len().min(last.len())).rfind(|&it| first[it] != last[it])?;
     let [from, to] = [&first[place], &last[place]].map(|text| {
         let tokens = &tokens(&format!("${text}$"));

@@ -41,16 +41,35 @@ pub fn outline(sentences: &[Sentence]) -> (Outline, Vec<Vec<Option<usize>>>) {
             reader.compared.extend(all.map(|it| it.name.base.clone()));
         }
     }
-    let places = sentences.iter().map(|sentence| reader.sentence(sentence)).collect();
+    let places = sentences
+        .iter()
+        .map(|sentence| reader.sentence(sentence))
+        .collect();
     (reader.outline, places)
 }
 
 impl Reader {
     fn sentence(&mut self, sentence: &Sentence) -> Vec<Option<usize>> {
-        (self.has_opened, self.is_describing, self.is_text, self.depth) = (false, false, false, 0);
+        (
+            self.has_opened,
+            self.is_describing,
+            self.is_text,
+            self.depth,
+        ) = (false, false, false, 0);
         (self.count, self.words) = (None, Vec::new());
-        let is_line = |it: &Piece| it.is(Meaning::NewLine) || it.is(Meaning::SameLine) || matches!(it, Piece::Operand(Operand { unit: Some(Unit::Lines), .. }));
-        let declares = (sentence.has(Meaning::Given) && !sentence.has(Meaning::Guarantee)) || sentence.pieces.iter().any(is_line);
+        let is_line = |it: &Piece| {
+            it.is(Meaning::NewLine)
+                || it.is(Meaning::SameLine)
+                || matches!(
+                    it,
+                    Piece::Operand(Operand {
+                        unit: Some(Unit::Lines),
+                        ..
+                    })
+                )
+        };
+        let declares = (sentence.has(Meaning::Given) && !sentence.has(Meaning::Guarantee))
+            || sentence.pieces.iter().any(is_line);
         (self.has_declared, self.declares) = (false, declares);
         let places = (0..sentence.pieces.len()).map(|at| {
             self.piece(sentence, at);
@@ -67,7 +86,8 @@ impl Reader {
     }
 
     fn open(&mut self) {
-        let is_blank = !self.has_values() && (!self.is_filled || self.is_about_tests && self.outline.groups.len() > 1);
+        let is_blank = !self.has_values()
+            && (!self.is_filled || self.is_about_tests && self.outline.groups.len() > 1);
         match self.outline.groups.last_mut().filter(|_| is_blank) {
             Some(group) if self.is_filled => *group = Group::default(),
             Some(_) => {}
@@ -90,16 +110,28 @@ impl Reader {
         match &pieces[at] {
             Piece::Sign('(') => self.depth += 1,
             Piece::Sign(')') => self.depth = self.depth.saturating_sub(1),
-            Piece::Sign('—') | Piece::Phrase(Meaning::Explains, _) => self.is_describing = self.has_declared,
+            Piece::Sign('—') | Piece::Phrase(Meaning::Explains, _) => {
+                self.is_describing = self.has_declared
+            }
             Piece::Sign(';') => self.is_describing = false,
             Piece::Phrase(Meaning::NewLine, _) => self.open(),
             Piece::Operand(count) if count.unit == Some(Unit::Lines) && !self.is_describing => {
                 // "The input has three lines" names no line yet.
-                if count.constant().is_none() || self.has_opened || !self.outline.groups.is_empty() && !pieces[..at].iter().any(|it| it.is(Meaning::Given)) {
-                    let is_again = !self.has_values() && self.outline.groups.last().is_some_and(|it| it.rows.as_ref() == Some(&count.formula));
+                if count.constant().is_none()
+                    || self.has_opened
+                    || !self.outline.groups.is_empty()
+                        && !pieces[..at].iter().any(|it| it.is(Meaning::Given))
+                {
+                    let is_again = !self.has_values()
+                        && self
+                            .outline
+                            .groups
+                            .last()
+                            .is_some_and(|it| it.rows.as_ref() == Some(&count.formula));
                     self.is_filled &= !is_again;
                     self.open();
-                    self.group().rows = Some(count.formula.clone()).filter(|_| count.constant() != Some(1));
+                    self.group().rows =
+                        Some(count.formula.clone()).filter(|_| count.constant() != Some(1));
                 }
             }
             // "From line 2 to line m + 1."
@@ -111,16 +143,22 @@ impl Reader {
             }
             Piece::Phrase(Meaning::Tests, _) => {
                 self.outline.has_tests = true;
-                if declares && !self.has_opened && self.outline.groups.len() == 1 && self.is_filled {
+                if declares && !self.has_opened && self.outline.groups.len() == 1 && self.is_filled
+                {
                     self.open();
                 }
                 (self.is_about_tests, self.count) = (true, None);
                 self.note("test");
             }
-            Piece::Phrase(Meaning::Given, _) if !self.outline.groups.is_empty() => self.is_filled = true,
-            Piece::Phrase(Meaning::Number | Meaning::Positive | Meaning::Text, _) if declares && !self.is_describing => {
+            Piece::Phrase(Meaning::Given, _) if !self.outline.groups.is_empty() => {
+                self.is_filled = true
+            }
+            Piece::Phrase(Meaning::Number | Meaning::Positive | Meaning::Text, _)
+                if declares && !self.is_describing =>
+            {
                 self.is_text = pieces[at].is(Meaning::Text);
-                let (count, is_text, has_values) = (self.count.clone(), self.is_text, self.has_values());
+                let (count, is_text, has_values) =
+                    (self.count.clone(), self.is_text, self.has_values());
                 if !self.outline.groups.is_empty() && !has_values {
                     self.is_filled = true;
                     let group = self.group();
@@ -129,43 +167,84 @@ impl Reader {
                 }
             }
             Piece::Word(word) => self.note(word),
-            Piece::Phrase(Meaning::Index | Meaning::Graph, _) if declares && !self.outline.groups.is_empty() => {
+            Piece::Phrase(Meaning::Index | Meaning::Graph, _)
+                if declares && !self.outline.groups.is_empty() =>
+            {
                 self.group().has_indexes |= pieces[at].is(Meaning::Index);
                 self.note(&sentence.text[sentence.spans[at].clone()]);
             }
-            Piece::Alphabet(_) if declares && self.has_opened && !self.has_values() => self.group().is_text = true,
-            Piece::Chain(chain) if declares && self.depth == 0 && self.has_opened && !self.is_describing && !self.has_values_before(pieces, at) => {
+            Piece::Alphabet(_) if declares && self.has_opened && !self.has_values() => {
+                self.group().is_text = true
+            }
+            Piece::Chain(chain)
+                if declares
+                    && self.depth == 0
+                    && self.has_opened
+                    && !self.is_describing
+                    && !self.has_values_before(pieces, at) =>
+            {
                 let all = chain.groups.iter().flatten().flat_map(terms);
-                for term in all.filter(|it| it.measure == Measure::Value && !it.name.is_position()) {
+                for term in all.filter(|it| it.measure == Measure::Value && !it.name.is_position())
+                {
                     self.declare(&term.name, None);
                 }
             }
-            Piece::Operand(operand) if is_count(pieces, at) && (self.is_known(&operand.formula) || operand.unit.is_some()) => {
-                if !self.is_describing && declares && !matches!(operand.unit, Some(Unit::Characters | Unit::Digits | Unit::Measure)) {
+            Piece::Operand(operand)
+                if is_count(pieces, at)
+                    && (self.is_known(&operand.formula) || operand.unit.is_some()) =>
+            {
+                if !self.is_describing
+                    && declares
+                    && !matches!(
+                        operand.unit,
+                        Some(Unit::Characters | Unit::Digits | Unit::Measure)
+                    )
+                {
                     self.count = Some(operand.formula.clone());
                     if operand.unit == Some(Unit::Things) && self.has_opened && !self.has_values() {
-                        self.group().count.get_or_insert_with(|| operand.formula.clone());
+                        self.group()
+                            .count
+                            .get_or_insert_with(|| operand.formula.clone());
                     }
                 }
             }
-            Piece::Run { name, count, is_text } if !self.outline.groups.is_empty() || declares => {
+            Piece::Run {
+                name,
+                count,
+                is_text,
+            } if !self.outline.groups.is_empty() || declares => {
                 self.is_text |= is_text;
                 let count = count.clone().or(self.count.take());
                 self.declare(name, count);
             }
             piece => {
-                let is_bounded = piece.name().is_some_and(|it| self.compared.contains(&it.base))
-                    || [Meaning::AtMost, Meaning::Less, Meaning::Between].iter().any(|&it| sentence.has(it));
-                let is_new_here = declares || self.has_declared || !self.has_values() && is_bounded || self.follows_noun(pieces, at);
+                let is_bounded = piece
+                    .name()
+                    .is_some_and(|it| self.compared.contains(&it.base))
+                    || [Meaning::AtMost, Meaning::Less, Meaning::Between]
+                        .iter()
+                        .any(|&it| sentence.has(it));
+                let is_new_here = declares
+                    || self.has_declared
+                    || !self.has_values() && is_bounded
+                    || self.follows_noun(pieces, at);
                 if let Some(name) = piece.name().filter(|_| is_new_here && !self.is_describing)
                     && (declares || !self.outline.groups.is_empty())
-                    && (!name.is_position() || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
+                    && (!name.is_position()
+                        || declares && (is_listed(pieces, at) || self.follows_noun(pieces, at)))
                 {
-                    let count = self.count.clone().filter(|it| !matches!(it, Expr::Constant(_)) || name.is_running() && !is_listed(pieces, at));
+                    let count = self.count.clone().filter(|it| {
+                        !matches!(it, Expr::Constant(_))
+                            || name.is_running() && !is_listed(pieces, at)
+                    });
                     let known = self.outline.values.len();
                     self.declare(name, count);
                     if let Some(value) = self.outline.values.get_mut(known) {
-                        value.is_amount = pieces[..at].iter().rev().take(2).any(|it| it.is(Meaning::CountOf));
+                        value.is_amount = pieces[..at]
+                            .iter()
+                            .rev()
+                            .take(2)
+                            .any(|it| it.is(Meaning::CountOf));
                     }
                 }
             }
@@ -174,7 +253,14 @@ impl Reader {
 
     /// Whether this sentence has named a value before a chain, which is then only a bound.
     fn has_values_before(&self, pieces: &[Piece], at: usize) -> bool {
-        self.has_values() && pieces[..at].iter().any(|it| it.name().is_some_and(|name| !self.outline.find(name).iter().all(|&it| self.outline.values[it].group != self.outline.groups.len().checked_sub(1))))
+        self.has_values()
+            && pieces[..at].iter().any(|it| {
+                it.name().is_some_and(|name| {
+                    !self.outline.find(name).iter().all(|&it| {
+                        self.outline.values[it].group != self.outline.groups.len().checked_sub(1)
+                    })
+                })
+            })
     }
 
     fn follows_noun(&self, pieces: &[Piece], at: usize) -> bool {
@@ -182,12 +268,18 @@ impl Reader {
     }
 
     fn is_known(&self, formula: &Formula) -> bool {
-        (terms(formula).iter()).all(|it| it.name.is_position() || !self.outline.find_in_any_case(&it.name).is_empty())
+        (terms(formula).iter())
+            .all(|it| it.name.is_position() || !self.outline.find_in_any_case(&it.name).is_empty())
     }
 
     fn note(&mut self, word: &str) {
         self.words.push(word.to_owned());
-        if let Some(group) = self.outline.groups.last_mut().filter(|it| self.declares && it.words.len() < MOST_WORDS) {
+        if let Some(group) = self
+            .outline
+            .groups
+            .last_mut()
+            .filter(|it| self.declares && it.words.len() < MOST_WORDS)
+        {
             group.words.push(word.to_owned());
         }
     }
@@ -196,7 +288,8 @@ impl Reader {
         let known = self.outline.find(name);
         let group = self.outline.groups.len().checked_sub(1);
         if let Some(value) = known.first().map(|&it| &mut self.outline.values[it]) {
-            let is_same = value.is_indexed || !name.is_running() || value.is_text || known.len() > 1;
+            let is_same =
+                value.is_indexed || !name.is_running() || value.is_text || known.len() > 1;
             // "An array a: a_1, …, a_n" is one value. The t of the tests and t_i are two.
             if !is_same && value.group == group && value.name.index.is_empty() {
                 value.is_indexed = true;
@@ -208,7 +301,10 @@ impl Reader {
         }
         self.group();
         (self.is_filled, self.has_declared) = (true, true);
-        let (mut words, group) = (std::mem::take(&mut self.words), self.outline.groups.len() - 1);
+        let (mut words, group) = (
+            std::mem::take(&mut self.words),
+            self.outline.groups.len() - 1,
+        );
         words.truncate(MOST_WORDS);
         let is_run = count.is_some();
         self.outline.add_value(Value {
@@ -228,19 +324,39 @@ fn is_count(pieces: &[Piece], at: usize) -> bool {
     if matches!(&pieces[at], Piece::Operand(it) if it.unit.is_some()) {
         return true;
     }
-    let is_noun = |it: &Piece| matches!(it.meaning(), Some(Meaning::Number | Meaning::Text | Meaning::Tests | Meaning::Positive));
+    let is_noun = |it: &Piece| {
+        matches!(
+            it.meaning(),
+            Some(Meaning::Number | Meaning::Text | Meaning::Tests | Meaning::Positive)
+        )
+    };
     let is_adjective = |it: &&Piece| match it {
         Piece::Word(_) | Piece::Alphabet(_) => true,
-        Piece::Phrase(meaning, _) => matches!(meaning, Meaning::Filler | Meaning::Distinct | Meaning::NonNegative | Meaning::NonZero | Meaning::NonEmpty),
+        Piece::Phrase(meaning, _) => matches!(
+            meaning,
+            Meaning::Filler
+                | Meaning::Distinct
+                | Meaning::NonNegative
+                | Meaning::NonZero
+                | Meaning::NonEmpty
+        ),
         _ => false,
     };
-    let adjectives = pieces[at + 1..].iter().take(2).take_while(is_adjective).count();
+    let adjectives = pieces[at + 1..]
+        .iter()
+        .take(2)
+        .take_while(is_adjective)
+        .count();
     pieces.get(at + 1 + adjectives).is_some_and(is_noun)
 }
 
 /// Whether the name stands in a list of names.
 fn is_listed(pieces: &[Piece], at: usize) -> bool {
     let is_link = |it: &&Piece| matches!(it, Piece::Sign(',')) || it.is(Meaning::And);
-    let is_other = |it: Option<&Piece>| it.and_then(Piece::name).is_some_and(|it| Some(it) != pieces[at].name());
-    is_other(pieces[at + 1..].iter().find(|it| !is_link(it))) || is_other(pieces[..at].iter().rfind(|it| !is_link(it)))
+    let is_other = |it: Option<&Piece>| {
+        it.and_then(Piece::name)
+            .is_some_and(|it| Some(it) != pieces[at].name())
+    };
+    is_other(pieces[at + 1..].iter().find(|it| !is_link(it)))
+        || is_other(pieces[..at].iter().rfind(|it| !is_link(it)))
 }

@@ -58,7 +58,9 @@ struct Copies<'a> {
 
 impl<'a> Copies<'a> {
     fn of(text: &'a str) -> Self {
-        let kept = text.char_indices().filter(|(_, c)| !" \n^_{}$".contains(*c));
+        let kept = text
+            .char_indices()
+            .filter(|(_, c)| !" \n^_{}$".contains(*c));
         let (starts, letters) = kept.unzip();
         Self {
             text,
@@ -86,14 +88,21 @@ impl<'a> Copies<'a> {
         let repeats = lengths.flat_map(|length| [(length, 2), (length, 3)]);
         let fitting = repeats.filter(|&(length, times)| {
             let formula = &rest[..length];
-            if !(1..times).all(|copy| rest.get(copy * length..).is_some_and(|it| it.starts_with(formula))) {
+            if !(1..times).all(|copy| {
+                rest.get(copy * length..)
+                    .is_some_and(|it| it.starts_with(formula))
+            }) {
                 return false;
             }
             let whole = self.span(at, length * times);
             let seam = self.span(at, length).end..self.starts[at + length];
-            let is_relation = formula.len() > 2 && formula[1..length - 1].iter().any(|c| "≤<≥>≠…".contains(*c));
-            let is_term = formula.iter().all(|c| c.is_ascii_alphanumeric() || "+-·,|".contains(*c))
-                && (seam.is_empty() || formula[0].is_ascii_alphabetic() && self.text[seam].contains('\n'))
+            let is_relation =
+                formula.len() > 2 && formula[1..length - 1].iter().any(|c| "≤<≥>≠…".contains(*c));
+            let is_term = formula
+                .iter()
+                .all(|c| c.is_ascii_alphanumeric() || "+-·,|".contains(*c))
+                && (seam.is_empty()
+                    || formula[0].is_ascii_alphabetic() && self.text[seam].contains('\n'))
                 && !self.text[whole.end..].starts_with("…");
             let is_whole = !self.text[whole.end..].starts_with(is_inside);
             let is_one_line = !self.text[self.span(at, length)].contains('\n');

@@ -39,13 +39,25 @@ const MARKUP: &[(&str, &str)] = &[
     (r"<sub>", "_{"),
     (r"</su[pb]>", "}"),
     (r"</?(p|br|li|ul|ol|div|tr|h[1-6]) ?/?>", "\n"),
-    (r"</?(var|code|span|em|strong|tt|i)( [a-z]+=[^<>]{0,200})?>", ""),
+    (
+        r"</?(var|code|span|em|strong|tt|i)( [a-z]+=[^<>]{0,200})?>",
+        "",
+    ),
     (r"<(img|image)( [^<>]{0,300})?>", "picture"),
     (r"\\(texttt|mathtt|t) *\{([^{}]{1,30})\}", "“$2”"),
     (r"``([^`'\n]{1,30})''", "“$1”"),
-    (r"\\[hv]space\*? *\{[^{}]*\}|\\(begin|end) *\{[a-z*]*\}", " "),
-    (r"\\(math[a-z]+|text[a-z]*|operatorname|emph|mbox) *\{([^{}]*)\}", "$2"),
-    (r"\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{([^{}]*)\}", "($1)/($2)"),
+    (
+        r"\\[hv]space\*? *\{[^{}]*\}|\\(begin|end) *\{[a-z*]*\}",
+        " ",
+    ),
+    (
+        r"\\(math[a-z]+|text[a-z]*|operatorname|emph|mbox) *\{([^{}]*)\}",
+        "$2",
+    ),
+    (
+        r"\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{([^{}]*)\}",
+        "($1)/($2)",
+    ),
     (r"\\not *=", "≠"),
     (r"\\[()\[\]]|\$+", "$$"),
 ];
@@ -62,7 +74,10 @@ const SIGNS: &[(&str, &str)] = &[
     (r"\*\*", ""),
     (r"([0-9]) ?[xX] ?10", "$1·10"),
     (r"([0-9])\.10\^", "$1·10^"),
-    (r"\b([A-Za-z][A-Za-z0-9]*(?:\[[a-z]\])?)\.(?:length|size)(?:\(\))?", "|$1|"),
+    (
+        r"\b([A-Za-z][A-Za-z0-9]*(?:\[[a-z]\])?)\.(?:length|size)(?:\(\))?",
+        "|$1|",
+    ),
     (r"[ ]+", " "),
 ];
 
@@ -82,23 +97,30 @@ fn symbols(text: &str) -> String {
     while let Some(at) = rest.find(['\\', '&']) {
         plain += &rest[..at];
         let (is_command, after) = (rest[at..].starts_with('\\'), &rest[at + 1..]);
-        let is_part = |c: char| c.is_ascii_alphabetic() || !is_command && matches!(c, '#' | '0'..='9');
+        let is_part =
+            |c: char| c.is_ascii_alphabetic() || !is_command && matches!(c, '#' | '0'..='9');
         let name = &after[..after.find(|c| !is_part(c)).unwrap_or(after.len())];
         rest = &after[name.len()..];
-        let known = SYMBOLS.iter().find(|(names, _)| names.split(' ').any(|it| it == name));
-        let numbered = name.strip_prefix('#').and_then(|code| match code.strip_prefix('x') {
-            Some(code) => u32::from_str_radix(code, 16).ok(),
-            None => code.parse().ok(),
-        });
+        let known = SYMBOLS
+            .iter()
+            .find(|(names, _)| names.split(' ').any(|it| it == name));
+        let numbered = name
+            .strip_prefix('#')
+            .and_then(|code| match code.strip_prefix('x') {
+                Some(code) => u32::from_str_radix(code, 16).ok(),
+                None => code.parse().ok(),
+            });
         let symbol = (known.map(|it| it.1.to_owned()))
             .or(numbered.and_then(char::from_u32).map(String::from));
         match (is_command, symbol) {
             (true, Some(symbol)) => plain += &symbol,
-            (true, None) if name.is_empty() => match rest.strip_prefix([',', ';', ':', '!', '\\']) {
-                Some(after) => (plain, rest) = (plain + " ", after),
-                None if rest.starts_with(['\'', '"', '”']) => plain.push('\\'),
-                None => {}
-            },
+            (true, None) if name.is_empty() => {
+                match rest.strip_prefix([',', ';', ':', '!', '\\']) {
+                    Some(after) => (plain, rest) = (plain + " ", after),
+                    None if rest.starts_with(['\'', '"', '”']) => plain.push('\\'),
+                    None => {}
+                }
+            }
             (true, None) => plain += &format!(" {name}"),
             (false, Some(symbol)) if rest.starts_with(';') => {
                 (plain, rest) = (plain + &symbol, &rest[1..]);
@@ -117,7 +139,9 @@ fn characters(text: &str) -> String {
             pairs.find(|pair| pair.0 == character).map(|pair| pair.1)
         };
         let small = (!character.is_ascii())
-            .then(|| (among(SUPERSCRIPTS).map(|c| ('^', c))).or(among(SUBSCRIPTS).map(|c| ('_', c))))
+            .then(|| {
+                (among(SUPERSCRIPTS).map(|c| ('^', c))).or(among(SUBSCRIPTS).map(|c| ('_', c)))
+            })
             .flatten();
         let mark = small.map(|(mark, _)| mark);
         if mark != script {

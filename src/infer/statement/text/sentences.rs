@@ -38,7 +38,11 @@ pub fn split(text: &str) -> Vec<Part> {
             parts.push(Part::Block(rows));
         } else {
             paragraph += if is_wrapped { " " } else { "" };
-            paragraph += if is_wrapped { line } else { without_bullet(line) };
+            paragraph += if is_wrapped {
+                line
+            } else {
+                without_bullet(line)
+            };
             open += line.matches('(').count() as isize - line.matches(')').count() as isize;
             at += 1;
         }
@@ -90,7 +94,9 @@ fn continues(previous: &str, line: &str, is_in_brackets: bool) -> bool {
         || is_unfinished
             && (is_in_brackets
                 || has_prose(previous)
-                    && (ends_in_word && !line.starts_with(char::is_numeric) && previous.len() > 25
+                    && (ends_in_word
+                        && !line.starts_with(char::is_numeric)
+                        && previous.len() > 25
                         && (!line.starts_with(char::is_uppercase) || previous.len() >= WIDE)
                         || previous.chars().count() >= WIDE
                             && (has_prose(line) || line.ends_with('.'))
@@ -104,9 +110,9 @@ fn sentences(paragraph: &str) -> Vec<Part> {
     for (at, character) in paragraph.char_indices() {
         let end = at + character.len_utf8();
         let (before, rest) = (&paragraph[..at], &paragraph[end..]);
-        let is_abbreviation = ["i.e", "i. e", " i", "(i", "e.g", "т.е"].iter().any(|it| {
-            before.ends_with(it) && !rest.trim_start().starts_with(char::is_uppercase)
-        });
+        let is_abbreviation = ["i.e", "i. e", " i", "(i", "e.g", "т.е"]
+            .iter()
+            .any(|it| before.ends_with(it) && !rest.trim_start().starts_with(char::is_uppercase));
         let is_stop = match character {
             '。' => true,
             '.' => (rest.starts_with([' ', '(']) || before.ends_with('다')) && !is_abbreviation,

@@ -55,12 +55,14 @@ impl Token {
     }
 
     pub fn is_hangul(&self) -> bool {
-        self.word().is_some_and(|it| it.base.starts_with(|c| ('가'..='힣').contains(&c)))
+        self.word()
+            .is_some_and(|it| it.base.starts_with(|c| ('가'..='힣').contains(&c)))
     }
 
     /// Whether it is a character of a script that has no spaces, or joins endings to its words.
     pub fn is_syllable(&self) -> bool {
-        self.word().is_some_and(|it| it.base.starts_with(is_syllable))
+        self.word()
+            .is_some_and(|it| it.base.starts_with(is_syllable))
     }
 }
 
@@ -118,7 +120,10 @@ fn number(before: &str, text: &str) -> (TokenKind, usize) {
     let mut all = digits(text).to_owned();
     let mut end = all.len();
     let is_relation = |c: char| "≤<".contains(c);
-    while all.len() % 3 == digits(text).len() % 3 && digits(text).len() <= 3 && !all.starts_with('0') {
+    while all.len() % 3 == digits(text).len() % 3
+        && digits(text).len() <= 3
+        && !all.starts_with('0')
+    {
         let rest = &text[end..];
         let Some(after) = (rest.strip_prefix(", ").filter(|it| it.starts_with("000")))
             .or(rest.strip_prefix([',', '.', ' ', '\'']))
@@ -140,7 +145,11 @@ fn number(before: &str, text: &str) -> (TokenKind, usize) {
         end = text.len() - after.len() + 3;
     }
     let mut places = 0;
-    if let Some(fraction) = text[end..].strip_prefix('.').map(digits).filter(|it| !it.is_empty()) {
+    if let Some(fraction) = text[end..]
+        .strip_prefix('.')
+        .map(digits)
+        .filter(|it| !it.is_empty())
+    {
         (all, end) = (all + fraction, end + 1 + fraction.len());
         places = fraction.len();
     }
@@ -165,7 +174,10 @@ fn word(text: &str) -> (TokenKind, usize) {
     let is_part = |c: char| is_letter(c) && (!is_syllable(c) || text.len() == c.len_utf8());
     let mut end = text.find(|c| !is_part(c)).unwrap_or(text.len());
     for ending in ["'t", "’t", "'s", "’s"] {
-        if text[end..].strip_prefix(ending).is_some_and(|it| !it.starts_with(is_letter)) {
+        if text[end..]
+            .strip_prefix(ending)
+            .is_some_and(|it| !it.starts_with(is_letter))
+        {
             end += ending.len();
         }
     }
@@ -178,11 +190,15 @@ fn word(text: &str) -> (TokenKind, usize) {
         end += name.index.len();
     }
     while let Some((index, length)) = index(&text[end..]).filter(|_| is_ascii) {
-        if !name.index.is_empty() && digits(&name.index) == name.index && !text[..end].contains(['_', '[']) {
+        if !name.index.is_empty()
+            && digits(&name.index) == name.index
+            && !text[..end].contains(['_', '['])
+        {
             name.base += &std::mem::take(&mut name.index);
         }
         name.index += if name.index.is_empty() { "" } else { "," };
-        name.index.extend(index.chars().filter(|c| !" ${}".contains(*c)));
+        name.index
+            .extend(index.chars().filter(|c| !" ${}".contains(*c)));
         end += length;
     }
     (TokenKind::Word(name), end)
@@ -204,7 +220,11 @@ fn index(text: &str) -> Option<(&str, usize)> {
         }
     }
     let rest = text.strip_prefix('_')?;
-    let mut end = rest.bytes().take(20).take_while(u8::is_ascii_alphanumeric).count();
+    let mut end = rest
+        .bytes()
+        .take(20)
+        .take_while(u8::is_ascii_alphanumeric)
+        .count();
     // In `s_1s_2`, the last letter starts the next name.
     if end > 1 && rest[end..].starts_with('_') && rest[..end].ends_with(char::is_alphabetic) {
         end -= 1;
@@ -225,5 +245,6 @@ fn quotation(before: &str, text: &str) -> Option<(TokenKind, usize)> {
         "" => inner,
         bare => bare,
     };
-    (!is_formula && !is_apostrophe).then(|| (TokenKind::Quoted(bare.to_owned()), end + closing.len_utf8()))
+    (!is_formula && !is_apostrophe)
+        .then(|| (TokenKind::Quoted(bare.to_owned()), end + closing.len_utf8()))
 }
