@@ -1,6 +1,8 @@
 //! Finds the line at which a solution went wrong: in the trace that it printed, or by running it
 //! again in a checked build. Nothing here can fail or change a verdict; at worst there is no hint.
 
+mod ahead;
+mod findings;
 mod locate;
 mod native;
 mod rerun;
@@ -9,9 +11,13 @@ mod sanitize;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unset;
 mod wording;
 
+pub use ahead::Ahead;
+pub use findings::{Finding, findings};
 pub use sanitize::{sanitize, sanitized, unchecked_runs};
+pub use unset::unset_value;
 
 use rayon::prelude::*;
 

@@ -17,12 +17,15 @@ const MOST_RANGES: usize = 24;
 const LARGEST_CODE: i128 = 3;
 
 impl Inferred {
-    /// `None` if the statement or a validator has said what is legal.
+    /// `None` if a validator has said what is legal.
     pub fn nearest(&self) -> Option<Draft> {
-        if !self.inference.matched.is_empty() || !self.inference.validators.is_empty() {
+        if !self.inference.validators.is_empty() {
             return self.fallback.clone();
         }
         let samples = Vec::from_iter(self.samples.iter().map(String::as_str));
+        // A statement that was understood has said which rules there are.
+        let is_stated = !self.inference.matched.is_empty() && self.draft.unread.is_empty();
+        let samples = if is_stated { Vec::new() } else { samples };
         Some(near_samples(&self.draft, &samples))
     }
 }
@@ -82,4 +85,31 @@ fn is_index(draft: &Draft, range: &Range) -> bool {
     let names = formula::names(&range.high.value);
     let is_size = |item: &&Item| item.is_size && names.contains(&&item.name);
     draft.items().iter().any(is_size) && seen(range, End::High) > Some(LARGEST_CODE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::infer::probing::{reads, small_inputs};
+    use crate::infer::samples::infer;
+
+    #[test]
+    fn near_inputs_are_likely_and_varied_and_keep_what_the_samples_share() {
+        let samples = [
+            "3 2\n10 40\n25 31\n12 70\n",
+            "4 1\n8 15\n30 22\n9 60\n41 17\n",
+        ];
+        let draft = infer(&samples).draft;
+        let (likely, near) = (draft.spec(&[]).unwrap(), near_samples(&draft, &samples));
+        let inputs = small_inputs(&near, 30);
+        assert!(inputs.len() >= 20 && inputs.iter().all(|text| reads(&likely, text)));
+        assert!(
+            inputs.iter().any(|text| text.lines().count() > 5),
+            "sizes still grow"
+        );
+        let near = near.spec(&[]).unwrap();
+        for other in ["3 3\n10 40\n25 31\n12 70\n", "3 2\n10 40\n10 40\n12 70\n"] {
+            assert!(reads(&likely, other) && !reads(&near, other), "{other}");
+        }
+    }
 }

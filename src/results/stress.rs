@@ -45,6 +45,11 @@ pub struct StressProblem {
     pub witness: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statement: Option<super::StatementUse>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assistant: Option<super::Assistance>,
+    /// Present if the user has only one solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alone: Option<super::Alone>,
     /// How many of `inputs` were guided.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub guided_inputs: u64,
@@ -178,6 +183,9 @@ pub struct Failure {
     pub verdict: Verdict,
     /// Those that got `verdict`.
     pub solutions: Vec<String>,
+    /// The check that found it, in a solution that is alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<super::Check>,
     pub input: String,
     pub input_bytes: u64,
     /// Reports of older releases have none.
@@ -237,6 +245,11 @@ impl Failure {
         }
     }
 
+    /// Only a check shows it, and nothing says that its input is legal. That accuses nobody.
+    pub fn is_suspicion(&self) -> bool {
+        self.check.is_some() && self.legality == Some(Legality::Doubtful)
+    }
+
     /// Sorts the surest first.
     pub fn doubtfulness(&self) -> (Legality, usize) {
         let legality = self.legality.unwrap_or(Legality::Likely);
@@ -250,6 +263,7 @@ impl Failure {
         Self {
             verdict,
             solutions: culprits.map(|fault| fault.program.clone()).collect(),
+            check: None,
             input: String::new(),
             input_bytes: 0,
             legality: Some(Legality::Checked),

@@ -1,6 +1,8 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
 
 mod add;
+mod alone;
+mod assistant;
 mod bench;
 mod browser;
 mod cache;
@@ -51,6 +53,7 @@ mod settings;
 mod shards;
 mod shipped;
 mod shrink;
+mod statement;
 mod stress;
 mod support;
 mod terminal_output;

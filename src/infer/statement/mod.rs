@@ -19,7 +19,7 @@ use super::samples::{Guide, Proposal, Sample};
 use crate::error::{Error, Result};
 use crate::problem::Rerun;
 use crate::results::Inference;
-use crate::spec::Expr;
+use crate::spec::{Expr, Op};
 use crate::text::list;
 use bind::{Binding, Fact, Slots, Stated};
 use read::Reading;
@@ -58,7 +58,11 @@ impl Pasted {
 
     /// The same with only the formulas of its constraints, if that is much shorter.
     pub fn formulas(&self) -> Option<Self> {
-        let claims = Reading::of(&self.constraints, "").claims;
+        let claims = Reading::of(&Self {
+            constraints: self.constraints.clone(),
+            ..Self::default()
+        })
+        .claims;
         let mut formulas = Vec::from_iter(claims.into_iter().filter_map(|it| it.quote));
         formulas.dedup();
         let constraints = formulas.join("; ");
@@ -76,13 +80,11 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(pasted: &'a Pasted) -> Result<Self> {
-        let input = format!("{}\n\n{}", pasted.section, pasted.constraints);
-        if input.len() > LARGEST_TEXT {
+        if pasted.section.len() + pasted.constraints.len() > LARGEST_TEXT {
             let error = Error::new("the input section and the constraints are over 64 KB long");
             return Err(error.help("leave out the text that does not describe the input"));
         }
-        let story = &pasted.story[..pasted.story.floor_char_boundary(LARGEST_TEXT)];
-        let reading = Reading::of(&input, story);
+        let reading = Reading::of(pasted);
         if let Some(subtask) = pasted.subtask.filter(|it| !reading.subtasks.contains(it)) {
             let known = Vec::from_iter(reading.subtasks.iter().map(usize::to_string));
             let error = Error::new(format!(
@@ -156,6 +158,16 @@ impl Guide for Reader<'_> {
                     false => bound.as_ref().and_then(apply::digits_in),
                 };
                 texts.push((own.slot, digits > Some(MOST_DIGITS)));
+            }
+        }
+        // In `a ≤ b ≤ 10^100`, a is as long as b.
+        for fact in stated.iter().flat_map(|it| &it.facts).rev() {
+            if let Fact::Comparison(Expr::Name(own), Op::AtMost | Op::Less, Expr::Name(other)) =
+                fact
+                && !own.is_length
+                && !other.is_length
+            {
+                texts.push((own.slot, texts.contains(&(other.slot, true))));
             }
         }
         let is_text = |slot| texts.iter().filter(|it| it.0 == slot).map(|it| it.1).max();

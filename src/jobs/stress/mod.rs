@@ -12,7 +12,7 @@ use crate::error::{Cancellable, Result};
 use crate::infer::Stages;
 use crate::problem::{Case, Fingerprint, Origin, Problem};
 use crate::results::{
-    Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
+    Check, Failure, Legality, Shard, ShardMark, Sizes, StressProblem, StressReport, Verdict,
 };
 use crate::search::objectives::{find_failure, has_several_answers};
 use crate::search::sources::{FromStages, Source};
@@ -37,6 +37,8 @@ struct Stress<'a> {
     stages: Option<&'a Stages>,
     options: &'a Options,
     report: &'a mut StressProblem,
+    /// The surest thing that a check found, and that is no failure.
+    suspicion: Option<Failure>,
 }
 
 pub fn stress(
@@ -66,6 +68,7 @@ fn stress_problem(
         return Ok(());
     }
     searching::choose_solutions(problem, report);
+    let _drafts = super::assistant::complete(session, problem, options, report)?;
     let stages = searching::spec_stages(session, problem, options, report)?;
     let (problem, stages) = (&*problem, stages.as_ref());
     let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
@@ -76,14 +79,17 @@ fn stress_problem(
     {
         // An interactor's logs can be alike and all wrong, so those are still checked.
         programs.trusts_equal_outputs = !problem.jury.is_interactive();
+        programs.check_if_alone()?;
         let mut stress = Stress {
             programs: &programs,
             source: &*source,
             stages,
             options,
             report,
+            suspicion: None,
         };
         let done = stress.run().and_then(|()| stress.name_failed_tests());
+        stress.finish();
         searching::report_modes(&programs, report);
         report.generator = source.program();
         return done;
@@ -125,7 +131,7 @@ impl Stress<'_> {
             return Ok(());
         }
         let replayed = self.replay(&known.found)?.or(on_sample);
-        if replayed.as_ref().is_some_and(Doubts::is_sure) {
+        if replayed.as_ref().is_some_and(Doubts::is_sure) && !self.report.failures.is_empty() {
             self.report.inputs = 1;
             return Ok(());
         }
@@ -139,7 +145,7 @@ impl Stress<'_> {
             self.source,
             options.seed,
             budget,
-            replayed.as_ref(),
+            replayed.as_ref().filter(|it| !it.is_sure()),
             (self.stages).filter(|_| options.has_feedback() && self.source.program().is_none()),
         )?;
         // Once something fails, the search ends early by design.
@@ -182,18 +188,25 @@ impl Stress<'_> {
             self.shrink_and_report(find.trial, Budget { first, ..budget })?;
         }
         let by_seed = options.command(programs.problem, &Origin::Unknown);
-        if let Some(unrepeated) = searched.unrepeated.take() {
+        if let Some(unrepeated) = searched
+            .unrepeated
+            .take()
+            .filter(|_| !programs.may_vary_alone())
+        {
             let StressProblem {
                 failures, warnings, ..
             } = self.report;
             programs.report_unrepeated(unrepeated, &by_seed, failures, warnings)?;
         }
-        if !self.report.failures.is_empty() || self.replay(&known.others)?.is_some() {
+        if self.report.failures.is_empty() {
+            self.replay(&known.others)?;
+        }
+        if !self.report.failures.is_empty() {
             return Ok(());
         }
         if let Some(trial) = programs.repeat_crashes(&mut self.report.warnings)? {
             let failure = programs.report(&trial, None, &by_seed, &mut self.report.warnings)?;
-            self.report.failures.push(failure);
+            self.record(failure);
             return Ok(());
         }
         clean::weigh(programs, self.source, searched, options, self.report);
@@ -214,7 +227,14 @@ impl Stress<'_> {
     fn name_failed_tests(&mut self) -> Cancellable<()> {
         // A limit is passed by all the tests together.
         let is_of_one = |it: &&mut Failure| it.verdict.has_output() || it.verdict == Verdict::Re;
-        for failure in self.report.failures.iter_mut().filter(is_of_one) {
+        let is_unnamed = |it: &&mut Failure| it.check != Some(Check::TestsApart);
+        for failure in self
+            .report
+            .failures
+            .iter_mut()
+            .filter(is_of_one)
+            .filter(is_unnamed)
+        {
             if let Some((stages, input)) = self.stages.zip(failure.whole_input.as_ref()) {
                 failure.failed_test = failed_test(self.programs, stages, input)?;
             }
@@ -235,8 +255,35 @@ impl Stress<'_> {
     fn report_case(&mut self, trial: &Trial) -> Result<()> {
         let command = (self.options).command(self.programs.problem, &trial.input.origin);
         let failure = (self.programs).report(trial, None, &command, &mut self.report.warnings)?;
-        self.report.failures.push(failure);
+        self.record(failure);
         Ok(())
+    }
+
+    fn record(&mut self, failure: Failure) {
+        // With no other solution, an output that is not a sample's may be one of several answers.
+        let may_be_right = self.programs.runnable.len() == 1
+            && self.programs.may_vary_alone()
+            && failure.verdict.is_wrong_output()
+            && failure.legality == Some(Legality::Doubtful);
+        if failure.is_suspicion() || may_be_right {
+            let known = self.suspicion.take().into_iter();
+            self.suspicion = known.chain([failure]).min_by_key(Failure::doubtfulness);
+            return;
+        }
+        self.report.failures.push(failure);
+    }
+
+    /// Writes down what is known only of a solution that is alone, or of a model's brute forces.
+    fn finish(self) {
+        let (programs, report) = (self.programs, self.report);
+        let is_clean = report.failures.is_empty();
+        report.alone = programs.report_alone(is_clean, &mut report.warnings);
+        if let Some(alone) = &mut report.alone {
+            alone.suspicion = self.suspicion.filter(|_| is_clean);
+        }
+        let [outvoted, undecided] = programs.disputes();
+        report.warnings.extend(outvoted);
+        report.unproven(is_clean).extend(undecided);
     }
 
     /// `rest` is the stream from the failing input on.
@@ -247,6 +294,7 @@ impl Stress<'_> {
             return Ok(());
         };
         let may_vary = shrinker.symptom.verdict == Verdict::Differ
+            && programs.only_solution().is_none()
             && !programs.problem.jury.has_checker()
             && programs.one_answer(&shrinker.best).is_none();
         if may_vary && rest.first <= Plan::OPENING && has_several_answers(programs, self.source)? {
@@ -266,7 +314,7 @@ impl Stress<'_> {
             failure.legality = failure.legality.max(Some(Legality::Likely));
             warnings.push(SHRUNK_BY_GUESS.to_owned());
         }
-        self.report.failures.push(failure);
+        self.record(failure);
         Ok(())
     }
 }

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::super::bind::{Fact, Place, Quantity, Stated, Sum};
+use super::super::read::Says;
 use super::intervals::{self, Intervals, Order};
 use super::{UNUSABLE, Writer, words};
 use crate::infer::draft::{Draft, End, Formula, Item, Kind, Origin, Range, formula};
 use crate::spec::{Decimal, Expr, Op};
 
+/// One of the bounds at an end, and the farthest that it can be.
+type Part = (Formula, Option<i128>);
 type Bounds = BTreeMap<(Quantity, End), Formula>;
 
 impl Writer<'_> {
@@ -44,6 +47,33 @@ impl Writer<'_> {
             });
             if it.facts.len() < before {
                 it.fault = Some(UNUSABLE.to_owned());
+            }
+        }
+    }
+
+    /// "There are at most 20 tests", where no number counts them.
+    pub(super) fn uncounted_rounds(&mut self, stated: &mut [Stated]) {
+        let is_open = |it: &&Item| it.kind == Kind::Repeat && it.counts[0].seen.is_some();
+        let Some(id) = self
+            .draft
+            .lines
+            .iter()
+            .flatten()
+            .find(is_open)
+            .map(|it| it.id)
+        else {
+            return;
+        };
+        for it in stated.iter_mut().filter(|it| {
+            it.facts.is_empty() && it.claim.subject.is_count && !it.claim.subject.is_sure
+        }) {
+            if let Says::Bound(op @ (Op::AtMost | Op::Less), Expr::Constant(most)) = it.claim.says {
+                let most = formula::offset(Expr::Constant(most), -i128::from(op == Op::Less));
+                let is_set = self.attempt(|draft| {
+                    set(&mut draft.item_mut(id)?.counts[0], [None, Some(most)]);
+                    Some(())
+                });
+                it.facts.extend(is_set.then(|| Fact::About(Vec::new())));
             }
         }
     }
@@ -129,7 +159,7 @@ impl Writer<'_> {
 
     fn bounds_from(&self, stated: &[Order]) -> Bounds {
         let intervals = Intervals::of(stated, |it| self.is_whole(it));
-        let mut parts: BTreeMap<(Quantity, End), Vec<(Formula, Option<i128>)>> = BTreeMap::new();
+        let mut parts: BTreeMap<(Quantity, End), Vec<Part>> = BTreeMap::new();
         for order in stated.iter().chain(&intervals::implied(stated)) {
             for (own, end, other) in self.ends(order) {
                 let (sign, side) = if end == End::Low { (1, 0) } else { (-1, 1) };
@@ -254,8 +284,9 @@ pub(super) fn set(range: &mut Range, stated: [Option<Formula>; 2]) {
     // A guess at the other end must leave room.
     let constants = [&range.low, &range.high].map(|it| formula::integer(&it.value));
     match (constants, stated) {
-        ([Some(low), Some(high)], [None, Some(_)]) if low > high => {
-            range.reach(End::Low, high.min(1), Origin::Samples)
+        // A statement that gives only an upper bound allows small values.
+        ([Some(_), high], [None, Some(_)]) => {
+            range.reach(End::Low, high.map_or(1, |it| it.min(1)), Origin::Samples)
         }
         ([Some(low), Some(high)], [Some(_), None]) if low > high => {
             range.reach(End::High, low, Origin::Samples)

@@ -83,7 +83,7 @@ pub fn reshape(draft: &mut Draft, slots: &Slots, reading: &Reading, stated: &[St
                     _ => true,
                 };
             let is_other = !has_graph
-                && (vertices.is_some() || reading.has_story)
+                && vertices.is_some()
                 && graph.kind != Kind::Tree
                 && !reading.outline.groups.is_empty();
             if is_other || !comparisons.iter().all(is_plain) {

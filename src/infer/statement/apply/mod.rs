@@ -9,9 +9,10 @@ mod graphs;
 mod guesses;
 mod intervals;
 mod promises;
+mod spellings;
 mod words;
 
-use super::bind::{Binding, Fact, Slots, Stated};
+use super::bind::{Binding, Fact, Slot, Slots, Stated};
 use super::read::Reading;
 use crate::infer::draft::{Draft, Item};
 use crate::infer::samples::Sample;
@@ -65,11 +66,12 @@ pub fn apply(draft: &Draft, evidence: &Evidence, stated: &mut [Stated]) -> Draft
     }
     writer.spellings(stated);
     writer.bounds(stated);
-    writer.promises(stated, &guessed);
+    writer.uncounted_rounds(stated);
+    writer.promises(stated);
     writer.quote(stated);
     let is_understood = super::account::unread_promises(reading, stated).is_empty();
     guessed.extend(ties.into_iter().filter(|_| !is_understood));
-    writer.restore(guessed, stated, binding.is_whole && is_understood);
+    writer.restore(guessed, stated, is_understood, binding.is_whole);
     writer.tie_indexes(binding);
     writer.rename(binding);
     writer.draft
@@ -110,9 +112,11 @@ impl Writer<'_> {
     fn rename(&mut self, binding: &Binding) {
         let named = (self.reading.outline.values.iter().zip(&binding.of_values)).flat_map(
             |(value, slots)| {
-                let numbered = |at: usize| match slots.len() {
-                    1 => value.label(),
-                    _ => format!("{}{}", value.label(), at + 1),
+                let numbered = |at: usize| match slots[..] {
+                    [a, b, ..] if self.slots.all[a].path == self.slots.all[b].path => {
+                        format!("{}{}", value.label(), at + 1)
+                    }
+                    _ => value.label(),
                 };
                 Vec::from_iter(
                     slots
@@ -122,7 +126,13 @@ impl Writer<'_> {
                 )
             },
         );
-        let own = named.filter(|(slot, _)| !slot.is_in_edge() && !slot.names[0].is_empty());
+        // Bounds alone may use an inferred name for what a program has named better.
+        let is_inferred = |slot: &Slot, name: &String| {
+            self.reading.outline.groups.is_empty() && !slot.is_many() && slot.names[0] == *name
+        };
+        let own = named.filter(|(slot, name)| {
+            !is_inferred(slot, name) && !slot.is_in_edge() && !slot.names[0].is_empty()
+        });
         let names = Vec::from_iter(own.map(|(slot, name)| (slot.owner, name)));
         let mut renamed = self.draft.clone();
         renamed.rename_all(&names);

@@ -2,22 +2,21 @@
 
 use super::super::read::{Formula, Group, Outline};
 use crate::infer::samples::{Field, Length, Proposal, Sample, Shape, Visit, Walk, line_shapes};
-use crate::spec::{Expr, Op};
 
 const MOST_PROPOSALS: usize = 5;
 const MOST_WALKS: usize = 300;
 
-struct Search<'a> {
-    outline: &'a Outline,
-    samples: &'a [Sample<'a>],
+pub(super) struct Search<'a> {
+    pub outline: &'a Outline,
+    pub samples: &'a [Sample<'a>],
     /// All but the first line is repeated, once for each test.
-    has_tests: bool,
-    walks: usize,
-    found: Vec<Vec<Shape>>,
+    pub has_tests: bool,
+    pub walks: usize,
+    pub found: Vec<Vec<Shape>>,
 }
 
 /// The value that each variable in scope is, if it has a name.
-type Scope = Vec<Option<usize>>;
+pub(super) type Scope = Vec<Option<usize>>;
 
 pub fn propose(outline: &Outline, samples: &[Sample]) -> Vec<Proposal> {
     let mut found = Vec::new();
@@ -162,6 +161,13 @@ impl<'a> Search<'a> {
         };
         // "n integers" may come one on a line.
         all.extend(length(count).filter(|_| group.rows.is_none()).map(Some));
+        if values.is_empty() && group.rows.is_none() && count.is_none() {
+            let named = (0..scope.len())
+                .filter(|&it| scope[it].is_some())
+                .rev()
+                .take(3);
+            all.extend(named.map(|it| Some(Length::of(it))));
+        }
         all
     }
 
@@ -225,103 +231,10 @@ impl<'a> Search<'a> {
                 scope.iter().copied().chain(names.take(singles)).collect(),
             ));
         }
-        all.extend(is_repeated.then(|| (Shape::Keyed(None), scope.clone())));
+        all.extend(
+            (is_repeated && !visits.is_empty()).then(|| (Shape::Keyed(None), scope.clone())),
+        );
         all
-    }
-
-    fn length(&self, count: &Formula, scope: &Scope) -> Option<Length> {
-        use Length::{Fixed, Linear};
-        Some(match count {
-            Expr::Constant(count) => Fixed(count.whole().filter(|it| (0..1 << 20).contains(it))?),
-            Expr::Name(term) => {
-                let value = *self.outline.find_in_any_case(&term.name).first()?;
-                Length::of(scope.iter().position(|&it| it == Some(value))?)
-            }
-            Expr::Binary(op, sides) => match (
-                self.length(&sides[0], scope)?,
-                op,
-                self.length(&sides[1], scope)?,
-            ) {
-                (Linear { var, times, plus }, Op::Add, Fixed(by))
-                | (Fixed(by), Op::Add, Linear { var, times, plus }) => Linear {
-                    var,
-                    times,
-                    plus: plus + by,
-                },
-                (Linear { var, times, plus }, Op::Subtract, Fixed(by)) => Linear {
-                    var,
-                    times,
-                    plus: plus - by,
-                },
-                (
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Multiply,
-                    Fixed(times),
-                )
-                | (
-                    Fixed(times),
-                    Op::Multiply,
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Linear {
-                    var,
-                    times,
-                    plus: 0,
-                },
-                (
-                    Linear {
-                        var: a,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Multiply,
-                    Linear {
-                        var: b,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::Product(a, b),
-                (
-                    Linear {
-                        var: a,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Subtract,
-                    Linear {
-                        var: b,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::Difference(a, b, 0),
-                (
-                    Fixed(2),
-                    Op::Power,
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                ) => Length::PowerOfTwo(var),
-                (
-                    Linear {
-                        var,
-                        times: 1,
-                        plus: 0,
-                    },
-                    Op::Power,
-                    Fixed(2),
-                ) => Length::Product(var, var),
-                _ => return None,
-            },
-        })
     }
 }
 

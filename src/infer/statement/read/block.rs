@@ -3,8 +3,11 @@
 use super::super::text::{Name, Token, TokenKind, tokens};
 use super::formulas::{Formula, Notation};
 use super::outline::{Group, Outline, Value};
-use super::pieces::span_of;
+use super::runs::span_of;
 use crate::spec::Expr;
+
+/// No real block has more rows, and no row more tokens.
+const LARGEST: usize = 100;
 
 /// A single name, or a run of names with one letter.
 struct Cell {
@@ -123,8 +126,9 @@ fn repeated(rows: &[Row], notation: &Notation) -> (usize, Option<Formula>) {
 
 fn rows(lines: &[String]) -> Vec<Row> {
     let (mut rows, mut follows_dots) = (Vec::new(), false);
-    for line in lines {
-        let all = tokens(line);
+    for line in lines.iter().take(LARGEST) {
+        let mut all = tokens(line);
+        all.truncate(LARGEST);
         let cells = cells(&all);
         if cells.is_empty() {
             follows_dots |= !all.is_empty();

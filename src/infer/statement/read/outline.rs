@@ -16,6 +16,8 @@ pub struct Outline {
     pub values: Vec<Value>,
     /// The first number may count tests, each of which has all the later groups.
     pub has_tests: bool,
+    /// The first line is said to be their number.
+    pub counts_tests: bool,
 }
 
 /// One line, or several lines of one kind.
@@ -42,6 +44,7 @@ pub struct Value {
     pub count: Option<Formula>,
     pub is_text: bool,
     pub is_bounded: bool,
+    pub has_length: bool,
     /// It is called "the number of" something.
     pub is_amount: bool,
     /// The words just before its name.
@@ -192,14 +195,16 @@ impl Outline {
                     && find(self, name).is_empty()
                     && !name.is_position()
                     && self.spelled_out(name).is_none();
-                if is_new && !claim.is_optional {
+                if is_new && !claim.is_optional && (bound.is_some() || claim.quote.is_some()) {
                     self.add_value(Value::named(name, None));
                 }
                 for at in find(self, name) {
                     let value = &mut self.values[at];
                     value.is_bounded |= is_subject && !claim.is_optional;
-                    value.is_text |=
-                        is_subject && term.measure == Measure::Length && value.count.is_none();
+                    value.has_length |= matches!(
+                        term.measure,
+                        Measure::Length | Measure::Characters | Measure::Bars
+                    );
                 }
             }
         }

@@ -1,11 +1,13 @@
 //! Reads a sentence as formulas, known phrases and other words.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::super::text::{Name, Token, TokenKind, tokens};
-use super::formulas::{Chain, Formula, Notation, Parser, fold, relation};
+use super::comparisons::{Chain, relation};
+use super::formulas::{Formula, Notation, Parser};
 use super::phrases::{Entry, Meaning, PHRASES, Query, Unit, rest_of_word};
-use crate::spec::{Expr, Op};
+use crate::spec::Expr;
 
 #[derive(Clone, Debug)]
 pub struct Operand {
@@ -64,6 +66,7 @@ pub struct Sentence {
     pub text: String,
     pub pieces: Vec<Piece>,
     pub spans: Vec<Range<usize>>,
+    pub meanings: BTreeSet<Meaning>,
 }
 
 impl Sentence {
@@ -77,24 +80,39 @@ impl Sentence {
             if !matches!(piece, Piece::Word(_)) {
                 after = parser.after_ending(end, &piece);
             }
+            // An example lasts to the full stop. Bounds in brackets may follow that.
             if piece.is(Meaning::Example) {
-                break;
+                at = (after..tokens.len())
+                    .find(|&it| tokens[it].is('.') && parser.is(it + 1, '('))
+                    .unwrap_or(tokens.len());
+                continue;
+            }
+            // "n lowercase letters."
+            if let (Piece::Alphabet(_), Some(Piece::Operand(count))) = (&piece, pieces.last_mut())
+                && !tokens[at - 1].is_syllable()
+                && !tokens[at].is_syllable()
+            {
+                count.unit.get_or_insert(Unit::Characters);
             }
             pieces.push(piece);
             spans.push(tokens[at].span.start..tokens[end - 1].span.end);
             at = after;
         }
         let text = text.to_owned();
+        let mut meanings = BTreeSet::from_iter(pieces.iter().filter_map(Piece::meaning));
+        if meanings.contains(&Meaning::Never) {
+            meanings.extend([Meaning::Guarantee, Meaning::Not]);
+        }
         Self {
             text,
             pieces,
             spans,
+            meanings,
         }
     }
 
     pub fn has(&self, meaning: Meaning) -> bool {
-        let is_part_of_never = matches!(meaning, Meaning::Guarantee | Meaning::Not);
-        (self.pieces.iter()).any(|it| it.is(meaning) || is_part_of_never && it.is(Meaning::Never))
+        self.meanings.contains(&meaning)
     }
 }
 
@@ -210,7 +228,14 @@ impl Parser<'_> {
     fn after_ending(&self, at: usize, piece: &Piece) -> usize {
         let rest = rest_of_word(self.tokens, at);
         let is_hangul = self.tokens.get(at).is_some_and(Token::is_hangul);
-        let is_link = |it: &Entry| matches!(it, Entry::Meaning(Meaning::And | Meaning::Or));
+        let is_link = |it: &Entry| {
+            matches!(
+                it,
+                Entry::Meaning(
+                    Meaning::And | Meaning::Or | Meaning::Condition | Meaning::Guarantee
+                )
+            )
+        };
         let is_tail = matches!(piece, Piece::Phrase(..))
             && self.tokens[at - 1].is_syllable()
             && self.entry(at, &|_| true).is_none();
@@ -243,6 +268,7 @@ impl Parser<'_> {
             end,
         )];
         if let Some((Entry::Unit(unit), end)) = self.entry(end, &|it| matches!(it, Entry::Unit(_)))
+            && (*unit != Unit::Measure || all[0].0.constant().is_some())
         {
             all.push((
                 Operand {
@@ -254,77 +280,6 @@ impl Parser<'_> {
         }
         all
     }
-
-    fn run(&self, at: usize) -> Option<(Piece, usize)> {
-        let first = self.name(at)?;
-        let is_member = |at: usize| {
-            let word = self.tokens.get(at)?.word()?;
-            let rest = word
-                .base
-                .strip_prefix(&first.base)
-                .filter(|it| it.len() <= 2)?;
-            Some(format!("{rest}{}", word.index)).filter(|it| !it.is_empty())
-        };
-        let is_dots = |at| self.is(at, '…');
-        let dots = (at..at + 12).find(|&it| is_member(it).is_none() && !self.is(it, ','));
-        let dots = dots.filter(|&it| is_dots(it) && is_member(at).is_some())?;
-        let last = dots + 1 + usize::from(self.is(dots + 1, ','));
-        let mut end = last + 1;
-        let mut index = is_member(last)?;
-        // Copying flattens a_{n-1} to an - 1.
-        if (self.is(end, '-') || self.is(end, '+'))
-            && let Some(TokenKind::Number(number)) = self.tokens.get(end + 1).map(|it| &it.kind)
-        {
-            index += &format!("{}{number}", if self.is(end, '-') { '-' } else { '+' });
-            end += 2;
-        }
-        while let Some(next) = is_member(end + 1).filter(|_| self.is(end, ',')) {
-            (index, end) = (next, end + 2);
-        }
-        let count = span_of(&first.index, &index, self.notation);
-        let is_text =
-            !self.is(dots - 1, ',') && dots > at + 1 && !self.tokens[at + 1].follows_space;
-        let name = Name {
-            index: "i".to_owned(),
-            ..first
-        };
-        Some((
-            Piece::Run {
-                name,
-                count,
-                is_text,
-            },
-            end,
-        ))
-    }
-}
-
-/// How many there are from one index to another.
-pub fn span_of(first: &str, last: &str, notation: &Notation) -> Option<Formula> {
-    let parts = |index: &str, is_pair: bool| match index.chars().collect::<Vec<_>>()[..] {
-        // `a_{11}` has two indexes if it leads to `a_{1W}`.
-        [row, column] if is_pair => vec![row.to_string(), column.to_string()],
-        _ => index.split(',').map(str::to_owned).collect(),
-    };
-    let is_pair = first.len() == 2
-        && first.bytes().all(|it| it.is_ascii_alphanumeric())
-        && last.bytes().all(|it| it.is_ascii_alphanumeric());
-    let (first, last) = (
-        parts(first, is_pair && last.len() == 2),
-        parts(last, is_pair),
-    );
-    let place = (0..first.len().min(last.len())).rfind(|&it| first[it] != last[it])?;
-    let [from, to] = [&first[place], &last[place]].map(|text| {
-        let tokens = &tokens(&format!("${text}$"));
-        let (formula, end) = Parser { tokens, notation }.formula(0)?;
-        (end == tokens.len()).then_some(formula)
-    });
-    let count = match from? {
-        Expr::Constant(from) if from == 1.into() => to?,
-        Expr::Constant(from) => fold(to?, Op::Add, Expr::int(1 - from.whole()?)),
-        _ => return None,
-    };
-    Some(count)
 }
 
 impl Operand {

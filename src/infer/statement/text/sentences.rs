@@ -119,10 +119,14 @@ fn sentences(paragraph: &str) -> Vec<Part> {
             ')' => is_trailer && rest.starts_with(' '),
             _ => false,
         };
-        let next = rest.trim_start_matches([' ', '$']);
+        let next = if is_stop {
+            rest.trim_start_matches([' ', '$'])
+        } else {
+            rest
+        };
         if is_stop && next.starts_with('(') {
             is_trailer = true;
-        } else if is_stop && !next.starts_with(['≤', '<', '/', '·', '-', '+'])
+        } else if is_stop && !next.starts_with(['≤', '<', '≠', '/', '·', '-', '+'])
             || end - start > LONGEST_SENTENCE
         {
             all.push(&paragraph[start..end]);
