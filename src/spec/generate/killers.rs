@@ -72,7 +72,8 @@ impl Killer {
             Self::ThueMorse if length > 1 => {
                 let low = bounds.low.max(bounds.clamp(0));
                 // Only whole blocks collide, so what is left over is the same in every word.
-                let flips = |at| all.end < COLLIDING || at < all.end - all.end % COLLIDING;
+                let end = all.end;
+                let flips = |at| end < COLLIDING || at < end - end % COLLIDING;
                 let flip = |at| if flips(at) { place } else { 0 };
                 let bit = |at: i128| i128::from((at.count_ones() + flip(at)) % 2);
                 all.map(|at| low.saturating_add(bit(at))).collect()
