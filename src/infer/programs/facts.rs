@@ -177,7 +177,7 @@ pub fn close_code(item: &mut Item, limits: &Limits) -> Option<()> {
     let all = || literals.iter().map(|it| **it).chain(seen);
     let (least, mut greatest) = (all().min()?, all().max()?);
     let others = (least..=greatest.min(LARGEST_CODE)).filter(|it| !literals.contains(it));
-    if !reads.iter().all(|it| is_code(&it))
+    if !reads.iter().all(is_code)
         || least < -1
         || greatest > LARGEST_CODE
         || others.count() > 1
