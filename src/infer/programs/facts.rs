@@ -177,11 +177,7 @@ pub fn close_code(item: &mut Item, limits: &Limits) -> Option<()> {
     let all = || literals.iter().map(|it| **it).chain(seen);
     let (least, mut greatest) = (all().min()?, all().max()?);
     let others = (least..=greatest.min(LARGEST_CODE)).filter(|it| !literals.contains(it));
-    if !reads.iter().all(is_code)
-        || least < -1
-        || greatest > LARGEST_CODE
-        || others.count() > 1
-    {
+    if !reads.iter().all(is_code) || least < -1 || greatest > LARGEST_CODE || others.count() > 1 {
         return None;
     }
     greatest += i128::from(least == greatest);
