@@ -18,6 +18,9 @@ use crate::trial::Programs;
 /// No problem has these as right outputs, unless a sample does.
 const NONSENSE: [&str; 2] = ["", "no such answer\n"];
 
+/// A build takes imported files into the sandbox, and one of them could be a solution.
+const IMPORTS: &str = "it imports a file that is not part of the standard library";
+
 /// The error is for the model to read.
 pub(super) type Vetted<T> = Cancellable<Result<T, String>>;
 
@@ -53,6 +56,9 @@ impl Vetting<'_> {
     }
 
     pub fn brute_force(&self, problem: &Problem, name: &str, source: Source) -> Vetted<Solution> {
+        if source.files().len() > 1 {
+            return Ok(Err(IMPORTS.to_owned()));
+        }
         let mut limits = source.language.limits(problem.limits);
         limits.time = limits.time.max(Limits::default().time);
         let solution = Solution {
@@ -93,6 +99,9 @@ impl Vetting<'_> {
     }
 
     pub fn checker(&self, problem: &Problem, name: &str, source: Source) -> Vetted<JuryProgram> {
+        if source.files().len() > 1 {
+            return Ok(Err(IMPORTS.to_owned()));
+        }
         let checker = JuryProgram::new(
             name.to_owned(),
             source,

@@ -8,11 +8,13 @@
 //! | outputs that depend on the build or on chance | `outputs.rs` |
 //! | the signs in a source that such outputs may all be right | `habits.rs` |
 //! | whether an input is larger than any that is known to be legal | `extent.rs` |
+//! | what a check found, and how it is reported | `finding.rs` |
 //! | the inputs to show if nothing is found | `examples.rs` |
 
 mod checked;
 mod examples;
 mod extent;
+mod finding;
 mod habits;
 mod outputs;
 mod tests_apart;
@@ -26,29 +28,18 @@ use crate::blob::Blob;
 use crate::build::Dialect;
 use crate::error::{Cancellable, Error, IsCancelled};
 use crate::exec::{Outcome, Queue, Reusable};
-use crate::explain;
-use crate::judge::Ruling;
 use crate::problem::Input;
-use crate::results::{self, Check, Event, Explanation, Fault, Verdict};
+use crate::results::{self, Check, Event, Verdict};
 use crate::sync::lock;
 use crate::text::decode;
 use crate::units::{KB, to_ms};
 use checked::{Checked, Seen};
 use examples::Examples;
+use finding::Finding;
 
 /// The samples that show what is harmless, and whether tests stand alone.
 const MOST_SAMPLES: usize = 8;
 const LARGEST_SAMPLE: u64 = 16 * KB;
-/// What compilers and sanitizers fill fresh memory with, as it reads in a message.
-const JUNK: [&str; 7] = [
-    "16843010",
-    "72340172838076674",
-    "1431655766",
-    "6148914691236517206",
-    "1094795586",
-    "4702111234474983746",
-    "invalid address",
-];
 
 pub(super) struct Alone<'a> {
     pub solution: usize,
@@ -67,19 +58,6 @@ pub(super) struct Alone<'a> {
     findings: Mutex<HashMap<blake3::Hash, Finding>>,
     /// The most CPU time and memory of one run.
     most_used: Mutex<(Duration, u64)>,
-}
-
-#[derive(Clone)]
-pub(super) struct Finding {
-    pub check: Check,
-    input_bytes: u64,
-    /// The ordinary build's.
-    outcome: Outcome,
-    ruling: Ruling,
-    /// What to call the output that it was compared with.
-    against: &'static str,
-    note: String,
-    explanation: Option<Explanation>,
 }
 
 impl<'a> Programs<'a> {
@@ -247,42 +225,6 @@ impl<'a> Programs<'a> {
         Ok(Some(outputs))
     }
 
-    /// What made the trial a failure, if it was one of the checks.
-    pub(super) fn finding<O: Clone>(&self, trial: &Trial<O>) -> Option<Finding> {
-        let alone = self.alone.as_ref()?;
-        let ruling = &trial.run_of(alone.solution)?.ruling;
-        let digest = trial.input.text.digest().ok()?;
-        let finding = lock(&alone.findings).get(&digest).cloned()?;
-        (finding.ruling.message == ruling.message).then_some(finding)
-    }
-
-    /// Adds what a check found to the fault of that solution.
-    pub(super) fn add_finding(&self, trial: &Trial, solution: usize, fault: &mut Fault) {
-        let Some(alone) = self.alone.as_ref().filter(|it| it.solution == solution) else {
-            return;
-        };
-        let (session, input) = (self.session, &trial.input.text);
-        let Some(finding) = self.finding(trial) else {
-            // This spares the hint a build of its own, and is not misled by a hash.
-            let wants_hint = !session.settings.no_explain && !fault.verdict.is_over_limit();
-            let checked = alone.checked.as_ref().filter(|_| wants_hint);
-            if let Some(Ok(Seen::Fault(cause))) =
-                checked.map(|it| it.run(input, true, session.cancelled))
-            {
-                fault.evidence.explanation = Some(cause);
-            }
-            return;
-        };
-        let is_junk = |it: &Explanation| JUNK.iter().any(|junk| it.cause.contains(junk));
-        let may_be_unset = finding.explanation.as_ref().is_none_or(is_junk);
-        let unset = (may_be_unset && !session.settings.no_explain)
-            .then(|| explain::unset_value(session, self.problem, self.solution(solution), input));
-        let evidence = &mut fault.evidence;
-        evidence.explanation = unset.flatten().or(finding.explanation);
-        evidence.notes = vec![finding.note];
-        (evidence.difference.iter_mut()).for_each(|it| it.against = finding.against.to_owned());
-    }
-
     /// Whether the solution that is alone may be right to give two outputs for one input.
     pub fn may_vary_alone(&self) -> bool {
         (self.alone.as_ref()).is_some_and(|it| it.may_vary.is_some() || !it.compares_outputs)
@@ -327,23 +269,5 @@ impl<'a> Programs<'a> {
                 examples.choose(&self.program(alone.solution).program);
         }
         Some(report)
-    }
-}
-
-impl Finding {
-    fn of_checked_build(input: &Input, outcome: Outcome, explanation: Explanation) -> Self {
-        let at = |it: &results::Place| format!(" at {}:{}", it.file, it.line);
-        let place = explanation.place.as_ref().map(at).unwrap_or_default();
-        Self {
-            check: Check::CheckedBuild,
-            input_bytes: input.text.len(),
-            outcome,
-            ruling: Ruling::new(Verdict::Re, format!("a checked build finds a fault{place}")),
-            against: "",
-            note: "the ordinary build does not stop there, so its answer may be wrong, \
-                   or right only by luck"
-                .to_owned(),
-            explanation: Some(explanation),
-        }
     }
 }

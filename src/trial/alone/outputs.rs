@@ -108,25 +108,3 @@ impl Programs<'_> {
         Ok((trial.runs.pop().map(|run| run.ruling)).filter(|it| it.verdict == Verdict::Wa))
     }
 }
-
-impl Finding {
-    /// The words are the message, the name of the other output, and the note.
-    pub(super) fn of_outputs(
-        check: Check,
-        input: &Input,
-        outcome: Outcome,
-        mut ruling: Ruling,
-        (message, against, note): (&str, &'static str, &str),
-    ) -> Self {
-        (ruling.verdict, ruling.message) = (Verdict::Differ, message.to_owned());
-        Self {
-            check,
-            input_bytes: input.text.len(),
-            outcome,
-            ruling,
-            against,
-            note: note.to_owned(),
-            explanation: None,
-        }
-    }
-}
