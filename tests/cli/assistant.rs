@@ -134,15 +134,12 @@ fn a_bad_answer_goes_back_with_its_error_three_times_at_most() {
 #[test]
 fn a_model_s_program_cannot_fetch_the_solution_for_it() {
     need!("python3");
-    let w = doubling(&[SPEC, "", "", DOUBLE, TWICE]);
+    let mut w = doubling(&[SPEC, "", "from ...sum import notes", DOUBLE, TWICE]);
+    // That import leads from a draft's folder to the workspace.
+    w.set("TMPDIR", w.beside(""));
     let spy = format!("print(open({:?}).read())", w.path("mine.sh"));
     w.write(w.beside("talk/answer2"), spy);
     w.write("notes.py", "secret = 1");
-    let importer = format!(
-        "import sys\nsys.path.append({:?})\nimport notes",
-        w.path("")
-    );
-    w.write(w.beside("talk/answer3"), importer);
     w.run(&format!("{SEARCH} {ASK} --no-save"))
         .exits(1)
         .says("(not saved)");
