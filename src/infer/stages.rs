@@ -12,8 +12,9 @@ use crate::trial::{Assumption, Guesses};
 
 /// The guesses after these are tried only together with others.
 const MOST_SINGLE_GUESSES: usize = 40;
-/// The guesses that have at least this chance are also tried together, without the rest.
-const GOOD_CHANCE: f32 = 0.4;
+/// For each of these chances, the guesses that reach it are also tried together. Many mistakes need
+/// several large or zero values at once.
+const CHANCES_TOGETHER: [f32; 4] = [0.65, 0.4, 0.2, 0.0];
 
 /// Applies the command line's flags to a spec.
 type Narrow = Box<dyn Fn(&SpecFile) -> Result<Generator> + Send + Sync>;
@@ -59,10 +60,8 @@ impl Stages {
         let guesses = draft.as_ref().map_or(Vec::new(), Draft::guesses);
         let mut stages = vec![Stage::of(&[])];
         stages.extend(guesses.chunks(1).take(MOST_SINGLE_GUESSES).map(Stage::of));
-        let mut together = vec![
-            guesses.partition_point(|guess| guess.chance >= GOOD_CHANCE),
-            guesses.len(),
-        ];
+        let reaching = |chance| guesses.partition_point(|guess| guess.chance >= chance);
+        let mut together = CHANCES_TOGETHER.map(reaching).to_vec();
         together.dedup();
         stages.extend((together.iter().filter(|&&n| n > 1)).map(|&n| Stage::of(&guesses[..n])));
         let mut all = Self {
