@@ -169,7 +169,7 @@ fn inputs_on_which_all_crash_are_dropped_and_counted() {
 fn gen_infers_and_its_sizes_pass_the_samples() {
     let w = Workspace::empty();
     w.write("sample.in", "3\n7 1 4\n");
-    w.run("gen --seed 1 --count 40 --out more")
+    w.run("gen --seed 1 --count 150 --out more")
         .exits(0)
         .says("inferred");
     let size = |name: &String| {

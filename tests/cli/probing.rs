@@ -46,6 +46,7 @@ fn gen_keeps_to_the_inputs_that_a_trusted_solution_handles() {
     need!("cc");
     let w = Workspace::empty();
     w.case("sample", "5 2\n", "2\n");
+    w.case("other", "4 9\n", "9\n");
     // It overruns its array for a above 6, and reads on if b is 1.
     let source = r#"#include <stdio.h>
 int seen[7];

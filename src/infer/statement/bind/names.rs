@@ -69,8 +69,9 @@ impl Binding {
                 }
             }
         }
+        // The score stays, or a worse layout would win only because the name fits one place in it.
         for at in doubtful {
-            best.score -= BOUND * std::mem::take(&mut best.of_values[at]).len() as f32;
+            best.of_values[at].clear();
         }
         binder.spread(&mut best);
         binder.share_among_options(&mut best);
