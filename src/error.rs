@@ -81,6 +81,12 @@ impl Error {
         self
     }
 
+    /// The message and the help, as one sentence.
+    pub fn with_help(&self) -> String {
+        let help = self.help.iter().map(|help| format!("; {help}"));
+        self.message.clone() + &String::from_iter(help)
+    }
+
     pub fn at(mut self, file: &Path, text: &str, span: Range<usize>) -> Self {
         self.place = Some(Box::new(Place {
             file: show_path(file),

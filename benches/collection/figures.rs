@@ -56,8 +56,14 @@ fn print_found(measurements: &[&Measurement]) {
     print_share("legal, of first counterexamples", legal);
     print_sure_and_wrong("sure and wrong", measurements);
     let finds = all().filter(|one| one.miss.is_none());
-    let finds = finds.filter_map(|one| one.counterexample.as_ref());
-    print_share("likely, of legal finds", finds.map(|one| one.is_sure));
+    let labels = finds.clone().filter_map(|one| one.counterexample.as_ref());
+    print_share("likely, of legal finds", labels.map(|one| one.is_sure));
+    let sizes =
+        finds.filter_map(|one| one.report["problems"][0]["failures"][0]["input_bytes"].as_u64());
+    print_share(
+        "at most 100 bytes, of legal finds",
+        sizes.map(|it| it <= 100),
+    );
 }
 
 fn print_alone(

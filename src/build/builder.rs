@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, Entry, Key, KeyHasher};
 use super::judges::Heap;
-use super::languages::Family;
+use super::languages::{Dialect, Family};
 use super::program::{Layout, Program};
 use super::stage::Stage;
 use super::template::Template;
 use super::toolchain::{self, Driver, Tool};
-use super::{BuildFailure, Language, Source, include, is_cargo_project, scripts, unlisted};
+use super::{BuildFailure, Language, Rejections, Source, include, scripts, unlisted};
 use crate::error::{Error, IoContext};
 use crate::sync::lock;
 
@@ -30,6 +30,8 @@ pub struct Builder<'a> {
     has_built: AtomicBool,
     /// For each precompiled header that was not ready, how many builds wanted it.
     pub(super) builds_without_header: Mutex<HashMap<Key, usize>>,
+    /// For a job that builds the same sources again and again.
+    pub rejections: Option<Rejections>,
 }
 
 impl<'a> Builder<'a> {
@@ -40,6 +42,7 @@ impl<'a> Builder<'a> {
             tools: Mutex::default(),
             has_built: AtomicBool::new(false),
             builds_without_header: Mutex::default(),
+            rejections: None,
         }
     }
 
@@ -55,14 +58,27 @@ impl<'a> Builder<'a> {
         online_judge: bool,
         warnings: &mut Vec<String>,
     ) -> Result<Program, BuildFailure> {
+        let build = |warnings: &mut Vec<String>| self.build_anew(source, online_judge, warnings);
+        match &self.rejections {
+            Some(known) => known.unless_known((source, online_judge), warnings, build),
+            None => build(warnings),
+        }
+    }
+
+    fn build_anew(
+        &self,
+        source: &Source,
+        online_judge: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Program, BuildFailure> {
         let language = &*source.language;
         let mut env: Vec<(String, String)> = (language.row.env.iter())
             .map(|&(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
         env.extend(language.passed_env.iter().cloned());
         env.extend(online_judge.then(|| (DEFINE.to_owned(), "1".to_owned())));
-        if language.row.family == Family::Rust && is_cargo_project(&source.path) {
-            return self.build_with_cargo(source, env, online_judge, warnings);
+        if let Some(project) = source.as_cargo_project() {
+            return self.build_with_cargo(&project, env, online_judge, warnings);
         }
         let compiler = (language.compile.as_ref())
             .map(|template| self.compiler(template, language, &env, online_judge, warnings))
@@ -207,6 +223,13 @@ impl<'a> Builder<'a> {
                  install {wanted}",
                 run.words[0]
             ));
+        }
+        if language.row.dialect == Some(Dialect::Jvm) && !run.is_users {
+            let property = |define: &String| match define.contains('=') {
+                true => format!("-D{define}"),
+                false => format!("-D{define}=true"),
+            };
+            (run.words).splice(1..1, language.defines.iter().map(property));
         }
         if run.is_users {
             // Programs run in a scratch folder, where the user's relative paths mean nothing.

@@ -24,6 +24,9 @@ const FORMAT: &str = "2";
 /// Larger products (precompiled headers) are checked by size, date and samples, to save time.
 const LARGEST_HASHED: u64 = 32 * MB;
 
+/// The digits of a hash that name a note.
+const NOTE_NAME: usize = 16;
+
 pub type Key = blake3::Hash;
 
 #[derive(Clone)]
@@ -81,6 +84,22 @@ struct Record {
     inputs: Vec<(Input, String)>,
 }
 
+/// A small file that is kept beside the builds.
+#[derive(Clone, Copy)]
+pub enum Note {
+    Statement,
+    Results,
+}
+
+impl Note {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Statement => "statements",
+            Self::Results => "results",
+        }
+    }
+}
+
 /// What `clean` did.
 #[derive(Default)]
 pub struct Cleaned {
@@ -114,6 +133,13 @@ impl Cache {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where a note lies, or would. Its folder is made.
+    pub fn note(&self, kind: Note, key: Key) -> Result<PathBuf> {
+        let folder = self.root.join(kind.folder());
+        fs::create_dir_all(&folder).or_cannot("create", &folder)?;
+        Ok(folder.join(format!("{}.txt", &key.to_hex()[..NOTE_NAME])))
     }
 
     /// The entry for `key`, which `build` fills if it is missing or out of date.
@@ -237,6 +263,17 @@ impl Cache {
             }
         }
         _ = fs::remove_dir(self.root.join("builds"));
+        for kind in [Note::Statement, Note::Results] {
+            let folder = self.root.join(kind.folder());
+            for file in fs::read_dir(&folder).into_iter().flatten().flatten() {
+                let path = file.path();
+                let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
+                if stem.len() == NOTE_NAME && stem.iter().all(u8::is_ascii_hexdigit) {
+                    fs::remove_file(&path).or_cannot("remove", &path)?;
+                }
+            }
+            _ = fs::remove_dir(folder);
+        }
         Ok(cleaned)
     }
 

@@ -67,6 +67,13 @@ impl Builder<'_> {
             Driver::Rustc if online_judge => template.words.insert(1, format!("--cfg={DEFINE}")),
             _ => {}
         }
+        match tool.driver {
+            Driver::Gcc | Driver::Clang => {
+                (template.words).splice(1..1, language.defines.iter().map(|it| format!("-D{it}")));
+            }
+            Driver::Rustc => _ = template.words.splice(1..1, language.rust_defines()),
+            _ => {}
+        }
         if matches!(tool.driver, Driver::Gcc | Driver::Clang) {
             // As on the judges, also where the processor's own `char` is unsigned, as on Arm.
             template.words.insert(1, "-fsigned-char".to_owned());

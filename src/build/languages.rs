@@ -224,7 +224,7 @@ static ROWS: [Row; 9] = [
     },
 ];
 
-/// Other names that people give a row in `crosscheck.toml`.
+/// Other names that people give a row.
 const ALIASES: [(&str, &str); 6] = [
     ("c++", "cpp"),
     ("python3", "python"),
@@ -233,6 +233,12 @@ const ALIASES: [(&str, &str); 6] = [
     ("js", "javascript"),
     ("node", "javascript"),
 ];
+
+fn usual_name(typed: &str) -> String {
+    let lower = typed.to_lowercase();
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == lower);
+    alias.map_or(lower, |(_, name)| (*name).to_owned())
+}
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -251,6 +257,8 @@ pub struct Language {
     pub(super) observed: Option<super::Observed>,
     /// The user's variables that `pass_env` names, with their values.
     pub(super) passed_env: Vec<(String, String)>,
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub(super) defines: Vec<String>,
 }
 
 /// One `[language.NAME]` table.
@@ -275,6 +283,7 @@ impl Language {
             checks: None,
             observed: None,
             passed_env: Vec::new(),
+            defines: Vec::new(),
         }
     }
 
@@ -296,9 +305,7 @@ impl Language {
 
     /// A built-in row with the user's changes, or a new language.
     fn configured(name: &str, settings: &LanguageSettings, root: &Path) -> Result<Self, String> {
-        let lower = name.to_lowercase();
-        let alias = ALIASES.iter().find(|(alias, _)| *alias == lower);
-        let name = alias.map_or(lower.as_str(), |(_, name)| name);
+        let name = &*usual_name(name);
         let extensions: Option<Vec<String>> = settings.extensions.as_ref().map(|list| {
             let bare = list.iter().map(|e| e.trim_start_matches('.').to_owned());
             bare.collect()
@@ -374,6 +381,28 @@ impl Language {
         language
     }
 
+    /// Each name becomes a macro, a `cfg` or a property, and in any language a variable too.
+    pub fn with_defines(&self, defines: &[String]) -> Self {
+        let mut language = self.clone();
+        for define in defines {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            language.passed_env.push((name.into(), value.into()));
+            language.defines.push(define.clone());
+        }
+        language
+    }
+
+    pub(super) fn rust_defines(&self) -> impl Iterator<Item = String> {
+        self.defines.iter().map(|it| match it.split_once('=') {
+            Some((name, value)) => format!("--cfg={name}={value:?}"),
+            None => format!("--cfg={it}"),
+        })
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.row.family == Family::Python
+    }
+
     pub fn is_checked(&self) -> bool {
         self.checks.is_some()
     }
@@ -409,6 +438,8 @@ pub struct Languages {
     /// If several languages have the same extension, the first one is used.
     table: Vec<Arc<Language>>,
     executable: Arc<Language>,
+    /// The one that `--lang` names.
+    pub chosen: Option<Arc<Language>>,
 }
 
 impl Languages {
@@ -417,6 +448,7 @@ impl Languages {
         Self {
             table: ROWS.iter().map(language).collect(),
             executable: language(&EXECUTABLE),
+            chosen: None,
         }
     }
 
@@ -432,6 +464,17 @@ impl Languages {
             _ => self.table.insert(0, language),
         }
         Ok(())
+    }
+
+    /// Makes it the language of all the files that it can read, as PyPy can those of Python.
+    pub fn choose(&mut self, name: &str) -> Result<(), String> {
+        let usual = usual_name(name);
+        self.chosen = self.table.iter().find(|it| it.name == usual).cloned();
+        let names = Vec::from_iter(self.all().map(|it| &it.name));
+        match self.chosen {
+            Some(_) => Ok(()),
+            None => Err(crate::text::suggest(name, &names)),
+        }
     }
 
     /// Gives these variables of the user's to every language's compiler and programs.
@@ -457,10 +500,16 @@ impl Languages {
         let claiming = |extension: &str| {
             (self.table.iter()).find(|language| language.extensions.iter().any(|e| e == extension))
         };
-        claiming(&extension)
-            .or_else(|| claiming(&extension.to_lowercase()))
-            .or_else(|| is_program(path).then_some(&self.executable))
-            .cloned()
+        let Some(own) = claiming(&extension).or_else(|| claiming(&extension.to_lowercase())) else {
+            return is_program(path).then(|| Arc::clone(&self.executable));
+        };
+        let reads_it = |chosen: &&Arc<Language>| match own.row.family {
+            Family::Other => chosen.owns(path),
+            family => chosen.row.family == family,
+        };
+        Some(Arc::clone(
+            self.chosen.as_ref().filter(reads_it).unwrap_or(own),
+        ))
     }
 
     /// Whether it is in a known language, and not just an executable.

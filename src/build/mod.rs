@@ -6,7 +6,7 @@
 //! - What the compiler read from elsewhere is recorded with the entry, and checked on each use.
 //!   So are the places where it looked for a header, and the variables that the source read.
 //! - What it reads without saying so, such as libraries and classes, is hashed into the key.
-//! - Limits are no part of the key, and failures are not kept.
+//! - Limits are no part of the key, and failures are not kept on disk.
 
 mod arguments;
 mod builder;
@@ -30,6 +30,7 @@ mod own_files;
 mod precompiled;
 mod probe;
 mod program;
+mod rejections;
 mod runtime_files;
 mod scripts;
 mod shims;
@@ -40,8 +41,8 @@ mod unlisted;
 mod working_files;
 
 pub use builder::Builder;
-pub use cache::Cache;
-pub use cargo::{is_bare_workspace, is_cargo_library};
+pub use cache::{Cache, Note};
+pub use cargo::{cargo_package_of, is_bare_workspace, is_cargo_library};
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
 pub use imports::imported_sources;
 pub use judges::Judge;
@@ -49,6 +50,7 @@ pub use languages::{Dialect, Language, LanguageSettings, Languages};
 pub use observed::Observed;
 pub use precompiled::precompile_in_background;
 pub use program::{FileUse, Program};
+pub use rejections::Rejections;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -67,6 +69,10 @@ pub struct Source {
     pub include: Vec<PathBuf>,
     /// It is a folder, and each run finds that folder's files in its working folder.
     pub has_working_files: bool,
+    /// It is a file, and one of the binaries of the Cargo package in this folder.
+    pub cargo_package: Option<PathBuf>,
+    /// Code that is added at the end of the file when it is built.
+    pub ending: Option<String>,
 }
 
 impl Source {
@@ -77,7 +83,23 @@ impl Source {
             entry: None,
             include: Vec::new(),
             has_working_files: false,
+            cargo_package: None,
+            ending: None,
         }
+    }
+
+    /// The Cargo package that builds it, as a source.
+    fn as_cargo_project(&self) -> Option<Self> {
+        let Some(package) = &self.cargo_package else {
+            let is_rust = self.language.row.family == languages::Family::Rust;
+            return (is_rust && is_cargo_project(&self.path)).then(|| self.clone());
+        };
+        Some(Self {
+            path: package.clone(),
+            entry: Some(self.path.strip_prefix(package).ok()?.to_owned()),
+            cargo_package: None,
+            ..self.clone()
+        })
     }
 
     /// The same source, to be built checked. `None` if its language has no checks.
@@ -135,6 +157,12 @@ impl Source {
         };
         if family == languages::Family::C {
             files.extend(include::headers_in(&self.include));
+        }
+        if let Some(package) = &self.cargo_package {
+            let mut shared =
+                Vec::from(["src/lib.rs", folders::MANIFEST].map(|it| package.join(it)));
+            shared.retain(|file| file.is_file());
+            files.extend(imports::closure_of(&shared, family));
         }
         if self.has_working_files {
             files.extend(working_files::originals(self));

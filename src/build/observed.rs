@@ -7,7 +7,7 @@ use super::command::run_tool;
 use super::languages::Family;
 use super::template::Template;
 use super::toolchain::Driver;
-use super::{Language, Program, Source, is_cargo_project};
+use super::{Language, Program, Source};
 
 /// The answers to this many fit into what is kept of a tool's output.
 const ADDRESSES_AT_ONCE: usize = 250;
@@ -60,7 +60,7 @@ impl Source {
     pub fn observed(&self, purpose: Observed) -> Option<Self> {
         let observed = match self.language.row.family {
             Family::C | Family::Python => Some(purpose),
-            Family::Rust if !is_cargo_project(&self.path) => Some(purpose),
+            Family::Rust if self.as_cargo_project().is_none() => Some(purpose),
             _ => return None,
         };
         let language = Language {

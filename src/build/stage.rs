@@ -66,6 +66,9 @@ impl Stage {
                 },
             );
         }
+        files[0]
+            .1
+            .extend(source.ending.iter().flat_map(|it| it.bytes()));
         let mut stage = Self::of_files(origin.to_owned(), files, paths.clone());
         stage.units = (contents.iter().flat_map(|contents| &contents.units))
             .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
@@ -100,6 +103,11 @@ impl Stage {
             })?;
         } else if let Some(name) = row.staged_name.filter(|_| !several) {
             entry.set_file_name(name);
+        } else if let Some(usual) =
+            (row.extensions.first()).filter(|_| !source.language.owns(entry))
+        {
+            // `--lang` chose the language, and compilers go by the name.
+            entry.set_extension(usual);
         } else if let Some(extension) = entry.extension().filter(|e| e.len() > 1) {
             // Compilers do not know `.Cpp`.
             entry.set_extension(extension.to_ascii_lowercase());

@@ -95,10 +95,7 @@ impl Template {
     /// The program to look for, unless the command starts something that was built.
     pub(super) fn tool(&self) -> Option<&str> {
         let first = &self.words[0];
-        match first.strip_prefix("{root}") {
-            Some(rest) => rest.strip_prefix('/'),
-            None => (!first.contains('{')).then_some(first),
-        }
+        (first.starts_with("{root}/") || !first.contains('{')).then_some(first)
     }
 
     pub(super) fn expand(&self, values: &Values) -> Vec<OsString> {

@@ -242,7 +242,7 @@ fn add_manager_state(key: &mut KeyHasher, shim: &Path, here: &Path) {
 
 fn on_path(name: &str, root: &Path) -> Vec<PathBuf> {
     let found = match name.contains('/') {
-        true => which::which_all(root.join(name)),
+        true => which::which_all(root.join(name.trim_start_matches("{root}/"))),
         false => which::which_all(PathBuf::from(name)),
     };
     (found.into_iter().flatten())

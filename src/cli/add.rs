@@ -93,7 +93,7 @@ pub fn execute(arguments: &Arguments) -> Status {
 }
 
 fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
-    let (problem, home) = problem::load_target_problem(&Request {
+    let destination = problem::load_target_problem(&Request {
         targets: Vec::from_iter(arguments.problem.clone()),
         overrides: Settings {
             reference: arguments.from.clone(),
@@ -105,8 +105,7 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         ..Request::default()
     })?;
     let target = TargetProblem::new(
-        problem,
-        home,
+        destination,
         arguments.name.as_deref(),
         arguments.from.is_some(),
     )?;

@@ -69,7 +69,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.spec.clone_from(&arguments.spec);
-    request.overrides.generator.clone_from(&arguments.generator);
+    request.set_generator(arguments.generator.as_ref());
     arguments.statement.apply(&mut request);
     let options = arguments.options(&request);
     arguments.shared.perform_with_page(

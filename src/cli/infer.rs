@@ -82,7 +82,7 @@ fn infer(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         folder = problem::folder_of(&inputs[0]);
         statement = match &arguments.statement.statement {
             Some(file) => Some(StatementFile::named(file)?),
-            None => StatementFile::found(&[&folder], None, &mut warnings),
+            None => StatementFile::in_folder(&folder, &mut warnings),
         };
         inferred = with_statement(statement.as_ref(), pasted, &mut warnings, |text| {
             infer::from_files(&inputs, &sources, text)

@@ -115,7 +115,7 @@ impl StatementFlag {
     /// Without the flag, a statement beside the cases is used.
     pub fn apply(&self, request: &mut Request) {
         request.statement.clone_from(&self.statement);
-        request.finds_statement = true;
+        request.makes_inputs = true;
     }
 }
 
@@ -165,7 +165,7 @@ impl Inputs {
         let constraints = self.constraints.read()?;
         self.reuse.apply(request);
         request.spec.clone_from(&self.spec);
-        request.overrides.generator.clone_from(&self.generator);
+        request.set_generator(self.generator.as_ref());
         let files = [("--spec", &self.spec), ("--gen", &self.generator)];
         let files = files
             .into_iter()

@@ -1,5 +1,7 @@
 //! `crosscheck listen`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::shared::{Output, until_interrupted};
@@ -11,6 +13,7 @@ Only this machine can connect, web pages are refused, and nothing is overwritten
 
 Examples:
   crosscheck listen                 until Ctrl-C
+  crosscheck listen --template t.py  makes a.py, b.py and so on
   crosscheck listen --once          one problem, or one whole contest
   crosscheck listen --port 12345    a port that you added in the extension's options";
 
@@ -20,6 +23,10 @@ pub struct Arguments {
     /// 0 means any free one [default: the first free one that the extension posts to]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+
+    /// Copy this source for each problem [default: template.* here, or `template` in your configuration]
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
 
     /// Stop after one problem, or one whole contest
     #[arg(long)]
@@ -37,6 +44,7 @@ pub fn execute(arguments: &Arguments, cli: &clap::Command) -> Status {
             port: arguments.port,
             once: arguments.once,
             commands: commands.chain(["help"]).collect(),
+            template: arguments.template.as_deref(),
             emit: &|news| reporter.on_heard(news),
             cancelled,
         })?;

@@ -15,9 +15,11 @@ mod merge;
 mod prompt;
 mod reports;
 mod run;
+mod settings;
 mod shared;
 mod shrink;
 mod stress;
+mod try_once;
 mod validate;
 mod watch;
 
@@ -50,6 +52,8 @@ struct Cli {
 enum Command {
     /// Judge every solution on every case (the default)
     Run(run::Arguments),
+    /// Run one solution once, on a file, a case, a pipe or what you type
+    Try(try_once::Arguments),
     /// Try generated inputs until a solution fails, then shrink and save that input
     Stress(stress::Arguments),
     /// Judge again on every save, and only what the save affects
@@ -102,6 +106,7 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Status {
     match command {
         Command::Run(arguments) => run::execute(&arguments),
+        Command::Try(arguments) => try_once::execute(&arguments),
         Command::Stress(arguments) => stress::execute(&arguments),
         Command::Watch(arguments) => watch::execute(&arguments),
         Command::Bench(arguments) => bench::execute(&arguments),
@@ -138,7 +143,7 @@ fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     while let Some(word) = words.get(at).and_then(|word| word.to_str()) {
         if at == 1 && ["-h", "--help", "-V", "--version", "help"].contains(&word) {
             return words;
-        } else if cli.find_subcommand(word).is_some() {
+        } else if cli.find_subcommand(word).is_some() && !is_older_target(word, &words[at + 1..]) {
             words[1..=at].rotate_right(1);
             return words;
         } else if !word.starts_with('-') || word == "--" {
@@ -148,6 +153,19 @@ fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     }
     words.insert(words.len().min(1), "run".into());
     words
+}
+
+/// Before there was a command `try`, that word alone could name a problem or a folder.
+fn is_older_target(word: &str, rest: &[OsString]) -> bool {
+    let has_no_target = rest
+        .first()
+        .is_none_or(|it| it.as_encoded_bytes().starts_with(b"-"));
+    let names_solution = rest.iter().any(|it| std::path::Path::new(it).is_file());
+    word == "try"
+        && has_no_target
+        && !names_solution
+        && (std::path::Path::new(word).exists()
+            || crate::problem::names_here().iter().any(|it| it == word))
 }
 
 #[cfg(test)]

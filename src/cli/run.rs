@@ -12,6 +12,7 @@ use crate::results::{Shard, Status};
 const EXAMPLES: &str = "\
 Examples:
   crosscheck                              everything in this workspace
+  crosscheck contests/                    each problem under a folder, on its own cases
   crosscheck run puyo-puyo -s bfs.rs      one solution of one problem
   crosscheck run a.cpp b.py --cases tests
   crosscheck run hello.zip                a Kattis or Polygon package";
@@ -34,9 +35,13 @@ pub struct Arguments {
     #[command(flatten)]
     statement: StatementFlag,
 
-    /// Show every case of a long table, and the failures that were expected
+    /// Show every case of a long table, the failures that were expected, and what passing runs wrote to stderr
     #[arg(short, long)]
     verbose: bool,
+
+    /// Among the many problems under a folder, judge those that have not changed too
+    #[arg(long)]
+    again: bool,
 
     /// Run the I-th of N parts of the cases; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N")]
@@ -47,6 +52,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.flags.extend(arguments.sanitize.flag());
     request.statement.clone_from(&arguments.statement.statement);
+    request.lists_all = arguments.shard.is_none();
     request.must_pass = arguments.must_pass;
     request.keeps_details = arguments.shard.is_some();
     request
@@ -61,6 +67,9 @@ pub fn execute(arguments: &Arguments) -> Status {
             let problems = arguments.sanitize.apply(problems);
             Ok(reporter.finish_run(&match arguments.shard {
                 Some(shard) => run::run_shard(session, &problems, shard)?,
+                None if problems.iter().any(|it| it.is_in_overview) => {
+                    run::overview(session, problems, arguments.again)?
+                }
                 None => run::run(session, &problems)?,
             }))
         },

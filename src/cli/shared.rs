@@ -2,24 +2,20 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::reports::Html;
-use crate::build::Judge;
+use super::settings::{Judging, Running};
 use crate::error::{Error, Result, UnlessCancelled};
 use crate::explain;
 use crate::jobs::run::{Needs, prepare};
-use crate::problem::{
-    self, Compare, Problem, Request, Rerun, Settings, parse_time_limit, parse_tolerance,
-};
+use crate::problem::{self, Problem, Request, Rerun};
 use crate::report::{Color, Format, Reporter};
 use crate::results::{Event, Report, Status};
 use crate::session::{self, Session};
 use crate::sys;
-use crate::units::{KB, parse_size, show_limit};
 
 #[derive(Args)]
 pub struct Shared {
@@ -39,37 +35,15 @@ pub struct Shared {
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
 
-    /// The solution to trust where there is no expected output
-    #[arg(long, value_name = "NAME")]
-    reference: Option<String>,
-
-    /// A program that accepts only legal inputs; an inferred spec learns its bounds from it
-    #[arg(long, value_name = "FILE")]
-    validator: Option<PathBuf>,
-
     /// Programs to run at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     jobs: Option<u16>,
 
-    /// CPU time for one run, such as 2s or 500ms
-    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    running: Running,
 
-    /// Memory for one run, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory_limit: Option<u64>,
-
-    /// Build and allow as this judge does: baekjoon, codeforces, atcoder, kattis or usaco
-    #[arg(long, value_name = "NAME", value_parser = Judge::named)]
-    judge: Option<&'static Judge>,
-
-    /// When two outputs are the same
-    #[arg(long, value_name = "HOW")]
-    compare: Option<Compare>,
-
-    /// Accept real numbers within this error, absolute or relative, such as 1e-6
-    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_hyphen_values = true)]
-    tolerance: Option<f64>,
+    #[command(flatten)]
+    judging: Judging,
 
     /// Exit with 2 if any run was skipped or had nothing to be compared with
     #[arg(long)]
@@ -159,49 +133,16 @@ pub fn names_an_input(word: &Path) -> bool {
 
 impl Shared {
     pub fn request(&self) -> Request {
-        let name_of = |compare: Compare| Some(compare.to_possible_value()?.get_name().to_owned());
-        let flags = [
-            (
-                "--cases",
-                self.cases.as_ref().map(|path| path.display().to_string()),
-            ),
-            ("--reference", self.reference.clone()),
-            (
-                "--validator",
-                (self.validator.as_ref()).map(|path| path.display().to_string()),
-            ),
-            ("--time-limit", self.time_limit.map(show_limit)),
-            (
-                "--memory-limit",
-                self.memory_limit
-                    .map(|bytes| format!("{}M", (bytes / KB) as f64 / 1024.0)),
-            ),
-            ("--judge", self.judge.map(|judge| judge.name.to_owned())),
-            ("--compare", self.compare.and_then(name_of)),
-            (
-                "--tolerance",
-                self.tolerance.map(|error| format!("{error:e}")),
-            ),
-        ];
-        let given = flags
-            .into_iter()
-            .filter_map(|(name, value)| Some(Rerun::flag(name, &value?)));
+        let folder = self.cases.iter();
+        let folder = folder.flat_map(|path| Rerun::flag("--cases", &path.to_string_lossy()));
         Request {
             targets: self.targets.clone(),
             solutions: self.solutions.clone(),
             cases: self.case.clone(),
             cases_folder: self.cases.clone(),
-            overrides: Settings {
-                time_limit: self.time_limit,
-                memory_limit: self.memory_limit,
-                judge: self.judge,
-                compare: self.compare,
-                tolerance: self.tolerance,
-                reference: self.reference.clone(),
-                validator: self.validator.clone(),
-                ..Settings::default()
-            },
-            flags: (given.flatten())
+            overrides: self.judging.settings().or(self.running.settings()),
+            flags: (folder.chain(self.running.flags()))
+                .chain(self.judging.flags())
                 .chain(self.no_sandbox.then(|| "--no-sandbox".to_owned()))
                 .collect(),
             ..Request::default()
@@ -217,6 +158,7 @@ impl Shared {
             no_explain: self.no_explain,
             verbose,
             keeps_details: request.keeps_details,
+            remembers_rejections: request.lists_all,
         }
     }
 
@@ -247,7 +189,9 @@ impl Shared {
                 self.session_settings(request, verbose),
                 &reporter,
                 |session| {
-                    for problem in &mut problems {
+                    // An overview prepares only those that have changed.
+                    let is_due = |it: &&mut Problem| !(it.is_in_overview && request.lists_all);
+                    for problem in problems.iter_mut().filter(is_due) {
                         if prepare(session, problem, needs)
                             .unless_cancelled()?
                             .is_none()

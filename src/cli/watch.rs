@@ -51,7 +51,7 @@ pub fn execute(arguments: &Arguments) -> Status {
     request.flags.extend(arguments.sanitize.flag());
     let status = arguments.inputs.apply(&mut request).and_then(|options| {
         request.reuse &= arguments.stress;
-        request.finds_statement &= arguments.stress;
+        request.makes_inputs &= arguments.stress;
         if request.statement.as_ref().is_some_and(|file| file == "-") {
             let error =
                 Error::new("`watch` reads the statement for each run, so it cannot use stdin");

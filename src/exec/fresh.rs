@@ -12,7 +12,7 @@ use crate::sys::{self, Bounds, Ending, Exit, Launch, Launcher, Setup, View};
 use crate::text::lossless;
 
 /// Enough to reach back over a JVM's longest stack trace.
-const STDERR_TAIL: u64 = 64 << 10;
+pub(super) const STDERR_TAIL: u64 = 64 << 10;
 
 /// Streams are files, not pipes: nothing can deadlock, and `mmap` on stdin works.
 pub(super) struct Fresh {
@@ -40,15 +40,25 @@ impl Fresh {
         bounds: Bounds,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Outcome> {
-        for name in files::input_names(task.program) {
-            files::give(self.launcher.scratch_for_input()?, &name, task.input)?;
-        }
-        self.begin(task, bounds, task.program.view.as_ref(), None)?;
+        self.give_input_files(task)?;
+        self.begin(task, bounds, task.program.view.as_ref(), [None; 3])?;
         let exit = self.launcher.finish(cancelled)?;
         let answer = files::answer_in(self.launcher.scratch(), task.program)?;
         let mut outcome = self.collect(task, exit)?;
         outcome.stdout = answer.unwrap_or(outcome.stdout);
         Ok(outcome)
+    }
+
+    pub fn give_input_files(&mut self, task: &Task) -> io::Result<()> {
+        for name in files::input_names(task.program) {
+            files::give(self.launcher.scratch_for_input()?, &name, task.input)?;
+        }
+        Ok(())
+    }
+
+    /// For a program whose stderr was a pipe: `collect` then finds these bytes there.
+    pub fn set_stderr(&mut self, bytes: &[u8]) -> io::Result<()> {
+        io::Write::write_all(&mut &*self.stderr, bytes)
     }
 
     /// Runs a program with its streams alone, until it ends or has plainly chosen stdin.
@@ -64,7 +74,7 @@ impl Fresh {
             task,
             bounds,
             task.program.view.as_ref().or(unconfined.as_ref()),
-            None,
+            [None; 3],
         )?;
         let has_read_stdin = || {
             (&self.stdin)
@@ -79,19 +89,19 @@ impl Fresh {
         self.collect(task, exit).map(|_| probe)
     }
 
-    /// Starts the program, on `pipes` as its stdin and stdout if they are given.
+    /// Starts the program. Each of `pipes` that is given replaces its stdin, stdout or stderr.
     pub fn begin(
         &mut self,
         task: &Task,
         bounds: Bounds,
         view: Option<&View>,
-        pipes: Option<[&File; 2]>,
+        pipes: [Option<&File>; 3],
     ) -> io::Result<()> {
         let own = [&self.stdin, &*self.stdout];
         for (stream, appends) in [(own[0], false), (own[1], false), (&*self.stderr, true)] {
             sys::set_appending(stream, appends)?;
         }
-        if pipes.is_none() {
+        if pipes[0].is_none() {
             task.input.write_over(&self.stdin)?;
             (&self.stdin).rewind()?;
         }
@@ -110,9 +120,9 @@ impl Fresh {
             channels: Vec::new(),
             bounds,
         };
-        let [stdin, stdout] = pipes.unwrap_or(own);
-        self.launcher
-            .begin(launch, view, &[stdin, stdout, &self.stderr])
+        let own = [own[0], own[1], &*self.stderr];
+        let streams = [0, 1, 2].map(|at| pipes[at].unwrap_or(own[at]));
+        self.launcher.begin(launch, view, &streams)
     }
 
     /// Gathers what a program that has ended left behind.

@@ -6,6 +6,7 @@ mod dialogue;
 pub mod fake;
 mod files;
 mod fresh;
+mod live;
 mod machine;
 mod observer;
 mod processes;
@@ -17,6 +18,7 @@ mod task;
 mod trace;
 
 pub use crate::sys::{Denial, Ending};
+pub use live::{Console, Typed};
 pub use machine::Machine;
 pub use observer::{Lines, Observer};
 pub use processes::ProcessRunner;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::fresh::Fresh;
+use super::live::{self, Console};
 use super::machine::Machine;
 use super::reuse::{Item, Reusable, Served, Workers};
 use super::runner::Runner;
@@ -103,6 +104,22 @@ impl ProcessRunner {
             outcome.denial = self.denial_behind(&outcome, task, shared, cancelled);
         }
         Ok(outcome)
+    }
+
+    /// Runs it once, and passes on what it prints as that comes.
+    pub fn run_live(
+        &mut self,
+        task: &Task,
+        console: &mut dyn Console,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Outcome> {
+        let bounds = bounds(task.limits, OVERRUN);
+        if !console.is_typing() {
+            self.learn_files(task, bounds, cancelled)?;
+        }
+        let fresh = started(&mut self.fresh, &self.machine, Confinement::Sandbox)?;
+        let outcome = live::run(fresh, task, bounds, console, cancelled).map_err(broken)?;
+        stop_if(outcome.ending == Ok(Ending::Cancelled)).map(|()| outcome)
     }
 
     /// Before a solution's first run, tries whether it looks for its input in a file.

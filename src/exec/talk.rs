@@ -243,7 +243,7 @@ fn begin(fresh: &mut Fresh, task: &Task, bounds: Bounds) -> io::Result<(File, Fi
         task,
         bounds,
         task.program.view.as_ref(),
-        Some([&stdin, &stdout]),
+        [Some(&stdin), Some(&stdout), None],
     )?;
     Ok((to, from))
 }

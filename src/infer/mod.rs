@@ -194,7 +194,7 @@ pub fn infer_if_needed(
     problem: &mut Problem,
     constraints: Option<&Pasted>,
 ) -> Result<Option<Inferred>> {
-    if problem.spec.is_some() || problem.generator.is_some() {
+    if problem.spec.is_some() || !problem.generators.is_empty() {
         return match constraints {
             None => Ok(None),
             Some(_) => Err(Error::new(format!(

@@ -11,5 +11,6 @@ pub mod run;
 pub mod searching;
 pub mod shrink;
 pub mod stress;
+pub mod try_once;
 pub mod validate;
 pub mod watch;

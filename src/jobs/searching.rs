@@ -145,6 +145,7 @@ fn report_on(
         seed: options.seed,
         warnings: problem.warnings.clone(),
         statement: problem.statement_use(),
+        found_by_name: problem.found_by_name.clone(),
         ..StressProblem::default()
     };
     let notices = report.unproven(session.settings.strict);
@@ -283,7 +284,7 @@ pub(super) fn source<'a>(
     options: &Options,
     report: &mut StressProblem,
 ) -> Cancellable<Option<Box<dyn Source + 'a>>> {
-    let Some(program) = &problem.generator else {
+    let Some(program) = problem.generators.first() else {
         report
             .errors
             .extend(spec.is_none().then(|| problem.no_inputs_found()));
@@ -296,13 +297,7 @@ pub(super) fn source<'a>(
         ));
         return Err(error.help("generate from the spec with --spec FILE").into());
     }
-    let built = GeneratorProgram::build(
-        session,
-        problem,
-        program,
-        options.seed,
-        &mut report.warnings,
-    )?;
+    let built = GeneratorProgram::build(session, problem, options.seed, &mut report.warnings)?;
     let built = built.map_err(|fault| report.failures.push(Failure::without_input(fault)));
     Ok(built.ok().map(|program| Box::new(program) as _))
 }

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::function;
 use super::protocol::{self, Finding, Role, Validity};
 use crate::blob::Blob;
 use crate::build::Program;
@@ -12,12 +14,16 @@ use crate::exec::{Item, Outcome, Peer, Queue, Reusable, Runner, Task};
 use crate::problem::{Input, JuryProgram, Problem};
 use crate::sync::lock;
 
+const NONSENSE: &str = "?! -987654321 ?!\n";
+
 pub struct Jury<'a> {
     pub problem: &'a Problem,
     checkers: Vec<Built<'a>>,
     interactor: Option<Built<'a>>,
     validators: Vec<Built<'a>>,
     checking_time: Mutex<Duration>,
+    /// A checker that was found by its name has shown that it does not accept everything.
+    has_rejected: AtomicBool,
 }
 
 type Built<'a> = (&'a JuryProgram, Reusable);
@@ -34,10 +40,16 @@ impl<'a> Jury<'a> {
             interactor: jury.interactor.as_ref().and_then(|_| built.next()),
             validators: built.collect(),
             checking_time: Mutex::default(),
+            has_rejected: AtomicBool::new(false),
         }
     }
 
-    /// How long the checkers have run, on all threads together.
+    /// How often a fresh process has shown that a checker's worker cannot be trusted.
+    pub fn contradictions(&self) -> u32 {
+        self.checkers.iter().map(|it| it.1.contradictions()).sum()
+    }
+
+    /// How long the checkers that start anew each time have run, on all threads together.
     pub fn checking_time(&self) -> Duration {
         *lock(&self.checking_time)
     }
@@ -94,24 +106,51 @@ impl<'a> Jury<'a> {
         cancelled: IsCancelled,
     ) -> Cancellable<Finding> {
         let mut finding = Finding::Broken("there is no checker".to_owned());
-        let options = input.options(self.problem);
-        for (it, program) in &self.checkers {
-            let call = protocol::call(
-                Role::Checker,
-                it.protocol,
-                options,
-                &input.text,
-                Some(answer),
-                Some(output),
-            );
-            let outcome = runner.run(&call.task(program), cancelled)?;
-            *lock(&self.checking_time) += outcome.wall;
-            finding = protocol::finding(Role::Checker, it, &outcome);
+        for checker in &self.checkers {
+            finding = self.ask(checker, runner, input, [answer, output], cancelled)?;
             if !matches!(finding, Finding::Accepted { .. }) {
                 break;
             }
+            // A file of that name may be anything, such as a script that always exits with 0.
+            if checker.0.is_found && !self.has_rejected.load(Relaxed) {
+                let texts = [answer, &Blob::from(NONSENSE)];
+                if let Finding::Accepted { .. } =
+                    self.ask(checker, runner, input, texts, cancelled)?
+                {
+                    return Ok(Finding::Broken(format!(
+                        "{} accepts even nonsense, so it may be no checker; if it is one, name it with --checker, and if not, rename it",
+                        checker.0.name
+                    )));
+                }
+                self.has_rejected.store(true, Relaxed);
+            }
         }
         Ok(finding)
+    }
+
+    fn ask(
+        &self,
+        (it, program): &Built,
+        runner: &mut dyn Runner,
+        input: &Input,
+        [answer, output]: [&Blob; 2],
+        cancelled: IsCancelled,
+    ) -> Cancellable<Finding> {
+        if it.is_function() {
+            let texts = [&input.text, output, answer];
+            return function::check((it, program), runner, texts, cancelled);
+        }
+        let call = protocol::call(
+            Role::Checker,
+            it.protocol,
+            input.options(self.problem),
+            &input.text,
+            Some(answer),
+            Some(output),
+        );
+        let outcome = runner.run(&call.task(program), cancelled)?;
+        *lock(&self.checking_time) += outcome.wall;
+        Ok(protocol::finding(Role::Checker, it, &outcome))
     }
 
     pub fn validity(

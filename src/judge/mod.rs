@@ -5,6 +5,7 @@ mod compare;
 mod comparer;
 mod ending;
 mod evidence;
+mod function;
 mod interaction;
 mod jury;
 mod protocol;

@@ -22,6 +22,8 @@ const KATTIS_FILES: [&str; 6] = [
     "feedback/score_multiplier.txt",
     "feedback/nextpass.in",
 ];
+const ASSERTS_REJECT: &str = "; a failed assert means WA only in a checker that just defines \
+    `check(input, output, answer)`";
 const LONGEST_MESSAGE: usize = 400;
 
 static NOTHING: LazyLock<Blob> = LazyLock::new(Blob::empty);
@@ -206,6 +208,9 @@ pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> F
                 },
             }
         }
+        (_, 1) if role == Role::Checker && message.starts_with("AssertionError") => {
+            Finding::Crashed(blame("crashed") + ASSERTS_REJECT)
+        }
         (_, 1 | 2) if has_trace(outcome) => Finding::Crashed(blame("crashed")),
         (true, 43) | (false, 1 | 2 | 4 | 8) => rejected(),
         (false, 3) => {
@@ -256,7 +261,7 @@ pub(super) fn validity(program: &JuryProgram, outcome: &Outcome) -> Validity {
 }
 
 /// An error says how it ended instead.
-fn exit_code(program: &JuryProgram, outcome: &Outcome) -> Result<i32, String> {
+pub(super) fn exit_code(program: &JuryProgram, outcome: &Outcome) -> Result<i32, String> {
     match outcome.ending {
         Ok(Ending::Code(code)) if !outcome.heap_exhausted => Ok(code),
         _ => {
@@ -281,7 +286,7 @@ fn has_trace(outcome: &Outcome) -> bool {
 }
 
 /// The line that says most: of stderr, or else of stdout, where simple checkers print.
-fn words_of(outcome: &Outcome) -> String {
+pub(super) fn words_of(outcome: &Outcome) -> String {
     let lines = || {
         outcome
             .stderr
@@ -310,7 +315,7 @@ fn one_line(text: &str) -> String {
     lines.join("; ").chars().take(LONGEST_MESSAGE).collect()
 }
 
-fn with_words(lead: String, words: &str) -> String {
+pub(super) fn with_words(lead: String, words: &str) -> String {
     if words.is_empty() {
         lead
     } else {

@@ -1,8 +1,10 @@
-//! Chooses where a problem's cases come from: `--cases`, its own folder, or else CPH.
+//! Chooses where a problem's cases come from: `--cases`, its own folder, or an editor's files.
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{self, Case, Place, annex_of, is_zip};
+use super::cases::{self, Case, Place, Suite, annex_of, is_zip};
+use super::loose::Part;
+use super::settings::Settings;
 use super::targets::Selection;
 use crate::error::{Error, IoContext, Result};
 use crate::text::show_path;
@@ -15,6 +17,8 @@ pub(super) struct CaseSet {
     pub is_given: bool,
     /// Where they were looked for.
     pub searched: String,
+    /// What the file that holds them says of the problem.
+    pub settings: Settings,
 }
 
 impl CaseSet {
@@ -35,8 +39,11 @@ impl CaseSet {
             folder: None,
             is_given: false,
             searched: location.describe_case_search(),
+            settings: Settings::default(),
         };
-        if location.solutions.is_none()
+        if let Some(part) = &location.part {
+            own.add_part(part, &selection.paths, warnings)?;
+        } else if location.solutions.is_none()
             && selection.package.is_none()
             && own.cases.iter().all(Case::was_found)
             && let Some((source, tests)) = cases::cph_beside(&selection.paths, warnings)?
@@ -46,6 +53,42 @@ impl CaseSet {
             own.folder = Some(annex);
         }
         Ok(own)
+    }
+
+    /// Puts the cases of a problem that shares its folder before those that were saved for it.
+    fn add_part(
+        &mut self,
+        part: &Part,
+        named: &[PathBuf],
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut cases = part.cases.clone();
+        warnings.extend_from_slice(&part.warnings);
+        if let Some(source) = &part.cph {
+            let others = named
+                .iter()
+                .filter(|it| it.file_stem() != source.file_stem());
+            let sources = Vec::from_iter([source].into_iter().chain(others).cloned());
+            cases.extend(
+                cases::cph_beside(&sources, warnings)?
+                    .into_iter()
+                    .flat_map(|it| it.1),
+            );
+        }
+        if let Some(file) = &part.suite {
+            let suite = Suite::read(file)?;
+            (self.settings.time_limit, self.settings.tolerance) =
+                (suite.time_limit, suite.tolerance);
+            cases.splice(..0, suite.cases);
+        }
+        let is_taken = |case: &&Case| cases.iter().any(|other| other.name == case.name);
+        if let Some(twin) = self.cases.iter().find(is_taken) {
+            let file = show_path(twin.input.path());
+            let error = Error::new(format!("{file} has the name of another case"));
+            return Err(error.help("remove or rename it"));
+        }
+        self.cases.splice(..0, cases);
+        Ok(())
     }
 
     fn given(given: PathBuf, warnings: &mut Vec<String>) -> Result<Self> {
@@ -69,6 +112,7 @@ impl CaseSet {
             folder: Some(folder),
             is_given: true,
             searched,
+            settings: Settings::default(),
         })
     }
 }

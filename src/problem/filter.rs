@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Problem, Solution};
+use super::{Case, Problem, Solution};
 use crate::error::{Error, Result};
-use crate::text::suggest;
+use crate::text::{list, suggest};
 
 /// Something with a name, and the file behind it.
 pub(super) struct Candidate<'a> {
@@ -17,6 +17,15 @@ impl<'a> From<&'a Solution> for Candidate<'a> {
         Self {
             name: &solution.name,
             path: &solution.source.path,
+        }
+    }
+}
+
+impl<'a> From<&'a Case> for Candidate<'a> {
+    fn from(case: &'a Case) -> Self {
+        Self {
+            name: &case.name,
+            path: case.input.path(),
         }
     }
 }
@@ -41,6 +50,11 @@ pub(super) fn matching(pattern: &str, candidates: &[Candidate]) -> Vec<usize> {
             last,
             &format!("{bare}{ending}"),
             &format!("{last}{ending}"),
+            &candidate
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
         ];
         let fits = |name: &&str| *name == pattern || glob.as_ref().is_some_and(|g| g.matches(name));
         spellings.iter().any(fits)
@@ -89,10 +103,7 @@ impl<'a> Filter<'a> {
 
     /// Applies `-c`. Returns false if no case of this problem is left.
     pub fn choose_cases(&mut self, problem: &mut Problem) -> bool {
-        let candidates = problem.cases.iter().map(|case| Candidate {
-            name: &case.name,
-            path: case.input.path(),
-        });
+        let candidates = problem.cases.iter().map(Candidate::from);
         let Some(picked) = self.apply(&Vec::from_iter(candidates)) else {
             return true;
         };
@@ -131,6 +142,29 @@ impl<'a> Filter<'a> {
                 Err(error.help(suggest(pattern, &self.seen)))
             }
             None => Ok(()),
+        }
+    }
+}
+
+impl Problem {
+    /// The one case that `name` matches, as for `-c`.
+    pub fn case_named(&self, name: &str) -> Result<&Case> {
+        let candidates = Vec::from_iter(self.cases.iter().map(Candidate::from));
+        let names = |all: &[usize]| Vec::from_iter(all.iter().map(|&it| &self.cases[it].name));
+        match matching(name, &candidates)[..] {
+            [only] => Ok(&self.cases[only]),
+            [] => {
+                let error =
+                    Error::new(format!("`{name}` is no file, and no case of {}", self.name));
+                Err(error.help(suggest(
+                    name,
+                    &Vec::from_iter(candidates.iter().map(|it| it.name)),
+                )))
+            }
+            ref several => {
+                let error = Error::new(format!("`{name}` fits several cases"));
+                Err(error.help(format!("name one of {}", list(&names(several), 8))))
+            }
         }
     }
 }

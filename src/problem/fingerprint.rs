@@ -3,7 +3,6 @@
 use std::fmt::Debug;
 
 use super::{Case, Problem};
-use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::results::LimitOrigin;
 
@@ -38,13 +37,9 @@ impl Fingerprint {
         ));
         self.add((problem.online_judge, problem.has_all_cases));
         self.add(problem.spec.as_ref().map(|file| file.spec.text()));
-        self.add(
-            problem
-                .generator
-                .as_ref()
-                .map(Source::identity)
-                .transpose()?,
-        );
+        for generator in &problem.generators {
+            self.add(generator.identity()?);
+        }
         if let Some(file) = &problem.statement {
             self.add(&file.statement);
         }

@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::nearby::{Nearby, Role};
+use super::request::Request;
 use super::settings::read_text;
 use super::solutions;
-use super::walk::files_in;
 use super::workspace::{Location, SPEC_FILE};
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
 use crate::spec::{Spec, SpecError};
 use crate::text::{show_path, suggest};
-
-/// The names under which a generator beside the cases needs no setting.
-const GENERATOR_NAMES: [&str; 2] = ["gen", "generator"];
 
 #[derive(Clone, Debug)]
 pub struct SpecFile {
@@ -64,49 +62,48 @@ pub(super) struct Inputs {
     pub programs: Vec<Source>,
 }
 
-/// The files that flags and settings name.
-pub(super) struct Named<'a> {
-    pub spec_flag: Option<&'a Path>,
-    pub generator_flag: Option<&'a Path>,
-    pub generator_setting: Option<&'a Path>,
-}
-
 impl Inputs {
     /// A flag overrides a setting, and a setting overrides a file that is found by its name.
+    /// `set` is the program that the settings name, and `Some(None)` if they ask for none.
     pub fn find(
-        named: &Named,
-        location: &Location,
+        request: &Request,
+        set: Option<Option<Source>>,
         homes: &[&Path],
+        nearby: &mut Nearby,
         languages: &Languages,
     ) -> Result<Self> {
         let mut own = homes.iter().map(|home| home.join(SPEC_FILE));
-        let spec = (named.spec_flag.map(Path::to_owned))
-            .or_else(|| own.find(|file| file.symlink_metadata().is_ok()));
+        let spec = (request.spec.clone())
+            .or_else(|| own.find(|file| file.symlink_metadata().is_ok()))
+            .or_else(|| nearby.spec().map(Path::to_owned));
         let spec = spec.as_deref().map(SpecFile::read).transpose()?;
-        let flagged =
-            (named.generator_flag).map(|file| flagged_program("generator", file, languages));
+        let flag = request.overrides.generator.as_deref();
+        let flagged = flag.filter(|file| *file != "");
+        let flagged = flagged.map(|file| flagged_program(Role::Generator, file, languages));
         let flagged = flagged.transpose()?;
-        let set = (named
-            .generator_setting
-            .map(|name| set_program("generator", name, location, homes, languages)))
-        .transpose()?;
-        let found = found_generator(homes, languages);
+        let found = nearby.program(Role::Generator, languages);
+        let programs = flagged.iter().chain(set.iter().flatten()).chain(&found);
+        let programs = programs.cloned().collect();
+        let generator = match set {
+            _ if flag.is_some() || request.spec.is_some() => flagged,
+            Some(set) => set,
+            None if spec.is_some() => None,
+            None if !request.makes_inputs => found,
+            None => {
+                nearby.warn_of_unclaimed(Role::Spec);
+                nearby.take(Role::Generator, languages)
+            }
+        };
         Ok(Self {
-            programs: [&flagged, &set, &found]
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect(),
-            generator: flagged
-                .or(set.filter(|_| named.spec_flag.is_none()))
-                .or(found.filter(|_| spec.is_none())),
             spec,
+            generator,
+            programs,
         })
     }
 }
 
 /// The program that a flag names, starting from the current folder.
-pub(super) fn flagged_program(role: &str, file: &Path, languages: &Languages) -> Result<Source> {
+pub(super) fn flagged_program(role: Role, file: &Path, languages: &Languages) -> Result<Source> {
     let found = file.canonicalize();
     solutions::own_source(
         &found.or_cannot(&format!("find the {role}"), file)?,
@@ -116,7 +113,7 @@ pub(super) fn flagged_program(role: &str, file: &Path, languages: &Languages) ->
 
 /// The program that the setting `role` names.
 pub(super) fn set_program(
-    role: &str,
+    role: Role,
     name: &Path,
     location: &Location,
     homes: &[&Path],
@@ -141,19 +138,4 @@ pub(super) fn set_program(
             Err(error.help(format!("add the file, or correct `{role}` in the settings")))
         }
     }
-}
-
-fn found_generator(homes: &[&Path], languages: &Languages) -> Option<Source> {
-    let is_generator = |file: &PathBuf| {
-        GENERATOR_NAMES
-            .iter()
-            .any(|name| file.file_stem() == Some(name.as_ref()))
-    };
-    let files = homes
-        .iter()
-        .flat_map(|home| files_in(home))
-        .filter(is_generator);
-    let sources = files.filter_map(|file| solutions::source(&file, languages).ok());
-    // A source is preferred to the binary that the user once compiled from it.
-    sources.min_by_key(|source| (source.language.is_executable(), source.path.clone()))
 }

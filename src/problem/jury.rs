@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Rule;
+use super::nearby::Role;
 use super::settings::{Protocol, Settings};
+use super::{Rule, function_checker};
 use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -18,6 +19,8 @@ pub struct JuryProgram {
     pub source: Source,
     pub protocol: Protocol,
     pub limits: Limits,
+    /// Only its file's name says that it has this role.
+    pub is_found: bool,
 }
 
 impl JuryProgram {
@@ -27,6 +30,7 @@ impl JuryProgram {
             name,
             source,
             protocol,
+            is_found: false,
             limits: Limits {
                 time: (time_limit * 2).max(Duration::from_secs(5)),
                 memory: 2 * GB,
@@ -36,6 +40,16 @@ impl JuryProgram {
                 counts_stderr: false,
             },
         }
+    }
+
+    /// A checker that only defines `check` gets the code that calls it.
+    fn into_checker(mut self) -> Result<Self> {
+        self.source.ending = function_checker::ending_of(&self.source)?;
+        Ok(self)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.source.ending.is_some()
     }
 }
 
@@ -51,34 +65,50 @@ pub struct JuryPrograms {
 }
 
 impl JuryPrograms {
-    /// Loads the programs that the settings name. A built-in checker replaces `rule` instead.
+    /// Loads the programs that the settings name, or else those that `found` gives. A built-in
+    /// checker replaces `rule` instead. An empty name means none.
     pub(super) fn from_settings(
         settings: &Settings,
         rule: &mut Rule,
-        find: impl Fn(&str, &Path) -> Result<Source>,
+        named: impl Fn(Role, &Path) -> Result<Source>,
+        mut found: impl FnMut(Role) -> Option<Source>,
     ) -> Result<Self> {
         let (protocol, time) = (
             settings.protocol.unwrap_or_default(),
             settings.limits().time,
         );
-        let member = |role: &str, name: &Path| {
-            find(role, name)
-                .map(|source| JuryProgram::new(show_path(&source.path), source, protocol, time))
+        let of = |source: Source| JuryProgram::new(show_path(&source.path), source, protocol, time);
+        let mut member = |role: Role, name: Option<&Path>| match name {
+            Some(name) if name == "" => Ok(None),
+            Some(name) => named(role, name).map(|source| Some(of(source))),
+            None => Ok(found(role).map(|source| JuryProgram {
+                is_found: true,
+                ..of(source)
+            })),
         };
-        let mut jury = Self::default();
-        if let Some(name) = &settings.checker {
-            if settings.compare.is_some()
-                || settings.tolerance.is_some()
-                || settings.ignore_case.is_some()
-            {
-                let error = Error::new(format!(
-                    "the checker {name} decides which outputs are right"
-                ));
-                return Err(error
-                    .help("leave out `compare`, `tolerance` and `ignore_case`, or the checker"));
-            }
-            match (member("checker", name.as_ref()), Rule::of_checker(name)) {
-                (Ok(own), _) => jury.checkers.push(own),
+        let mut jury = Self {
+            interactor: member(Role::Interactor, settings.interactor.as_deref())?,
+            validators: Vec::from_iter(member(Role::Validator, settings.validator.as_deref())?),
+            ..Self::default()
+        };
+        let name = settings.checker.as_deref();
+        if let Some(name) = name.filter(|name| !name.is_empty() && settings.has_rule()) {
+            let error = Error::new(format!(
+                "the checker {name} decides which outputs are right"
+            ));
+            return Err(
+                error.help("leave out `compare`, `tolerance` and `ignore_case`, or the checker")
+            );
+        }
+        let is_decided =
+            settings.has_rule() || (jury.is_interactive() && protocol == Protocol::Kattis);
+        if name.is_some() || !is_decided {
+            let own = member(Role::Checker, name.map(Path::new));
+            let name = name.unwrap_or_default();
+            match (own, Rule::of_checker(name)) {
+                (Ok(own), _) => jury
+                    .checkers
+                    .extend(own.map(JuryProgram::into_checker).transpose()?),
                 (Err(_), Some(built_in)) => *rule = built_in,
                 (Err(error), None) if name.contains(['.', '/']) => return Err(error),
                 (Err(error), None) => {
@@ -89,19 +119,10 @@ impl JuryPrograms {
                 }
             }
         }
-        jury.interactor = (settings
-            .interactor
-            .as_ref()
-            .map(|name| member("interactor", name)))
-        .transpose()?;
-        jury.validators.extend(
-            (settings
-                .validator
-                .as_ref()
-                .map(|name| member("validator", name)))
-            .transpose()?,
-        );
-        if jury.interactor.is_some() && protocol == Protocol::Kattis && settings.checker.is_some() {
+        if jury.interactor.is_some()
+            && protocol == Protocol::Kattis
+            && name.is_some_and(|it| !it.is_empty())
+        {
             let error = Error::new("in the Kattis protocol, the interactor gives the verdict");
             return Err(error.help("leave out `checker`"));
         }

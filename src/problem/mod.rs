@@ -1,14 +1,19 @@
 //! Turns targets, folders and settings into one model: the `Problem`.
 
+mod aliases;
+mod assemble;
 mod case_set;
 mod cases;
 mod expectation;
 mod filter;
 mod fingerprint;
+mod function_checker;
 mod input;
 mod input_files;
 mod jury;
 mod load;
+mod loose;
+mod nearby;
 mod package;
 mod request;
 mod rerun;
@@ -26,6 +31,7 @@ mod walk;
 mod workspace;
 mod workspace_root;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,7 +45,8 @@ pub use fingerprint::Fingerprint;
 pub use input::{Input, Origin};
 pub use input_files::SpecFile;
 pub use jury::{CaseOptions, JuryProgram, JuryPrograms};
-pub use load::{languages_here, load, load_target_problem};
+pub use load::{Destination, languages_here, load, load_target_problem, names_here};
+pub use loose::is_label;
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
 pub use request::Request;
 pub use rerun::Rerun;
@@ -80,7 +87,7 @@ impl ByModel {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
     /// Where the cases are, or would be. For those in a zip or from CPH, a folder beside them.
@@ -104,13 +111,19 @@ pub struct Problem {
     pub readable: Vec<PathBuf>,
     /// The name of the solution to trust.
     pub reference: Option<String>,
-    /// If there is one, it makes new inputs, and the spec only checks and shrinks them.
-    pub generator: Option<Source>,
+    /// If there are any, they make new inputs, and the spec only checks and shrinks them.
+    pub generators: Vec<Source>,
+    /// The file that was taken for each role, such as "checker", because of its name.
+    pub found_by_name: BTreeMap<String, String>,
     pub spec: Option<SpecFile>,
     pub statement: Option<StatementFile>,
     pub by_model: ByModel,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,
+    /// It is one of several that were discovered under a folder.
+    pub is_in_overview: bool,
+    /// Why it could not be loaded. It then has nothing but its name.
+    pub passed_over: Option<String>,
     /// Where cases and solutions were looked for, to say so if there are none.
     pub searched_for_cases: String,
     pub searched_for_solutions: String,
@@ -132,7 +145,7 @@ impl Problem {
         let solutions = self.solutions.iter_mut().chain(&mut self.unselected);
         let sources = (solutions.map(|solution| &mut solution.source))
             .chain(jury.map(|member| &mut member.source))
-            .chain(&mut self.generator);
+            .chain(&mut self.generators);
         sources.for_each(|source| source.include.extend_from_slice(folders));
         self
     }

@@ -38,11 +38,11 @@ impl Rerun {
 
     /// The command that runs every solution on one case.
     pub fn one_case(&self, name: &str) -> String {
-        let all = Self {
-            solution_count: 0,
-            ..self.clone()
-        };
-        all.command("run", &[], &Self::flag("-c", name))
+        self.command("run", &[], &Self::flag("-c", name))
+    }
+
+    pub fn all_cases(&self) -> String {
+        self.command("run", &[], &[])
     }
 
     /// Spares a rerun from deriving the limit again, and perhaps differently.

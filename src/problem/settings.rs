@@ -64,11 +64,62 @@ pub struct Settings {
     pub readable: Vec<Spanned<PathBuf>>,
     pub pass_env: Vec<Spanned<String>>,
     pub language: BTreeMap<Spanned<String>, LanguageSettings>,
+    /// Each is `NAME` or `NAME=VALUE`, and is defined in the solutions.
+    pub define: Vec<Spanned<Define>>,
+    /// The language for the files that it can read, and for those in no known one.
+    pub lang: Option<String>,
+    /// Another name for the problem. The sources of that name at the top of the workspace solve it.
+    pub alias: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Define(String);
+
+impl TryFrom<String> for Define {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text.split('=').next().unwrap_or_default();
+        let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        match is_name && !text.contains(['\0', '{', '}']) {
+            true => Ok(Self(text)),
+            false => Err(format!(
+                "`{text}` cannot be defined; write a name such as LOCAL, or MOD=7"
+            )),
+        }
+    }
 }
 
 impl Settings {
-    /// The defaults and languages of the workspace at `root`.
-    pub(super) fn of_workspace(root: &Path) -> Result<(Self, Languages)> {
+    /// One `KEY=VALUE` of the command line. A value that is no TOML, or does not fit as such, is text.
+    pub fn of_flag(flag: &str) -> Result<Self> {
+        let Some((key, value)) = flag.split_once('=') else {
+            let error = Error::new("no value is given");
+            return Err(error.help("write it like --set protocol=kattis"));
+        };
+        let quoted = toml::Value::String(value.to_owned());
+        let spellings = [value.to_owned(), quoted.to_string(), format!("[{quoted}]")];
+        let [as_typed, as_text, as_list] = spellings.map(|value| {
+            let text = format!("{key} = {value}");
+            toml::from_str::<Self>(&text).map(|settings| (settings, text))
+        });
+        let read = as_typed.or(as_text.or_else(|fault| as_list.map_err(|_| fault)));
+        let (settings, text) = read.map_err(|fault| explained(fault.message()))?;
+        let mut settings = settings.with_include_found("./--set".as_ref(), &text)?;
+        for path in settings.readable.iter_mut().map(Spanned::get_mut) {
+            *path = std::path::absolute(resolved(path, ".".as_ref())).or_cannot("use", path)?;
+        }
+        Ok(settings)
+    }
+
+    pub(super) fn defines(&self) -> Vec<String> {
+        Vec::from_iter(self.define.iter().map(|it| it.get_ref().0.clone()))
+    }
+
+    /// The defaults of the workspace at `root`, and its languages as the `flags` change them.
+    pub(super) fn of_workspace(root: &Path, flags: &Self) -> Result<(Self, Languages)> {
         let file = root.join(WORKSPACE_FILE);
         let (settings, text) = Self::read(&file)?;
         let mut languages = Languages::built_in(root);
@@ -84,7 +135,14 @@ impl Settings {
                     "list whole names, and set their values in your shell: pass_env = [\"GOGC\"]",
                 ));
         }
-        languages.pass_env(settings.pass_env.iter().map(Spanned::get_ref));
+        for (name, changes) in &flags.language {
+            (languages.configure(name.get_ref(), changes)).map_err(Error::new)?;
+        }
+        languages.pass_env((settings.pass_env.iter().chain(&flags.pass_env)).map(Spanned::get_ref));
+        if let Some(name) = flags.lang.as_ref().or(settings.lang.as_ref()) {
+            let unknown = Error::new(format!("`{name}` is no known language"));
+            languages.choose(name).map_err(|help| unknown.help(help))?;
+        }
         Ok((settings, languages))
     }
 
@@ -100,7 +158,13 @@ impl Settings {
             .iter()
             .map(|path| ("`readable` is", path.span()));
         let passed = (settings.pass_env.iter()).map(|name| ("`pass_env` is", name.span()));
-        match language.chain(readable).chain(passed).next() {
+        let defined = (settings.define.iter()).map(|name| ("`define` is", name.span()));
+        let chosen = (settings.lang.iter()).map(|_| {
+            let start = text.find("lang").unwrap_or(0);
+            ("`lang` is", start..start + "lang".len())
+        });
+        let others = passed.chain(defined).chain(chosen);
+        match language.chain(readable).chain(others).next() {
             Some((what, span)) => Err(Error::new(format!("{what} set for a whole workspace"))
                 .at(file, &text, span)
                 .help(format!("move this to {WORKSPACE_FILE}"))),
@@ -138,8 +202,9 @@ impl Settings {
         Ok(self)
     }
 
-    pub(super) fn or(self, mut below: Self) -> Self {
-        if self.checker.is_some() {
+    pub fn or(self, mut below: Self) -> Self {
+        below.language.extend(self.language);
+        if self.checker.as_ref().is_some_and(|name| !name.is_empty()) {
             (below.compare, below.ignore_case, below.tolerance) = (None, None, None);
         }
         Self {
@@ -160,10 +225,18 @@ impl Settings {
             output_file: self.output_file.or(below.output_file),
             written_include: Vec::new(),
             include: [self.include, below.include].concat(),
-            readable: below.readable,
-            pass_env: below.pass_env,
+            readable: [self.readable, below.readable].concat(),
+            pass_env: [self.pass_env, below.pass_env].concat(),
             language: below.language,
+            define: [below.define, self.define].concat(),
+            lang: self.lang.or(below.lang),
+            alias: self.alias.or(below.alias),
         }
+    }
+
+    /// Whether they say when two outputs are the same.
+    pub(super) fn has_rule(&self) -> bool {
+        self.compare.is_some() || self.tolerance.is_some() || self.ignore_case.is_some()
     }
 
     pub(super) fn readable(&self, root: &Path) -> Result<Vec<PathBuf>> {
@@ -208,7 +281,7 @@ impl Settings {
 }
 
 /// A path from a settings file in `folder`.
-fn resolved(written: &Path, folder: &Path) -> PathBuf {
+pub(super) fn resolved(written: &Path, folder: &Path) -> PathBuf {
     match (written.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(written),

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::filter::{Candidate, matching};
+use super::nearby::stem_of;
+use super::settings::Settings;
 use super::targets::Selection;
-use super::walk::{files_in, files_under, name_under};
+use super::walk::{files_in, files_under, name_under, subfolders};
 use super::workspace::Location;
 use super::{Expectation, Solution, solutions, unjudged};
-use crate::build::{Judge, Languages, Source};
+use crate::build::{Languages, Source};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::text::{list, show_path, suggest};
@@ -58,6 +60,10 @@ impl SolutionSet {
             unrunnable,
             targets: Vec::from_iter(selection.address.clone()),
         };
+        if selection.is_discovered && !selection.is_whole {
+            solution_set.add_discovered(selection, languages, warnings);
+            return Ok(solution_set);
+        }
         let mut plain_folders = Vec::new();
         for path in &selection.paths {
             let is_home = location.home.as_ref() == Some(path);
@@ -69,6 +75,14 @@ impl SolutionSet {
             };
             if is_one || !path.is_dir() {
                 solution_set.add_file(path, location, languages)?;
+            } else if !location.holds_solution(path)
+                && !(is_home && location.has_cases())
+                && !files_in(path).any(|file| languages.is_source(&file) && is_no_tool(&file))
+            {
+                solution_set.add_class(path, &is_no_tool, languages, warnings)?;
+                if selection.paths.len() > 1 {
+                    solution_set.name_by_folder(path, path.parent().unwrap_or(path));
+                }
             } else if !location.holds_solution(path) {
                 // In a plain folder, an executable is most likely a build of a source beside it.
                 let is_source = |f: &PathBuf| languages.is_source(f);
@@ -85,7 +99,12 @@ impl SolutionSet {
                 plain_folders.push((path, is_home && location.has_cases()));
             }
         }
+        let is_sibling = |it: &PathBuf| it.is_dir() && it.parent() == selection.paths[0].parent();
+        let is_class = selection.paths.len() > 1 && selection.paths.iter().all(is_sibling);
         for (folder, has_cases) in plain_folders {
+            if is_class {
+                solution_set.name_by_folder(folder, folder.parent().unwrap_or(folder));
+            }
             let is_known = |path: &Path| {
                 let mut sources = solution_set.selected.iter().map(|it| &it.source.path);
                 !is_no_tool(&path.to_owned()) || sources.any(|source| source == path)
@@ -94,6 +113,76 @@ impl SolutionSet {
             solution_set.unrunnable.extend(unjudged);
         }
         Ok(solution_set)
+    }
+
+    fn add_discovered(
+        &mut self,
+        selection: &Selection,
+        languages: &Languages,
+        warnings: &mut Vec<String>,
+    ) {
+        let paths = &selection.paths;
+        let Some(folder) = paths.first().and_then(|first| first.parent()) else {
+            return;
+        };
+        self.selected = solutions::among(paths.clone(), folder, languages, warnings);
+        self.targets = Vec::from_iter(self.selected.iter().map(|it| show_path(&it.source.path)));
+    }
+
+    /// Adds the solutions in a folder that has only folders, one for each student.
+    fn add_class(
+        &mut self,
+        class: &Path,
+        is_no_tool: &dyn Fn(&PathBuf) -> bool,
+        languages: &Languages,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut folders = subfolders(class);
+        let mut apart = Vec::from_iter(folders.iter().filter(|it| unjudged::is_side_folder(it)));
+        apart.retain(|name| !solutions::is_one_solution(&class.join(name), false, languages));
+        let apart = Vec::from_iter(apart.into_iter().map(|name| class.join(name)));
+        let mut files = files_under(class, &apart)?;
+        files.retain(is_no_tool);
+        let mut files = solutions::with_folders(files, class, languages);
+        // An executable is most likely a build of a source beside it.
+        files.retain(|file| languages.of(file).is_none_or(|it| !it.is_executable()));
+        (self.unrunnable).extend(unjudged::among_solutions(&files, class, languages, |_| {
+            true
+        }));
+        for solution in solutions::among(files, class, languages, warnings) {
+            self.add(solution);
+        }
+        folders.retain(|name| !solutions::is_verdict_folder(name));
+        for name in folders {
+            self.name_by_folder(&class.join(name), class);
+        }
+        self.targets.push(show_path(class));
+        Ok(())
+    }
+
+    /// Names a folder's only solution after the folder, and several by their paths under `top`.
+    fn name_by_folder(&mut self, folder: &Path, top: &Path) {
+        let is_own = |it: &&mut Solution| it.source.path.starts_with(folder) && it.is_meant_right();
+        let mut own = Vec::from_iter(self.selected.iter_mut().filter(is_own));
+        match &mut own[..] {
+            [only] => only.name = name_under(top, folder),
+            all => (all.iter_mut()).for_each(|it| it.name = name_under(top, &it.source.path)),
+        }
+    }
+
+    /// Adds a solution that runs only where it is needed for comparison. Gives its name, if it is new.
+    pub fn add_unselected(
+        &mut self,
+        path: &Path,
+        location: &Location,
+        languages: &Languages,
+    ) -> Result<Option<String>> {
+        let known = self.selected.len();
+        self.add_file(path, location, languages)?;
+        let added = self.selected.drain(known..).next();
+        let name = added.as_ref().map(|it| it.name.clone());
+        self.unselected.extend(added);
+        Ok(name)
     }
 
     /// `own` are a package's submissions, named by their paths under `home`.
@@ -131,14 +220,46 @@ impl SolutionSet {
         Ok(solution_set)
     }
 
+    /// Adds the sources at the top of the workspace that bear the problem's alias.
+    pub fn add_aliased(
+        &mut self,
+        alias: &str,
+        location: &Location,
+        languages: &Languages,
+    ) -> Result<()> {
+        let is_own =
+            |file: &PathBuf| stem_of(file) == alias.to_lowercase() && languages.is_source(file);
+        let mut files = Vec::from_iter(files_in(&location.root).filter(is_own));
+        files.sort();
+        for file in files {
+            self.add(Solution {
+                name: name_under(&location.root, &file),
+                source: solutions::own_source(&file, languages)?,
+                limits: Default::default(),
+                expectation: Default::default(),
+                is_named: false,
+            });
+        }
+        Ok(())
+    }
+
+    /// Whether it has one solution, and no other that is meant to be right.
+    pub fn is_alone(&self) -> bool {
+        self.selected.len() == 1 && !self.unselected.iter().any(Solution::is_meant_right)
+    }
+
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Solution> {
         self.selected.iter_mut().chain(&mut self.unselected)
     }
 
     /// Applies the judge's languages and limits. With `must_pass`, no solution is meant to fail.
-    pub fn submit_to(&mut self, judge: Option<&'static Judge>, limits: Limits, must_pass: bool) {
+    pub fn submit_to(&mut self, settings: &Settings, limits: Limits, must_pass: bool) {
+        let defines = settings.defines();
         for solution in self.all_mut() {
-            solution.submit_to(judge, limits);
+            solution.submit_to(settings.judge, limits);
+            if !defines.is_empty() {
+                solution.source.language = solution.source.language.with_defines(&defines).into();
+            }
             if must_pass {
                 solution.expectation = Expectation::default();
             }
@@ -149,7 +270,7 @@ impl SolutionSet {
         let folder = (location.solutions.as_deref()).filter(|_| location.holds_solution(path));
         let solution = Solution {
             name: name_under(folder.or(path.parent()).unwrap_or(path), path),
-            source: solutions::own_source(path, languages)?,
+            source: solutions::named_source(path, languages)?,
             limits: Default::default(),
             expectation: Default::default(),
             is_named: true,
@@ -170,6 +291,16 @@ impl SolutionSet {
             return false;
         }
         let shown = show_path(&solution.source.path);
+        // Files of one name, as in `handins/*/main.py`, are all told apart by their paths.
+        let is_twin = |it: &&mut Solution| {
+            it.is_named && solution.is_named && it.source.path.ends_with(&solution.name)
+        };
+        for twin in self.selected.iter_mut().filter(is_twin) {
+            twin.name = show_path(&twin.source.path);
+        }
+        if self.selected.iter_mut().any(|it| is_twin(&it)) {
+            solution.name.clone_from(&shown);
+        }
         for longer in [shown.clone(), format!("./{shown}")] {
             if self.all_mut().any(|known| known.name == solution.name) {
                 solution.name = longer;
@@ -203,12 +334,9 @@ impl SolutionSet {
             let is_file = |it: &&Solution| it.source.path.canonicalize().is_ok_and(|it| it == file);
             fits.extend(all.iter().copied().find(is_file));
             if fits.is_empty() {
-                let known = self.selected.len();
-                self.add_file(&file, location, languages)?;
-                let added = self.selected.drain(known..).next().ok_or(unknown)?;
-                let name = added.name.clone();
-                self.unselected.push(added);
-                return Ok(name);
+                return self
+                    .add_unselected(&file, location, languages)?
+                    .ok_or(unknown);
             }
         }
         match fits[..] {

@@ -9,8 +9,8 @@ use super::settings::{PROBLEM_FILE, WORKSPACE_FILE};
 use super::walk::{files_in, name_under, subfolders};
 use super::{Demand, Expectation, Solution};
 use crate::build::{
-    Languages, Source, imported_sources, is_bare_workspace, is_cargo_library, is_cargo_project,
-    is_one_program, language_of_folder,
+    Languages, Source, cargo_package_of, imported_sources, is_bare_workspace, is_cargo_library,
+    is_cargo_project, is_one_program, language_of_folder,
 };
 use crate::error::{Error, Result};
 use crate::results::Verdict::{self, Mle, Re, Tle};
@@ -203,7 +203,7 @@ pub(super) fn among(
             Some(language) => solutions.push(Solution {
                 expectation: expectation_of(&name),
                 name,
-                source: Source::new(path, language),
+                source: with_cargo(Source::new(path, language)),
                 limits: Default::default(),
                 is_named: false,
             }),
@@ -253,7 +253,27 @@ pub(super) fn source(path: &Path, languages: &Languages) -> Result<Source> {
              name it on the command line or put it in solutions/",
         ));
     }
-    own_source(path, languages)
+    Ok(Source {
+        cargo_package: None,
+        ..own_source(path, languages)?
+    })
+}
+
+/// A binary of a Cargo package is built by Cargo.
+fn with_cargo(source: Source) -> Source {
+    Source {
+        cargo_package: cargo_package_of(&source.path),
+        ..source
+    }
+}
+
+/// A solution that the user named. If it is in no known language, it is in that of `--lang`.
+pub(super) fn named_source(path: &Path, languages: &Languages) -> Result<Source> {
+    let is_unknown = path.is_file() && languages.of(path).is_none() && !looks_like_input(path);
+    match languages.chosen.clone().filter(|_| is_unknown) {
+        Some(language) => Ok(Source::new(path.to_owned(), language)),
+        None => own_source(path, languages),
+    }
 }
 
 /// A file or folder that the user named, and that must therefore be runnable.
@@ -266,7 +286,7 @@ pub(super) fn own_source(path: &Path, languages: &Languages) -> Result<Source> {
     }
     let shown = show_path(path);
     match languages.of(path).filter(|_| path.is_file()) {
-        Some(language) => Ok(Source::new(path.to_owned(), language)),
+        Some(language) => Ok(with_cargo(Source::new(path.to_owned(), language))),
         None if looks_like_input(path) || path.ends_with(PROBLEM_FILE) => {
             Err(Error::new(format!("{shown} is not a program"))
                 .help("choose cases with -c NAME or --cases FOLDER"))

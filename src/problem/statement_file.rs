@@ -3,23 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{Case, Content, clean, read_once};
+use super::nearby::Nearby;
 use super::settings::Settings;
 use super::{Compare, Rerun};
 use crate::blob::{Blob, save_file};
-use crate::build::Cache;
+use crate::build::{Cache, Note};
 use crate::error::{Error, IoContext, Result};
 use crate::results::{StatedSample, StatementUse};
 use crate::statement::{LARGEST, Refusal, Statement};
 use crate::text::{decode, show_path};
 use crate::units::{KB, MB, show_limit, to_ms};
-
-/// The names under which a statement beside the cases needs no flag.
-const NAMES: [&str; 4] = [
-    "statement.txt",
-    "statement.md",
-    "statement.html",
-    "statement.tex",
-];
 
 #[derive(Clone, Debug)]
 pub struct StatementFile {
@@ -45,14 +38,18 @@ impl StatementFile {
         Ok(file)
     }
 
-    /// The first in these folders, or else `fallback`. One that cannot be read gets a warning.
-    pub fn found(
-        folders: &[&Path],
+    /// The one that lies in the folder under a usual name.
+    pub fn in_folder(folder: &Path, warnings: &mut Vec<String>) -> Option<Self> {
+        Self::found(Nearby::in_folders(&[folder]).statement(), None, warnings)
+    }
+
+    /// The `own` file, or else `fallback`. One that cannot be read gets a warning.
+    pub(super) fn found(
+        own: Option<&Path>,
         fallback: Option<&Content>,
         warnings: &mut Vec<String>,
     ) -> Option<Self> {
-        let mut files = (folders.iter()).flat_map(|folder| NAMES.map(|name| folder.join(name)));
-        let own = files.find(|file| file.is_file()).map(Content::File);
+        let own = own.map(|file| Content::File(file.to_owned()));
         let content = own.as_ref().or(fallback)?;
         let read = (content.read()).and_then(|bytes| Self::read(&bytes, content.path()));
         read.map_err(|error| warnings.push(format!("{error}; it was not used")))
@@ -79,10 +76,11 @@ impl StatementFile {
     }
 
     /// Gives a problem what it lacks, and returns the flags that a rerun needs for the same.
-    /// `has_inputs` says that the problem has its own spec or generator.
+    /// `has_inputs` says that the problem has its own spec or generator, and `is_judged` a checker.
     pub(super) fn apply(
         &mut self,
         has_inputs: bool,
+        is_judged: bool,
         settings: &mut Settings,
         cases: &mut Vec<Case>,
         warnings: &mut Vec<String>,
@@ -90,7 +88,7 @@ impl StatementFile {
         self.used.is_outranked = has_inputs;
         // A problem that is set up already must not start to fail because a file lies beside it.
         let may_be_stricter = self.is_named || !has_inputs;
-        self.complete(settings, may_be_stricter);
+        self.complete(settings, may_be_stricter, is_judged);
         if may_be_stricter {
             self.add_samples(cases, warnings);
         }
@@ -98,7 +96,7 @@ impl StatementFile {
     }
 
     /// Fills in what no flag and no setting has said.
-    fn complete(&mut self, settings: &mut Settings, takes_limits: bool) {
+    fn complete(&mut self, settings: &mut Settings, takes_limits: bool, is_judged: bool) {
         let (statement, used) = (&self.statement, &mut self.used);
         if takes_limits {
             let time = (statement.time_limit).filter(|_| settings.time_limit.is_none());
@@ -108,7 +106,6 @@ impl StatementFile {
             (used.time_limit_ms, used.memory_limit_kb) =
                 (time.map(to_ms), memory.map(|bytes| bytes / KB));
         }
-        let is_judged = settings.checker.is_some() || settings.interactor.is_some();
         if is_judged
             || !matches!(
                 settings.compare,
@@ -204,10 +201,8 @@ fn refused(file: &str, refusal: Refusal) -> Error {
 
 /// A stream can be read only once, and the commands that repeat a failure need its text too.
 fn keep_copy(bytes: &Blob) -> Result<PathBuf> {
-    let folder = Cache::locate()?.root().join("statements");
-    std::fs::create_dir_all(&folder).or_cannot("create", &folder)?;
     let digest = bytes.digest().map_err(Error::machine)?;
-    let path = folder.join(format!("{}.txt", &digest.to_hex()[..12]));
+    let path = Cache::locate()?.note(Note::Statement, digest)?;
     save_file(&path, bytes)?;
     Ok(path)
 }

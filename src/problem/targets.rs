@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::package;
+use super::loose::{Discovered, Grouping, discover, folder_of, has_own_cases, holds_several};
+use super::request::Request;
+use super::settings::Settings;
 use super::workspace::{Location, SPEC_FILE, Workspace};
 use super::workspace_root::WorkspaceRoot;
+use super::{aliases, package};
+use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
 
@@ -23,9 +27,36 @@ pub(super) struct Selection {
     pub address: Option<String>,
     /// The folder or zip that it is read from. `location` then has only what the user adds.
     pub package: Option<PathBuf>,
+    /// It was found by a search through the folders, and `paths` are all its solutions.
+    pub is_discovered: bool,
+    /// Why it cannot be judged, though it was discovered.
+    pub doubt: Option<String>,
+    /// Its sources, as targets, would be judged on the current folder's cases.
+    pub needs_cases_flag: bool,
 }
 
-struct Selector {
+impl Selection {
+    fn of(location: Location) -> Self {
+        Self {
+            location,
+            is_whole: false,
+            is_named: true,
+            is_bare: false,
+            paths: Vec::new(),
+            address: None,
+            package: None,
+            is_discovered: false,
+            doubt: None,
+            needs_cases_flag: false,
+        }
+    }
+}
+
+struct Selector<'a> {
+    request: &'a Request,
+    /// The flags say where inputs come from, so loose files need no problem.
+    is_self_contained: bool,
+    languages: Languages,
     here: PathBuf,
     workspace: Option<Workspace>,
     selections: Vec<Selection>,
@@ -33,60 +64,60 @@ struct Selector {
     strays: Vec<PathBuf>,
 }
 
-/// With `self_contained`, the flags say where inputs come from, so loose files need no problem.
-pub(super) fn resolve(targets: &[PathBuf], self_contained: bool) -> Result<Vec<Selection>> {
-    let mut selector = Selector::new()?;
+pub(super) fn resolve(request: &Request, is_self_contained: bool) -> Result<Vec<Selection>> {
+    let (mut selector, targets) = (Selector::new(request, is_self_contained)?, &request.targets);
     if let Some(package) = package::around(&selector.here).filter(|_| targets.is_empty()) {
         selector.select_package(package).is_whole = true;
     } else if targets.is_empty() {
-        let locations = selector.workspace.as_ref().map(|w| w.locations.clone());
-        let locations = locations.filter(|locations| !locations.is_empty());
-        selector.select_all(&locations.ok_or_else(|| selector.nothing_here())?);
+        selector.select_everything()?;
     }
     for target in targets {
         selector.add(target)?;
     }
-    selector.place_strays(self_contained)?;
+    selector.place_strays()?;
     Ok(selector.selections)
 }
 
 /// For a job that needs only inputs: the workspace's problems, or else this folder.
-pub(super) fn resolve_without_solutions(has_own_inputs: bool) -> Result<Vec<Selection>> {
+pub(super) fn resolve_without_solutions(request: &Request) -> Result<Vec<Selection>> {
     let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+    let has_own_inputs = request.has_own_inputs();
     if !has_own_inputs && package::around(&here).is_some() {
-        return resolve(&[], false);
+        return resolve(request, false);
     }
     let location = match Workspace::around(&here).map(|workspace| workspace.locations.len()) {
-        Some(1..) if !has_own_inputs => return resolve(&[], false),
+        Some(1..) if !has_own_inputs => return resolve(request, false),
         Some(2..) => Location::bare(&here),
         _ => Location::loose(&here),
     };
     Ok(vec![Selection {
-        location,
-        is_whole: false,
-        is_named: true,
         is_bare: true,
-        paths: Vec::new(),
-        address: None,
-        package: None,
+        ..Selection::of(location)
     }])
 }
 
 /// The one problem that a new case is for. If it is new, the workspace that is to hold it too.
 pub(super) fn resolve_target_problem(
-    target: Option<&Path>,
+    request: &Request,
 ) -> Result<(Selection, Option<WorkspaceRoot>)> {
-    let mut selector = Selector::new()?;
+    let target = request.targets.first().map(PathBuf::as_path);
+    let mut selector = Selector::new(request, target.is_some_and(Path::is_dir))?;
     let locations = (selector.workspace.as_ref()).map_or(Vec::new(), |it| it.locations.clone());
     let mut home = None;
+    // The start of a name is not enough here, as it may be the name of a new problem.
+    let is_known = |name: &Path| {
+        let is_alias = |it| aliases::alias_of(it).is_some_and(|alias| Path::new(&alias) == name);
+        (locations.iter()).any(|it| Path::new(&it.name) == name || is_alias(it))
+    };
     match target {
-        Some(name) if !name.exists() && !locations.iter().any(|it| Path::new(&it.name) == name) => {
+        Some(name) if !name.exists() && !is_known(name) => {
             let location = home.insert(WorkspaceRoot::here()?).location_for(name)?;
             selector.select(&location).is_whole = true;
         }
         Some(target) => {
             selector.add(target)?;
-            selector.place_strays(target.is_dir())?;
+            selector.place_strays()?;
+            selector.move_beside_source();
         }
         None => selector.select_nearest(&locations),
     }
@@ -102,15 +133,134 @@ pub(super) fn resolve_target_problem(
     }
 }
 
-impl Selector {
-    fn new() -> Result<Self> {
+impl<'a> Selector<'a> {
+    fn new(request: &'a Request, is_self_contained: bool) -> Result<Self> {
         let here = std::env::current_dir().or_cannot("use", ".".as_ref())?;
+        let workspace = Workspace::around(&here);
+        let root = workspace.as_ref().map_or(&here, |it| &it.root);
+        // A fault in the settings is reported by the problems that they apply to.
+        let languages = Settings::of_workspace(root, &request.overrides)
+            .map_or_else(|_| Languages::built_in(root), |it| it.1);
         Ok(Self {
-            workspace: Workspace::around(&here),
+            request,
+            is_self_contained,
+            languages,
+            workspace,
             here,
             selections: Vec::new(),
             strays: Vec::new(),
         })
+    }
+
+    /// The workspace's problems, or else those that lie under the current folder.
+    fn select_everything(&mut self) -> Result<()> {
+        let workspace = self.workspace.as_ref();
+        let locations = workspace.map_or(Vec::new(), |it| it.locations.clone());
+        let is_set_up = workspace.is_some_and(|it| it.has_solutions() && !it.lacks_cases());
+        let needs_solutions = !self.request.needs_no_solution && !self.is_self_contained;
+        if !is_set_up && needs_solutions {
+            let found = discover(&self.here, &self.languages)?;
+            if found.iter().any(Discovered::has_cases)
+                || (locations.is_empty() && !found.is_empty())
+            {
+                self.select_discovered(found);
+                return Ok(());
+            }
+        }
+        if locations.is_empty() {
+            return Err(self.nothing_here());
+        }
+        self.select_all(&locations);
+        Ok(())
+    }
+
+    fn select_discovered(&mut self, mut all: Vec<Discovered>) {
+        if !self.request.lists_all && all.iter().any(Discovered::has_cases) {
+            all.retain(Discovered::has_cases);
+        }
+        let has_cases_here = Location::loose(&self.here).has_cases();
+        for found in all {
+            let selection = match found {
+                Discovered::Package(package) => Selection {
+                    is_whole: true,
+                    address: Some(show_path(&package)),
+                    location: Location {
+                        name: show_path(&package),
+                        ..package::location_of(&package, &self.here)
+                    },
+                    package: Some(package),
+                    ..Selection::of(Location::named(&self.here, ""))
+                },
+                Discovered::InWorkspace(location) => Selection {
+                    is_whole: true,
+                    address: location.solutions.as_deref().map(show_path),
+                    ..Selection::of(location)
+                },
+                Discovered::Plain {
+                    location,
+                    sources,
+                    doubt,
+                    ..
+                } => Selection {
+                    needs_cases_flag: has_cases_here
+                        && location.part.is_none()
+                        && location.home.as_ref() != Some(&self.here)
+                        && location.has_cases(),
+                    paths: sources,
+                    doubt,
+                    ..Selection::of(location)
+                },
+            };
+            self.selections.push(Selection {
+                is_named: false,
+                is_discovered: true,
+                ..selection
+            });
+        }
+    }
+
+    /// Selects the problems under a folder, unless it is one problem or holds solutions to one.
+    fn select_under(&mut self, folder: &Path) -> Result<bool> {
+        if self.is_self_contained || folder.join(SPEC_FILE).exists() {
+            return Ok(false);
+        }
+        let found = discover(folder, &self.languages)?;
+        let own = |it: &&Discovered| match it {
+            Discovered::Plain { location, .. } => location.home.as_deref() == Some(folder),
+            _ => false,
+        };
+        let is_split = found.iter().filter(own).any(|it| match it {
+            Discovered::Plain { location, .. } => location.part.is_some() && it.has_cases(),
+            _ => false,
+        });
+        let with_cases = found.iter().filter(|it| it.has_cases()).count();
+        let has_cases = Location::loose(folder).has_cases();
+        let has_cases_elsewhere = Location::loose(&self.here).has_cases()
+            || (self.workspace.as_ref()).is_some_and(|it| it.has_solutions() && !it.lacks_cases());
+        let holds_problems = match has_cases {
+            true if found.iter().any(|it| own(&it)) => holds_several(folder, &self.languages),
+            // A few students may have left their own tests in their folders.
+            _ if has_cases || has_cases_elsewhere => is_split || with_cases * 2 > found.len(),
+            _ => with_cases > 0 || found.len() > 1,
+        };
+        if holds_problems {
+            self.select_discovered(found);
+        }
+        Ok(holds_problems)
+    }
+
+    /// A source in a subfolder gets its first case there, and not among every other problem's.
+    fn move_beside_source(&mut self) {
+        if let [only] = &mut self.selections[..]
+            && let [source] = &only.paths[..]
+            && only.location.home.as_ref() == Some(&self.here)
+            && only.location.part.is_none()
+            && source.is_file()
+            && source.starts_with(&self.here)
+            && !only.location.has_cases()
+        {
+            only.location = Location::loose(&folder_of(source));
+        }
     }
 
     /// The problem that the current folder belongs to, or else all that it could mean.
@@ -152,12 +302,14 @@ impl Selector {
             self.select(&location).is_whole = true;
             return Ok(());
         }
-        let path = real_path(target).map_err(|_| {
-            let names: Vec<&str> = own_locations
-                .map(|location| location.name.as_str())
-                .collect();
-            unknown_target(target, &names)
-        })?;
+        let Ok(path) = real_path(target) else {
+            let all = self.workspace.as_ref().map_or(&[][..], |it| &it.locations);
+            let names = Vec::from_iter(all.iter().map(|it| it.name.as_str()));
+            let location = aliases::named(&target.to_string_lossy(), all)?.cloned();
+            let location = location.ok_or_else(|| unknown_target(target, &names))?;
+            self.select(&location).is_whole = true;
+            return Ok(());
+        };
         if let Some(package) = package::around(&path) {
             let is_whole = package == path;
             let selection = self.select_package(package);
@@ -170,6 +322,16 @@ impl Selector {
             self.strays.push(path);
             return Ok(());
         };
+        // Many repositories have a folder `solutions/`, with each problem's cases beside its source.
+        if workspace.lacks_cases() && !self.is_self_contained {
+            let is_folder = path.is_dir();
+            let holds_cases =
+                is_folder && (discover(&path, &self.languages)?.iter()).any(Discovered::has_cases);
+            if holds_cases || (!is_folder && has_own_cases(&path, &self.languages)) {
+                self.strays.push(path);
+                return Ok(());
+            }
+        }
         let tops = ["", "cases", "solutions"].map(|top| workspace.root.join(top));
         match workspace.owner(&path) {
             _ if tops.contains(&path) && !workspace.locations.is_empty() => {
@@ -220,35 +382,41 @@ impl Selector {
             let is_here = (self.workspace.as_ref()).is_some_and(|w| w.root == location.root);
             let by_name = is_here && location.home.is_none() && !location.name.starts_with('-');
             self.selections.push(Selection {
-                location: location.clone(),
-                is_whole: false,
-                is_named: true,
-                is_bare: false,
-                paths: Vec::new(),
-                package: None,
                 address: location.solutions.as_ref().map(|folder| match by_name {
                     true => location.name.clone(),
                     false => show_path(folder),
                 }),
+                ..Selection::of(location.clone())
             });
             self.selections.len() - 1
         });
         &mut self.selections[index]
     }
 
-    fn place_strays(&mut self, self_contained: bool) -> Result<()> {
-        let mut strays = std::mem::take(&mut self.strays);
+    fn place_strays(&mut self) -> Result<()> {
+        let (mut strays, self_contained) =
+            (std::mem::take(&mut self.strays), self.is_self_contained);
         if self.selections.is_empty() {
+            // Beside a source, a folder is what that source is to be judged on.
+            if strays.iter().all(|path| path.is_dir()) {
+                for folder in std::mem::take(&mut strays) {
+                    strays.extend((!self.select_under(&folder)?).then_some(folder));
+                }
+            }
             // A folder with cases of its own is a problem; any other is a set of solutions.
             let is_alone = strays.len() == 1 && self_contained;
-            let is_problem = |path: &mut PathBuf| {
+            let is_problem = |path: &PathBuf| {
                 path.is_dir()
                     && (is_alone
                         || path.join(SPEC_FILE).exists()
                         || Location::loose(path).has_cases())
             };
-            for folder in strays.extract_if(.., is_problem).collect::<Vec<_>>() {
-                self.select(&Location::loose(&folder)).paths.push(folder);
+            let (problems, rest): (Vec<_>, Vec<_>) = strays.iter().cloned().partition(is_problem);
+            if self.request.cases_folder.is_none() || problems.len() < 2 || rest.is_empty() {
+                for folder in problems {
+                    self.select(&Location::loose(&folder)).paths.push(folder);
+                }
+                strays = rest;
             }
         }
         if strays.is_empty() {
@@ -256,6 +424,15 @@ impl Selector {
         }
         if let Some(package) = package::around(&self.here).filter(|_| self.selections.is_empty()) {
             self.select_package(package);
+        }
+        if self.selections.is_empty() && self.request.cases_folder.is_none() {
+            let groups = self.by_name(&strays)?;
+            for (location, files) in &groups {
+                self.select(location).paths.extend_from_slice(files);
+            }
+            if !groups.is_empty() {
+                return Ok(());
+            }
         }
         let location = match &self.selections[..] {
             [] => self.location_for(&strays, self_contained)?,
@@ -269,6 +446,48 @@ impl Selector {
         };
         self.select(&location).paths.extend(strays);
         Ok(())
+    }
+
+    /// The problems that the files' names and folders point to, each with its files. It may be none.
+    fn by_name(&self, files: &[PathBuf]) -> Result<Vec<(Location, Vec<PathBuf>)>> {
+        let workspace = (self.workspace.as_ref())
+            .filter(|it| it.has_solutions() && !it.locations.is_empty() && !it.lacks_cases());
+        let is_apart = workspace.is_none_or(|it| {
+            it.owner(&self.here).is_none()
+                && self.here != it.root
+                && Location::loose(&self.here).has_cases()
+        });
+        if files.iter().any(|file| file.is_dir()) {
+            return Ok(Vec::new());
+        } else if is_apart {
+            let grouping = Grouping {
+                here: &self.here,
+                languages: &self.languages,
+                is_self_contained: self.is_self_contained,
+                compares: self.request.makes_inputs,
+            };
+            return grouping.of(files);
+        }
+        let Some(workspace) = workspace.filter(|it| it.owner(&self.here).is_none()) else {
+            return Ok(Vec::new());
+        };
+        let (mut groups, mut rest) = (Vec::<(Location, Vec<PathBuf>)>::new(), Vec::new());
+        for file in files {
+            match aliases::solved_by(file, &workspace.locations) {
+                Some(location) => groups.push((location.clone(), vec![file.clone()])),
+                None => rest.push(file.clone()),
+            }
+        }
+        let is_one = groups.iter().all(|it| it.0 == groups[0].0);
+        match groups.first_mut() {
+            Some((_, own)) if is_one => own.extend(rest),
+            _ if rest.is_empty() && !self.request.makes_inputs => {}
+            _ => groups.clear(),
+        }
+        // With a spec or a generator of their own, files that have no alias need no problem.
+        let has_aliases = groups.iter().all(|it| aliases::alias_of(&it.0).is_some());
+        groups.retain(|_| has_aliases || !self.is_self_contained);
+        Ok(groups)
     }
 
     /// Chooses a problem for files that were named without one.
@@ -288,7 +507,7 @@ impl Selector {
             _ if self.here != workspace.root && loose.has_cases() => Ok(loose),
             (_, [only]) if !self_contained || only.home.is_some() => Ok(only.clone()),
             // The workspace's `cases` folder is not this problem's.
-            _ if self_contained => Ok(Location::bare(&self.here)),
+            _ if self_contained || self.request.needs_no_case => Ok(Location::bare(&self.here)),
             _ => Err(which_problem(&strays[0], workspace.locations.iter())),
         }
     }
@@ -300,7 +519,7 @@ impl Selector {
                 workspace.root.display()
             ),
             None => format!(
-                "no case and no solution found: looked for cases/ and solutions/ in {} and above",
+                "no case and no solution found: looked for cases/ and solutions/ in {} and above, and for sources below",
                 self.here.display()
             ),
         };

@@ -148,7 +148,7 @@ fn own_folder(file: &Path, top: &Path) -> Option<PathBuf> {
     (above.take_while(|path| *path != top).filter(is_own).last()).map(Path::to_owned)
 }
 
-fn is_side_folder(name: &str) -> bool {
+pub(super) fn is_side_folder(name: &str) -> bool {
     (SIDE_FOLDERS.split(' ')).any(|side| side.eq_ignore_ascii_case(name))
 }
 

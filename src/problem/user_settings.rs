@@ -6,7 +6,7 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Deserializer};
 
-use super::settings::{read_text, text_or_number, unknown_word};
+use super::settings::{read_text, resolved, text_or_number, unknown_word};
 use crate::error::Result;
 use crate::units::parse_time;
 
@@ -16,6 +16,8 @@ pub struct UserSettings {
     pub assistant: Option<String>,
     #[serde(deserialize_with = "time")]
     pub assistant_time: Option<Duration>,
+    /// The source that `listen` copies for each problem.
+    template: Option<PathBuf>,
 }
 
 impl UserSettings {
@@ -23,6 +25,10 @@ impl UserSettings {
     pub fn file() -> Option<PathBuf> {
         let folders = etcetera::choose_base_strategy().ok()?;
         Some(folders.config_dir().join("crosscheck/config.toml"))
+    }
+
+    pub fn template(&self) -> Option<PathBuf> {
+        Some(resolved(self.template.as_ref()?, Self::file()?.parent()?))
     }
 
     pub fn read() -> Result<Self> {

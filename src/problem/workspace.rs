@@ -1,8 +1,10 @@
 //! The shapes that a workspace can have, and where each problem's files lie in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cases::{FOUND, Place, holds_cases, is_part_of_layout};
+use super::loose::Part;
 use super::settings::WORKSPACE_FILE;
 use super::solutions::{ALSO_PROBLEMS, is_clutter, is_verdict_folder};
 use super::walk::{files_in, subfolders};
@@ -12,6 +14,8 @@ pub const SPEC_FILE: &str = "input.spec";
 
 /// Where cases are looked for when there is no workspace, before the folder itself.
 const CASE_FOLDERS: [&str; 3] = ["cases", "tests", "test"];
+/// And where they are looked for last.
+const OTHER_CASE_FOLDERS: [&str; 2] = ["testcases", "samples"];
 
 /// Where one problem's files lie.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +30,8 @@ pub(super) struct Location {
     pub foreign: Vec<PathBuf>,
     /// The folder of a problem that has one to itself: its settings may lie there too.
     pub home: Option<PathBuf>,
+    /// Set if it shares `home` with other problems. `cases` then has only what was saved for it.
+    pub part: Option<Arc<Part>>,
 }
 
 pub(super) struct Workspace {
@@ -64,6 +70,12 @@ impl Workspace {
     /// Whether it has both `cases/` and `solutions/`, but no problem in them.
     pub fn is_unstarted(&self) -> bool {
         self.locations.is_empty() && self.has_solutions() && self.root.join("cases").is_dir()
+    }
+
+    /// Whether it has no cases of its own, as a repository that just has a folder `solutions/`.
+    pub fn lacks_cases(&self) -> bool {
+        !self.root.join("cases").is_dir()
+            && !(self.locations.iter()).any(|it| it.home.is_some() && it.has_cases())
     }
 
     /// The problem whose folders hold `path`.
@@ -136,6 +148,7 @@ impl Location {
             solutions: Some(root.join("solutions").join(name)),
             foreign: Vec::new(),
             home: None,
+            part: None,
         }
     }
 
@@ -143,10 +156,11 @@ impl Location {
     pub fn loose(folder: &Path) -> Self {
         let bare = Self::bare(folder);
         let usual = CASE_FOLDERS.map(|name| folder.join(name));
-        let cases = (usual.iter().find(|cases| holds_inputs(cases))).or_else(|| {
-            usual
-                .iter()
-                .find(|cases| cases.is_dir() && !bare.has_cases())
+        let others = OTHER_CASE_FOLDERS.map(|name| folder.join(name));
+        let has_cases = |cases: &&PathBuf| cases.is_dir() && holds_inputs(cases);
+        let cases = usual.iter().find(has_cases).or_else(|| {
+            let empty = usual.iter().find(|cases| cases.is_dir());
+            (others.iter().find(has_cases).or(empty)).filter(|_| !bare.has_cases())
         });
         match cases {
             Some(cases) => Self {
@@ -179,6 +193,7 @@ impl Location {
             solutions: None,
             foreign,
             home: Some(folder.to_owned()),
+            part: None,
         }
     }
 
@@ -200,6 +215,7 @@ impl Location {
 
     pub fn describe_case_search(&self) -> String {
         match &self.home {
+            _ if self.part.is_some() => String::from_iter(self.part.iter().map(|it| &*it.searched)),
             Some(home) if *home == self.cases => {
                 let usual = CASE_FOLDERS.map(|name| show_path(&home.join(name)));
                 format!("{}/ or {}/", usual.join("/, "), show_path(home))

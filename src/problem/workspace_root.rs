@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::aliases::alias_of;
 use super::cases::{FOUND, is_layout_name, is_zip};
 use super::package;
 use super::solutions::is_verdict_folder;
@@ -106,6 +107,12 @@ impl WorkspaceRoot {
             ))
             .help("make a workspace with `crosscheck init DIR`, and work there"))
         })
+    }
+
+    /// Whether no problem has it as its name or as its alias.
+    pub fn is_free_alias(&self, alias: &str) -> bool {
+        let has_it = |it: &Location| it.name == alias || alias_of(it).is_some_and(|it| it == alias);
+        !locations(&self.root).iter().any(has_it)
     }
 
     pub fn is_taken(&self, name: &str) -> bool {

@@ -30,13 +30,7 @@ pub fn one_line(error: &Error) -> String {
         let (number, before, ..) = parts(place);
         format!("{}:{number}:{}: ", place.file, before.chars().count() + 1)
     });
-    let help = error.help.as_ref().map(|help| format!("; {help}"));
-    format!(
-        "{}{}{}",
-        place.unwrap_or_default(),
-        error.message,
-        help.unwrap_or_default()
-    )
+    place.unwrap_or_default() + &error.with_help()
 }
 
 /// The number of the span's first line, and that line's text before, in and after the span.

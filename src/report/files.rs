@@ -22,3 +22,16 @@ pub fn show<'a>(
         );
     }
 }
+
+/// Names the files that have a role only because of their names.
+pub fn found_by_name(page: &mut Page, found: &std::collections::BTreeMap<String, String>) {
+    let parts = Vec::from_iter(
+        found
+            .iter()
+            .map(|(role, file)| format!("{file} as the {role}")),
+    );
+    if !parts.is_empty() {
+        let sentence = format!("found by name: {}", list(&parts, 6));
+        page.sentence(0, Line::new(DIM, sentence));
+    }
+}

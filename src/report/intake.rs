@@ -121,9 +121,19 @@ fn addition(page: &mut Page, added: &Addition) {
 
 fn heard(page: &mut Page, news: Heard) {
     match news {
-        Heard::Listening { port, root } => {
+        Heard::Listening {
+            port,
+            root,
+            template,
+        } => {
             page.whole_line(0, Line::new(BOLD, format!("listening on port {port}")));
             page.paragraph(0, &format!("Click Competitive Companion's button on a problem or a contest. Problems go to {root}; Ctrl-C stops."));
+            let sources = match template {
+                Some(file) => format!("Each gets a copy of {file} as its source."),
+                None => "With a template.cpp here, or --template FILE, each gets a source too."
+                    .to_owned(),
+            };
+            page.sentence(0, Line::new(DIM, sources));
         }
         Heard::Arrived(problem) => return arrival(page, problem),
         Heard::Refused(why) => {
@@ -145,11 +155,22 @@ fn arrival(page: &mut Page, problem: &Arrival) {
     for warning in &problem.warnings {
         page.sentence(2, Line::new(WARY, "warning: ").then(PLAIN, warning));
     }
-    if problem.is_new {
-        page.paragraph(
-            2,
-            &format!("put a solution in {}/", problem.solutions_folder),
-        );
+    let (folder, alias) = (
+        &problem.solutions_folder,
+        problem.alias.as_ref().unwrap_or(&problem.name),
+    );
+    match &problem.source {
+        Some(source) if problem.is_source_new => {
+            page.paragraph(2, &format!("write your solution in {source}"))
+        }
+        Some(source) => page.paragraph(2, &format!("{source} is there already, and is unchanged")),
+        None if problem.is_new => {
+            page.paragraph(
+                2,
+                &format!("put a solution in {folder}/, or name it like {alias}.cpp"),
+            );
+        }
+        None => {}
     }
     evidence::command(page, 2, "run it with: ", &problem.command);
     page.blank();

@@ -16,6 +16,8 @@ mod infer;
 mod intake;
 mod jsonl;
 mod junit;
+mod outputs;
+mod overview;
 mod package;
 mod page;
 mod plot;
@@ -27,6 +29,7 @@ mod stdout;
 mod stress;
 mod table;
 mod tone;
+mod tried;
 mod validate;
 mod watch;
 
@@ -69,6 +72,7 @@ pub struct Reporter {
     format: Format,
     /// Show every row of a long table.
     verbose: bool,
+    speaks_on_stderr: bool,
     progress: Progress,
     event_lines: jsonl::EventLines,
     html: Option<HtmlFile>,
@@ -87,6 +91,7 @@ impl Reporter {
         Self {
             format,
             verbose,
+            speaks_on_stderr: false,
             progress: Progress::new(),
             event_lines: Default::default(),
             html: None,
@@ -284,7 +289,9 @@ impl Reporter {
     }
 
     fn show(&self, write: impl FnOnce(&mut Page)) {
-        if self.format == Format::Human {
+        if self.speaks_on_stderr {
+            self.aside(write);
+        } else if self.format == Format::Human {
             let mut page = Page::for_stdout();
             write(&mut page);
             print_styled(page.text());

@@ -1,7 +1,7 @@
 //! What `run` shows: the table, then one failure of each kind, then the conclusion.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, explanation, files, table};
+use super::{allowances, evidence, explanation, files, outputs, overview, table};
 use crate::results::{CaseResult, RunProblem, RunReport, SolutionSummary, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::show_kb;
@@ -9,6 +9,9 @@ use crate::units::show_kb;
 const MOST_INVALID: usize = 5;
 
 pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
+    if problem.overview.is_some() && (!verbose || problem.results.is_empty()) {
+        return overview::problem(page, problem, verbose);
+    }
     let mut title = Line::new(BOLD, &problem.name);
     if let Some(cases) = problem.results.len().checked_div(problem.solutions.len()) {
         let facts = format!(
@@ -24,6 +27,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         title = title.then(DIM, format!(" ({})", package.format));
     }
     page.sentence(0, title);
+    files::found_by_name(page, &problem.found_by_name);
     explanation::sanitized(page, &problem.sanitized);
     files::show(page, problem.solutions.iter().map(|s| (&*s.name, &s.files)));
     allowances::show(
@@ -37,6 +41,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     if let Some(review) = &problem.package {
         super::package::review(page, problem, review, verbose);
     }
+    outputs::show(page, problem, verbose);
     let shows_all = problem.shows_all(verbose);
     for (index, solution) in problem.solutions.iter().enumerate() {
         let results: Vec<&CaseResult> = problem.results_of(index).collect();
@@ -127,6 +132,9 @@ fn layout_note(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResu
 }
 
 pub fn conclusion(page: &mut Page, report: &RunReport) {
+    if report.problems.iter().any(|it| it.overview.is_some()) {
+        return overview::conclusion(page, report);
+    }
     let solutions = || {
         report
             .problems

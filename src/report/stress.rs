@@ -28,6 +28,7 @@ pub fn problem(page: &mut Page, problem: &StressProblem) {
         );
     }
     super::statement::show(page, problem.statement.as_ref());
+    files::found_by_name(page, &problem.found_by_name);
     witness(page, problem);
     assistant::show(page, problem);
     explanation::sanitized(page, &problem.sanitized);

@@ -55,6 +55,15 @@ pub struct Arrival {
     pub cases: usize,
     pub cases_folder: String,
     pub solutions_folder: String,
+    /// Its short name. The sources of that name at the top of the workspace solve it.
+    #[serde(default)]
+    pub alias: Option<String>,
+    /// Only if there is a template.
+    #[serde(default)]
+    pub source: Option<String>,
+    /// Otherwise a file of that name was there, and is unchanged.
+    #[serde(default)]
+    pub is_source_new: bool,
     pub command: String,
     pub warnings: Vec<String>,
 }
@@ -65,6 +74,7 @@ pub enum Heard<'a> {
     Listening {
         port: u16,
         root: &'a str,
+        template: Option<&'a str>,
     },
     Arrived(&'a Arrival),
     /// Why a request was turned away.

@@ -14,6 +14,7 @@ mod run;
 mod shard;
 mod statement;
 mod stress;
+mod tried;
 
 pub use alone::{Alone, Check, Coverage, Example};
 pub use assistant::{Assistance, ModelFile, Role};
@@ -29,13 +30,14 @@ pub use evidence::{
 };
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
-pub use run::{CaseResult, RunProblem, SolutionSummary, keep_smallest_evidence};
+pub use run::{CaseResult, Lack, Overview, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};
 pub use statement::{StatedSample, StatementUse};
 pub use stress::{
     Exhausted, FailedTest, Failure, Legality, Mode, ProgramMode, Shrinking, Sizes, StressProblem,
     Unrepeated, Written,
 };
+pub use tried::{Screen, Stream, Tried};
 
 use std::fmt;
 

@@ -1,6 +1,6 @@
 //! What `run` finds.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,12 @@ pub struct RunProblem {
     /// Only in a shard's report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
+    /// Only if it is one of several that were discovered under a folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overview: Option<Overview>,
+    /// The file that was taken for each role, such as "checker", because of its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub found_by_name: BTreeMap<String, String>,
     pub solutions: Vec<SolutionSummary>,
     /// The solutions that were built checked, under `--sanitize`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -31,6 +37,24 @@ pub struct RunProblem {
     pub invalid: Vec<Invalid>,
     pub warnings: Vec<String>,
     pub errors: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Overview {
+    /// Nothing has changed since an earlier run, and these are that run's results.
+    pub kept: bool,
+    /// Why it was not judged, if it is not yet ready for that.
+    pub waits_for: Option<Lack>,
+    /// Judges this problem alone, and shows the details.
+    pub command: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lack {
+    Case,
+    /// Its sources are copies of a template.
+    Solution,
 }
 
 /// How one solution did on a whole problem.
@@ -69,6 +93,15 @@ pub struct CaseResult {
     /// Its solution is meant to fail, but not so, or not on this case.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub breaks_promise: bool,
+    /// What it printed, or the start of that, if the case has no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The size of all that it printed, if `output` is only the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_bytes: Option<u64>,
+    /// Under `-v`, the end of what a run that did not fail wrote there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
     /// Kept for one failure of each kind in each solution: the one with the smallest input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,

@@ -1,5 +1,6 @@
 //! What `stress`, `shrink` and `gen` find.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,9 @@ pub struct StressProblem {
     pub witness: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub statement: Option<super::StatementUse>,
+    /// The file that was taken for each role, such as "checker", because of its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub found_by_name: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assistant: Option<super::Assistance>,
     /// Present if the user has only one solution.

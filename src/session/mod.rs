@@ -31,6 +31,8 @@ pub struct Settings {
     pub verbose: bool,
     /// Every result gets its `details`.
     pub keeps_details: bool,
+    /// A source that does not compile is not tried a second time.
+    pub remembers_rejections: bool,
 }
 
 pub struct Session<'a> {
@@ -54,7 +56,8 @@ impl<'a> Session<'a> {
         emit: &'a (dyn Fn(Event) + Sync),
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Self> {
-        let builder = Builder::new(Cache::locate()?, cancelled);
+        let mut builder = Builder::new(Cache::locate()?, cancelled);
+        builder.rejections = settings.remembers_rejections.then(Default::default);
         Self::with_runners(settings, builder, emit, cancelled, |machine| {
             Box::new(ProcessRunner::new(Arc::clone(machine)))
         })

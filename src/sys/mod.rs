@@ -53,7 +53,7 @@ pub use processor::processor;
 pub use scratch::{MOST_FILES, private_folder};
 pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
 pub use supervisor::{is_launcher, serve_as_launcher};
-pub use terminal::Keyboard;
+pub use terminal::{Keyboard, terminal_pipe};
 pub use view::View;
 
 use std::fs::File;

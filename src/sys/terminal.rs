@@ -1,8 +1,12 @@
-//! Reads the terminal key by key, because its own line editing silently cuts long lines short.
+//! Terminals: the user's, and one to give to a program.
 
+use std::fs::File;
 use std::io;
+use std::time::Duration;
 
-use rustix::io::{ioctl_fionread, read, retry_on_intr};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionread, read, retry_on_intr};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{
     InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
 };
@@ -14,7 +18,23 @@ const LONGEST_LINE: u64 = if cfg!(target_os = "linux") {
     1023
 };
 
-/// Stdin with no editing, echo or signals, until this is dropped.
+/// The end to read, and the end to write. A program that writes to it sends each line at once,
+/// where it would fill a buffer first for a pipe.
+pub fn terminal_pipe() -> io::Result<(File, File)> {
+    let reader = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+    fcntl_setfd(&reader, FdFlags::CLOEXEC)?;
+    grantpt(&reader)?;
+    unlockpt(&reader)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let writer = rustix::fs::open(ptsname(&reader, Vec::new())?, flags, Mode::empty())?;
+    let mut raw = tcgetattr(&writer)?;
+    raw.make_raw();
+    tcsetattr(&writer, OptionalActions::Now, &raw)?;
+    Ok((reader.into(), writer.into()))
+}
+
+/// Stdin with no editing, echo or signals, until this is dropped. The terminal's own line editing
+/// silently cuts long lines short.
 pub struct Keyboard {
     before: Termios,
 }
@@ -35,6 +55,11 @@ impl Keyboard {
             return Err(io::Error::other(why));
         }
         Ok(keyboard)
+    }
+
+    pub fn has_keys(&self) -> io::Result<bool> {
+        let stdin = io::stdin();
+        Ok(super::wait_for(&[Some(super::Interest::read(&stdin))], Duration::ZERO)?[0])
     }
 
     /// Waits for some keys. Returns none once the terminal has closed.

@@ -208,7 +208,7 @@ impl<'a> Programs<'a> {
                 }
                 None => self.refusal_by_spec(&input.text),
             }
-        } else if is_replayed && problem.generator.is_none() {
+        } else if is_replayed && problem.generators.is_empty() {
             self.refusal_by_spec(&input.text)
         } else {
             None

@@ -163,10 +163,9 @@ impl<'a> Programs<'a> {
 
     /// How often a fresh process has shown that earlier passes in a worker cannot be trusted.
     pub fn contradictions(&self) -> u32 {
-        self.builds
-            .iter()
-            .flatten()
-            .map(Reusable::contradictions)
+        let solutions = self.builds.iter().flatten().map(Reusable::contradictions);
+        solutions
+            .chain(self.jury.iter().map(Jury::contradictions))
             .sum()
     }
 

@@ -12,6 +12,9 @@ impl Programs<'_> {
         let stated = (self.problem.statement.as_ref()).and_then(|it| it.used.any_answer.as_ref());
         let reason = match stated {
             Some(sentence) => format!("the statement says \"{sentence}\""),
+            None if (self.problem.package.as_ref()).is_some_and(|it| it.lacks_checker) => {
+                "the package says that it has several".to_owned()
+            }
             None => {
                 let habit = self.alone.as_ref()?.may_vary?;
                 self.finding(trial)

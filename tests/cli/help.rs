@@ -45,7 +45,10 @@ fn bash_completes_commands_and_flags() {
 #[test]
 fn other_shells_get_every_command() {
     let w = Workspace::empty();
-    for (shell, files_first) in [("zsh", "; _files}"), ("fish", "needs_command -F")] {
+    for (shell, files_first) in [
+        ("zsh", "; _crosscheck_targets}"),
+        ("fish", "needs_command -F"),
+    ] {
         let script = w.run(&format!("completions {shell}")).exits(0).stdout;
         assert!(commands(&w).iter().all(|command| script.contains(command)));
         assert!(script.contains(files_first), "{shell}");

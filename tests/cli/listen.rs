@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Reaped, SUM, Said, Workspace, wait_until};
+use crate::support::{Reaped, SUM, Said, Workspace, need, wait_until};
 
 const FROM_EXTENSION: &str = "Host: localhost\r\nContent-Type: application/json\r\n\
     Origin: chrome-extension://cjnmckjndlpiamhfimnnjmnckgghkjbl\r\n";
@@ -307,7 +307,7 @@ fn what_cannot_be_judged_as_sent_never_passes_or_fails() {
     w.json("cup").exits(0).gives("AC AC AC AC");
     assert!(
         w.read("cases/a-b/problem.toml")
-            .contains("\n# judge = \"baekjoon\"")
+            .contains("\njudge = \"baekjoon\"")
     );
 }
 
@@ -382,4 +382,64 @@ fn a_problem_that_was_begun_by_hand_gets_its_limits() {
     w.write("cases/sum/problem.toml", own);
     (receive().says("time_limit = \"1.5s\"")).omits("memory_limit");
     assert_eq!(w.read("cases/sum/problem.toml"), own);
+}
+
+#[test]
+fn a_round_gets_a_source_and_a_short_name_for_each_problem() {
+    need!("python3");
+    let w = Workspace::empty();
+    let right = "print(sum(map(int, input().split())))\n";
+    w.write("template.py", "print(0)\n");
+    w.write("a.py", right);
+    let listener = Listener::start(&w, "");
+    for title in ["A. Sum", "B. Sum Again", "B. Next Round"] {
+        listener.deliver(&problem(title, json!({"url": title})));
+    }
+    (listener.interrupted().says("a.py is there already"))
+        .says("write your solution in b.py")
+        .says("write your solution in b-next-round.py");
+    assert_eq!([w.read("a.py"), w.read("b.py")], [right, "print(0)\n"]);
+    for (target, name) in [
+        ("b.py", "b-sum-again"),
+        ("b", "b-sum-again"),
+        ("b-n", "b-next-round"),
+    ] {
+        assert_eq!(w.json(target).exits(1).problems(), [name]);
+    }
+    w.write(
+        "b.py",
+        "a, b = map(int, input().split())\nprint(a + b + (a > b))\n",
+    );
+    w.write("b_brute.py", right);
+    w.run("b.py").exits(0);
+    assert_eq!(
+        w.json("run -c sample-1").column("solution"),
+        ["a.py", "b-next-round.py", "b.py"]
+    );
+    w.run("stress b.py --time 1s")
+        .exits(1)
+        .says("b_brute.py as the brute force");
+    w.shell("echo 5 5 | crosscheck add b --answer-text 10")
+        .says("cases/b-sum-again/added-1.in");
+}
+
+#[test]
+fn the_template_comes_from_a_flag_or_from_the_users_configuration() {
+    let w = Workspace::empty();
+    w.write(
+        w.beside("config/crosscheck/config.toml"),
+        "template = 'mine.cpp'",
+    );
+    w.run("listen --port 0").exits(2).says("mine.cpp");
+    w.write(w.beside("config/crosscheck/mine.cpp"), "int main() {}");
+    w.write("other.rs", "fn main() {}");
+    for (flags, title, source) in [
+        ("", "A. One", "a.cpp"),
+        ("--template other.rs", "B. Two", "b.rs"),
+    ] {
+        let listener = Listener::start(&w, &format!("--once {flags}"));
+        listener.deliver(&problem(title, json!({"url": title})));
+        listener.ended().exits(0);
+        assert!(w.read(source).contains("main"));
+    }
 }

@@ -325,3 +325,26 @@ fn a_verdict_from_a_cancelled_round_is_told_in_the_next() {
         ["failed", "passed"]
     );
 }
+
+#[test]
+fn a_source_that_does_not_compile_waits_for_its_own_next_save() {
+    let w = Workspace::sum().with_own_cache();
+    let log = w.beside("log");
+    let compiler = format!(
+        "echo >> {}; grep -q right \"$1\" && cp \"$1\" \"$2\"",
+        log.display()
+    );
+    w.script("compiler", &compiler);
+    let language =
+        "[language.mine]\nextensions = ['mine']\ncompile = '{root}/compiler {source} {binary}'";
+    w.write("crosscheck.toml", language);
+    w.write("solutions/a.mine", "wrong");
+    let watching = Watching::start(&w, "--format json");
+    assert_eq!(watching.verdicts(), "CE");
+    let calls = w.read(&log);
+    save(&w, "cases/sample.out", "3");
+    assert_eq!(watching.verdicts(), "CE");
+    assert_eq!(w.read(&log), calls);
+    save(&w, "solutions/a.mine", "#!/bin/sh\necho 3 # right");
+    assert_eq!(watching.verdicts(), "AC");
+}

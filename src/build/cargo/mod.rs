@@ -27,7 +27,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
 use project::{LOCK, Project};
 
-pub use project::{is_bare_workspace, is_cargo_library};
+pub use project::{cargo_package_of, is_bare_workspace, is_cargo_library};
 
 /// What Cargo and rustup read in the project's folder and in those above it.
 const CONFIGURATION: [&str; 4] = [
@@ -65,7 +65,7 @@ impl Builder<'_> {
         let language = &*source.language;
         let (cargo, rustc) = (self.tool("cargo", language)?, self.tool("rustc", language)?);
         let project = Project::read(source)?;
-        if !project.other_binaries.is_empty() {
+        if source.entry.is_none() && !project.other_binaries.is_empty() {
             warnings.push(format!(
                 "{} is judged by its binary `{}`, and not by {}; `default-run` in its Cargo.toml chooses",
                 show_path(&source.path),
@@ -114,7 +114,11 @@ impl Builder<'_> {
     /// Returns the variables that the build read.
     fn make(&self, job: &Job, layout: &Layout) -> Result<Vec<Input>, BuildFailure> {
         let mut key = KeyHasher::new("cargo target");
-        key.add(job.project.folder.as_os_str().as_encoded_bytes());
+        match job.source.entry {
+            // Each contest is a package, and they all need the same crates.
+            Some(_) => key.add(&job.project.dependencies),
+            None => key.add(job.project.folder.as_os_str().as_encoded_bytes()),
+        };
         // A checked build has its own folder, or the two would rebuild each other's dependencies.
         key.add(profile_of(job.source).join(" "));
         let work_folder = self.cache().work_folder(key.finish(), self.cancelled)?;
@@ -193,6 +197,7 @@ impl Job<'_> {
         // Warnings would push an error out of sight.
         let mut flags = vec!["-Awarnings".to_owned()];
         flags.extend(self.online_judge.then(|| format!("--cfg={DEFINE}")));
+        flags.extend(self.source.language.rust_defines());
         let mut command: Vec<OsString> = vec![(&self.cargo.path).into()];
         let for_all_crates = format!("build.rustflags={flags:?}");
         let words = [

@@ -1,6 +1,6 @@
 //! Reads a Cargo project: its binary, and the files of it and of its path dependencies.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,8 @@ use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path};
 
 const MOST_PACKAGES: usize = 200;
+/// Where cargo-compete keeps a package's tests.
+const CASES: &str = "testcases";
 pub(super) const LOCK: &str = "Cargo.lock";
 
 pub(super) struct Project {
@@ -26,19 +28,27 @@ pub(super) struct Project {
     pub binary: String,
     /// The binaries that are not judged.
     pub other_binaries: Vec<String>,
+    /// As its manifest lists them.
+    pub dependencies: String,
 }
 
 impl Project {
     pub fn read(source: &Source) -> Result<Self> {
         let home = source.path.canonicalize().or_cannot("read", &source.path)?;
         let (packages, roots) = packages_of(&home)?;
-        let mut binaries = binaries_of(&home, &read_manifest(&home)?);
+        let manifest = read_manifest(&home)?;
+        let mut binaries = binaries_of(&home, &manifest);
         let binary = chosen(&binaries, &home, source)?;
         binaries.remove(&binary);
 
+        // In a contest's package, an edit to one problem must not build the others again.
+        let mut unused = BTreeSet::from_iter(binaries.values().filter(|_| source.entry.is_some()));
         let mut paths = vec![home.join(MANIFEST)];
         for package in &packages {
+            let is_wanted =
+                |file: &PathBuf| !unused.contains(file) && !file.starts_with(home.join(CASES));
             let (code, rest): (Vec<_>, Vec<_>) = (files_under(package)?.into_iter())
+                .filter(is_wanted)
                 .partition(|file| file.extension().is_some_and(|e| e == "rs"));
             paths.extend(closure_of(&code, Family::Rust).into_iter().chain(rest));
         }
@@ -46,10 +56,11 @@ impl Project {
             .keys()
             .flat_map(|root| [MANIFEST, LOCK].map(|name| root.join(name)));
         paths.extend(of_roots.filter(|file| file.is_file()));
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         paths.retain(|path| seen.insert(path.clone()));
         check_size(&paths, source)?;
 
+        let staged = |path: &Path| path.strip_prefix("/").unwrap_or(path).to_owned();
         let mut files = Vec::new();
         for path in &paths {
             let members = roots.get(folder(path)).filter(|_| path.ends_with(MANIFEST));
@@ -59,16 +70,31 @@ impl Project {
                 }
                 None => fs::read(path).or_cannot("read", path)?,
             };
-            files.push((path.strip_prefix("/").unwrap_or(path).to_owned(), bytes));
+            files.push((staged(path), bytes));
         }
+        // Cargo checks that each declared binary has a file.
+        unused.retain(|file| !seen.contains(*file));
+        files.extend(unused.into_iter().map(|file| (staged(file), Vec::new())));
         Ok(Self {
             root: workspace_of(&home).map_or_else(|| home.clone(), |(root, _)| root),
             folder: home,
             stage: Stage::of_files("/".into(), files, paths),
             binary,
+            dependencies: format!("{:?}", manifest.get("dependencies")),
             other_binaries: binaries.into_keys().collect(),
         })
     }
+}
+
+/// The folder of the package that has this Rust file as one of its binaries.
+pub fn cargo_package_of(file: &Path) -> Option<PathBuf> {
+    file.extension().filter(|it| *it == "rs")?;
+    let home = file.ancestors().find(|it| it.join(MANIFEST).is_file())?;
+    let is_usual = folder(file) == home.join("src/bin") || file == home.join("src/main.rs");
+    let is_declared = || {
+        read_manifest(home).is_ok_and(|it| binaries_of(home, &it).values().any(|own| own == file))
+    };
+    (is_usual || is_declared()).then(|| home.to_owned())
 }
 
 /// Whether the folder's manifest only gathers other packages.

@@ -13,6 +13,7 @@ pub(super) use worker::{Close, LARGEST_INPUT, Run};
 pub(super) use workers::Workers;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::runner::Runner;
@@ -92,6 +93,26 @@ impl Reusable {
             program,
             limits,
         }
+    }
+
+    /// For a generator. If two fresh runs on the item differ, as with no seed, then a worker need
+    /// not print what a fresh process does.
+    pub fn allow_for_chance(
+        &self,
+        runner: &mut dyn Runner,
+        item: &Item,
+        cancelled: IsCancelled,
+    ) -> Cancellable<()> {
+        if !matches!(self.program.shim, Some(Ok(_))) {
+            return Ok(());
+        }
+        let first = runner.run(&self.task(item), cancelled)?;
+        if first.is_clean(&self.limits) {
+            let second = runner.run(&self.task(item), cancelled)?;
+            let is_same = first.stdout.same_bytes(&second.stdout);
+            (self.modes.varies).store(!is_same.map_err(Error::machine)?, Relaxed);
+        }
+        Ok(())
     }
 
     /// Its mode, and why that is not a faster one.

@@ -1,6 +1,6 @@
 //! Which mode a program is in, and the evidence that keeps it there or makes it step down.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -85,6 +85,8 @@ pub(in crate::exec) struct Modes {
     state: Mutex<State>,
     contradictions: AtomicU32,
     mismatch_count: AtomicU32,
+    /// Even fresh processes print something else each time.
+    pub varies: AtomicBool,
 }
 
 impl Modes {
@@ -109,6 +111,7 @@ impl Modes {
             }),
             contradictions: AtomicU32::new(0),
             mismatch_count: AtomicU32::new(0),
+            varies: AtomicBool::new(false),
         }
     }
 
@@ -186,6 +189,11 @@ impl Modes {
         }
     }
 
+    /// Whether a worker may print `reused` where a fresh process printed `fresh`.
+    pub fn agree(&self, reused: &Blob, fresh: &Blob) -> std::io::Result<bool> {
+        Ok(self.varies.load(Relaxed) || reused.same_bytes(fresh)?)
+    }
+
     /// Compares a worker's output with a fresh process's.
     pub fn audit(
         &self,
@@ -195,7 +203,7 @@ impl Modes {
     ) -> std::io::Result<()> {
         if !fresh.is_clean(&self.limits) {
             self.contradict(reused.mode, ANOTHER_OUTPUT);
-        } else if !fresh.stdout.same_bytes(&reused.outcome.stdout)? {
+        } else if !self.agree(&reused.outcome.stdout, &fresh.stdout)? {
             self.note_mismatch(Mismatch {
                 mode: reused.mode,
                 input: input.clone(),

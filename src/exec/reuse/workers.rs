@@ -111,7 +111,7 @@ impl Calibrated {
                 let fresh_run = order[done];
                 match run.stdout {
                     _ if matches!(close, Close::Down(_)) => {}
-                    Some(output) if output.same_bytes(&fresh_run.stdout)? => {}
+                    Some(output) if of.modes.agree(&output, &fresh_run.stdout)? => {}
                     Some(reused_output) => {
                         of.modes.note_mismatch(Mismatch {
                             mode,

@@ -91,7 +91,7 @@ pub(super) fn complete(
         warnings: &mut report.warnings,
     };
     // Pasted bounds are the user's own word on the input, and are for an inferred spec.
-    if problem.spec.is_none() && problem.generator.is_none() && options.constraints.is_none() {
+    if problem.spec.is_none() && problem.generators.is_empty() && options.constraints.is_none() {
         gathering.add_spec(problem)?;
     }
     if allows_several {

@@ -126,13 +126,8 @@ fn bench_problem(
         report.skipped.push(name);
         report.unproven(is_error).push(sentence);
     }
-    let program = (problem
-        .generator
-        .as_ref()
-        .filter(|_| options.uses_generator))
-    .map(|source| {
-        GeneratorProgram::build(session, problem, source, options.seed, &mut report.warnings)
-    });
+    let program = (options.uses_generator && !problem.generators.is_empty())
+        .then(|| GeneratorProgram::build(session, problem, options.seed, &mut report.warnings));
     match program.transpose()?.transpose() {
         Err(fault) => report.failures.push(BenchFailure::without_input(fault)),
         Ok(_) if programs.runnable.is_empty() || programs.jury.is_err() => {}
@@ -204,7 +199,7 @@ fn generator_for(
         let caveat = "the spec is inferred and its bounds are guesses: the real inputs may be larger or smaller than those tried";
         report.warnings.push(caveat.to_owned());
     }
-    match (&problem.spec, &problem.generator) {
+    match (&problem.spec, problem.generators.first()) {
         (Some(file), None) => return narrowed(file, &options.narrowing, false).map(Some),
         // Beside a generator, a spec may allow more than the statement does.
         (Some(file), Some(program)) => report.warnings.push(format!(

@@ -23,7 +23,7 @@ fn only(problems: &mut [Problem]) -> Result<&mut Problem> {
 }
 
 fn check_has_source(problem: &Problem) -> Result<()> {
-    match problem.spec.is_some() || problem.generator.is_some() {
+    match problem.spec.is_some() || !problem.generators.is_empty() {
         true => Ok(()),
         false => Err(Error::new(problem.no_inputs_found())),
     }

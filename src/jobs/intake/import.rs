@@ -5,8 +5,9 @@ use std::path::Path;
 use super::companion::{ReceivedProblem, Sample};
 use super::create_problem::{NewFile, create_problem};
 use super::draft::{Draft, case_with};
-use super::settings::{disagreement, heading, saved_text, settings_of};
-use super::slug::slug;
+use super::settings::{alias_line, disagreement, heading, saved_alias, saved_text, settings_of};
+use super::slug::{short_name, slug};
+use super::template::Template;
 use crate::blob::Blob;
 use crate::blob::save_file;
 use crate::error::Result;
@@ -21,6 +22,7 @@ pub(super) fn import(
     home: &WorkspaceRoot,
     received: &ReceivedProblem,
     commands: &[&str],
+    template: Option<&Template>,
 ) -> Result<Arrival> {
     let mut warnings = Vec::new();
     let settings = settings_of(received, &mut warnings);
@@ -29,6 +31,11 @@ pub(super) fn import(
     let known = known_as(home, received, &wanted, &samples);
     let name = known.clone().unwrap_or_else(|| free_name(home, &wanted));
     let folder = home.cases().join(&name);
+    let short = short_name(&received.name, &received.url());
+    let alias = match &known {
+        Some(_) => saved_alias(&folder.join(PROBLEM_FILE)),
+        None => (short.clone().filter(|it| home.is_free_alias(it))).or(Some(name.clone())),
+    };
     let mut gained_settings = false;
     if known.is_some() {
         let file = folder.join(PROBLEM_FILE);
@@ -40,6 +47,10 @@ pub(super) fn import(
         }
         warnings.extend(changes(&samples, &cases_in_folder(&folder)?));
     } else {
+        let settings = settings + &alias_line(alias.as_deref().unwrap_or(&name));
+        if let Some(short) = short.filter(|it| Some(it) != alias.as_ref()) {
+            warnings.push(format!("`{short}` is an earlier problem's short name; for short names, start each round in a new folder"));
+        }
         let mut files = vec![(PROBLEM_FILE.to_owned(), Blob::from(&*settings))];
         files.extend(samples.iter().flat_map(case_files));
         if received.is_interactive() {
@@ -47,6 +58,12 @@ pub(super) fn import(
         }
         create_problem(home, &name, &files, &[])?;
     }
+    let copied = (template.zip(alias.as_ref())).map(|(it, alias)| it.copy_to(&home.root, alias));
+    let copied = copied.transpose().unwrap_or_else(|error| {
+        warnings.push(error.with_help());
+        None
+    });
+    let source = copied.as_ref().map(|(file, _)| show_path(file));
     Ok(Arrival {
         title: received.title(),
         url: received.url(),
@@ -55,7 +72,10 @@ pub(super) fn import(
         cases: samples.len(),
         cases_folder: show_path(&folder),
         solutions_folder: show_path(&home.solutions().join(&name)),
-        command: shell_line(&["crosscheck", "run", &name]),
+        command: shell_line(&["crosscheck", "run", source.as_ref().unwrap_or(&name)]),
+        is_source_new: copied.is_some_and(|(_, is_new)| is_new),
+        source,
+        alias,
         name,
         warnings,
     })

@@ -1,11 +1,13 @@
 //! The `listen` job: takes problems from Competitive Companion until it is told to stop.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::companion::{Batch, ReceivedProblem};
 use super::import::import;
 use super::request::Refusal;
 use super::server::Server;
+use super::template::Template;
 use crate::error::{Error, Result};
 use crate::problem::WorkspaceRoot;
 use crate::results::{Arrival, Heard, Report, Status};
@@ -22,6 +24,7 @@ pub struct Listening<'a> {
     pub once: bool,
     /// The names of the commands, which a problem should not take.
     pub commands: Vec<&'a str>,
+    pub template: Option<&'a Path>,
     pub emit: &'a dyn Fn(Heard),
     pub cancelled: &'a dyn Fn() -> bool,
 }
@@ -29,6 +32,7 @@ pub struct Listening<'a> {
 struct Inbox<'a> {
     listening: &'a Listening<'a>,
     home: WorkspaceRoot,
+    template: Option<Template>,
     arrivals: Vec<Arrival>,
     lost: usize,
     /// A repeated refusal is shown once, so that a page that keeps trying cannot fill the terminal.
@@ -45,14 +49,17 @@ struct BatchProgress {
 
 pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
     let home = WorkspaceRoot::here()?;
+    let template = Template::find(listening.template, &home.root)?;
     let mut server = Server::open(listening.port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
     (listening.emit)(Heard::Listening {
         port: server.port,
         root: &(show_path(&home.cases()) + "/"),
+        template: template.as_ref().map(|it| show_path(&it.path)).as_deref(),
     });
     let mut inbox = Inbox {
         listening,
         home,
+        template,
         arrivals: Vec::new(),
         lost: 0,
         last_refusal: String::new(),
@@ -82,7 +89,12 @@ impl Inbox<'_> {
             Err(Refusal(status, why)) => return self.refuse(status, why.to_owned()),
         };
         self.last_refusal.clear();
-        let imported = import(&self.home, &received, &self.listening.commands);
+        let imported = import(
+            &self.home,
+            &received,
+            &self.listening.commands,
+            self.template.as_ref(),
+        );
         self.tally(received.batch.as_ref());
         match imported {
             Ok(arrival) => {
@@ -91,9 +103,8 @@ impl Inbox<'_> {
                 (200, "saved".to_owned())
             }
             Err(error) => {
-                let help = error.help.as_ref().map(|help| format!("; {help}"));
-                let (title, help) = (received.title(), help.unwrap_or_default());
-                (self.listening.emit)(Heard::Lost(&format!("{title} is not saved: {error}{help}")));
+                let (title, why) = (received.title(), error.with_help());
+                (self.listening.emit)(Heard::Lost(&format!("{title} is not saved: {why}")));
                 self.lost += 1;
                 (500, "not saved".to_owned())
             }

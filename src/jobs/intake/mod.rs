@@ -12,6 +12,7 @@ mod server;
 mod settings;
 mod slug;
 mod target_problem;
+mod template;
 mod typing;
 
 pub use add::add;

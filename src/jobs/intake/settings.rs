@@ -16,8 +16,7 @@ const MILLISECONDS: RangeInclusive<f64> = 10.0..=600_000.0;
 const MEGABYTES: RangeInclusive<f64> = 1.0..=65_536.0;
 
 /// Each judge's domain and name, and whether it gives slow languages higher limits. The extension
-/// does not say which problems that applies to, and limits that are too high could pass a slow
-/// solution.
+/// does not say which problems that applies to, so the file tells how to turn it off.
 const JUDGES: [(&str, &str, bool); 5] = [
     ("codeforces.com", "codeforces", false),
     ("atcoder.jp", "atcoder", false),
@@ -45,14 +44,13 @@ pub(super) fn settings_of(received: &ReceivedProblem, warnings: &mut Vec<String>
         // The judge's allowance doubles the limit again for Java and Python.
         (time, judge) = (Some(USACO_DOUBLED / 2), Some(("usaco", false)));
     }
-    let is_certain = |&(_, allows_more): &(&str, bool)| !allows_more;
     let values = [
         (
             "time_limit",
             time.map(Duration::from_millis).map(show_limit),
         ),
         ("memory_limit", memory.map(|size| format!("{size}M"))),
-        ("judge", judge.filter(is_certain).map(|it| it.0.to_owned())),
+        ("judge", judge.map(|it| it.0.to_owned())),
         ("input_file", input.clone()),
         // If both files had one name, a solution that writes nothing would output its input.
         (
@@ -64,8 +62,8 @@ pub(super) fn settings_of(received: &ReceivedProblem, warnings: &mut Vec<String>
     for (key, value) in values {
         text.extend(value.map(|value| format!("{key} = {}\n", toml::Value::String(value))));
     }
-    if let Some((name, true)) = judge {
-        text += &format!("# judge = \"{name}\"    # if slow languages get more time here\n");
+    if let Some((_, true)) = judge {
+        text += "# `judge` gives slow languages more time; remove it if this problem gives none.\n";
     }
     if is_doubled {
         text += "# These are USACO's usual limits; change them if the statement gives others.\n";
@@ -74,6 +72,17 @@ pub(super) fn settings_of(received: &ReceivedProblem, warnings: &mut Vec<String>
         text += "# interactor = \"interactor.cpp\"    # write it before you add cases\n";
     }
     text
+}
+
+pub(super) fn alias_line(alias: &str) -> String {
+    format!("alias = {}\n", toml::Value::from(alias))
+}
+
+/// One that was edited into a path is not used, as a source is named after it.
+pub(super) fn saved_alias(file: &Path) -> Option<String> {
+    let table = saved_text(file).parse::<toml::Table>().ok()?;
+    let alias = table.get("alias")?.as_str()?;
+    is_plain_name(alias).then(|| alias.to_owned())
 }
 
 /// The start of a settings file. Read errors are ignored, since `run` reports them.

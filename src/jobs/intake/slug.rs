@@ -1,6 +1,6 @@
 //! Makes a folder's name from a problem's title, which is any text and never a path.
 
-use crate::problem::is_reserved;
+use crate::problem::{is_label, is_reserved};
 
 const LONGEST: usize = 60;
 /// Unicode counts these as letters, but they are invisible.
@@ -18,6 +18,18 @@ pub(super) fn slug(title: &str, commands: &[&str]) -> String {
         name if is_reserved(name) || commands.contains(&name) => format!("{name}-problem"),
         name => name.to_owned(),
     }
+}
+
+/// What the judge calls the problem for short: `b1` for "B1. Two Sum", or its number on Baekjoon.
+pub(super) fn short_name(title: &str, url: &str) -> Option<String> {
+    let lower = title.trim().to_lowercase();
+    let end = lower.find(|c: char| !c.is_ascii_alphanumeric());
+    let (start, rest) = lower.split_at(end.unwrap_or(0));
+    // "A Plus B" only starts with a word.
+    let is_set_apart = rest.starts_with(['.', ':', ')']) || rest.starts_with(" -");
+    let number = url.split_once("acmicpc.net/problem/").map(|it| it.1);
+    let names = [Some(start).filter(|_| is_set_apart), number];
+    (names.into_iter().flatten().find(|it| is_label(it))).map(str::to_owned)
 }
 
 #[cfg(test)]
@@ -39,6 +51,19 @@ mod tests {
             ("Stress!", "stress-problem"),
         ] {
             assert_eq!(slug(title, &["stress"]), name);
+        }
+    }
+
+    #[test]
+    fn a_short_name_is_the_judges_own() {
+        for (title, url, name) in [
+            ("B1. Two Sum", "", Some("b1")),
+            ("C - Two Sum", "", Some("c")),
+            ("A Plus B", "", None),
+            ("A+B", "https://www.acmicpc.net/problem/1000", Some("1000")),
+            ("Two Sum", "https://www.acmicpc.net/problem/../x", None),
+        ] {
+            assert_eq!(short_name(title, url).as_deref(), name, "{title}");
         }
     }
 

@@ -8,7 +8,7 @@ use super::create_problem::create_problem;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::problem::{
-    Case, Content, Problem, Solution, WorkspaceRoot, is_name_free, is_plain_name,
+    Case, Content, Destination, Problem, Solution, WorkspaceRoot, is_name_free, is_plain_name,
 };
 use crate::text::show_path;
 
@@ -16,14 +16,18 @@ pub struct TargetProblem {
     pub problem: Problem,
     /// If the problem has no folders yet, the workspace that is to hold them.
     pub(super) home: Option<WorkspaceRoot>,
+    owner: Option<String>,
     wanted_name: Option<String>,
     is_answered_by_reference: bool,
 }
 
 impl TargetProblem {
     pub fn new(
-        problem: Problem,
-        home: Option<WorkspaceRoot>,
+        Destination {
+            problem,
+            home,
+            owner,
+        }: Destination,
         wanted_name: Option<&str>,
         is_answered_by_reference: bool,
     ) -> Result<Self> {
@@ -39,6 +43,7 @@ impl TargetProblem {
         Ok(Self {
             problem,
             home,
+            owner,
             wanted_name: wanted_name.map(str::to_owned),
             is_answered_by_reference,
         })
@@ -98,7 +103,8 @@ impl TargetProblem {
     /// A name that would not pair with any existing file.
     pub(super) fn free_name(&self) -> Result<String> {
         self.check_name()?;
-        let mut numbered = (1_u64..).map(|number| format!("added-{number}"));
+        let prefix = self.owner.as_deref().unwrap_or("added");
+        let mut numbered = (1_u64..).map(|number| format!("{prefix}-{number}"));
         let name = self.wanted_name.clone();
         Ok((name.or_else(|| numbered.find(|name| self.is_free(name)))).unwrap_or_default())
     }
@@ -115,7 +121,9 @@ impl TargetProblem {
             .flatten();
         for file in files.map(|entry| entry.path()) {
             let name = file.file_stem().unwrap_or_default().to_string_lossy();
-            if is_input(&file) && is_plain_name(&name) && !known.contains(&*file) {
+            // In a round's folder, the other cases belong to other sources.
+            let is_ours = (self.owner.iter()).all(|owner| name.starts_with(&format!("{owner}-")));
+            if is_ours && is_input(&file) && is_plain_name(&name) && !known.contains(&*file) {
                 let mut case = Case::new(&*name, Content::File(file.clone()), None);
                 case.is_exact = self.problem.rule.is_exact();
                 cases.push(case);

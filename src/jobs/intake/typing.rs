@@ -67,6 +67,12 @@ impl Typing {
         None
     }
 
+    /// The lines that are finished, and so cannot be edited any more.
+    pub fn take_lines(&mut self) -> Vec<u8> {
+        let end = memchr::memrchr(b'\n', &self.text).map_or(0, |at| at + 1);
+        self.text.drain(..end).collect()
+    }
+
     fn is_within_line(&self) -> bool {
         self.text.last().is_some_and(|&last| last != b'\n')
     }

@@ -1,11 +1,15 @@
 //! One case, judged.
 
-use crate::judge::{Validity, read_input};
+use crate::judge::{Validity, read_input, stderr_tail};
 use crate::problem::Case;
-use crate::results::{CaseResult, Verdict};
+use crate::results::{CaseResult, Clip, Verdict};
 use crate::spec::Strictness;
+use crate::text::lossless;
 use crate::trial::{Programs, Trial};
 use crate::units::{KB, to_ms};
+
+/// With more cases than this, less of each output is kept.
+const FEW_CASES: usize = 200;
 
 #[derive(Clone)]
 pub(super) struct JudgedCase {
@@ -39,6 +43,9 @@ impl JudgedCase {
                     },
                     score: None,
                     has_note: false,
+                    output: None,
+                    output_bytes: None,
+                    stderr: String::new(),
                     evidence: None,
                     details: None,
                 }
@@ -62,6 +69,15 @@ impl JudgedCase {
                 ruling.verdict == Verdict::Ac && !ruling.message.is_empty() && !ruling.is_jurys;
             (result.cpu_ms, result.wall_ms) = (to_ms(run.outcome.cpu), to_ms(run.outcome.wall));
             result.memory_kb = run.outcome.peak_memory / KB;
+            if case.answer.is_none() && ruling.verdict.has_output() && run.outcome.talk.is_none() {
+                let (printed, is_few) = (&run.outcome.stdout, problem.cases.len() <= FEW_CASES);
+                let most = if is_few { Clip::LONGEST } else { Clip::START };
+                result.output = printed.slice(0, most).ok().map(|start| lossless(&start));
+                result.output_bytes = Some(printed.len()).filter(|&size| size > most as u64);
+            }
+            if programs.session.settings.verbose && !ruling.verdict.is_fault() {
+                result.stderr = stderr_tail(&run.outcome.stderr);
+            }
             if ruling.verdict == Verdict::Wa && case.was_found() && case.answer.is_some() {
                 result.message += &format!("; {}", Case::FOUND_ANSWER);
             }

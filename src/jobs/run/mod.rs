@@ -4,8 +4,10 @@ mod details;
 mod grades;
 mod history;
 mod judged_case;
+mod kept;
 mod matrix;
 mod missing_tests;
+mod overview;
 mod prepare;
 mod promises;
 mod review;
@@ -17,6 +19,7 @@ mod timing;
 mod to_explain;
 
 pub use history::History;
+pub use overview::overview;
 pub use prepare::{Needs, prepare};
 pub use shard::run_shard;
 
@@ -62,6 +65,7 @@ fn judge_problem(
         time_limit_ms: to_ms(problem.limits.time),
         memory_limit_kb: problem.limits.memory / KB,
         sanitized: explain::sanitized(problem),
+        found_by_name: problem.found_by_name.clone(),
         warnings: problem.warnings.clone(),
         ..RunProblem::default()
     };
@@ -76,6 +80,9 @@ fn judge_problem(
             .is_empty()
             .then(|| problem.no_solution_found()),
     );
+    if let Some(why) = &problem.passed_over {
+        missing = vec![why.clone()];
+    }
     if missing.is_empty() {
         let programs = Programs::build(session, problem, &mut report.warnings)?;
         let cases = matrix::judge_all(&programs, history)?;

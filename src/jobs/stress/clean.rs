@@ -8,7 +8,7 @@ use crate::trial::Programs;
 
 const FEW_INPUTS: u64 = 1000;
 const SLOW_CHECKER: &str = "most of the time went on the checker, which starts anew for each output that \
-    differs; a longer --time, or a checker in C++, would try more inputs";
+    differs; a longer --time, or a Python checker that only defines `check`, would try more inputs";
 
 /// Writes down whatever makes the clean result weaker than it looks.
 pub(super) fn weigh(

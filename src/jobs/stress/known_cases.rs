@@ -43,7 +43,8 @@ impl<'a> KnownCases<'a> {
             return Ok(known);
         }
         let mut own = Vec::from_iter(problem.samples());
-        own.retain(|case| case.is_named_sample() || case.input.size() <= LARGEST_CASE);
+        let takes_all = (problem.package.as_ref()).is_some_and(|it| it.has_few_cases);
+        own.retain(|case| takes_all || case.is_named_sample() || case.input.size() <= LARGEST_CASE);
         own.retain(|case| !matches!(case.input, Content::Absent(_)));
         own.sort_by_cached_key(|case| (!case.is_named_sample(), case.input.size()));
         // A solution that is meant to fail will fail some case, which is no news unless it is a sample.
@@ -55,7 +56,7 @@ impl<'a> KnownCases<'a> {
         let is_stated = options.constraints.is_some() || problem.statement.is_some();
         let spec = (problem.spec.as_ref())
             .filter(|file| !file.is_inferred || is_stated)
-            .filter(|_| problem.generator.is_none());
+            .filter(|_| problem.generators.is_empty());
         let mut found = Vec::new();
         for case in problem.cases.iter().filter(|case| case.was_found()) {
             let (input, path) = (Input::of_case(case)?, case.input.path());

@@ -71,7 +71,7 @@ fn stress_problem(
     let _drafts = super::assistant::complete(session, problem, options, report)?;
     let stages = searching::spec_stages(session, problem, options, report)?;
     let (problem, stages) = (&*problem, stages.as_ref());
-    let mutated = (!options.is_uniform && problem.generator.is_none()).then_some(problem);
+    let mutated = (!options.is_uniform && problem.generators.is_empty()).then_some(problem);
     let spec = (stages.map(|it| FromStages::new(it, options.seed, mutated))).transpose()?;
     if report.errors.is_empty()
         && let Some(source) = searching::source(session, problem, spec, options, report)?

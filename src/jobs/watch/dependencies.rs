@@ -122,7 +122,7 @@ impl Dependencies {
                 settings,
                 programs.into_values().flat_map(Source::files).chain(spec),
             ),
-            rest: Dependency::new(remarks, problem.generator.iter().flat_map(Source::files)),
+            rest: Dependency::new(remarks, problem.generators.iter().flat_map(Source::files)),
             solutions: problem.solutions.iter().map(of_solution).collect(),
             cases: problem.cases.iter().map(of_case).collect(),
         }

@@ -9,6 +9,7 @@ mod state;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
+use crate::build::Rejections;
 use crate::error::{Cancellable, Result, Stop, stop_if};
 use crate::explain;
 use crate::jobs::run::{self, Needs};
@@ -39,6 +40,7 @@ impl Watch<'_> {
     pub fn until_interrupted(&self) {
         let changes = Changes::new(self.request, self.stress.is_some());
         let (mut state, mut next) = (State::default(), Some(changes.snapshot()));
+        let rejections = Rejections::default();
         while let Some(snapshot) = next {
             changes.begin_round();
             let changed = state.update(&snapshot, &mut lock(&changes.compiler_inputs));
@@ -53,7 +55,10 @@ impl Watch<'_> {
                 });
                 let done = Session::new(self.session_settings, self.emit, &cancelled)
                     .map_err(Stop::from)
-                    .and_then(|session| self.do_round(&session, &snapshot, &mut state, &changes));
+                    .and_then(|mut session| {
+                        session.builder.rejections = Some(rejections.clone());
+                        self.do_round(&session, &snapshot, &mut state, &changes)
+                    });
                 if !cancelled() {
                     changes.end_round(&snapshot);
                     if let Err(Stop::Failed(error)) = done {

@@ -1,5 +1,6 @@
 //! The tests that the editor extension CPH keeps in `.cph/.SOURCE_HASH.prob`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -64,21 +65,31 @@ pub fn beside<'a>(
     Ok(Some((source, cases.collect())))
 }
 
-/// The hash is of the source's path when the tests were saved, so any hash will do.
+/// The names of the sources in the folder that CPH has tests for.
+pub fn sources_in(folder: &Path) -> BTreeSet<String> {
+    saved_in(folder).map(|(source, _)| source).collect()
+}
+
 fn files_for(source: &Path) -> Vec<PathBuf> {
-    let start = format!(".{}_", name_of(source));
-    let is_for_it = |file: &PathBuf| {
-        let name = name_of(file);
-        (name
-            .strip_prefix(&start)
-            .and_then(|rest| rest.strip_suffix(".prob")))
-        .is_some_and(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    };
-    let entries = std::fs::read_dir(source.with_file_name(".cph")).into_iter();
-    let files = entries.flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> = files.filter(is_for_it).collect();
+    let all = saved_in(source.parent().unwrap_or(source));
+    let own = all.filter(|(name, _)| *name == name_of(source));
+    let mut files = Vec::from_iter(own.map(|(_, file)| file));
     files.sort();
     files
+}
+
+/// Each file of tests, after its source's name. The hash is of the source's path when the tests
+/// were saved, so any hash will do.
+fn saved_in(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
+    let entries = std::fs::read_dir(folder.join(".cph")).into_iter();
+    entries.flatten().flatten().filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (source, hash) = name
+            .strip_prefix('.')?
+            .strip_suffix(".prob")?
+            .rsplit_once('_')?;
+        (hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| (source.into(), entry.path()))
+    })
 }
 
 /// A source that has moved has a file for each place it has been in.

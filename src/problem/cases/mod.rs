@@ -2,6 +2,7 @@
 
 mod archive;
 mod clean;
+mod compete;
 mod content;
 mod cph;
 mod file;
@@ -17,8 +18,9 @@ use std::sync::{Arc, Mutex};
 
 pub(super) use archive::{is_archive, is_zip};
 pub(super) use clean::clean;
+pub(super) use compete::{Suite, suite_of};
 pub use content::{Content, read_file, read_once};
-pub(super) use cph::beside as cph_beside;
+pub(super) use cph::{beside as cph_beside, sources_in as cph_sources_in};
 pub(super) use find::{Place, find, find_in_zip, holds_cases, unzipped};
 pub use find::{cases_in_files, cases_in_folder};
 pub(super) use naming::{is_answer, is_input, is_layout_name, is_part_of_layout};

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::archive::is_zip;
 
 pub(super) struct Scheme {
-    /// `*` is the part that an input shares with its answer.
+    /// `*` is the part that an input shares with its answer, and so is a number in place of `#`.
     inputs: &'static [&'static str],
     answers: &'static [&'static str],
     is_stem: fn(&str) -> bool,
@@ -14,7 +14,7 @@ pub(super) struct Scheme {
 }
 
 /// The first row that fits a name decides.
-const SCHEMES: [Scheme; 5] = [
+const SCHEMES: [Scheme; 6] = [
     // Most judges; Themis; Notepad, which adds its own extension.
     Scheme {
         inputs: &["*.in", "*.inp", "*.in.txt", "*.inp.txt"],
@@ -39,6 +39,13 @@ const SCHEMES: [Scheme; 5] = [
     Scheme {
         inputs: &["*_input.txt", "*_in.txt"],
         answers: &["*_output.txt", "*_out.txt", "*_ans.txt"],
+        is_stem: |stem| !stem.is_empty(),
+        is_sure: false,
+    },
+    // competitest.nvim.
+    Scheme {
+        inputs: &["*_input#.txt"],
+        answers: &["*_output#.txt"],
         is_stem: |stem| !stem.is_empty(),
         is_sure: false,
     },
@@ -74,6 +81,8 @@ pub(super) struct ParsedName<'a> {
     /// An index into `SCHEMES`.
     pub scheme: usize,
     pub stem: &'a str,
+    /// What stands for `#`.
+    pub number: &'a str,
     /// The name without its extension.
     pub title: &'a str,
     pub is_sure: bool,
@@ -86,12 +95,20 @@ pub(super) fn read(name: &str) -> Option<ParsedName<'_>> {
         let answers = scheme.answers.iter().map(|pattern| (Role::Answer, pattern));
         inputs.chain(answers).find_map(|(role, pattern)| {
             let (before, after) = pattern.split_once('*')?;
-            let stem = lower.strip_prefix(before)?.strip_suffix(after)?;
+            let (middle, after) = after.split_once('#').unwrap_or(("", after));
+            let rest = lower.strip_prefix(before)?.strip_suffix(after)?;
+            let unnumbered = match middle {
+                "" => rest,
+                _ => Some(rest.trim_end_matches(|c: char| c.is_ascii_digit()))
+                    .filter(|it| it.len() < rest.len())?,
+            };
+            let stem = unnumbered.strip_suffix(middle)?;
             let extension = after.find('.').map_or(0, |dot| after.len() - dot);
             (scheme.is_stem)(stem).then(|| ParsedName {
                 role,
                 scheme: row,
                 stem: &name[before.len()..][..stem.len()],
+                number: &name[before.len()..][unnumbered.len()..rest.len()],
                 title: &name[..name.len() - extension],
                 is_sure: scheme.is_sure,
             })

@@ -138,7 +138,7 @@ fn case_file(
             role: parsed.role,
             folder: folder.to_owned(),
             scheme: Some(parsed.scheme),
-            stem: parsed.stem.to_owned(),
+            stem: format!("{}/{}", parsed.stem, parsed.number),
             name: named(parsed.title),
             needs: match parsed.stem {
                 _ if parsed.is_sure => Needs::Nothing,

@@ -6,17 +6,21 @@ use std::sync::Arc;
 use super::programs::is_installed;
 use super::tree::Tree;
 use super::{Contents, read};
-use crate::build::Judge;
+use crate::build::{Judge, Languages};
 use crate::error::{Error, Result};
 use crate::problem::case_set::CaseSet;
-use crate::problem::input_files::{Inputs, Named, flagged_program};
+use crate::problem::input_files::{Inputs, flagged_program};
+use crate::problem::nearby::Nearby;
 use crate::problem::request::Request;
 use crate::problem::settings::{PROBLEM_FILE, Settings, WORKSPACE_FILE};
 use crate::problem::solution_set::SolutionSet;
 use crate::problem::targets::Selection;
-use crate::problem::{Case, JuryProgram, Problem, Protocol, Rerun, StatementFile, unjudged};
+use crate::problem::{Case, JuryPrograms, Problem, Rerun, Solution, StatementFile, unjudged};
 use crate::results::LimitOrigin;
 use crate::text::show_path;
+
+const NO_CHECKER: &str = "it has several right answers and no checker, so outputs that differ prove \
+    little; pass --checker FILE or --tolerance ERROR";
 
 pub(in crate::problem) fn assemble(
     path: &Path,
@@ -30,22 +34,16 @@ pub(in crate::problem) fn assemble(
         let error = Error::new(format!("{} would not be read", show_path(&misplaced)));
         return Err(error.help("a package has its own settings; override them with flags"));
     }
-    let (workspace, languages) = Settings::of_workspace(&location.root)?;
+    let (workspace, languages) = Settings::of_workspace(&location.root, flags)?;
     let tree = Tree::open(path)?;
     let mut contents = read(&tree, &languages)?;
-    obey_flags(&mut contents, flags, &location.name)?;
-    if let Some(file) = &flags.validator {
-        let source = flagged_program("validator", file, &languages)?;
-        let own = contents.jury.validators.first();
-        let protocol = own.map_or(Protocol::Testlib, |it| it.protocol);
-        let name = show_path(&source.path);
-        contents.jury.validators = vec![JuryProgram::new(
-            name,
-            source,
-            protocol,
-            contents.limits.time,
-        )];
-    }
+    obey_flags(&mut contents, flags, &location.name, &languages)?;
+    // A package has its own limits and judge, so a workspace adds only what is about this machine.
+    let settings = Settings {
+        judge: flags.judge,
+        ..flags.clone().or(workspace)
+    };
+    let include = [&settings.include[..], &contents.include].concat();
     let home = tree.root.join(contents.submissions_folder);
     let is_asked_for = |name: &String| {
         selection
@@ -64,6 +62,7 @@ pub(in crate::problem) fn assemble(
         .filter(|(name, _)| selection.is_whole || is_asked_for(name));
     let unrunnable = unjudged::sentences(unjudged);
     let (mut package, mut warnings) = (contents.package, contents.warnings);
+    warnings.extend(package.lacks_checker.then(|| NO_CHECKER.to_owned()));
 
     package.submissions.sort_by_key(|s| !s.is_meant_right());
     let own = package.submissions.clone();
@@ -73,14 +72,23 @@ pub(in crate::problem) fn assemble(
         Some(name) => Some(solution_set.reference(name, location, &languages)?),
         None => contents.reference,
     };
-    solution_set.submit_to(flags.judge, contents.limits, request.must_pass);
+    if let Some(judge) = contents.judge.filter(|_| flags.judge.is_none()) {
+        let is_added =
+            |it: &&mut Solution| package.submissions.iter().all(|own| own.name != it.name);
+        for solution in solution_set.all_mut().filter(is_added) {
+            solution.source.language = solution.source.language.on(judge).into();
+        }
+    }
+    solution_set.submit_to(&settings, contents.limits, request.must_pass);
     for solution in package.submissions.iter_mut().chain(&mut package.main) {
         solution.submit_to(flags.judge, contents.limits);
-        solution
-            .source
-            .include
-            .extend_from_slice(&workspace.include);
+        solution.source.include.extend_from_slice(&include);
     }
+    let generators = package
+        .recipes
+        .values_mut()
+        .flat_map(|it| &mut it.generator);
+    generators.for_each(|(source, _)| source.include.extend_from_slice(&include));
     if contents.prefers_pypy && flags.judge.is_none() {
         let (kattis, has_pypy) = (
             Judge::named("kattis").map_err(Error::new)?,
@@ -109,17 +117,19 @@ pub(in crate::problem) fn assemble(
         cases.splice(..0, package.cases.iter().cloned());
     }
     let folder = case_set.folder.unwrap_or_else(|| location.cases.clone());
-    let named = Named {
-        spec_flag: request.spec.as_deref(),
-        generator_flag: flags.generator.as_deref(),
-        generator_setting: None,
+    let homes = [&*folder, &location.cases];
+    let mut nearby = Nearby::in_folders(&homes);
+    let inputs = Inputs::find(request, None, &homes, &mut nearby, &languages)?;
+    let generators = match (inputs.generator, &inputs.spec, &flags.generator) {
+        (None, None, None) => contents.generators,
+        (own, ..) => Vec::from_iter(own),
     };
-    let inputs = Inputs::find(&named, location, &[&folder, &location.cases], &languages)?;
     // A package has its own cases, limits and checker, so only the input section is of use.
-    let has_inputs = inputs.spec.is_some() || inputs.generator.is_some();
+    let has_inputs = inputs.spec.is_some() || !generators.is_empty();
     let mut statement = statement.or_else(|| {
-        let is_wanted = request.finds_statement && !has_inputs;
-        is_wanted.then(|| StatementFile::found(&[&folder], tree.statement(), &mut warnings))?
+        let is_wanted = request.makes_inputs && !has_inputs;
+        is_wanted
+            .then(|| StatementFile::found(nearby.statement(), tree.statement(), &mut warnings))?
     });
     (statement.iter_mut()).for_each(|it| it.used.is_outranked = has_inputs);
     let statement_flags = statement.iter().flat_map(StatementFile::flags);
@@ -144,18 +154,20 @@ pub(in crate::problem) fn assemble(
         unselected: solution_set.unselected,
         unrunnable: [unrunnable, solution_set.unrunnable].concat(),
         limits: contents.limits,
-        judge: flags.judge,
+        judge: flags.judge.or(contents.judge),
         rule: contents.rule,
         jury: contents.jury,
         files: contents.files,
-        online_judge: (flags.judge).map_or(contents.online_judge, |it| it.defines_online_judge),
-        readable: workspace.readable(&location.root)?,
+        online_judge: (flags.online_judge)
+            .or(flags.judge.map(|it| it.defines_online_judge))
+            .unwrap_or(contents.online_judge),
+        readable: settings.readable(&location.root)?,
         reference,
-        generator: inputs.generator,
+        generators,
+        found_by_name: nearby.taken,
         spec: inputs.spec,
         statement,
-        by_model: Default::default(),
-        is_dormant: false,
+        is_dormant: selection.is_discovered,
         searched_for_cases: match case_set.is_given {
             true => case_set.searched,
             false => show_path(path),
@@ -163,24 +175,54 @@ pub(in crate::problem) fn assemble(
         searched_for_solutions: show_path(&home) + "/",
         warnings,
         package: Some(package.into()),
+        ..Problem::default()
     }
-    .with_include(&workspace.include))
+    .with_include(&include))
 }
 
-fn obey_flags(contents: &mut Contents, flags: &Settings, name: &str) -> Result<()> {
+fn obey_flags(
+    contents: &mut Contents,
+    flags: &Settings,
+    name: &str,
+    languages: &Languages,
+) -> Result<()> {
     if let Some(time) = flags.time_limit {
         contents.limits.time = time;
         contents.package.limit_origin = LimitOrigin::Flag;
     }
     contents.limits.memory = flags.memory_limit.unwrap_or(contents.limits.memory);
-    if flags.compare.is_none() && flags.tolerance.is_none() {
-        return Ok(());
+    contents.files.input = flags.input_file.clone().or(contents.files.input.take());
+    contents.files.output = flags.output_file.clone().or(contents.files.output.take());
+    let own = contents
+        .jury
+        .validators
+        .first()
+        .or(contents.jury.all().next());
+    let settings = Settings {
+        time_limit: Some(contents.limits.time),
+        protocol: flags.protocol.or(own.map(|it| it.protocol)),
+        ..flags.clone()
+    };
+    let mut rule = flags.rule(name)?;
+    let named = |role, file: &Path| flagged_program(role, file, languages);
+    let given = JuryPrograms::from_settings(&settings, &mut rule, named, |_| None)?;
+    let jury = &mut contents.jury;
+    if flags.validator.is_some() {
+        jury.validators = given.validators;
     }
-    if !contents.jury.checkers.is_empty() || contents.jury.interactor.is_some() {
+    if flags.interactor.is_some() {
+        jury.interactor = given.interactor;
+    }
+    if flags.checker.is_some() {
+        jury.checkers = given.checkers;
+    } else if !flags.has_rule() {
+        return Ok(());
+    } else if jury.has_checker() || jury.is_interactive() {
         let error = Error::new(format!("{name} is judged by a program of its own"));
         return Err(error.help("leave out --compare and --tolerance"));
     }
-    contents.rule = flags.rule(name)?;
+    contents.rule = rule;
+    contents.package.lacks_checker = false;
     contents.jury.options.rule = None;
     for options in (contents.package.cases.iter_mut()).filter_map(|case| case.options.as_mut()) {
         Arc::make_mut(options).rule = None;

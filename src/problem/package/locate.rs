@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::testcase_ac;
 use super::tree::{MANIFESTS, Tree};
 use crate::problem::cases::{annex_of, is_zip};
 use crate::problem::settings::WORKSPACE_FILE;
@@ -19,13 +20,16 @@ pub fn is_package(file: &Path) -> bool {
     is_archive(file) && Tree::open(file).is_ok()
 }
 
+pub(in crate::problem) fn is_folder(folder: &Path) -> bool {
+    MANIFESTS.iter().any(|name| folder.join(name).is_file()) || testcase_ac::is_folder(folder)
+}
+
 /// The package that the absolute `path` is, or lies in. Any zip is taken for one.
 pub(in crate::problem) fn around(path: &Path) -> Option<PathBuf> {
     if is_archive(path) {
         return Some(path.to_owned());
     }
-    let has_manifest = |folder: &&Path| MANIFESTS.iter().any(|name| folder.join(name).is_file());
-    let package = path.ancestors().find(has_manifest)?;
+    let package = path.ancestors().find(|folder| is_folder(folder))?;
     // A package that was copied under `cases/` is just cases, and a workspace may lie in one.
     let is_workspaces = Workspace::around(path).is_some_and(|workspace| {
         workspace.root != package
@@ -56,5 +60,6 @@ pub(in crate::problem) fn location_of(package: &Path, here: &Path) -> Location {
         solutions: None,
         foreign: Vec::new(),
         home: None,
+        part: None,
     }
 }

@@ -6,6 +6,7 @@ mod kattis;
 mod locate;
 mod polygon;
 mod programs;
+mod testcase_ac;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -20,15 +21,15 @@ use tempfile::TempDir;
 pub(super) use assemble::assemble;
 pub use groups::{Acceptance, Group, Member, Scoring, Tally, Worth};
 pub use locate::is_package;
-pub(super) use locate::{around, location_of};
+pub(super) use locate::{around, is_folder, location_of};
 
 use super::unjudged::Unjudged;
 use super::{Case, JuryPrograms, NamedFiles, Rule, Solution};
-use crate::build::{Languages, Source};
+use crate::build::{Judge, Languages, Source};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::results::LimitOrigin;
-use tree::{KATTIS_MANIFEST, Tree};
+use tree::{KATTIS_MANIFEST, POLYGON_MANIFEST, Tree};
 
 /// The information that only a package has.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +53,10 @@ pub struct Package {
     pub unchecked: Vec<String>,
     /// The solutions that its own judge would run on PyPy, which is not installed here.
     pub without_pypy: BTreeSet<String>,
+    /// Its cases are no whole set of tests, but single hard inputs that a search must try too.
+    pub has_few_cases: bool,
+    /// It says that there are several right answers, and has no checker.
+    pub lacks_checker: bool,
     /// Holds the programs that had to be copied out, for as long as the problem lives.
     _copies: Option<Arc<TempDir>>,
 }
@@ -84,6 +89,11 @@ struct Contents {
     jury: JuryPrograms,
     files: NamedFiles,
     online_judge: bool,
+    /// For the user's solutions, unless the command line names another.
+    judge: Option<&'static Judge>,
+    generators: Vec<Source>,
+    /// Folders of headers that its programs need.
+    include: Vec<PathBuf>,
     /// Its own judge runs Python solutions on PyPy.
     prefers_pypy: bool,
     /// The submissions that it runs on CPython all the same.
@@ -99,9 +109,10 @@ struct Contents {
 }
 
 fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
-    let mut contents = match tree.has(KATTIS_MANIFEST) {
-        true => kattis::read(tree, languages)?,
-        false => polygon::read(tree, languages)?,
+    let mut contents = match (tree.has(KATTIS_MANIFEST), tree.has(POLYGON_MANIFEST)) {
+        (true, _) => kattis::read(tree, languages)?,
+        (_, true) => polygon::read(tree, languages)?,
+        _ => testcase_ac::read(tree, languages)?,
     };
     contents.package._copies = tree.copies();
     Ok(contents)

@@ -79,6 +79,10 @@ impl Tree {
         self.files.contains_key(name)
     }
 
+    pub fn top_files(&self) -> impl Iterator<Item = &str> {
+        (self.files.keys().map(String::as_str)).filter(|name| !name.contains('/'))
+    }
+
     /// Only a folder with a file somewhere in it counts.
     pub fn has_folder(&self, name: &str) -> bool {
         self.under(name).next().is_some()
@@ -96,11 +100,9 @@ impl Tree {
         };
         let is_english = |name: &str| name.contains(".en.") || name.contains("/english/");
         let statements = files.filter(|(name, _)| is_statement(name));
-        Some(
-            statements
-                .min_by_key(|(name, _)| (!is_english(name), name.len()))?
-                .1,
-        )
+        let best = statements.min_by_key(|(name, _)| (!is_english(name), name.len()));
+        // The last is testcase.ac's name for it.
+        best.map(|it| it.1).or(self.get("description.md"))
     }
 
     pub fn shown(&self, name: &str) -> String {

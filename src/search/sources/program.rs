@@ -1,10 +1,9 @@
-//! Inputs from the user's generator program.
+//! Inputs from the user's generator programs.
 
 use std::time::{Duration, Instant};
 
 use super::{Made, Source};
 use crate::blob::Blob;
-use crate::build;
 use crate::error::{Cancellable, Error, IsCancelled, Result, UnlessCancelled};
 use crate::exec::{Item, Queue, Reusable};
 use crate::judge::{bad_ending, stderr_tail};
@@ -13,45 +12,67 @@ use crate::problem::{Input, Origin, Problem};
 use crate::results::{Evidence, Fault, OwnLimits, ProgramMode, Verdict};
 use crate::search::{Numbered, tally};
 use crate::session::Session;
-use crate::text::{count, grouped, show_path};
+use crate::text::{count, grouped, list, show_path};
 
 pub struct GeneratorProgram<'a> {
     session: &'a Session<'a>,
-    name: String,
-    program: Reusable,
+    /// They take turns. There is at least one.
+    generators: Vec<Generator>,
     seed: u64,
 }
 
+struct Generator {
+    name: String,
+    program: Reusable,
+}
+
 impl<'a> GeneratorProgram<'a> {
-    /// The inner error says why it cannot be built.
+    /// For a problem that has generators. The inner error says why one cannot be built.
     pub fn build(
         session: &'a Session<'a>,
         problem: &Problem,
-        source: &build::Source,
         seed: u64,
         warnings: &mut Vec<String>,
     ) -> Cancellable<Result<Self, Fault>> {
-        let name = show_path(&source.path);
         let limits = Limits {
             time: Duration::from_secs(10),
             ..Limits::default()
         };
-        Ok(
-            match session.build(problem, &[source], warnings)?.remove(0) {
-                Ok(program) => Ok(Self {
-                    session,
-                    name,
-                    program: Reusable::new(program, limits),
-                    seed,
-                }),
-                Err(unbuilt) => Err(unbuilt.into_judge_error(&name)),
-            },
+        let sources = Vec::from_iter(&problem.generators);
+        let mut generators = Vec::new();
+        for (built, source) in session
+            .build(problem, &sources, warnings)?
+            .into_iter()
+            .zip(sources)
+        {
+            let name = show_path(&source.path);
+            let program = match built {
+                Ok(program) => Reusable::new(program, limits),
+                Err(unbuilt) => return Ok(Err(unbuilt.into_judge_error(&name))),
+            };
+            let (arguments, input) = (&[argument(seed, 0).to_string()], &Blob::empty());
+            let item = Item { arguments, input };
+            program.allow_for_chance(&mut **session.runner(), &item, session.cancelled)?;
+            generators.push(Generator { name, program });
+        }
+        Ok(Ok(Self {
+            session,
+            generators,
+            seed,
+        }))
+    }
+
+    fn names(&self) -> String {
+        list(
+            &Vec::from_iter(self.generators.iter().map(|it| &it.name)),
+            2,
         )
     }
 
     /// What the queue's next run prints, which is the run of `item`.
     fn next_text(
         &self,
+        Generator { name, program }: &Generator,
         queue: &mut Queue,
         item: &Item,
         stop: IsCancelled,
@@ -59,18 +80,18 @@ impl<'a> GeneratorProgram<'a> {
         let runner = &mut **self.session.runner();
         let seen = queue.take(runner, stop)?;
         let is_blank = |text: &Blob| text.is_blank().map_err(Error::machine);
-        if seen.as_ref().is_clean(&self.program.limits) && !is_blank(&seen.as_ref().stdout)? {
+        if seen.as_ref().is_clean(&program.limits) && !is_blank(&seen.as_ref().stdout)? {
             return Ok(Ok(seen.as_ref().stdout.clone()));
         }
-        let outcome = self.program.confirm(runner, item, &seen, stop)?;
-        let cause = match bad_ending(&outcome, &self.program.limits) {
+        let outcome = program.confirm(runner, item, &seen, stop)?;
+        let cause = match bad_ending(&outcome, &program.limits) {
             Some(ruling) => ruling.message,
             None if is_blank(&outcome.stdout)? => "it printed nothing".into(),
             None => return Ok(Ok(outcome.stdout)),
         };
         let argument = &item.arguments[0];
         Ok(Err(Fault {
-            program: self.name.clone(),
+            program: name.clone(),
             verdict: Verdict::Je,
             message: format!("the generator failed with the argument {argument}: {cause}"),
             evidence: Evidence {
@@ -83,17 +104,27 @@ impl<'a> GeneratorProgram<'a> {
 
 impl Source for GeneratorProgram<'_> {
     fn make(&self, numbers: &[u64], stop: IsCancelled) -> Result<Made> {
-        let arguments = Vec::from_iter(
-            numbers
-                .iter()
-                .map(|&it| [argument(self.seed, it).to_string()]),
-        );
+        // Each generator gets consecutive arguments, as it may look at their remainders.
+        let turns = self.generators.len() as u64;
+        let argument_of = |number: &u64| [argument(self.seed, number / turns).to_string()];
+        let arguments = Vec::from_iter(numbers.iter().map(argument_of));
         let input = &Blob::empty();
         let items = Vec::from_iter(arguments.iter().map(|arguments| Item { arguments, input }));
-        let (mut queue, mut made) = (Queue::new(&self.program, items.clone()), Made::default());
+        let turn = |number: u64| (number % turns) as usize;
+        let mut queues = Vec::new();
+        for at in 0..self.generators.len() {
+            let own = numbers.iter().zip(&items).filter(|it| turn(*it.0) == at);
+            let program = &self.generators[at].program;
+            queues.push(Queue::new(program, own.map(|it| *it.1).collect()));
+        }
+        let mut made = Made::default();
         for (&number, item) in numbers.iter().zip(&items) {
             let started = Instant::now();
-            match self.next_text(&mut queue, item, stop).unless_cancelled()? {
+            let (generator, queue) = (&self.generators[turn(number)], &mut queues[turn(number)]);
+            match self
+                .next_text(generator, queue, item, stop)
+                .unless_cancelled()?
+            {
                 Some(Ok(text)) => {
                     let origin = Origin::Generated {
                         number,
@@ -116,13 +147,14 @@ impl Source for GeneratorProgram<'_> {
     }
 
     fn program(&self) -> Option<ProgramMode> {
-        let (mode, reason) = self.program.mode();
+        let modes = self.generators.iter().map(|it| it.program.mode());
+        let (mode, reason) = modes.max_by_key(|(_, reason)| reason.is_some())?;
         Some(ProgramMode {
-            name: self.name.clone(),
+            name: self.names(),
             mode,
             reason,
             files: None,
-            limits: OwnLimits::of(&self.program.limits),
+            limits: OwnLimits::of(&self.generators[0].program.limits),
         })
     }
 
@@ -138,7 +170,7 @@ impl Source for GeneratorProgram<'_> {
             let (distinct, all) = (grouped(made.distinct), count(made.all, "input"));
             format!(
                 "only {distinct} of {all} {verb} distinct: {} {cause}",
-                self.name
+                self.names()
             )
         })
     }

@@ -69,9 +69,12 @@ impl Binding {
                 }
             }
         }
-        // The score stays, or a worse layout would win only because the name fits one place in it.
         for at in doubtful {
-            best.of_values[at].clear();
+            let lost = std::mem::take(&mut best.of_values[at]).len();
+            // A layout with two lists must not lose to one that makes the second some numbers.
+            if !values[at].is_indexed {
+                best.score -= BOUND * lost as f32;
+            }
         }
         binder.spread(&mut best);
         binder.share_among_options(&mut best);
