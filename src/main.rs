@@ -4,6 +4,7 @@
 mod blob;
 mod build;
 mod cli;
+mod edits;
 mod error;
 mod exec;
 mod explain;
@@ -19,6 +20,7 @@ mod session;
 mod spec;
 mod statement;
 mod sync;
+mod syntax;
 mod sys;
 mod text;
 mod trial;

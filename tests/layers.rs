@@ -35,7 +35,7 @@ fn only_sys_uses_the_platform() {
 }
 
 /// A folder may import only those after it.
-const LAYERS: &str = "cli report jobs search infer trial explain session judge exec problem build spec \
+const LAYERS: &str = "cli report jobs edits search infer trial explain session judge exec problem build spec \
     statement results blob sys";
 
 #[test]

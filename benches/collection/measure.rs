@@ -229,7 +229,14 @@ fn stress(problem: &Problem, mine: &Path, crosscheck: &Crosscheck) -> Run {
 
 fn generate(problem: &Problem, stage: &Stage) -> Run {
     let theirs = stage.add_source(problem.accepted(), "theirs");
-    stage.run(&["gen", &theirs, "--count=50", "--seed=1", "--out=made"])
+    stage.run(&[
+        "gen",
+        &theirs,
+        "--count=50",
+        "--seed=1",
+        "--from=1",
+        "--out=made",
+    ])
 }
 
 pub fn why_illegal(problem: &Problem, input: &str, crosscheck: &Crosscheck) -> Option<String> {

@@ -18,6 +18,7 @@ mod compile;
 mod compiler;
 mod depfile;
 mod folders;
+mod grader;
 mod header_search;
 mod headers;
 mod imports;
@@ -44,6 +45,7 @@ pub use builder::Builder;
 pub use cache::{Cache, Note};
 pub use cargo::{cargo_package_of, is_bare_workspace, is_cargo_library};
 pub use folders::{is_cargo_project, is_one_program, language_of_folder};
+pub use grader::GraderFile;
 pub use imports::imported_sources;
 pub use judges::Judge;
 pub use languages::{Dialect, Language, LanguageSettings, Languages};
@@ -73,6 +75,10 @@ pub struct Source {
     pub cargo_package: Option<PathBuf>,
     /// Code that is added at the end of the file when it is built.
     pub ending: Option<String>,
+    /// It is a file, and this is built in place of its text.
+    pub text: Option<Arc<str>>,
+    /// The judge's files that are built with it.
+    pub grader: Vec<GraderFile>,
 }
 
 impl Source {
@@ -85,6 +91,8 @@ impl Source {
             has_working_files: false,
             cargo_package: None,
             ending: None,
+            text: None,
+            grader: Vec::new(),
         }
     }
 
@@ -167,6 +175,7 @@ impl Source {
         if self.has_working_files {
             files.extend(working_files::originals(self));
         }
+        files.extend(self.grader.iter().map(|it| it.path.clone()));
         files
     }
 

@@ -7,7 +7,7 @@ use super::cache::KeyHasher;
 use super::folders::Contents;
 use super::imports::{closure, folder};
 use super::languages::{Family, Row};
-use super::{BuildFailure, Source, java};
+use super::{BuildFailure, GraderFile, Source, java};
 use crate::error::{Error, IoContext, Result};
 use crate::sys::make_executable;
 use crate::text::{decode, has_bom, show_path};
@@ -47,12 +47,13 @@ impl Stage {
 
     pub fn read(source: &Source) -> Result<Self, BuildFailure> {
         let contents = (source.path.is_dir().then(|| Contents::of(source))).transpose()?;
-        let paths = (contents.as_ref()).map_or_else(|| closure(source), |c| c.files.clone());
+        let mut paths = (contents.as_ref()).map_or_else(|| closure(source), |c| c.files.clone());
         let home = contents.as_ref().map_or(folder(&paths[0]), |c| &c.folder);
         let origin = match paths.iter().all(|path| path.starts_with(home)) {
-            true => home,
-            false => Path::new("/"),
+            true => home.to_owned(),
+            false => PathBuf::from("/"),
         };
+        let origin = &*origin;
         let row = source.language.row;
         let mut files = Vec::new();
         check_size(&paths, source)?;
@@ -66,17 +67,26 @@ impl Stage {
                 },
             );
         }
-        files[0]
-            .1
-            .extend(source.ending.iter().flat_map(|it| it.bytes()));
+        if let Some(text) = &source.text {
+            files[0].1 = text.as_bytes().to_vec();
+        }
+        (files[0].1).extend(source.ending.iter().flat_map(|it| it.bytes()));
+        // They come last, so each is written over any file of the solution's that has its name.
+        for GraderFile { name, path } in &source.grader {
+            let bytes = fs::read(path).or_cannot("read", path)?;
+            let staged = folder(&files[0].0).join(name);
+            files.push((staged, in_compiler_encoding(bytes, path, row)?));
+            paths.push(path.clone());
+        }
         let mut stage = Self::of_files(origin.to_owned(), files, paths.clone());
         stage.units = (contents.iter().flat_map(|contents| &contents.units))
             .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
             .collect();
-        stage.name_entry(
-            source,
-            contents.is_some_and(|contents| contents.has_several),
-        )?;
+        let has_several = contents.is_some_and(|contents| contents.has_several);
+        match source.grader.is_empty() {
+            true => stage.name_entry(source, has_several)?,
+            false => stage.join_grader(source, has_several)?,
+        }
         let has_manifest = (stage.files.iter()).any(|(name, _)| name == "package.json");
         if row.family == Family::Node && !(has_manifest && source.path.is_dir()) {
             // Shields the script from any `"type": "module"` in the folders above.
@@ -87,7 +97,11 @@ impl Stage {
 
     /// Names the staged entry file. Among `several` sources it keeps its name, since the others may
     /// refer to it.
-    fn name_entry(&mut self, source: &Source, several: bool) -> Result<(), BuildFailure> {
+    pub(super) fn name_entry(
+        &mut self,
+        source: &Source,
+        several: bool,
+    ) -> Result<(), BuildFailure> {
         let (entry, bytes) = &mut self.files[0];
         let row = source.language.row;
         if row.family == Family::Java {

@@ -47,7 +47,8 @@ impl Program {
     /// Gives the program its working files, if `source` has any. They are copies, so that no run
     /// can change the user's own.
     pub fn take_working_files(&mut self, source: &Source) -> Result<()> {
-        if !source.has_working_files {
+        let data = Vec::from_iter(source.grader.iter().filter(|it| it.is_data(source)));
+        if !source.has_working_files && data.is_empty() {
             return Ok(());
         }
         // What a `build` script has made counts too.
@@ -56,6 +57,9 @@ impl Program {
         } else {
             let originals = originals(source);
             let copy = copy_of(&originals, source)?;
+            for file in data {
+                copy_to(&file.path, &copy.path().join(&file.name))?;
+            }
             self.inputs.extend(originals);
             (copy.path().to_owned(), Some(copy))
         };
@@ -85,10 +89,12 @@ fn copy_of(originals: &[PathBuf], source: &Source) -> Result<TempDir> {
     let copy = sys::private_folder().map_err(Error::machine)?;
     for original in originals {
         let name = original.strip_prefix(&source.path).unwrap_or(original);
-        let path = copy.path().join(name);
-        fs::create_dir_all(folder(&path))
-            .and_then(|()| fs::copy(original, &path))
-            .or_cannot("copy", original)?;
+        copy_to(original, &copy.path().join(name))?;
     }
     Ok(copy)
+}
+
+fn copy_to(original: &Path, path: &Path) -> Result<()> {
+    let copied = fs::create_dir_all(folder(path)).and_then(|()| fs::copy(original, path));
+    copied.map(drop).or_cannot("copy", original)
 }

@@ -45,7 +45,7 @@ pub struct Arguments {
     spec: Option<PathBuf>,
 
     /// Look for slow inputs among those that this program prints, given a seed as its first argument
-    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["spec", "constraints", "maxima", "conditions"])]
+    #[arg(long = "gen", value_name = "FILE", conflicts_with_all = ["spec", "constraints", "minima", "maxima", "conditions"])]
     generator: Option<PathBuf>,
 
     #[command(flatten)]

@@ -17,30 +17,12 @@ use crate::units::parse_time;
 
 #[derive(Args)]
 pub struct Inputs {
-    /// The input format, in place of the problem's input.spec
-    #[arg(long, value_name = "FILE")]
-    spec: Option<PathBuf>,
-
-    /// A program that prints one input for the seed in its first argument
-    #[arg(long = "gen", value_name = "FILE")]
-    generator: Option<PathBuf>,
-
     #[command(flatten)]
-    limits: Limits,
-
-    #[command(flatten)]
-    statement: StatementFlag,
-
-    #[command(flatten)]
-    constraints: Constraints,
+    source: InputSource,
 
     /// Draw every value uniformly, and not in the styles that find bugs
     #[arg(long)]
     uniform: bool,
-
-    /// The stream of inputs to use [default: a random one]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
 
     /// Start at this input of the stream
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 60))]
@@ -53,6 +35,34 @@ pub struct Inputs {
     /// Stop each problem after this long [default for stress: 10s, unless --count is given]
     #[arg(long, value_parser = parse_time)]
     time: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct InputSource {
+    /// The input format, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    /// A program that prints one input for the seed in its first argument
+    #[arg(long = "gen", value_name = "FILE")]
+    generator: Option<PathBuf>,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    /// Keep to the bounds of this group of the problem's cases
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+
+    #[command(flatten)]
+    statement: StatementFlag,
+
+    #[command(flatten)]
+    constraints: Constraints,
+
+    /// The stream of inputs to use [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     #[command(flatten)]
     reuse: Reuse,
@@ -60,8 +70,12 @@ pub struct Inputs {
 
 #[derive(Args)]
 pub struct Limits {
+    /// Keep a named value of the spec at or over a bound, as in n=1000 (repeatable)
+    #[arg(long = "min", value_name = "NAME=N", value_parser = parse_bound)]
+    minima: Vec<(String, i128)>,
+
     /// Keep a named value of the spec at or under a bound, as in n=8 (repeatable)
-    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_maximum)]
+    #[arg(long = "max", value_name = "NAME=N", value_parser = parse_bound)]
     maxima: Vec<(String, i128)>,
 
     #[command(flatten)]
@@ -78,6 +92,7 @@ pub struct Require {
 impl Limits {
     pub fn narrowing(&self) -> Narrowing {
         Narrowing {
+            minima: self.minima.clone(),
             maxima: self.maxima.clone(),
             ..self.require.narrowing()
         }
@@ -85,17 +100,20 @@ impl Limits {
 
     /// As a command that repeats the search needs them.
     pub fn flags(&self) -> impl Iterator<Item = String> {
-        let maxima = (self.maxima.iter())
-            .flat_map(|(name, most)| Rerun::flag("--max", &format!("{name}={most}")));
-        maxima.chain(self.require.flags())
+        let narrowing = self.narrowing();
+        let bounds = (narrowing.bounds())
+            .flat_map(|(name, side, bound)| Rerun::flag(side.flag(), &format!("{name}={bound}")));
+        Vec::from_iter(bounds)
+            .into_iter()
+            .chain(self.require.flags())
     }
 }
 
 impl Require {
     pub fn narrowing(&self) -> Narrowing {
         Narrowing {
-            maxima: Vec::new(),
             conditions: self.conditions.clone(),
+            ..Narrowing::default()
         }
     }
 
@@ -161,28 +179,35 @@ pub struct OnFailure {
 
 impl Inputs {
     pub fn apply(&self, request: &mut Request) -> Result<Options> {
+        let mut options = self.source.apply(request)?;
+        (options.source_flags).extend(self.uniform.then(|| "--uniform".to_owned()));
+        Ok(Options {
+            first: self.from,
+            count: self.count,
+            time: self.time,
+            is_uniform: self.uniform,
+            ..options
+        })
+    }
+}
+
+impl InputSource {
+    pub fn apply(&self, request: &mut Request) -> Result<Options> {
         self.statement.apply(request);
         let constraints = self.constraints.read()?;
         self.reuse.apply(request);
         request.spec.clone_from(&self.spec);
+        request.group.clone_from(&self.group);
         request.set_generator(self.generator.as_ref());
         let files = [("--spec", &self.spec), ("--gen", &self.generator)];
         let files = files
             .into_iter()
             .filter_map(|(flag, file)| Some(Rerun::flag(flag, &file.as_ref()?.to_string_lossy())));
-        let uniform = self.uniform.then(|| "--uniform".to_owned());
+        let group = self.group.iter().map(|name| Rerun::flag("--group", name));
         Ok(Options {
             seed: self.seed.unwrap_or_else(random_seed),
-            first: self.from,
-            count: self.count,
-            time: self.time,
             narrowing: self.limits.narrowing(),
-            is_uniform: self.uniform,
-            source_flags: files
-                .flatten()
-                .chain(self.limits.flags())
-                .chain(uniform)
-                .collect(),
+            source_flags: (files.chain(group).flatten().chain(self.limits.flags())).collect(),
             constraints,
             ..Options::default()
         })
@@ -205,7 +230,7 @@ pub fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
-fn parse_maximum(text: &str) -> Result<(String, i128), String> {
+fn parse_bound(text: &str) -> Result<(String, i128), String> {
     let parts = text
         .split_once('=')
         .and_then(|(name, most)| Some((name.trim().to_owned(), crate::spec::constant(most)?)));

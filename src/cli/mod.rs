@@ -7,6 +7,7 @@ mod clean;
 mod completions;
 mod doctor;
 mod generate;
+mod harden;
 mod infer;
 mod init;
 mod inputs;
@@ -62,6 +63,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Print one generated input, or write many with their answers
     Gen(generate::Arguments),
+    /// Add cases until no wrong solution passes, filed or invented
+    Harden(harden::Arguments),
     /// Check inputs against the spec
     Validate(validate::Arguments),
     /// Shrink an input that already fails
@@ -111,6 +114,7 @@ fn execute(command: Command) -> Status {
         Command::Watch(arguments) => watch::execute(&arguments),
         Command::Bench(arguments) => bench::execute(&arguments),
         Command::Gen(arguments) => generate::execute(&arguments),
+        Command::Harden(arguments) => harden::execute(&arguments),
         Command::Validate(arguments) => validate::execute(&arguments),
         Command::Shrink(arguments) => shrink::execute(&arguments),
         Command::Infer(arguments) => infer::execute(&arguments),
@@ -155,13 +159,13 @@ fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// Before there was a command `try`, that word alone could name a problem or a folder.
+/// Before there were the commands `try` and `harden`, either word alone could name a problem.
 fn is_older_target(word: &str, rest: &[OsString]) -> bool {
     let has_no_target = rest
         .first()
         .is_none_or(|it| it.as_encoded_bytes().starts_with(b"-"));
     let names_solution = rest.iter().any(|it| std::path::Path::new(it).is_file());
-    word == "try"
+    ["try", "harden"].contains(&word)
         && has_no_target
         && !names_solution
         && (std::path::Path::new(word).exists()

@@ -1,10 +1,10 @@
-//! The flags that ask for a page or for JUnit, on the commands that can give them.
+//! The flags that ask for a page, JUnit or CSV, on the commands that can give them.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use clap::builder::EnumValueParser;
-use clap::{Arg, Args};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, ValueEnum};
 
 use crate::error::{Error, Result};
 use crate::report::{Color, Format, Reporter};
@@ -26,8 +26,21 @@ impl Html {
 
 /// For `#[command(mut_arg("format", offer_junit))]`. Other commands refuse the value.
 pub fn offer_junit(format: Arg) -> Arg {
-    (format.value_parser(EnumValueParser::<Format>::new()))
+    (format.value_parser(formats(&["junit"])))
         .help("`json` and `junit` print one document on stdout, and `jsonl` one event a line")
+}
+
+/// The same, for `run`.
+pub fn offer_junit_and_csv(format: Arg) -> Arg {
+    (format.value_parser(formats(&["junit", "csv"]))).help(
+        "`json`, `junit` and `csv` print one document on stdout, and `jsonl` one event a line",
+    )
+}
+
+/// Those that every command has, and `more`.
+pub fn formats(more: &[&'static str]) -> impl TypedValueParser<Value = Format> + use<> {
+    PossibleValuesParser::new([&["human", "json", "jsonl"], more].concat())
+        .try_map(|name| Format::from_str(&name, false))
 }
 
 /// A mistyped command must not leave the last run's page standing, nor CI without its XML.

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::inputs::StatementFlag;
-use super::reports::{Html, offer_junit};
+use super::reports::{Html, offer_junit_and_csv};
 use super::shared::{Sanitize, Shared};
 
 use crate::jobs::run::{self, Needs};
@@ -19,7 +19,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("format", offer_junit))]
+#[command(mut_arg("format", offer_junit_and_csv))]
 pub struct Arguments {
     #[command(flatten)]
     shared: Shared,

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::reports::Html;
+use super::reports::{Html, formats};
 use super::settings::{Judging, Running};
 use crate::error::{Error, Result, UnlessCancelled};
 use crate::explain;
@@ -64,18 +63,12 @@ pub struct Shared {
 #[derive(Args)]
 pub struct Output {
     /// `json` prints one document on stdout, and `jsonl` one event a line as it happens
-    #[arg(long, default_value = "human", value_parser = common_formats())]
+    #[arg(long, default_value = "human", value_parser = formats(&[]))]
     format: Format,
 
     /// `auto` colours a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     color: Color,
-}
-
-/// Those that every command has. `offer_junit` adds the other.
-fn common_formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["human", "json", "jsonl"])
-        .try_map(|name| Format::from_str(&name, false))
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
+use walkdir::WalkDir;
 
 use crate::blob::Blob;
 use crate::build::{FileUse, Program};
@@ -18,6 +19,7 @@ const SIGNS: [&str; 9] = [
     "open", "Open", "File", "fstream", "fs::", "Path", ".in", ".IN", ".txt",
 ];
 const MOST_GUESSES: usize = 20;
+const MOST_TAKEN: usize = 1000;
 
 static LITERAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"["']([\w./-]{1,60})["']"#).expect("a valid pattern"));
@@ -173,6 +175,18 @@ pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
         .ok()
         .map(|file| Blob::from_file(&Arc::new(file)))
         .transpose()
+}
+
+/// Every file under `inner`, with its path from `folder`.
+pub(super) fn take_all(folder: &Path, inner: &str) -> io::Result<Vec<(String, Blob)>> {
+    let entries = WalkDir::new(folder.join(inner)).into_iter().flatten();
+    let mut files = Vec::new();
+    for entry in entries.take(MOST_TAKEN) {
+        if let Some(name) = (entry.path().strip_prefix(folder).ok()).and_then(Path::to_str) {
+            files.extend(take(folder, name)?.map(|text| (name.to_owned(), text)));
+        }
+    }
+    Ok(files)
 }
 
 /// Makes the name lead to one of a worker's own descriptors.

@@ -135,6 +135,9 @@ impl Fresh {
             .iter()
             .map(|name| files::take(self.launcher.scratch(), name));
         let files = wanted.collect::<io::Result<_>>()?;
+        let folder =
+            (task.wanted_folder).map(|name| files::take_all(self.launcher.scratch(), name));
+        let folder = folder.transpose()?.unwrap_or_default();
         let stdout = self.take_stdout()?;
         let stderr = task.program.with_users_paths(&self.take_stderr()?);
         let ending = exit.clone().map(|exit| exit.ending);
@@ -152,7 +155,9 @@ impl Fresh {
             stdout,
             stderr,
             files,
+            folder,
             talk: None,
+            pass: None,
         })
     }
 

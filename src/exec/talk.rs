@@ -221,7 +221,7 @@ pub(super) fn converse(
         peer: other.into_outcome(peer.task)?,
         peer_was_first,
         was_stuck,
-        dialogue: dialogue.into_lines(),
+        dialogue: Some(dialogue.into_lines()),
     };
     Ok((!is_cancelled).then(|| with_talk(outcome, talk)))
 }

@@ -23,6 +23,8 @@ pub struct Task<'a> {
     pub given: &'a [(&'a str, &'a Blob)],
     /// Files to take from its folder afterwards.
     pub wanted: &'a [&'a str],
+    /// A subfolder from which every file is taken.
+    pub wanted_folder: Option<&'a str>,
     /// Its streams lead to this program, and not to the input and the output.
     pub peer: Option<Peer<'a>>,
 }
@@ -36,6 +38,7 @@ impl<'a> Task<'a> {
             limits,
             given: &[],
             wanted: &[],
+            wanted_folder: None,
             peer: None,
         }
     }
@@ -60,7 +63,11 @@ pub struct Outcome {
     pub stdout: Blob,
     /// Those that were wanted.
     pub files: Vec<Option<Blob>>,
+    /// The files of the folder that was wanted, with their paths.
+    pub folder: Vec<(String, Blob)>,
     pub talk: Option<Box<Talk>>,
+    /// In a multi-pass problem, which pass this is, from 1.
+    pub pass: Option<u32>,
     /// Only its end.
     pub stderr: String,
     /// The runtime said that it could get no more memory.
@@ -80,7 +87,9 @@ impl Outcome {
             peak_memory: 0,
             stdout,
             files: Vec::new(),
+            folder: Vec::new(),
             talk: None,
+            pass: None,
             stderr: String::new(),
             heap_exhausted: false,
             has_finding: false,
@@ -118,7 +127,8 @@ pub struct Talk {
     pub peer_was_first: bool,
     /// Both were blocked, after saying nothing for the whole wall limit.
     pub was_stuck: bool,
-    pub dialogue: Vec<Utterance>,
+    /// `None` if the peer only read the output afterwards.
+    pub dialogue: Option<Vec<Utterance>>,
 }
 
 pub(super) fn bounds(limits: &Limits, overrun: f64) -> Bounds {

@@ -13,7 +13,7 @@ mod validator;
 mod witness;
 
 pub use learn::{Witnesses, infer_and_learn, learn};
-pub use narrow::{narrowed, narrowed_spec, write_conditions};
+pub use narrow::{narrowed, write_conditions};
 pub use programs::is_source;
 pub use stages::Stages;
 pub use statement::Pasted;

@@ -1,14 +1,13 @@
-//! Applies `--max` and `--require` to a spec, inferred or written.
+//! Applies `--min`, `--max` and `--require` to a spec, inferred or written.
 
 use crate::error::{Error, Result};
 use crate::problem::SpecFile;
 use crate::results::Inference;
-use crate::spec::{Generator, Narrowing, Spec, SpecError};
-use crate::text::suggest;
+use crate::spec::{Generator, Narrowing};
 
 /// The spec as narrowed by the flags, once it is known to allow some input.
 pub fn narrowed(file: &SpecFile, narrowing: &Narrowing, is_uniform: bool) -> Result<Generator> {
-    let spec = narrowed_spec(file, narrowing)?;
+    let spec = file.narrowed(narrowing)?;
     Generator::new(spec.clone(), is_uniform).map_err(|fault| {
         if narrowing.is_empty() {
             return file.error(&fault);
@@ -22,26 +21,6 @@ pub fn narrowed(file: &SpecFile, narrowing: &Narrowing, is_uniform: bool) -> Res
             narrowing.flag_names()
         ))
     })
-}
-
-pub fn narrowed_spec(file: &SpecFile, narrowing: &Narrowing) -> Result<Spec> {
-    let mut spec = file.spec.clone();
-    for condition in &narrowing.conditions {
-        spec.require(condition)
-            .map_err(|fault| refused(condition, &fault))?;
-    }
-    for (name, most) in &narrowing.maxima {
-        spec.narrow(name, *most).map_err(|fault| {
-            let help = (file.error(&fault).help)
-                .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
-            Error::new(format!(
-                "--max {name}={most}: {} in the spec",
-                fault.message
-            ))
-            .help(help)
-        })?;
-    }
-    Ok(spec)
 }
 
 /// Writes the conditions into the spec that `infer` prints.
@@ -65,10 +44,4 @@ pub fn write_conditions(inference: &mut Inference, conditions: &[String]) -> Res
         inference.spec = written.text().to_owned();
     }
     Ok(())
-}
-
-fn refused(condition: &str, fault: &SpecError) -> Error {
-    let mut error = Error::new(format!("--require '{condition}': {}", fault.message));
-    error.help = (fault.unknown.as_ref()).map(|(typed, known)| suggest(typed, known));
-    error
 }

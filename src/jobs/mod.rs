@@ -4,6 +4,7 @@ pub mod assistant;
 pub mod bench;
 pub mod doctor;
 pub mod generate;
+pub mod harden;
 pub mod infer;
 pub mod intake;
 pub mod merge;

@@ -1,4 +1,4 @@
-//! What `stress`, `shrink` and `gen` share: their options, their setting-up and their report.
+//! What `stress`, `shrink`, `gen` and `harden` share: their options, their setting-up and their report.
 
 use std::time::Duration;
 
@@ -250,11 +250,7 @@ pub(super) fn spec_stages(
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());
     report.guessed_bounds = (inferred.as_ref()).map_or(Vec::new(), |it| it.draft.bounds());
     if !report.guessed_bounds.is_empty() {
-        let Narrowing { maxima, conditions } = &options.narrowing;
-        let maxima = maxima
-            .iter()
-            .map(|(name, most)| format!("{name} <= {most}"));
-        (report.guessed_bounds).extend(maxima.chain(conditions.iter().cloned()));
+        (report.guessed_bounds).extend(options.narrowing.and(&problem.narrowing).phrases());
     }
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
     stages_of(problem, inferred, options)
@@ -269,8 +265,9 @@ pub(super) fn stages_of(
         return Ok(None);
     };
     let nearest = (inferred.as_ref().filter(|_| options.starts_near)).and_then(Inferred::nearest);
-    let (loosens, options) = (!options.keeps_to_likely, options.clone());
-    let narrow = move |file: &SpecFile| narrowed(file, &options.narrowing, options.is_uniform);
+    let (loosens, is_uniform) = (!options.keeps_to_likely, options.is_uniform);
+    let narrowing = options.narrowing.and(&problem.narrowing);
+    let narrow = move |file: &SpecFile| narrowed(file, &narrowing, is_uniform);
     let mut stages = Stages::new(file, inferred.map(|it| it.draft), loosens, Box::new(narrow))?;
     nearest.inspect(|draft| stages.start_with(draft));
     Ok(Some(stages))
@@ -290,10 +287,10 @@ pub(super) fn source<'a>(
             .extend(spec.is_none().then(|| problem.no_inputs_found()));
         return Ok(spec.map(|spec| Box::new(spec) as _));
     };
-    if options.is_uniform || !options.narrowing.is_empty() {
+    if options.is_uniform || !options.narrowing.and(&problem.narrowing).is_empty() {
         let name = show_path(&program.path);
         let error = Error::new(format!(
-            "--max, --require and --uniform steer a spec, but {name} makes the inputs"
+            "a group's bounds, --min, --max, --require and --uniform steer a spec, but {name} makes the inputs"
         ));
         return Err(error.help("generate from the spec with --spec FILE").into());
     }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use crate::error::{Cancellable, Error, Result, UnlessCancelled, stop_if};
-use crate::infer::narrowed_spec;
-use crate::judge::{Validity, read_input};
+use crate::judge::{Validity, violation};
 use crate::problem::{Case, Input, Origin, Problem, cases_in_files, remarks_on};
 use crate::results::{Event, Invalid, Report, Status, Validation};
 use crate::session::Session;
@@ -22,7 +21,7 @@ pub fn narrow_specs(problems: &mut [Problem], narrowing: &Narrowing) -> Result<(
             ));
             return Err(error.help("pass --spec FILE, or write one with `crosscheck infer --save`"));
         };
-        file.spec = narrowed_spec(file, narrowing)?;
+        file.spec = file.narrowed(narrowing)?;
     }
     Ok(())
 }
@@ -87,6 +86,9 @@ fn validate_problem(
     if let Some(package) = &problem.package {
         report.errors.extend_from_slice(&package.unchecked);
     }
+    if files.is_empty() {
+        (report.unproven(!problem.jury.has_validator())).extend(problem.unchecked_bounds());
+    }
     let has_validator = !problem.jury.validators.is_empty();
     match problem.spec.is_some() || has_validator {
         true if !cases.is_empty() => check(session, problem, cases, strictness, &mut report)?,
@@ -115,9 +117,7 @@ fn check(
     let check = |case: &Case| -> Cancellable<Result<Option<Invalid>, String>> {
         stop_if((session.cancelled)())?;
         let (input, path) = (case.read_input()?, case.input.path());
-        if let Some(file) = &problem.spec
-            && let Err(invalid) = read_input(&file.spec, &input, path, strictness)?
-        {
+        if let Some(invalid) = violation(problem, case, &input, strictness)? {
             return Ok(Ok(Some(invalid)));
         }
         let input = Input::new(input, Origin::Case(case.clone().into()));

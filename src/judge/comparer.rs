@@ -37,6 +37,7 @@ impl Comparer<'_> {
             Comparison::Different(mismatch) => Finding::Rejected {
                 message: mismatch.message,
                 positions: mismatch.positions,
+                score: None,
             },
             Comparison::BadAnswer(message) => Finding::BadAnswer(message),
         })

@@ -22,7 +22,7 @@ pub fn evidence(input: &Blob, outcome: &Outcome, ruling: &Ruling) -> io::Result<
     let mut evidence = Evidence {
         input_bytes: input.len(),
         stderr: stderr_tail(without_dump(outcome)),
-        dialogue: outcome.talk.as_ref().map(|talk| talk.dialogue.clone()),
+        dialogue: outcome.talk.as_ref().and_then(|talk| talk.dialogue.clone()),
         ..Evidence::default()
     };
     if input.len() <= LONGEST_INPUT {

@@ -67,6 +67,7 @@ fn finding(checker: &JuryProgram, outcome: &Outcome) -> Finding {
         (Ok(1), Some(why)) => Finding::Rejected {
             message: with_words("the checker rejects it".to_owned(), &shorten(why, 400)),
             positions: None,
+            score: None,
         },
         (Ok(1), None) => Finding::Crashed(
             blame("crashed") + "; if the output is at fault, reject it with an `assert` first",

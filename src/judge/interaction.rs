@@ -28,8 +28,10 @@ pub(super) fn interaction(attempt: Attempt, talk: &Talk, finding: Finding) -> Ru
         (Finding::Broken(message) | Finding::Crashed(message) | Finding::BadAnswer(message), _) => {
             Ruling::new(Verdict::Je, message)
         }
-        (Finding::Rejected { message, .. }, ending) if talk.peer_was_first || ending.is_none() => {
-            Ruling::by_jury(Verdict::Wa, message, None)
+        (Finding::Rejected { message, score, .. }, ending)
+            if talk.peer_was_first || ending.is_none() =>
+        {
+            Ruling::by_jury(Verdict::Wa, message, score.filter(|_| ending.is_none()))
         }
         (_, Some(ruling)) => ruling,
         (Finding::Accepted { message, score }, None) => {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::function;
+use super::passes::MultiPass;
 use super::protocol::{self, Finding, Role, Validity};
 use crate::blob::Blob;
 use crate::build::Program;
@@ -76,6 +77,15 @@ impl<'a> Jury<'a> {
             return runner.run(&task, cancelled);
         };
         let (options, answer) = (input.options(self.problem), input.answer_text());
+        if let Some(passes) = self.problem.jury.passes {
+            let passes = MultiPass {
+                passes,
+                judge: program,
+                options,
+                input,
+            };
+            return passes.run(runner, task, cancelled);
+        }
         let call = protocol::call(
             Role::Interactor,
             it.protocol,
@@ -94,7 +104,12 @@ impl<'a> Jury<'a> {
 
     /// What the interactor made of a talk, if that was one.
     pub(super) fn interactors_finding(&self, peer: &Outcome) -> Option<Finding> {
-        (self.interactor.as_ref()).map(|(it, _)| protocol::finding(Role::Interactor, it, peer))
+        let jury = &self.problem.jury;
+        let role = match jury.passes {
+            Some(passes) if !passes.are_interactive => Role::Checker,
+            _ => Role::Interactor,
+        };
+        (self.interactor.as_ref()).map(|(it, _)| protocol::finding(role, it, &jury.options, peer))
     }
 
     /// The first objection of any checker, or else the last one's acceptance.
@@ -140,17 +155,18 @@ impl<'a> Jury<'a> {
             let texts = [&input.text, output, answer];
             return function::check((it, program), runner, texts, cancelled);
         }
+        let options = input.options(self.problem);
         let call = protocol::call(
             Role::Checker,
             it.protocol,
-            input.options(self.problem),
+            options,
             &input.text,
             Some(answer),
             Some(output),
         );
         let outcome = runner.run(&call.task(program), cancelled)?;
         *lock(&self.checking_time) += outcome.wall;
-        Ok(protocol::finding(Role::Checker, it, &outcome))
+        Ok(protocol::finding(Role::Checker, it, options, &outcome))
     }
 
     pub fn validity(

@@ -8,6 +8,7 @@ mod evidence;
 mod function;
 mod interaction;
 mod jury;
+mod passes;
 mod protocol;
 mod validity;
 mod vote;
@@ -18,7 +19,7 @@ pub use ending::bad_ending;
 pub use evidence::{case_texts, details, evidence, stderr_tail};
 pub use jury::Jury;
 pub use protocol::Validity;
-pub use validity::read_input;
+pub use validity::{read_input, violation};
 
 use crate::blob::Blob;
 use crate::error::Cancellable;
@@ -193,6 +194,9 @@ pub fn judge_ending(jury: &Jury, attempt: Attempt) -> Option<Ruling> {
     {
         ruling.message += WITHOUT_PYPY;
     }
+    if let Some(pass) = outcome.pass.filter(|_| ruling.verdict.is_fault()) {
+        ruling.message = format!("in pass {pass}, {}", ruling.message);
+    }
     Some(ruling)
 }
 
@@ -221,13 +225,20 @@ fn against_answer(
                 .filter(|note| !note.is_empty());
             Ruling::new(Verdict::Ac, Vec::from_iter(notes.chain(cleaned)).join("; "))
         }
-        Finding::Rejected { message, positions } => {
+        Finding::Rejected {
+            message,
+            positions,
+            score,
+        } => {
             let contrast = Contrast {
                 against: "expected".to_owned(),
                 expected: answer.text.clone(),
                 positions,
             };
-            Ruling::unlike(Verdict::Wa, message, contrast)
+            Ruling {
+                score,
+                ..Ruling::unlike(Verdict::Wa, message, contrast)
+            }
         }
         Finding::BadAnswer(message) | Finding::Crashed(message) | Finding::Broken(message) => {
             Ruling::new(Verdict::Je, message)

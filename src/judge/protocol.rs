@@ -8,13 +8,14 @@ use crate::blob::Blob;
 use crate::exec::{Ending, Item, Outcome, Reusable, Task};
 use crate::problem::{CaseOptions, JuryProgram, Protocol};
 use crate::text::lossless;
+use crate::units::show_points;
 
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
-const FEEDBACK: &str = "feedback/";
+pub(super) const FEEDBACK: &str = "feedback/";
 /// Kattis's files, after one that stands for an interactor's log.
-const KATTIS_FILES: [&str; 6] = [
+pub(super) const KATTIS_FILES: [&str; 6] = [
     OUTPUT,
     "feedback/judgemessage.txt",
     "feedback/teammessage.txt",
@@ -22,8 +23,12 @@ const KATTIS_FILES: [&str; 6] = [
     "feedback/score_multiplier.txt",
     "feedback/nextpass.in",
 ];
+/// The place of `nextpass.in` among them.
+pub(super) const NEXT_INPUT: usize = 5;
 const ASSERTS_REJECT: &str = "; a failed assert means WA only in a checker that just defines \
     `check(input, output, answer)`";
+const NO_FULL_SCORE: &str =
+    "; say what a right output gets, as in --set full_score=1 or --set full_score=100";
 const LONGEST_MESSAGE: usize = 400;
 
 static NOTHING: LazyLock<Blob> = LazyLock::new(Blob::empty);
@@ -85,6 +90,8 @@ pub(super) enum Finding {
         message: String,
         /// Where to look in the expected text and in the actual one.
         positions: Option<(Position, Position)>,
+        /// It has earned this much, which is less than the full score.
+        score: Option<f64>,
     },
     /// It is the expected output that is wrong.
     BadAnswer(String),
@@ -96,7 +103,7 @@ pub(super) enum Finding {
 pub(super) struct Call<'a> {
     arguments: Vec<String>,
     stdin: &'a Blob,
-    given: Vec<(&'static str, &'a Blob)>,
+    pub given: Vec<(&'a str, &'a Blob)>,
     wanted: &'static [&'static str],
 }
 
@@ -163,7 +170,12 @@ pub(super) fn call<'a>(
     }
 }
 
-pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> Finding {
+pub(super) fn finding(
+    role: Role,
+    program: &JuryProgram,
+    options: &CaseOptions,
+    outcome: &Outcome,
+) -> Finding {
     let file = |index: usize| Some(text_of(outcome.files.get(index)?.as_ref()?));
     let is_kattis = program.protocol == Protocol::Kattis;
     let message = (file(1).or(file(2)).filter(|message| !message.is_empty()))
@@ -181,11 +193,12 @@ pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> F
     let rejected = || Finding::Rejected {
         message: with_words(format!("the {title} rejects it"), &message),
         positions: None,
+        score: None,
     };
     match (is_kattis, code) {
         _ if has_lost_a_thread(outcome) => Finding::Crashed(blame("crashed")),
-        (true, 42) if file(5).is_some() => {
-            Finding::Broken(blame("asks for another pass, which is not supported"))
+        (true, 42) if file(NEXT_INPUT).is_some() => {
+            Finding::Broken(blame("asks for more passes than the problem allows"))
         }
         (true, 42) if file(4).is_some() => {
             Finding::Broken(blame("gives a score multiplier, which is not supported"))
@@ -194,7 +207,18 @@ pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> F
             "gives a score with a rejection, and only an accepted output may have one",
         )),
         (false, _) if code == 7 || outcome.stderr.contains(PARTIAL) => {
-            Finding::Broken(blame("gives partial points, which are not supported"))
+            match (points_in(&outcome.stderr), options.full_score) {
+                (None, _) => Finding::Broken(blame("gives partial points, but no number")),
+                (_, None) => Finding::Broken(blame("gives partial points") + NO_FULL_SCORE),
+                (Some(points), Some(full)) => {
+                    scored(points, full, title, &message).unwrap_or_else(|| {
+                        let [points, full] = [points, full].map(show_points);
+                        Finding::Broken(blame(&format!(
+                            "gives {points} points, and `full_score` is {full}"
+                        )))
+                    })
+                }
+            }
         }
         (false, 0) if ends_in_objection(outcome) => Finding::Broken(blame(
             "exited with 0, which accepts, but its message does not",
@@ -224,6 +248,33 @@ pub(super) fn finding(role: Role, program: &JuryProgram, outcome: &Outcome) -> F
         ))),
         (true, _) => Finding::Broken(blame(&format!("exited with {code}, and not with 42 or 43"))),
     }
+}
+
+/// The number in testlib's message for `quitp(n)` or `_pc(n)`.
+fn points_in(stderr: &str) -> Option<f64> {
+    let mut lines = stderr.lines().rev();
+    let rest = lines.find_map(|it| {
+        it.split_once(PARTIAL)
+            .map(|it| it.1)
+            .or(it.strip_prefix("points "))
+    })?;
+    let number = rest.split([')', ' ']).next()?.parse::<f64>();
+    number.ok().filter(|it| it.is_finite())
+}
+
+/// Only the full score is a pass. `None` if the points are out of range.
+fn scored(points: f64, full: f64, title: &str, words: &str) -> Option<Finding> {
+    let score = Some(points);
+    if (points - full).abs() <= 1e-9 * full {
+        let message = words.to_owned();
+        return Some(Finding::Accepted { message, score });
+    }
+    let [some, all] = [points, full].map(show_points);
+    (0.0..full).contains(&points).then(|| Finding::Rejected {
+        message: with_words(format!("the {title} gives it {some} of {all}"), words),
+        positions: None,
+        score,
+    })
 }
 
 /// Validators are often written as a row of assertions, so those count as refusals.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::blob::Blob;
 use crate::error::{Error, IoContext, Result};
+use crate::problem::{Case, Problem};
 use crate::results::Invalid;
 use crate::spec::{Spec, Strictness, Values, Violation};
 use crate::text::{lossless, show_path};
@@ -71,4 +72,24 @@ fn place(violation: Violation, bytes: &[u8], path: &Path) -> Invalid {
             head(after),
         ],
     }
+}
+
+/// Where a case's input breaks the problem's spec, or else the bounds of its group.
+pub fn violation(
+    problem: &Problem,
+    case: &Case,
+    input: &Blob,
+    strictness: Strictness,
+) -> Result<Option<Invalid>> {
+    let read = |spec| read_input(spec, input, case.input.path(), strictness).map(Result::err);
+    let Some(file) = &problem.spec else {
+        return Ok(None);
+    };
+    Ok(match (read(&file.spec)?, problem.group_spec(case)) {
+        (None, Some((name, spec))) => read(spec)?.map(|invalid| Invalid {
+            message: format!("{}, in the group {name}", invalid.message),
+            ..invalid
+        }),
+        (invalid, _) => invalid,
+    })
 }

@@ -141,7 +141,9 @@ impl<'a> Vote<'a> {
         let solution = self.attempts[other].solution;
         let is_reference = comparer.jury.problem.is_reference(solution);
         let (message, positions) = match self.objection([other, index]).cloned() {
-            Some(Finding::Rejected { message, positions }) => (message, positions),
+            Some(Finding::Rejected {
+                message, positions, ..
+            }) => (message, positions),
             Some(Finding::BadAnswer(message)) if is_reference => {
                 let message = format!(
                     "with the output of the reference {} as the answer, {message}",

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::case_set::CaseSet;
+use super::graders::Graders;
 use super::input_files::{Inputs, flagged_program, set_program};
 use super::nearby::{Listing, Nearby, Role, stem_of};
 use super::request::Request;
@@ -12,7 +13,7 @@ use super::targets::Selection;
 use super::walk::files_in;
 use super::workspace::{Location, SPEC_FILE, Workspace};
 use super::{FOUND, JuryPrograms, NamedFiles, Problem, Rerun, StatementFile};
-use crate::build::Languages;
+use crate::build::{Languages, Source};
 use crate::error::{Error, Result};
 use crate::text::{list, show_path};
 
@@ -94,7 +95,9 @@ pub(super) fn assemble(
     let unused = [Role::Checker, Role::Interactor, Role::Validator].into_iter();
     let unused = unused.filter_map(|role| nearby.program(role, &languages));
     let tools = (inputs.programs.iter()).chain(jury.all().map(|member| &member.source));
-    let tools = Vec::from_iter(tools.cloned().chain(unused));
+    let graders =
+        (settings.grader.iter()).filter_map(|it| Some(Source::new(it.clone(), languages.of(it)?)));
+    let tools = Vec::from_iter(tools.cloned().chain(unused).chain(graders));
     let mut solution_set = SolutionSet::gather(selection, &languages, &tools, &mut warnings)?;
     if let Some(alias) = settings.alias.as_ref().filter(|_| selection.is_whole) {
         solution_set.add_aliased(alias, location, &languages)?;
@@ -114,6 +117,8 @@ pub(super) fn assemble(
         None => None,
     };
     solution_set.submit_to(&settings, settings.limits(), request.must_pass);
+    let graders = Graders::of_files(&settings.grader, &languages);
+    (solution_set.all_mut()).for_each(|it| graders.add_to(&mut it.source));
     warnings.append(&mut nearby.warnings);
 
     let found_folder = (!case_set.is_given && is_alone && has_outside_solutions(location))
@@ -131,7 +136,7 @@ pub(super) fn assemble(
     let is_stray = is_stray || (selection.is_discovered && cases.is_empty());
     let is_dormant = !selection.is_named && (is_stray || rerun.solution_count == 0);
     let searched = location.solutions.iter().chain(&selection.paths);
-    Ok(Problem {
+    Problem {
         name: location.name.clone(),
         has_all_cases: !case_set.is_given,
         searched_for_cases: case_set.searched,
@@ -161,7 +166,8 @@ pub(super) fn assemble(
         rerun,
         ..Problem::default()
     }
-    .with_include(&settings.include))
+    .with_include(&settings.include)
+    .with_subtasks(settings.group)
 }
 
 fn nearby_of(selection: &Selection, homes: &[&Path], settings: &Settings) -> Nearby {

@@ -70,6 +70,15 @@ impl Expectation {
         self.demands.is_empty() || self.demands.iter().any(forbids_failure)
     }
 
+    /// Some case must give it one of these. Demands on the whole problem come before those on groups.
+    pub fn required_failures(&self) -> Vec<Verdict> {
+        let demands =
+            (self.demands.iter()).filter(|it| it.required.iter().any(|it| it.is_failure()));
+        let first = demands.min_by_key(|it| (it.scope.is_some(), it.required.len()));
+        let required = first.iter().flat_map(|it| it.required.iter().copied());
+        required.filter(|it| it.is_failure()).collect()
+    }
+
     /// The failing verdict that best describes this expectation.
     pub fn typical_failure(&self) -> Option<Verdict> {
         let required = self.demands.iter().flat_map(|demand| &demand.required);

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::{Case, Problem};
+use super::{Case, Problem, Subtask};
 use crate::error::{Error, Result};
 use crate::results::LimitOrigin;
 
@@ -43,7 +43,13 @@ impl Fingerprint {
         if let Some(file) = &problem.statement {
             self.add(&file.statement);
         }
-        self.add(problem.package.as_ref().map(|it| (&it.groups, it.scoring)));
+        let bounds = Vec::from_iter(problem.subtasks.iter().map(Subtask::narrowing));
+        self.add((
+            problem.grading(),
+            bounds,
+            &problem.narrowing,
+            problem.jury.passes,
+        ));
         for (is_chosen, solutions) in [(true, &problem.solutions), (false, &problem.unselected)] {
             for it in solutions {
                 self.add((

@@ -9,7 +9,7 @@ use super::solutions;
 use super::workspace::{Location, SPEC_FILE};
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
-use crate::spec::{Spec, SpecError};
+use crate::spec::{Narrowing, Spec, SpecError};
 use crate::text::{show_path, suggest};
 
 #[derive(Clone, Debug)]
@@ -38,6 +38,26 @@ impl SpecFile {
             is_inferred,
             constraints: Vec::new(),
         })
+    }
+
+    pub fn narrowed(&self, narrowing: &Narrowing) -> Result<Spec> {
+        let mut spec = self.spec.clone();
+        for condition in &narrowing.conditions {
+            spec.require(condition).map_err(|fault| {
+                let mut error = Error::new(format!("--require '{condition}': {}", fault.message));
+                error.help = (fault.unknown.as_ref()).map(|(typed, known)| suggest(typed, known));
+                error
+            })?;
+        }
+        for (name, side, bound) in narrowing.bounds() {
+            spec.narrow(name, side, bound).map_err(|fault| {
+                let help = (self.error(&fault).help)
+                    .unwrap_or_else(|| "narrow the number that gives its size".to_owned());
+                let (flag, cause) = (side.flag(), fault.message);
+                Error::new(format!("{flag} {name}={bound}: {cause} in the spec")).help(help)
+            })?;
+        }
+        Ok(spec)
     }
 
     pub fn error(&self, fault: &SpecError) -> Error {

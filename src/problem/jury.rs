@@ -57,11 +57,19 @@ impl JuryProgram {
 pub struct JuryPrograms {
     /// All must accept an output. With none, the problem's rule compares it.
     pub checkers: Vec<JuryProgram>,
+    /// In a multi-pass problem, it is the program that judges each pass, even if it does not talk.
     pub interactor: Option<JuryProgram>,
+    pub passes: Option<Passes>,
     /// All must accept an input.
     pub validators: Vec<JuryProgram>,
     /// For the inputs that have no options of their own, such as generated ones.
     pub options: CaseOptions,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Passes {
+    pub most: u32,
+    pub are_interactive: bool,
 }
 
 impl JuryPrograms {
@@ -126,6 +134,20 @@ impl JuryPrograms {
             let error = Error::new("in the Kattis protocol, the interactor gives the verdict");
             return Err(error.help("leave out `checker`"));
         }
+        jury.options.full_score = settings.full_score;
+        if let Some(most) = settings.passes.filter(|&most| most > 1) {
+            let are_interactive = jury.is_interactive();
+            jury.interactor = (jury.interactor.take().or(jury.checkers.pop()))
+                .filter(|it| protocol == Protocol::Kattis && !it.is_function());
+            jury.passes = Some(Passes {
+                most,
+                are_interactive,
+            });
+            if jury.interactor.is_none() {
+                let error = Error::new("`passes` needs a program that writes each next input");
+                return Err(error.help("set `checker` or `interactor`, and protocol = \"kattis\""));
+            }
+        }
         Ok(jury)
     }
 
@@ -157,4 +179,6 @@ pub struct CaseOptions {
     /// For the checkers, and for a Kattis interactor.
     pub checker_arguments: Vec<String>,
     pub validator_arguments: Vec<String>,
+    /// What a testlib checker that gives points gives a right output.
+    pub full_score: Option<f64>,
 }

@@ -56,6 +56,9 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     });
     for (problem, selection) in assembled.collect::<Vec<_>>().into_iter().zip(&selections) {
         let mut problem = problem?;
+        if let Some(name) = &request.group {
+            problem.choose_group(name)?;
+        }
         problem.is_in_overview = is_overview;
         problem.is_dormant &= !(selection.is_discovered && is_one);
         let has_solution = solution_filter.choose_solutions(&mut problem);
@@ -158,7 +161,8 @@ pub fn load_target_problem(request: &Request) -> Result<Destination> {
         }
     }
     let is_plain = selection.location.solutions.is_none() && selection.location.part.is_none();
-    let source = (selection.paths.first()).filter(|it| is_plain && has_siblings(it));
+    let source = (selection.paths.first())
+        .filter(|it| is_plain && problem.cases.is_empty() && has_siblings(it));
     Ok(Destination {
         problem,
         home,

@@ -8,12 +8,14 @@ mod expectation;
 mod filter;
 mod fingerprint;
 mod function_checker;
+mod graders;
 mod input;
 mod input_files;
 mod jury;
 mod load;
 mod loose;
 mod nearby;
+mod other_layouts;
 mod package;
 mod request;
 mod rerun;
@@ -23,6 +25,7 @@ mod settings;
 mod solution_set;
 mod solutions;
 mod statement_file;
+mod subtasks;
 mod targets;
 mod trust;
 mod unjudged;
@@ -38,13 +41,14 @@ use std::time::Duration;
 
 pub use cases::{
     Answer, Case, Content, FOUND, LockedFolder, Saved, cases_in_files, cases_in_folder, folder_of,
-    is_name_free, looks_like_input, read_file, read_once, remarks_on, save_as, save_found,
+    found_name, is_name_free, looks_like_input, read_file, read_once, remarks_on, save_as,
+    save_found,
 };
-pub use expectation::{Demand, Expectation, Points};
+pub use expectation::{ANY_FAILURE, Demand, Expectation, Points};
 pub use fingerprint::Fingerprint;
 pub use input::{Input, Origin};
 pub use input_files::SpecFile;
-pub use jury::{CaseOptions, JuryProgram, JuryPrograms};
+pub use jury::{CaseOptions, JuryProgram, JuryPrograms, Passes};
 pub use load::{Destination, languages_here, load, load_target_problem, names_here};
 pub use loose::is_label;
 pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
@@ -56,6 +60,7 @@ pub use settings::{
     PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
 };
 pub use statement_file::{StatementFile, text_of as statement_text};
+pub use subtasks::Subtask;
 pub use trust::{TrustReason, Trusted};
 pub use user_settings::UserSettings;
 pub use workspace::SPEC_FILE;
@@ -66,6 +71,7 @@ use crate::limits::Limits;
 pub use crate::results::named_files::NamedFiles;
 use crate::results::named_files::is_private;
 use crate::results::{OwnLimits, StatementUse};
+use crate::spec::Narrowing;
 use crate::text::show_path;
 
 /// The folder, under the cases', where the files that a model wrote are saved.
@@ -117,6 +123,9 @@ pub struct Problem {
     pub found_by_name: BTreeMap<String, String>,
     pub spec: Option<SpecFile>,
     pub statement: Option<StatementFile>,
+    pub subtasks: Vec<Subtask>,
+    /// The bounds of the group that new inputs are for.
+    pub narrowing: Narrowing,
     pub by_model: ByModel,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,

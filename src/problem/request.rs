@@ -13,6 +13,8 @@ pub struct Request {
     pub overrides: Settings,
     pub spec: Option<PathBuf>,
     pub statement: Option<PathBuf>,
+    /// The group that new inputs are for.
+    pub group: Option<String>,
     /// The job makes new inputs, so a statement or a brute force nearby is of use to it.
     pub makes_inputs: bool,
     /// Of the problems that are discovered in a folder, those with no case are wanted too.

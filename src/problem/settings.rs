@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::cases::{clean, read_file};
-use super::{Compare, Rule, UserSettings};
+use super::{Compare, Rule, Subtask, UserSettings};
 use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
@@ -70,6 +70,16 @@ pub struct Settings {
     pub lang: Option<String>,
     /// Another name for the problem. The sources of that name at the top of the workspace solve it.
     pub alias: Option<String>,
+    #[serde(rename = "grader", deserialize_with = "one_or_more")]
+    pub written_grader: Vec<PathBuf>,
+    /// The real paths of those files, which are built into every solution.
+    #[serde(skip)]
+    pub grader: Vec<PathBuf>,
+    /// The most times that a solution is run on one case.
+    pub passes: Option<u32>,
+    #[serde(deserialize_with = "full_score")]
+    pub full_score: Option<f64>,
+    pub group: Vec<Subtask>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -105,9 +115,17 @@ impl Settings {
             let text = format!("{key} = {value}");
             toml::from_str::<Self>(&text).map(|settings| (settings, text))
         });
-        let read = as_typed.or(as_text.or_else(|fault| as_list.map_err(|_| fault)));
+        let is_list = |fault: &toml::de::Error| fault.message().ends_with("expected a sequence");
+        let read = match (as_typed, as_text) {
+            (Ok(read), _) | (_, Ok(read)) => Ok(read),
+            (Err(typed), Err(text)) if is_list(&text) => match value.starts_with('[') {
+                true => Err(typed),
+                false => as_list,
+            },
+            (_, fault) => fault,
+        };
         let (settings, text) = read.map_err(|fault| explained(fault.message()))?;
-        let mut settings = settings.with_include_found("./--set".as_ref(), &text)?;
+        let mut settings = settings.with_paths_found("./--set".as_ref(), &text)?;
         for path in settings.readable.iter_mut().map(Spanned::get_mut) {
             *path = std::path::absolute(resolved(path, ".".as_ref())).or_cannot("use", path)?;
         }
@@ -181,7 +199,7 @@ impl Settings {
         }
         let text = read_text(file)?;
         match toml::from_str::<Self>(&text) {
-            Ok(settings) => Ok((settings.with_include_found(file, &text)?, text)),
+            Ok(settings) => Ok((settings.with_paths_found(file, &text)?, text)),
             Err(fault) => {
                 let span = fault.span().unwrap_or_default();
                 Err(explained(fault.message()).at(file, &text, span))
@@ -189,7 +207,7 @@ impl Settings {
         }
     }
 
-    fn with_include_found(mut self, file: &Path, text: &str) -> Result<Self> {
+    fn with_paths_found(mut self, file: &Path, text: &str) -> Result<Self> {
         for written in &self.written_include {
             let path = resolved(written.get_ref(), file.parent().unwrap_or(file));
             let found = path.canonicalize().ok().filter(|found| found.is_dir());
@@ -197,6 +215,14 @@ impl Settings {
                 Error::new(format!("{} is not a folder", show_path(&path)))
                     .at(file, text, written.span())
                     .help("`include` lists folders of headers, starting from this file's folder")
+            })?);
+        }
+        for written in &self.written_grader {
+            let path = resolved(written, file.parent().unwrap_or(file));
+            let found = path.canonicalize().ok().filter(|found| found.is_file());
+            self.grader.push(found.ok_or_else(|| {
+                Error::new(format!("the grader's file {} is missing", show_path(&path)))
+                    .help("add it, or correct `grader` in the settings")
             })?);
         }
         Ok(self)
@@ -231,6 +257,15 @@ impl Settings {
             define: [below.define, self.define].concat(),
             lang: self.lang.or(below.lang),
             alias: self.alias.or(below.alias),
+            written_grader: Vec::new(),
+            grader: Some(self.grader)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(below.grader),
+            passes: self.passes.or(below.passes),
+            full_score: self.full_score.or(below.full_score),
+            group: Some(self.group)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(below.group),
         }
     }
 
@@ -359,6 +394,27 @@ fn judge<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'static Judge>, 
 
 fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
     text_or_number(value, parse_tolerance)
+}
+
+fn full_score<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
+    text_or_number(value, |text| {
+        (text
+            .parse()
+            .ok()
+            .filter(|it: &f64| *it > 0.0 && it.is_finite()))
+        .ok_or_else(|| "give a number above 0, such as 1 or 100".to_owned())
+    })
+}
+
+pub(super) fn one_or_more<'de, D: Deserializer<'de>, T: From<String>>(
+    value: D,
+) -> Result<Vec<T>, D::Error> {
+    let texts: Vec<String> = match toml::Value::deserialize(value)? {
+        toml::Value::String(one) => vec![one],
+        several => (several.try_into())
+            .map_err(|_| D::Error::custom("give a text in quotes, or a list of them"))?,
+    };
+    Ok(texts.into_iter().map(T::from).collect())
 }
 
 pub(super) fn text_or_number<'de, D: Deserializer<'de>, T>(

@@ -7,7 +7,7 @@ use super::request::Request;
 use super::settings::Settings;
 use super::workspace::{Location, SPEC_FILE, Workspace};
 use super::workspace_root::WorkspaceRoot;
-use super::{aliases, package};
+use super::{aliases, other_layouts, package};
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
 use crate::text::{list, show_path, suggest};
@@ -69,6 +69,7 @@ pub(super) fn resolve(request: &Request, is_self_contained: bool) -> Result<Vec<
     if let Some(package) = package::around(&selector.here).filter(|_| targets.is_empty()) {
         selector.select_package(package).is_whole = true;
     } else if targets.is_empty() {
+        other_layouts::refuse_within(&selector.here)?;
         selector.select_everything()?;
     }
     for target in targets {
@@ -316,6 +317,9 @@ impl<'a> Selector<'a> {
             selection.is_whole |= is_whole;
             selection.paths.extend((!is_whole).then_some(path));
             return Ok(());
+        }
+        if path.is_dir() {
+            other_layouts::refuse_within(&path)?;
         }
         let workspace = Workspace::around(&path).filter(|w| w.has_solutions() || path.is_dir());
         let Some(workspace) = workspace else {

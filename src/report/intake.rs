@@ -27,7 +27,9 @@ impl Reporter {
     pub fn on_heard(&self, news: Heard) {
         match self.format {
             Format::Human => self.show(|page| heard(page, news)),
-            Format::Json | Format::Jsonl | Format::Junit => to_stderr(|page| heard(page, news)),
+            Format::Json | Format::Jsonl | Format::Junit | Format::Csv => {
+                to_stderr(|page| heard(page, news))
+            }
         }
     }
 

@@ -1,9 +1,11 @@
 //! Everything that is printed. It reads the plain result types, and nothing else prints.
 
+mod alike;
 mod allowances;
 mod alone;
 mod assistant;
 mod bench;
+mod csv;
 mod dialogue;
 mod diff;
 mod doctor;
@@ -11,6 +13,8 @@ mod errors;
 mod evidence;
 mod explanation;
 mod files;
+mod groups;
+mod harden;
 mod html;
 mod infer;
 mod intake;
@@ -45,7 +49,8 @@ use serde::Serialize;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::results::{
-    BenchReport, Checkup, Event, Inference, Report, RunReport, Status, StressReport, Validation,
+    BenchReport, Checkup, Event, HardenProblem, Inference, Report, RunReport, Status, StressReport,
+    Validation,
 };
 use crate::sync::lock;
 use html::{HtmlFile, ToHtml};
@@ -59,6 +64,7 @@ pub enum Format {
     Json,
     Jsonl,
     Junit,
+    Csv,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -120,6 +126,7 @@ impl Reporter {
             Event::Stressed(problem) => self.show(|page| stress::problem(page, problem)),
             Event::Explained(explained) => self.show(|page| explanation::show(page, explained)),
             Event::Benched(problem) => self.show(|page| bench::problem(page, problem)),
+            Event::Hardened(problem) => self.show(|page| harden::problem(page, problem)),
             Event::Inferred(inference) => self.show(|page| infer::preamble(page, inference)),
             Event::Validated(problem) => self.show(|page| validate::problem(page, problem)),
             Event::Retried { result, was } => {
@@ -187,11 +194,24 @@ impl Reporter {
     }
 
     pub fn finish_run(&self, report: &RunReport) -> Status {
-        self.finish_with_html(report, |page| run::conclusion(page, report))
+        let status = self.finish_with_html(report, |page| run::conclusion(page, report));
+        if self.format == Format::Csv {
+            stdout::print(|stdout| csv::write(report, stdout));
+            // The table has no place for these.
+            let mut page = Page::for_stdout();
+            (report.problems.iter()).for_each(|it| page.notices(&it.warnings, &it.errors));
+            page.notices(&[], report.error.as_slice());
+            _ = anstream::stderr().write_all(page.text().as_bytes());
+        }
+        status
     }
 
     pub fn finish_stress(&self, report: &StressReport) -> Status {
         self.finish_with_html(report, |page| stress::conclusion(page, report))
+    }
+
+    pub fn finish_harden(&self, report: &Report<HardenProblem>) -> Status {
+        self.finish(report, |page| harden::conclusion(page, report))
     }
 
     pub fn finish_bench(&self, report: &BenchReport) -> Status {
@@ -275,7 +295,7 @@ impl Reporter {
         match self.format {
             Format::Json => stdout::print_json(report),
             Format::Jsonl => jsonl::print_report(report),
-            Format::Human | Format::Junit => {}
+            Format::Human | Format::Junit | Format::Csv => {}
         }
         report.status
     }

@@ -1,19 +1,12 @@
-//! What `run` adds for a package: its groups, what catches each wrong solution, and its timing.
+//! What `run` adds for a package: what catches each wrong solution, and its timing.
 
-use super::page::{BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use crate::results::{Catch, GroupResults, LimitOrigin, PackageReview, RunProblem};
+use super::page::{DIM, Line, PLAIN, Page};
+use crate::results::{Catch, LimitOrigin, PackageReview, RunProblem};
 use crate::text::{count, list};
-use crate::units::{show_ms, show_points};
+use crate::units::show_ms;
 
-const GAP: usize = 2;
 const MOST_CATCHES: usize = 4;
 
-pub fn review(page: &mut Page, problem: &RunProblem, review: &PackageReview, verbose: bool) {
-    groups(page, review);
-    findings(page, problem, review, verbose);
-}
-
-/// All but the groups.
 pub fn findings(page: &mut Page, problem: &RunProblem, review: &PackageReview, verbose: bool) {
     catches(
         page,
@@ -40,72 +33,6 @@ pub fn findings(page: &mut Page, problem: &RunProblem, review: &PackageReview, v
     page.blank();
 }
 
-/// Solutions by groups, in as many bands as the page's width calls for.
-fn groups(page: &mut Page, review: &PackageReview) {
-    let Some(total) = &review.total else {
-        return;
-    };
-    let has_points = total.results.iter().any(|result| result.points.is_some());
-    if total.results.is_empty() || (review.groups.len() < 2 && !has_points) {
-        return;
-    }
-    let has_best = review
-        .groups
-        .iter()
-        .chain([total])
-        .any(|it| it.best_points.is_some());
-    let mut names = vec![Line::new(DIM, "group")];
-    names.extend(has_best.then(|| Line::new(DIM, "worth")));
-    names.extend(
-        total
-            .results
-            .iter()
-            .map(|it| Line::new(PLAIN, &it.solution)),
-    );
-    let name_width = widest(&names);
-    let mut rows: Vec<Line> = Vec::new();
-    let flush = |page: &mut Page, rows: &mut Vec<Line>| {
-        rows.drain(..).for_each(|row| page.whole_line(2, row));
-        page.blank();
-    };
-    for group in review.groups.iter().chain(has_points.then_some(total)) {
-        let cells = column(group, has_best);
-        let width = widest(&cells) + GAP;
-        if rows
-            .first()
-            .is_some_and(|row| 2 + row.width() + width > page.width)
-        {
-            flush(page, &mut rows);
-        }
-        if rows.is_empty() {
-            rows.extend(names.iter().map(|name| name.clone().padded(name_width)));
-        }
-        for (row, cell) in rows.iter_mut().zip(cells) {
-            *row = std::mem::take(row).join(cell.right_aligned(width));
-        }
-    }
-    flush(page, &mut rows);
-}
-
-fn column(group: &GroupResults, has_best: bool) -> Vec<Line> {
-    let mut cells = vec![Line::new(BOLD, &group.name)];
-    let best = group.best_points.map(show_points).unwrap_or_default();
-    cells.extend(has_best.then(|| Line::new(DIM, best)));
-    let points: Vec<String> = (group.results.iter())
-        .map(|result| {
-            result
-                .points
-                .map_or(String::new(), |it| format!(" {}", show_points(it)))
-        })
-        .collect();
-    let width = points.iter().map(String::len).max().unwrap_or(0);
-    cells.extend(group.results.iter().zip(points).map(|(result, points)| {
-        let style = if result.verdict.is_pass() { GOOD } else { WARY };
-        Line::new(style, result.verdict.to_string()).then(PLAIN, format!("{points:>width$}"))
-    }));
-    cells
-}
-
 fn catches(page: &mut Page, problem: &RunProblem, review: &PackageReview, most: usize) {
     // An unmet expectation is reported separately, and this sentence could seem to contradict it.
     let keeps_promise = |catch: &&Catch| {
@@ -125,8 +52,4 @@ fn catches(page: &mut Page, problem: &RunProblem, review: &PackageReview, most: 
     if !catches.is_empty() {
         page.blank();
     }
-}
-
-fn widest(lines: &[Line]) -> usize {
-    lines.iter().map(Line::width).max().unwrap_or(0)
 }

@@ -51,7 +51,7 @@ impl Progress {
                 stage,
                 steps,
             } => self.start(&format!("{problem}: {stage}"), COUNTED, steps),
-            Event::Benched(_) => self.clear(),
+            Event::Benched(_) | Event::Hardened(_) => self.clear(),
             Event::Built { .. } | Event::Ran { .. } | Event::Step => self.bar().inc(1),
             Event::Searched { inputs } => self.bar().set_position(inputs),
             Event::Shrinking { bytes, candidates } => {

@@ -1,7 +1,7 @@
 //! What `run` shows: the table, then one failure of each kind, then the conclusion.
 
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
-use super::{allowances, evidence, explanation, files, outputs, overview, table};
+use super::{alike, allowances, evidence, explanation, files, outputs, overview, table};
 use crate::results::{CaseResult, RunProblem, RunReport, SolutionSummary, Status, Verdict};
 use crate::text::{count, list};
 use crate::units::show_kb;
@@ -38,15 +38,27 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
         page.blank();
         table::matrix(page, problem, verbose);
     }
+    super::groups::table(page, problem);
     if let Some(review) = &problem.package {
-        super::package::review(page, problem, review, verbose);
+        super::package::findings(page, problem, review, verbose);
     }
     outputs::show(page, problem, verbose);
     let shows_all = problem.shows_all(verbose);
-    for (index, solution) in problem.solutions.iter().enumerate() {
-        let results: Vec<&CaseResult> = problem.results_of(index).collect();
-        failures(page, solution, &results, shows_all);
-        layout_note(page, solution, &results);
+    let sets = match verbose {
+        true => Vec::from_iter((0..problem.solutions.len()).map(|index| vec![index])),
+        false => alike::sets(problem),
+    };
+    for set in sets {
+        let others = alike::others(problem, &set);
+        for &index in &set {
+            let solution = &problem.solutions[index];
+            let results: Vec<&CaseResult> = problem.results_of(index).collect();
+            broken_promises(page, solution);
+            if index == set[0] {
+                failures(page, solution, &results, &others, shows_all);
+            }
+            layout_note(page, solution, &results);
+        }
     }
     for invalid in problem.invalid.iter().take(MOST_INVALID) {
         page.sentence(
@@ -67,7 +79,7 @@ pub fn problem(page: &mut Page, problem: &RunProblem, verbose: bool) {
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn failures(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResult], shows_all: bool) {
+fn broken_promises(page: &mut Page, solution: &SolutionSummary) {
     for broken in &solution.broken_promises {
         page.sentence(
             0,
@@ -75,6 +87,16 @@ fn failures(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResult]
         );
         page.blank();
     }
+}
+
+/// The solutions that are `alike` have the same verdict on each case.
+fn failures(
+    page: &mut Page,
+    solution: &SolutionSummary,
+    results: &[&CaseResult],
+    alike: &[&str],
+    shows_all: bool,
+) {
     for result in results {
         let Some(found) = &result.evidence else {
             continue;
@@ -108,6 +130,16 @@ fn failures(page: &mut Page, solution: &SolutionSummary, results: &[&CaseResult]
         if !others.is_empty() {
             let also = format!("also {} on {}", result.verdict, list(&others, 6));
             page.sentence(2, Line::new(DIM, also));
+        }
+        if !alike.is_empty() {
+            let lead = format!(
+                "{} in the same way on the same cases: ",
+                match alike.len() {
+                    1 => "1 more fails".to_owned(),
+                    more => format!("{more} more fail"),
+                }
+            );
+            page.sentence(2, Line::new(DIM, lead).then(BOLD, alike.join(", ")));
         }
         if let Some(command) = &found.rerun {
             evidence::command(page, 2, "rerun: ", command);

@@ -231,7 +231,7 @@ fn tally(results: &[&CaseResult], solution: &SolutionSummary) -> Line {
     (parts.reduce(|line, part| line.then(PLAIN, ", ").join(part))).unwrap_or_default()
 }
 
-fn widest(lines: &[Line]) -> usize {
+pub fn widest(lines: &[Line]) -> usize {
     lines.iter().map(Line::width).max().unwrap_or(0)
 }
 

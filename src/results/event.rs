@@ -4,8 +4,8 @@
 use serde::Serialize;
 
 use super::{
-    BenchProblem, CaseResult, Explained, Inference, RunProblem, RunReport, StressProblem,
-    StressReport, Validation, Verdict,
+    BenchProblem, CaseResult, Explained, HardenProblem, Inference, RunProblem, RunReport,
+    StressProblem, StressReport, Validation, Verdict,
 };
 use crate::error::Error;
 
@@ -78,6 +78,7 @@ pub enum Event<'a> {
     },
     Watch(Round<'a>),
     Benched(&'a BenchProblem),
+    Hardened(&'a HardenProblem),
 }
 
 /// What `watch` says between its runs. Each report is printed as an event of its own.

@@ -7,6 +7,7 @@ mod checkup;
 mod details;
 mod event;
 mod evidence;
+mod harden;
 mod intake;
 pub mod named_files;
 mod package;
@@ -27,6 +28,10 @@ pub use details::{CaseTexts, Clip, Details};
 pub use event::{Event, Round};
 pub use evidence::{
     Difference, Evidence, Excerpt, Explained, Explanation, Fault, Finder, Place, Speaker, Utterance,
+};
+pub use harden::{
+    Caught, EditedLine, HardenProblem, NewCase, UnreachedBound, UnreachedLine, UnreachedLines,
+    WrongSolution,
 };
 pub use intake::{Addition, Arrival, Founding, Heard};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};

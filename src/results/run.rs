@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Details, Evidence, Invalid, OwnLimits, PackageReview, RunReport, Share, Status, Verdict,
+    Details, Evidence, GroupResults, Invalid, OwnLimits, PackageReview, RunReport, Share, Status,
+    Verdict,
 };
 use crate::results::named_files::NamedFiles;
 
@@ -17,6 +18,11 @@ pub struct RunProblem {
     pub memory_limit_kb: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub package: Option<PackageReview>,
+    /// The groups of `problem.toml`, if all the cases were run. A package has its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResults>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<GroupResults>,
     /// Only in a shard's report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub share: Option<Share>,
@@ -115,6 +121,14 @@ impl RunProblem {
     /// they are what the user came to see.
     pub fn shows_all(&self, verbose: bool) -> bool {
         verbose || self.solutions.iter().all(|s| s.meant_to_fail.is_some())
+    }
+
+    /// Its groups and their total, whether it is a package or not.
+    pub fn graded(&self) -> (&[GroupResults], Option<&GroupResults>) {
+        match &self.package {
+            Some(review) => (&review.groups, review.total.as_ref()),
+            None => (&self.groups, self.total.as_ref()),
+        }
     }
 
     /// The column of the solution with this index.

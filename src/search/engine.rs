@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::admission::{Admission, Applicant, Batch};
-use super::feedback::{Guide, LONGEST_SMALL, Passed};
+use super::feedback::{Guide, LONGEST_SMALL, Observers, Passed};
 use super::guided::{Guided, Lap};
 use super::objectives::{Objective, Step};
 use super::schedules::{Observation, Schedule};
@@ -17,6 +17,7 @@ use super::tally::Tried;
 use super::{Budget, Numbered, Tally};
 use crate::error::{Cancellable, Error, IsCancelled, Result, UnlessCancelled, stop_if};
 use crate::exec::{Queue, Unconfirmed};
+use crate::infer::Stages;
 use crate::judge::Validity;
 use crate::results::{Evidence, Fault, Verdict};
 use crate::sync::lock;
@@ -51,6 +52,13 @@ impl Search<'_> {
     /// one that meets the objective are still finished, so the number of threads does not matter.
     pub fn run(&self) -> Result<Tally> {
         self.run_with(None)
+    }
+
+    /// The same, with inputs of these stages that are guided by what the `observed` solutions do.
+    pub fn run_guided(&self, stages: &Stages, seed: u64, observed: &[usize]) -> Result<Tally> {
+        let observers = Observers::default();
+        let guide = Guide::new(self.programs, stages, &observers, seed);
+        observers.build_during(self.programs, observed, || self.run_with(Some(&guide)))
     }
 
     /// The same, with the guide's inputs between the numbered ones.
@@ -203,9 +211,12 @@ impl Running<'_> {
         } = self.search;
         let (unwanted, batch): (Vec<_>, Vec<_>) =
             admitted.iter().partition(|it| objective.is_unwanted(it));
+        let longest = batch.iter().map(|it| it.input.text.len()).max();
         // The reference is last, and is not given the inputs that the schedule did not count.
-        let (mut solutions, reference) =
-            (objective.solutions(programs), programs.excused_reference());
+        let (mut solutions, reference) = (
+            objective.solutions(programs, longest.unwrap_or(0)),
+            programs.excused_reference(),
+        );
         solutions.sort_by_key(|&solution| Some(solution) == reference);
         let queue_of = |solution: usize| {
             let own =

@@ -22,6 +22,7 @@ pub mod schedules;
 mod seen;
 mod shrink;
 pub mod sources;
+mod spread;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ mod tests;
 pub use engine::Search;
 pub use failed_test::failed_test;
 pub use shrink::Shrinker;
+pub use spread::spread;
 pub use tally::Tally;
 
 use std::time::Duration;

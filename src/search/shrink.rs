@@ -344,7 +344,7 @@ impl Objective for Shortest<'_, '_> {
         Ok(Step::Next)
     }
 
-    fn solutions(&self, _: &Programs) -> Vec<usize> {
+    fn solutions(&self, _: &Programs, _: u64) -> Vec<usize> {
         self.shrinker.symptom.needs.clone()
     }
 

@@ -4,6 +4,7 @@
 //! the `tree`; an input is a list of `value`s in the order of the tree's nodes.
 
 mod adjust;
+mod ends;
 mod enforce;
 mod enumerate;
 mod env;
@@ -32,6 +33,7 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+pub use ends::{End, NamedEnd};
 pub use enumerate::{Enumerated, Enumeration};
 pub use expr::{Decimal, Expr, Op};
 pub use generate::{Generator, Killer, Plan, SizeLevel};
@@ -39,6 +41,8 @@ pub use graph::{Components, EdgeChecker};
 pub use random::Random;
 pub use read::{Strictness, Violation};
 pub use resolve::Narrowing;
+#[cfg(test)]
+pub use resolve::Side;
 pub use several_tests::Rounds;
 pub use shrink::{Candidate, Tester, shrink};
 pub use sizes::SizeRanges;

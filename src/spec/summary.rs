@@ -210,7 +210,7 @@ fn shown(domain: &Domain, atom: i128) -> String {
     }
 }
 
-fn grouped(number: i128) -> String {
+pub(super) fn grouped(number: i128) -> String {
     match number {
         -999..=999 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), (number % 1000).abs()),

@@ -25,7 +25,12 @@ impl Programs<'_> {
         )
     }
 
-    fn run_task(&self, task: Task, input: &Input, cancelled: IsCancelled) -> Cancellable<Outcome> {
+    pub fn run_task(
+        &self,
+        task: Task,
+        input: &Input,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Outcome> {
         (self.jury()?).run(&mut **self.session.runner(), task, input, cancelled)
     }
 

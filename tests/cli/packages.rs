@@ -657,7 +657,11 @@ fn what_kattis_asks_and_is_not_supported_is_named() {
             "problem_format_version: 2031-01",
             "version `2031-01`",
         ),
-        ("problem.yaml", "type: multi-pass", "multi-pass problems"),
+        (
+            "problem.yaml",
+            "type: multi-pass",
+            "calls for an output validator",
+        ),
         (
             "problem.yaml",
             "type: [submit-answer]",
@@ -684,7 +688,6 @@ fn what_kattis_asks_and_is_not_supported_is_named() {
             "no flag `sloppy`",
         ),
         ("output_validators/check.py", "", "add `validation: custom`"),
-        ("include/cpp/grader.cpp", "", "p/include/"),
         ("static_validator/check.py", "", "static validators"),
         ("data/testdata.yaml", "grading: custom", "custom graders"),
         (
@@ -826,6 +829,46 @@ fn polygon_groups_score_and_reach_the_validator() {
 }
 
 #[test]
+fn a_polygon_checker_may_give_points_or_a_percentage() {
+    let workspace = polygon(&[("small", "wrong-answer", SMALL_ONLY)]);
+    let edit = |old, new| workspace.edit("p/problem.xml", old, new);
+    edit("'manual'", "'manual' points='20'");
+    edit("'generated'", "'generated' points='80'");
+    edit(
+        "<checker name='std::ncmp.cpp' type='testlib'/>",
+        "<checker><source path='files/check.sh'/></checker>",
+    );
+    workspace.script(
+        "p/files/check.sh",
+        "cmp -s $2 $3 && exit; echo points 50 >&2; exit 7",
+    );
+    assert_eq!(
+        grades(&workspace.json("run p").exits(0)),
+        ["total: AC 100, WA 70"]
+    );
+    edit(
+        "<judging",
+        "<judging treat-points-from-checker-as-percent='true'",
+    );
+    assert_eq!(
+        grades(&workspace.json("run p").exits(0)),
+        ["total: AC 100, WA 60"]
+    );
+}
+
+#[test]
+fn a_polygon_grader_is_built_into_each_solution() {
+    need!("cc");
+    let workspace = polygon(&[]);
+    let grader = "<files><resources><file path='files/grader.c'><assets><asset name='solution'/></assets></file></resources>";
+    workspace.edit("p/problem.xml", "<files>", grader);
+    let main = "#include <stdio.h>\nint four(void);\nint main(void) { printf(\"%d\", four()); }";
+    workspace.write("p/files/grader.c", main);
+    workspace.write("mine.c", "int four(void) { return 4; }");
+    workspace.json("run p mine.c -c 01").exits(0).gives("AC AC");
+}
+
+#[test]
 fn a_polygon_checker_gets_the_group_only_if_it_knows_of_groups() {
     need!("cc");
     let workspace = polygon(&[]);
@@ -926,7 +969,7 @@ fn what_polygon_asks_and_is_not_supported_is_named() {
         ("'generated'", "'generated' from-file='2'", "`from-file`"),
         ("'main'", "'failed'", "the solution tag `failed`"),
         ("</solution>", "<extra-tags/></solution>", "<extra-tags>"),
-        ("<files>", grader, "graders"),
+        ("<files>", grader, "g.cpp is missing"),
         ("<assets>", "<assets><scorer/>", "<scorer>"),
         ("'gen 10", "'other 10", "none of the package's executables"),
         ("<test-count>2", "<test-count>3", "lists 2 tests"),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::follow::follow;
 use super::layout::Layout;
-use super::parse::{Grammar, parse};
+use super::parse::parse;
 use crate::problem::Problem;
+use crate::syntax::Grammar;
 use crate::text::{decode, show_path};
 
 /// A longer source is not read. Judges accept far less.
@@ -14,12 +15,6 @@ const LONGEST: u64 = 256 << 10;
 const MOST_SOURCES: usize = 4;
 /// Parsing and following recurse as deep as a source nests.
 const STACK: usize = 64 << 20;
-
-const GRAMMARS: [(&str, Grammar); 3] = [
-    ("c cpp cc cxx c++ C", Grammar::Cpp),
-    ("java", Grammar::Java),
-    ("py py3 pypy", Grammar::Python),
-];
 
 #[derive(Default)]
 pub struct Sources {
@@ -37,16 +32,8 @@ pub(super) struct Source {
     pub text: String,
 }
 
-fn grammar_of(path: &Path) -> Option<Grammar> {
-    let ending = path.extension()?;
-    let row = GRAMMARS
-        .iter()
-        .find(|row| row.0.split(' ').any(|known| known == ending));
-    row.map(|row| row.1)
-}
-
 pub fn is_source(path: &Path) -> bool {
-    grammar_of(path).is_some()
+    Grammar::of(path).is_some()
 }
 
 impl Sources {
@@ -77,7 +64,7 @@ impl Sources {
     fn read(files: Vec<(String, &Path, bool)>) -> Self {
         let (solutions, has_trusted) = (files.len(), files.iter().any(|file| file.2));
         let all = files.into_iter().filter_map(|(name, path, is_trusted)| {
-            let (grammar, mut bytes) = (grammar_of(path).filter(|_| path.is_file())?, Vec::new());
+            let (grammar, mut bytes) = (Grammar::of(path).filter(|_| path.is_file())?, Vec::new());
             let length = std::fs::File::open(path)
                 .ok()?
                 .take(LONGEST)

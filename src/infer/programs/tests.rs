@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
-use super::parse::Grammar::{self, Cpp, Java, Python};
 use super::*;
 use crate::spec::Strictness;
+use crate::syntax::Grammar::{self, Cpp, Java, Python};
 
 /// The first program is the trusted one, if any is.
 fn draft_of(programs: &[(Grammar, &str)], has_trusted: bool, samples: &[&str]) -> Draft {

@@ -252,7 +252,7 @@ impl Source for Stage<'_, '_, '_> {
 }
 
 impl Objective for Stage<'_, '_, '_> {
-    fn solutions(&self, _: &Programs) -> Vec<usize> {
+    fn solutions(&self, _: &Programs, _: u64) -> Vec<usize> {
         let (search, timer) = &*lock(&self.state);
         timer.indices(
             &search

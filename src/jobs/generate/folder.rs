@@ -9,19 +9,20 @@ use crate::blob::Blob;
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
 use crate::exec::Unconfirmed;
 use crate::jobs::searching::{self, Options};
-use crate::problem::{Case, Content, Origin, Problem, Saved, save_as};
+use crate::problem::{Origin, Problem, Saved, save_as};
 use crate::results::{Event, Failure, StressProblem, StressReport, Written};
 use crate::search::objectives::{Objective, Step};
 use crate::search::schedules::DiskShare;
-use crate::search::sources::{FromStages, Made, Source};
-use crate::search::{Budget, Numbered, Search};
+use crate::search::sources::{AsCases, FromStages, Reordered, Source};
+use crate::search::{Budget, Numbered, Search, spread};
 use crate::session::Session;
-use crate::spec::Plan;
 use crate::sync::{into_inner, lock};
 use crate::text::{count, show_path};
 use crate::trial::{Programs, Trial};
 
 const DEFAULT_COUNT: u64 = 20;
+/// The cases after these are taken as the stream gives them.
+const MOST_SPREAD: u64 = 24;
 /// Failures beyond these are only counted.
 const MOST_FAILURES: usize = 3;
 
@@ -75,13 +76,33 @@ fn write_all(
         omits_illegal: options.keeps_to_likely,
         omitted: OnceLock::new(),
     };
+    let wanted = (options.count).or(options.time.is_none().then_some(DEFAULT_COUNT));
+    // Guessed bounds are best kept near the samples, and a generator has its own idea of a good set.
+    let is_spread =
+        source.plan(1).is_some() && report.guessed_bounds.is_empty() && options.first.is_none();
+    let places = if is_spread {
+        wanted.unwrap_or(u64::MAX).min(MOST_SPREAD)
+    } else {
+        0
+    };
+    let is_slow =
+        |it: &usize| Some(*it) == programs.reference || programs.solution(*it).sounds_slow();
+    let quickest = programs.runnable.iter().copied().min_by_key(is_slow);
+    let stop =
+        || (session.cancelled)() || options.time.is_some_and(|it| started.elapsed() > it / 2);
+    let first = &spread(programs, &cases, quickest, places as usize, &stop)?;
+    let reordered = Reordered {
+        source: &cases,
+        first,
+    };
     let search = Search {
         programs,
-        source: &cases,
-        schedule: &DiskShare::new(source),
+        source: &reordered,
+        schedule: &DiskShare::new(&reordered),
         objective: &writer,
         budget: Budget {
-            count: (options.count).or(options.time.is_none().then_some(DEFAULT_COUNT)),
+            count: wanted,
+            time: options.time.map(|it| it.saturating_sub(started.elapsed())),
             ..options.budget()
         },
     };
@@ -136,44 +157,6 @@ fn write_all(
     Ok(())
 }
 
-/// Gives each input as a later run will read it from its file, or the answer would be to other bytes.
-struct AsCases<'a> {
-    source: &'a dyn Source,
-    programs: &'a Programs<'a>,
-    /// An input is left out if a trusted solution shows that it is probably illegal.
-    omits_illegal: bool,
-    /// What it did on the first of those.
-    omitted: OnceLock<String>,
-}
-
-impl Source for AsCases<'_> {
-    fn make(&self, numbers: &[u64], stop: IsCancelled) -> Result<Made> {
-        let mut made = self.source.make(numbers, stop)?;
-        for Numbered { input, .. } in &mut made.inputs {
-            let (label, bytes) = ("a generated input".into(), input.text.clone());
-            let mut case = Case::new("", Content::Held { label, bytes }, None);
-            case.is_exact = self.programs.problem.rule.is_exact();
-            input.text = case.read_input()?;
-        }
-        let mut kept = Vec::new();
-        for numbered in made.inputs {
-            let fault = (self.omits_illegal)
-                .then(|| self.programs.silent_fault(&numbered.input.text, stop));
-            match fault.transpose().unless_cancelled()?.map(Option::flatten) {
-                Some(Some(fault)) => _ = self.omitted.set(fault),
-                Some(None) => kept.push(numbered),
-                None => break,
-            }
-        }
-        made.inputs = kept;
-        Ok(made)
-    }
-
-    fn plan(&self, number: u64) -> Option<Plan> {
-        self.source.plan(number)
-    }
-}
-
 struct Writer<'a> {
     programs: &'a Programs<'a>,
     folder: &'a Path,
@@ -220,7 +203,7 @@ impl Objective for Writer<'_> {
 impl Writer<'_> {
     fn write(&self, numbered: &Numbered, answer: Option<&Blob>) -> Result<Saved> {
         let name = format!("{:04}", numbered.ordinal.unwrap_or_default());
-        let saved = save_as(self.folder, &name, &numbered.input.text, answer)?;
+        let saved = save_as(self.folder, (&name, "out"), &numbered.input.text, answer)?;
         let mut written = lock(&self.written);
         written.inputs += 1;
         written.conflicts.extend(saved.conflict.clone());

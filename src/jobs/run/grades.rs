@@ -1,8 +1,8 @@
-//! One solution's verdict and points in each group of a package.
+//! One solution's verdict and points in each group of cases.
 
 use std::collections::HashMap;
 
-use crate::problem::{Acceptance, Group, Member, Tally, Worth};
+use crate::problem::{Acceptance, Case, Group, Member, Problem, Tally, Worth};
 use crate::results::{CaseResult, Verdict};
 use crate::units::show_points;
 
@@ -23,6 +23,8 @@ pub(super) fn is_at_most(points: f64, most: f64) -> bool {
 struct Grader<'a> {
     root: &'a Group,
     results: HashMap<&'a str, &'a CaseResult>,
+    /// By case, where the checker's score is a part of this.
+    full_scores: HashMap<&'a str, f64>,
     has_points: bool,
     /// In the order of `Group::flattened`.
     grades: Vec<Option<Grade>>,
@@ -30,12 +32,16 @@ struct Grader<'a> {
 
 /// One for each of `root.flattened()`. An error says how the package breaks its own rules.
 pub(super) fn of<'a>(
+    problem: &'a Problem,
     root: &'a Group,
     has_points: bool,
     results: impl Iterator<Item = &'a CaseResult>,
 ) -> Result<Vec<Grade>, String> {
+    let full_score =
+        |case: &'a Case| Some((&*case.name, problem.options_of(Some(case)).full_score?));
     let mut grader = Grader {
         root,
+        full_scores: problem.cases.iter().filter_map(full_score).collect(),
         results: results.map(|result| (&*result.case, result)).collect(),
         has_points,
         grades: Vec::new(),
@@ -94,6 +100,14 @@ impl Grader<'_> {
 
     fn case(&self, name: &str, worth: &Worth) -> Result<Grade, String> {
         let result = (self.results.get(name)).ok_or_else(|| format!("it was not run on {name}"))?;
+        let share =
+            (result.score.zip(self.full_scores.get(name))).map(|(score, full)| score / full);
+        if let Some((share, all)) = share.zip(worth.passed) {
+            return Ok(Grade {
+                verdict: result.verdict,
+                points: share * all,
+            });
+        }
         let points = match (result.score, worth.most) {
             _ if !result.verdict.is_pass() => worth.failed,
             (Some(score), Some(most)) if most.is_infinite() || is_at_most(score, most) => score,

@@ -1,6 +1,6 @@
 //! One case, judged.
 
-use crate::judge::{Validity, read_input, stderr_tail};
+use crate::judge::{Validity, stderr_tail, violation};
 use crate::problem::Case;
 use crate::results::{CaseResult, Clip, Verdict};
 use crate::spec::Strictness;
@@ -84,17 +84,10 @@ impl JudgedCase {
         }
         let agreeing = (trial.runs.iter()).filter(|run| run.ruling.verdict == Verdict::Agree);
         let agreeing = Vec::from_iter(agreeing.map(|run| programs.solution(run.solution)));
-        let spec_violation = problem.spec.as_ref().and_then(|file| {
-            match read_input(
-                &file.spec,
-                &trial.input.text,
-                case.input.path(),
-                Strictness::Exact,
-            ) {
-                Ok(read) => read.err().map(|invalid| invalid.to_string()),
-                Err(error) => Some(error.message),
-            }
-        });
+        let spec_violation = match violation(problem, case, &trial.input.text, Strictness::Exact) {
+            Ok(invalid) => invalid.map(|it| it.to_string()),
+            Err(error) => Some(error.message),
+        };
         Self {
             results,
             answer_is_suspect: trial.answer_is_suspect,

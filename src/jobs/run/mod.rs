@@ -113,6 +113,8 @@ fn judge_problem(
         if let Some(margins) = package.margins.filter(|_| report.sanitized.is_empty()) {
             timing::check_margins(session, problem, (package, margins), &mut report)?;
         }
+    } else if !report.results.is_empty() {
+        (report.groups, report.total) = review::graded(problem, &mut report);
     }
     if !report.errors.is_empty() {
         report.status = Status::Unproven;

@@ -1,4 +1,4 @@
-//! What a problem setter wants to know of a judged package: points, times and catches.
+//! What a problem setter wants to know of a judged problem: points, times and catches.
 
 use super::grades::{self, Grade, is_at_most};
 use crate::problem::{Group, Package, Points, Problem, Scoring, Solution};
@@ -8,11 +8,7 @@ use crate::results::{
 use crate::units::show_points;
 
 pub(super) fn review(problem: &Problem, package: &Package, report: &mut RunProblem) {
-    let mut groups = match problem.has_all_cases {
-        true => graded(problem, package, report),
-        false => Vec::new(),
-    };
-    let total = (!groups.is_empty()).then(|| groups.remove(0));
+    let (groups, total) = graded(problem, report);
     let (mut accepted, mut catches) = (Vec::new(), Vec::new());
     for (index, solution) in problem.solutions.iter().enumerate() {
         let results = || report.results_of(index);
@@ -45,9 +41,16 @@ pub(super) fn was_judged(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::Je | Verdict::Ce | Verdict::Skip)
 }
 
-/// The root first. A solution without the points that it is meant to get fails the run.
-fn graded(problem: &Problem, package: &Package, report: &mut RunProblem) -> Vec<GroupResults> {
-    let (groups, scoring) = (package.groups.flattened(), package.scoring);
+/// Each group, and their total. A solution without the points that it is meant to get fails the run.
+pub(super) fn graded(
+    problem: &Problem,
+    report: &mut RunProblem,
+) -> (Vec<GroupResults>, Option<GroupResults>) {
+    let Some((root, scoring)) = problem.grading().filter(|_| problem.has_all_cases) else {
+        return Default::default();
+    };
+    report.warnings.extend(problem.group_warnings());
+    let groups = root.flattened();
     let unfilled = |group: &&Group| GroupResults {
         name: group.name.clone(),
         cases: group.cases().count(),
@@ -61,15 +64,16 @@ fn graded(problem: &Problem, package: &Package, report: &mut RunProblem) -> Vec<
         if !report.results_of(index).all(|it| was_judged(it.verdict)) {
             continue;
         }
-        let mut grades = match grades::of(groups[0], scoring.is_some(), report.results_of(index)) {
-            Ok(grades) => grades,
-            Err(why) => {
-                report
-                    .errors
-                    .push(format!("{name} cannot be scored: {why}"));
-                continue;
-            }
-        };
+        let mut grades =
+            match grades::of(problem, &root, scoring.is_some(), report.results_of(index)) {
+                Ok(grades) => grades,
+                Err(why) => {
+                    report
+                        .errors
+                        .push(format!("{name} cannot be scored: {why}"));
+                    continue;
+                }
+            };
         if let Some(scoring) = scoring {
             if scoring.needs_acceptance && !grades[0].verdict.is_pass() {
                 grades[0].points = 0.0;
@@ -98,7 +102,8 @@ fn graded(problem: &Problem, package: &Package, report: &mut RunProblem) -> Vec<
             });
         }
     }
-    table
+    let total = table.remove(0);
+    (table, Some(total))
 }
 
 fn is_same(one: f64, other: f64) -> bool {

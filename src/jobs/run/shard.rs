@@ -43,7 +43,10 @@ fn deal(problem: &Problem, shard: Shard, dealt: &mut u64) -> Vec<usize> {
     };
     let places = 0..judged_cases(problem);
     // Points depend on whole groups, and groups on each other.
-    match (problem.package.as_ref()).is_some_and(|package| package.scoring.is_some()) {
+    match problem
+        .grading()
+        .is_some_and(|(_, scoring)| scoring.is_some())
+    {
         true if takes_turn() => places.collect(),
         true => Vec::new(),
         false => places.filter(|_| takes_turn()).collect(),

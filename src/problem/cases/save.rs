@@ -33,16 +33,23 @@ impl LockedFolder {
 
     /// Saves both files of a new case, or neither.
     pub fn save_case(&self, name: &str, input: &Blob, answer: Option<&Blob>) -> Result<()> {
-        let (path, out) = (self.file(name, "in"), self.file(name, "out"));
-        let input = Unnamed::write(&self.path, input).or_cannot("write", &path)?;
+        self.save_at(
+            [&self.file(name, "in"), &self.file(name, "out")],
+            input,
+            answer,
+        )
+    }
+
+    fn save_at(&self, [path, out]: [&Path; 2], input: &Blob, answer: Option<&Blob>) -> Result<()> {
+        let input = Unnamed::write(&self.path, input).or_cannot("write", path)?;
         // The case exists as soon as its input does, so the input is saved last.
         if let Some(answer) = answer {
-            (Unnamed::write(&self.path, answer).and_then(|file| file.name(&out)))
-                .or_cannot("write", &out)?;
+            (Unnamed::write(&self.path, answer).and_then(|file| file.name(out)))
+                .or_cannot("write", out)?;
         }
-        let named = input.name(&path).or_cannot("write", &path);
+        let named = input.name(path).or_cannot("write", path);
         if named.is_err() && answer.is_some() {
-            _ = fs::remove_file(&out);
+            _ = fs::remove_file(out);
         }
         named
     }
@@ -59,7 +66,7 @@ pub struct Saved {
 
 pub fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
     let (folder, name) = (cases.join(FOUND), found_name(input)?);
-    save_as(&folder, &name, input, answer).or_else(|error| {
+    save_as(&folder, (&name, "out"), input, answer).or_else(|error| {
         // If an earlier search saved the input, only its answer is lost.
         let path = folder.join(format!("{name}.in"));
         match holds(&path, input) {
@@ -74,13 +81,18 @@ pub fn save_found(cases: &Path, input: &Blob, answer: Option<&Blob>) -> Result<S
     })
 }
 
-/// If another input has the name, this one gets a number after it.
-pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>) -> Result<Saved> {
+/// If another input has the name, this one gets a number after it. `ending` is that of the answer's file.
+pub fn save_as(
+    folder: &Path,
+    (wanted, ending): (&str, &str),
+    input: &Blob,
+    answer: Option<&Blob>,
+) -> Result<Saved> {
     let locked = LockedFolder::open(folder)?;
     for name in
         std::iter::once(wanted.to_owned()).chain((2..10_000).map(|n| format!("{wanted}-{n}")))
     {
-        let [path, out, ans] = ["in", "out", "ans"].map(|it| locked.file(&name, it));
+        let [path, out, ans] = ["in", ending, "ans"].map(|it| locked.file(&name, it));
         let out = if is_taken(&ans) { ans } else { out };
         let has_our_answer = if is_taken(&path) {
             if !holds(&path, input)? {
@@ -88,7 +100,7 @@ pub fn save_as(folder: &Path, wanted: &str, input: &Blob, answer: Option<&Blob>)
             }
             answer.map_or(Ok(false), |answer| save_file(&out, answer))?
         } else if !is_taken(&out) {
-            locked.save_case(&name, input, answer)?;
+            locked.save_at([&path, &out], input, answer)?;
             answer.is_some()
         } else if answer.map_or(Ok(false), |answer| holds(&out, answer))? {
             // An earlier save was killed after it wrote this answer, and before the input.

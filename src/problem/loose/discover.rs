@@ -10,9 +10,9 @@ use super::folder::PlainFolder;
 use super::names::{are_siblings, is_generic, is_label, leading_names};
 use crate::build::{Languages, is_cargo_project, is_one_program};
 use crate::error::{Error, Result};
-use crate::problem::package;
 use crate::problem::walk::is_hidden;
 use crate::problem::workspace::{Location, locations};
+use crate::problem::{other_layouts, package};
 use crate::text::{grouped, list, show_path};
 
 const MOST_FOLDERS: usize = 100_000;
@@ -119,6 +119,17 @@ fn sources_of(found: &Discovered) -> impl Iterator<Item = &PathBuf> {
 fn as_whole(folder: &Path) -> Option<Vec<Discovered>> {
     if package::is_folder(folder) {
         return Some(vec![Discovered::Package(folder.to_owned())]);
+    }
+    if let Some(refusal) = other_layouts::refusal_of(folder) {
+        return Some(vec![Discovered::Plain {
+            location: Location {
+                name: name_of(folder),
+                ..Location::bare(folder)
+            },
+            sources: Vec::new(),
+            has_cases: true,
+            doubt: Some(refusal.with_help()),
+        }]);
     }
     let is_workspace = ["cases", "solutions"]
         .iter()

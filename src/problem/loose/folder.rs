@@ -164,8 +164,11 @@ impl PlainFolder {
             let names_one = |case: &&Case| {
                 label_of_numbered(&case.name.to_lowercase()).is_some_and(|it| are_siblings(own, it))
             };
-            // Only an editor for many problems writes `A_input0.txt`.
-            let is_editors = self.owned[own].iter().any(|it| it.name.contains("_input"));
+            // Only an editor for many problems writes `A_input0.txt`, and only `add` in a round `a-1.in`.
+            let is_added = |it: &Case| others.is_empty() && it.name == format!("{own}-1");
+            let is_editors = self.owned[own]
+                .iter()
+                .any(|it| it.name.contains("_input") || is_added(it));
             others.iter().any(names_one)
                 || (is_editors && self.sources.keys().any(|it| are_siblings(own, it)))
         };

@@ -9,6 +9,7 @@ use super::{Contents, read};
 use crate::build::{Judge, Languages};
 use crate::error::{Error, Result};
 use crate::problem::case_set::CaseSet;
+use crate::problem::graders::Graders;
 use crate::problem::input_files::{Inputs, flagged_program};
 use crate::problem::nearby::Nearby;
 use crate::problem::request::Request;
@@ -80,7 +81,13 @@ pub(in crate::problem) fn assemble(
         }
     }
     solution_set.submit_to(&settings, contents.limits, request.must_pass);
+    let graders = match flags.grader.is_empty() {
+        true => contents.graders,
+        false => Graders::of_files(&flags.grader, &languages),
+    };
+    (solution_set.all_mut()).for_each(|it| graders.add_to(&mut it.source));
     for solution in package.submissions.iter_mut().chain(&mut package.main) {
+        graders.add_to(&mut solution.source);
         solution.submit_to(flags.judge, contents.limits);
         solution.source.include.extend_from_slice(&include);
     }
@@ -207,6 +214,12 @@ fn obey_flags(
     let named = |role, file: &Path| flagged_program(role, file, languages);
     let given = JuryPrograms::from_settings(&settings, &mut rule, named, |_| None)?;
     let jury = &mut contents.jury;
+    if flags.full_score.is_some() {
+        let own = (contents.package.cases.iter_mut()).filter_map(|case| case.options.as_mut());
+        for options in own.map(Arc::make_mut).chain([&mut jury.options]) {
+            options.full_score = flags.full_score;
+        }
+    }
     if flags.validator.is_some() {
         jury.validators = given.validators;
     }

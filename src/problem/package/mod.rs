@@ -23,6 +23,7 @@ pub use groups::{Acceptance, Group, Member, Scoring, Tally, Worth};
 pub use locate::is_package;
 pub(super) use locate::{around, is_folder, location_of};
 
+use super::graders::Graders;
 use super::unjudged::Unjudged;
 use super::{Case, JuryPrograms, NamedFiles, Rule, Solution};
 use crate::build::{Judge, Languages, Source};
@@ -92,6 +93,7 @@ struct Contents {
     /// For the user's solutions, unless the command line names another.
     judge: Option<&'static Judge>,
     generators: Vec<Source>,
+    graders: Graders,
     /// Folders of headers that its programs need.
     include: Vec<PathBuf>,
     /// Its own judge runs Python solutions on PyPy.

@@ -62,33 +62,34 @@ function closePanel() {
   chosen?.focus();
 }
 
+/** @param {HTMLElement | null | undefined} heading */
+const nameOf = (heading) => (heading?.dataset.name ?? heading?.textContent ?? "").toLowerCase();
+
 /**
- * A word that is in a solution's name keeps that column, and any other must be in the case's or
- * the problem's name.
+ * A word that is in a column's name keeps that column, and any other must be in the row's or the
+ * problem's name.
  * @param {HTMLTableElement} matrix
  * @param {string[]} words
  * @param {string} kinds a selector for the cells that keep their row
  */
 function filterMatrix(matrix, words, kinds) {
   const rows = [...matrix.rows];
-  const nameOf = (/** @type {Element | null | undefined} */ it) =>
-    it?.textContent?.toLowerCase() ?? "";
-  const solutions = [...rows[0].cells].slice(1).map((it) => it.dataset.name?.toLowerCase() ?? "");
+  const columns = [...rows[0].cells].slice(1).map(nameOf);
   const problem = nameOf(matrix.closest("section")?.querySelector("h2"));
-  const cases = rows.map((row) => nameOf(row.cells[0]));
-  const isOfSolution = (/** @type {string} */ word) =>
-    solutions.some((name) => name.includes(word)) &&
-    !cases.slice(1).some((name) => name.startsWith(word));
-  const ofSolutions = words.filter(isOfSolution);
-  const ofCases = words.filter((word) => !ofSolutions.includes(word));
-  const hides = solutions.map(
-    (name) => ofSolutions.length > 0 && !ofSolutions.some((word) => name.includes(word)),
+  const names = rows.map((row) => nameOf(row.cells[0]));
+  const isOfColumn = (/** @type {string} */ word) =>
+    columns.some((name) => name.includes(word)) &&
+    !names.slice(1).some((name) => name.startsWith(word));
+  const ofColumns = words.filter(isOfColumn);
+  const ofRows = words.filter((word) => !ofColumns.includes(word));
+  const hides = columns.map(
+    (name) => ofColumns.length > 0 && !ofColumns.some((word) => name.includes(word)),
   );
   rows.forEach((row, index) => {
     hides.forEach((isHidden, column) => row.cells[column + 1].toggleAttribute("hidden", isHidden));
     row.hidden =
       index > 0 &&
-      (!ofCases.every((word) => cases[index].includes(word) || problem.includes(word)) ||
+      (!ofRows.every((word) => names[index].includes(word) || problem.includes(word)) ||
         (kinds !== "" && !row.querySelector(`td:not([hidden]) > :is(${kinds})`)));
   });
 }
@@ -107,14 +108,16 @@ function measure() {
     if (first instanceof HTMLElement) makeTabStop(first);
   }
   const counts = [shown, all].map((count) => count.toLocaleString("en"));
-  byId("shown").textContent = shown < all ? `${counts[0]} of ${counts[1]} cases` : "";
+  const nouns = [...new Set(matrices.map((matrix) => matrix.dataset.rows))].join(" and ");
+  byId("shown").textContent = shown < all ? `${counts[0]} of ${counts[1]} ${nouns}` : "";
 }
 
 /** @param {HTMLTableElement} matrix */
 function fitNames(matrix) {
   const lengths = [...matrix.rows].map((row) => row.cells[0].textContent?.length ?? 0);
   const longest = lengths.reduce((a, b) => Math.max(a, b));
-  matrix.parentElement?.style.setProperty("--names", `clamp(90px, ${20 + 7.5 * longest}px, 24vw)`);
+  const width = `clamp(90px, ${20 + 7.5 * longest}px, ${matrix.matches(".class") ? 40 : 24}vw)`;
+  matrix.parentElement?.style.setProperty("--names", width);
 }
 
 function filter() {

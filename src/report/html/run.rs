@@ -1,5 +1,6 @@
 //! `run` on the page: the matrix, and a panel for each of its cells.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use askama::Template;
@@ -9,7 +10,7 @@ use super::panel::{self, Panel};
 use super::text::Text;
 use super::{Section, ToHtml, sentences};
 use crate::report::tone::Tone;
-use crate::report::{allowances, explanation, files, package};
+use crate::report::{alike, allowances, explanation, files, package};
 use crate::results::{
     CaseResult, CaseTexts, Clip, Evidence, GroupResults, RunProblem, SolutionSummary, Verdict,
 };
@@ -18,6 +19,8 @@ use crate::units::{show_kb, show_ms, show_points};
 
 /// The browser lays out only the bands that are in sight.
 const ROWS_IN_BAND: usize = 50;
+/// With more solutions than this, each gets a row, and each case a column.
+const MOST_COLUMNS: usize = 8;
 const WITHOUT_DETAILS: &str = "the report was stored without details, so only one failure of each \
     kind has its input; to keep them all, run with --html";
 
@@ -27,7 +30,9 @@ struct Matrix<'a> {
     problem: &'a RunProblem,
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
-    /// A package's groups, with their total last.
+    /// The solutions that have the same verdicts, the best first.
+    sets: Vec<Vec<usize>>,
+    /// With their total last.
     groups: Vec<&'a GroupResults>,
     findings: Vec<String>,
 }
@@ -35,6 +40,7 @@ struct Matrix<'a> {
 struct Column<'a> {
     solution: &'a SolutionSummary,
     tally: Vec<(Tone, String)>,
+    passed: usize,
     usage: String,
 }
 
@@ -55,20 +61,20 @@ impl ToHtml for RunProblem {
     fn section(&self, id: String) -> askama::Result<Option<Section<'_>>> {
         let rows = self.results.chunks(self.solutions.len().max(1)).zip(1..);
         let package = self.package.as_ref();
-        let matrix = Matrix {
+        let (groups, total) = self.graded();
+        let mut results = total.iter().flat_map(|it| &it.results);
+        let is_telling = groups.len() > 1 || results.any(|it| it.points.is_some());
+        let mut matrix = Matrix {
             problem: self,
             columns: Vec::from_iter((0..self.solutions.len()).map(|at| Column::new(self, at))),
             rows: Vec::from_iter(rows.map(|(row, number)| Row::new(self, &id, number, row))),
-            groups: package.map_or(Vec::new(), |review| {
-                let groups = Vec::from_iter(review.groups.iter().chain(&review.total));
-                let mut results = groups.iter().flat_map(|group| &group.results);
-                let is_telling = review.groups.len() > 1 || results.any(|it| it.points.is_some());
-                if is_telling { groups } else { Vec::new() }
-            }),
+            sets: alike::sets(self),
+            groups: Vec::from_iter(groups.iter().chain(total).filter(|_| is_telling)),
             findings: package.map_or(Vec::new(), |review| {
                 sentences(|page| package::findings(page, self, review, false))
             }),
         };
+        (matrix.sets).sort_by_key(|set| Reverse(matrix.columns[set[0]].passed));
         let mut facts = vec![
             count(matrix.rows.len(), "case"),
             count(self.solutions.len(), "solution"),
@@ -101,13 +107,33 @@ impl ToHtml for RunProblem {
 }
 
 impl Matrix<'_> {
-    /// The failures that the terminal shows, with the expected ones last.
-    fn featured_cells(&self) -> Vec<&Cell<'_>> {
-        let cells = self.rows.iter().flat_map(|row| &row.cells);
-        let mut featured_cells =
-            Vec::from_iter(cells.filter(|cell| cell.result.evidence.is_some()));
-        featured_cells.sort_by_key(|cell| (cell.panel.tone, &cell.result.solution));
-        featured_cells
+    fn is_class(&self) -> bool {
+        self.columns.len() > MOST_COLUMNS
+    }
+
+    /// Each solution's index, and whether it is the first of its set.
+    fn class_rows(&self) -> Vec<(usize, bool)> {
+        let rows = (self.sets.iter()).flat_map(|set| set.iter().map(|&it| (it, it == set[0])));
+        rows.collect()
+    }
+
+    /// The failures that the terminal shows, with the expected ones last. Each has the names of
+    /// the other solutions that fail so.
+    fn featured_cells(&self) -> Vec<(&Cell<'_>, Vec<&str>)> {
+        let mut featured = Vec::new();
+        for set in &self.sets {
+            let cells = self.rows.iter().map(|row| &row.cells[set[0]]);
+            let cells = cells.filter(|cell| cell.result.evidence.is_some());
+            featured.extend(cells.map(|cell| (cell, alike::others(self.problem, set))));
+        }
+        featured.sort_by_key(|(cell, others)| {
+            (
+                cell.panel.tone,
+                Reverse(others.len()),
+                &cell.result.solution,
+            )
+        });
+        featured
     }
 }
 
@@ -129,6 +155,7 @@ impl<'a> Column<'a> {
         Self {
             solution,
             tally: tally.collect(),
+            passed: (problem.results_of(index).filter(|it| it.verdict.is_pass())).count(),
             usage: match peak {
                 0 => String::new(),
                 _ => format!("max {}, {}", show_ms(slowest), show_kb(peak)),

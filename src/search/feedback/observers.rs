@@ -22,7 +22,12 @@ pub struct Observers([OnceLock<Observer>; MOST_OBSERVED]);
 
 impl Observers {
     /// Does `search`, while another thread builds. A build that is not done by then is given up.
-    pub fn build_during<T>(&self, programs: &Programs, search: impl FnOnce() -> T) -> T {
+    pub fn build_during<T>(
+        &self,
+        programs: &Programs,
+        solutions: &[usize],
+        search: impl FnOnce() -> T,
+    ) -> T {
         let (session, is_over) = (programs.session, &AtomicBool::new(false));
         let (running, ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
@@ -32,7 +37,7 @@ impl Observers {
                 }
                 let cancelled = || is_over.load(Relaxed) || (session.cancelled)();
                 let builder = session.builder.until(&cancelled);
-                let solutions = programs.runnable.iter().take_while(|_| !cancelled());
+                let solutions = solutions.iter().take_while(|_| !cancelled());
                 let built = solutions.filter_map(|&it| {
                     let solution = programs.solution(it);
                     session.observer(&builder, programs.problem, solution, Observed::ForSearch)

@@ -63,7 +63,7 @@ pub fn find_failure(
     };
     let observers = Observers::default();
     let new_guide = || Some(Guide::new(programs, stages, &observers, seed));
-    observers.build_during(programs, || {
+    observers.build_during(programs, &programs.runnable, || {
         search_until_sound(programs, source, seed, budget, known, &new_guide)
     })
 }

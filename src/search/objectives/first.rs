@@ -69,7 +69,7 @@ impl<T: Send> Objective for Looking<'_, T> {
         Ok(Step::Found)
     }
 
-    fn solutions(&self, _: &Programs) -> Vec<usize> {
+    fn solutions(&self, _: &Programs, _: u64) -> Vec<usize> {
         self.wanted.solutions.to_vec()
     }
 

@@ -23,8 +23,8 @@ pub trait Objective: Sync {
         cancelled: IsCancelled,
     ) -> Cancellable<Step>;
 
-    /// Those that are to run on the next batch.
-    fn solutions(&self, programs: &Programs) -> Vec<usize> {
+    /// Those that are to run on the next batch, whose longest input has so many bytes.
+    fn solutions(&self, programs: &Programs, _longest: u64) -> Vec<usize> {
         programs.runnable.clone()
     }
 

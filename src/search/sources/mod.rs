@@ -1,12 +1,16 @@
 //! Where a search's inputs come from.
 
+mod as_cases;
 mod list;
 mod program;
+mod reordered;
 mod spec;
 mod staged;
 
+pub use as_cases::AsCases;
 pub use list::List;
 pub use program::GeneratorProgram;
+pub use reordered::Reordered;
 pub use spec::FromSpec;
 pub use staged::FromStages;
 

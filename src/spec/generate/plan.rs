@@ -124,6 +124,22 @@ impl Plan {
         self.level == 0 && self.reach == Reach::Near
     }
 
+    /// Whether it suits this place in a set of cases, counted from 0. Any eight places in a row
+    /// have tiny, middling and the largest inputs.
+    pub fn suits_place(self, place: usize) -> bool {
+        let is_extreme = matches!(self.strategy, Strategy::Extreme(_));
+        match place % 8 {
+            0 => (2..=4).contains(&self.level),
+            1 | 5 if place < 4 * EXTREMES.len() => is_extreme,
+            2 => (5..=7).contains(&self.level),
+            3 => self.is_top() && !is_extreme && self.reach != Reach::Full,
+            4 => (8..TOP).contains(&self.level),
+            6 => self.level <= 1,
+            7 => (3..=6).contains(&self.level) && self.reach == Reach::Full,
+            _ => self.is_top(),
+        }
+    }
+
     /// Plans of one class cost about the same to run.
     pub fn class(self) -> usize {
         let band = [4, 7, 9].iter().filter(|&&last| self.level > last).count();

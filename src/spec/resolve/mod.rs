@@ -6,7 +6,7 @@ mod narrow;
 mod promises;
 mod roles;
 
-pub use narrow::Narrowing;
+pub use narrow::{Narrowing, Side};
 
 use super::expr::{Expr, Slot};
 use super::syntax::{Argument, Formula, Item, Operand, Statement, Term, Word};

@@ -11,24 +11,62 @@ use super::{Resolved, Resolver, resolve, roles};
 /// What the user asked for beyond the spec.
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
+    /// Lower bounds on named values, from `--min`.
+    pub minima: Vec<(String, i128)>,
     /// Upper bounds on named values, from `--max`.
     pub maxima: Vec<(String, i128)>,
     /// From `--require`.
     pub conditions: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Low,
+    High,
+}
+
+impl Side {
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Low => "--min",
+            Self::High => "--max",
+        }
+    }
+}
+
 impl Narrowing {
     pub fn is_empty(&self) -> bool {
-        self.maxima.is_empty() && self.conditions.is_empty()
+        self.bounds().next().is_none() && self.conditions.is_empty()
+    }
+
+    pub fn bounds(&self) -> impl Iterator<Item = (&str, Side, i128)> {
+        let sides = [(Side::Low, &self.minima), (Side::High, &self.maxima)].into_iter();
+        sides.flat_map(|(side, own)| own.iter().map(move |(name, bound)| (&**name, side, *bound)))
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        Self {
+            minima: [&self.minima[..], &other.minima].concat(),
+            maxima: [&self.maxima[..], &other.maxima].concat(),
+            conditions: [&self.conditions[..], &other.conditions].concat(),
+        }
+    }
+
+    /// All of it, as conditions.
+    pub fn phrases(&self) -> impl Iterator<Item = String> {
+        let bounds = self.bounds().map(|(name, side, bound)| match side {
+            Side::Low => format!("{name} >= {bound}"),
+            Side::High => format!("{name} <= {bound}"),
+        });
+        bounds.chain(self.conditions.iter().cloned())
     }
 
     /// The flags that were given, for a message.
-    pub fn flag_names(&self) -> &'static str {
-        match (self.maxima.is_empty(), self.conditions.is_empty()) {
-            (_, true) => "--max",
-            (true, false) => "--require",
-            (false, false) => "--max or --require",
-        }
+    pub fn flag_names(&self) -> String {
+        let mut flags = Vec::from_iter(self.bounds().map(|(_, side, _)| side.flag()));
+        flags.dedup();
+        flags.extend((!self.conditions.is_empty()).then_some("--require"));
+        flags.join(" or ")
     }
 }
 
@@ -45,8 +83,8 @@ impl Spec {
         nodes.filter_map(|node| node.label.clone()).collect()
     }
 
-    /// Lowers the upper bound of whatever has this name: of its values, or of a word's length.
-    pub fn narrow(&mut self, name: &str, most: i128) -> Result<(), SpecError> {
+    /// Tightens a bound of whatever has this name: of its values, or of a word's length.
+    pub fn narrow(&mut self, name: &str, side: Side, bound: i128) -> Result<(), SpecError> {
         let labels = self.labels();
         let aliased = self.aliases.iter().filter(|(alias, _)| alias == name);
         let mut names = Vec::from_iter(aliased.map(|(_, name)| &**name).chain([name]));
@@ -57,12 +95,22 @@ impl Spec {
                 ..SpecError::new(format!("nothing is named `{name}`"), &(0..0))
             });
         }
-        match names.iter().map(|name| self.body.narrow(name, most)).sum() {
+        match names
+            .iter()
+            .map(|name| self.body.narrow(name, side, bound))
+            .sum()
+        {
             0 => Err(SpecError::new(
                 format!("`{name}` has no bound of its own"),
                 &(0..0),
             )),
-            1usize.. => Ok(()),
+            1usize.. => {
+                // A higher least value may rule out values of the names before it.
+                if side == Side::Low {
+                    roles::assign(self);
+                }
+                Ok(())
+            }
         }
     }
 
@@ -389,35 +437,39 @@ fn tighten(
 }
 
 impl Block {
-    /// Gives the number of bounds that it lowered.
-    fn narrow(&mut self, name: &str, most: i128) -> usize {
-        let cap = |high: &mut Expr| {
-            *high = high.clone().with(Op::Min, Expr::int(most));
+    /// Gives the number of bounds that it tightened.
+    fn narrow(&mut self, name: &str, side: Side, bound: i128) -> usize {
+        let tighten = |low: &mut Expr, high: &mut Expr| {
+            match side {
+                Side::Low => *low = low.clone().folded(Op::Max, Expr::int(bound)),
+                Side::High => *high = high.clone().with(Op::Min, Expr::int(bound)),
+            }
             1
         };
-        let mut lowered = 0;
+        let of_numbers = |domain: &mut Domain| match domain {
+            Domain::Numbers { low, high, .. } => tighten(low, high),
+            _ => 0,
+        };
+        let mut tightened = 0;
         for node in &mut self.nodes {
             let is_named = node.label.as_deref() == Some(name);
-            lowered += match &mut node.kind {
-                Kind::Repeat(repeat) => repeat.body.narrow(name, most),
-                Kind::Either(options) => options.iter_mut().map(|o| o.narrow(name, most)).sum(),
-                _ if !is_named => 0,
-                Kind::Scalar(Domain::Numbers { high, .. })
-                | Kind::List(_, Domain::Numbers { high, .. }, Order::Free { .. })
-                | Kind::List(Count::Range(_, high), ..) => cap(high),
-                Kind::Table(table) => match &mut table.cells {
-                    Domain::Numbers { high, .. } => cap(high),
-                    _ => 0,
-                },
-                Kind::Graph(graph) => (graph.weights.iter_mut())
-                    .map(|weight| match weight {
-                        Domain::Numbers { high, .. } => cap(high),
-                        _ => 0,
-                    })
+            tightened += match &mut node.kind {
+                Kind::Repeat(repeat) => repeat.body.narrow(name, side, bound),
+                Kind::Either(options) => options
+                    .iter_mut()
+                    .map(|o| o.narrow(name, side, bound))
                     .sum(),
-                _ => 0,
+                _ if !is_named => 0,
+                Kind::Scalar(domain)
+                | Kind::List(_, domain @ Domain::Numbers { .. }, Order::Free { .. }) => {
+                    of_numbers(domain)
+                }
+                Kind::List(Count::Range(low, high), ..) => tighten(low, high),
+                Kind::Table(table) => of_numbers(&mut table.cells),
+                Kind::Graph(graph) => graph.weights.iter_mut().map(of_numbers).sum(),
+                Kind::List(..) => 0,
             };
         }
-        lowered
+        tightened
     }
 }

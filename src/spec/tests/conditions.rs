@@ -55,7 +55,7 @@ fn a_bound_narrows_the_item_as_if_it_were_written_there() {
     spec.add_alias("size", "n");
     spec.require("size > 2 and 3 <= a <= n and len(s) >= 2")
         .unwrap();
-    spec.narrow("size", 50).unwrap();
+    spec.narrow("size", crate::spec::Side::High, 50).unwrap();
     let narrowed = Generator::new(spec, false).unwrap();
     let written = generator(r#"n: int(3, 50); a: ints(n, 3, n); s: word(2..9, "ab")"#);
     (1..30)

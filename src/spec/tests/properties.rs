@@ -210,7 +210,7 @@ fn narrowing_lowers_a_value_the_values_of_a_list_or_a_length() {
         ("repeat 1 {; x: word(1..99, \"a\"); }", &["a\n", "aa\n"]),
     ] {
         let mut spec = parse(text);
-        spec.narrow("x", 2).unwrap();
+        spec.narrow("x", crate::spec::Side::High, 2).unwrap();
         let generator = Generator::new(spec, false).unwrap();
         let made: HashSet<String> = (1..99)
             .map(|n| generator.generate(1, n).unwrap().1)
@@ -228,7 +228,9 @@ fn what_has_no_bound_to_lower_cannot_be_narrowed() {
         "word(9, \"a\")",
         "choice(\"a\")",
     ] {
-        let fault = parse(&format!("x: {item}")).narrow("x", 2).unwrap_err();
+        let fault = parse(&format!("x: {item}"))
+            .narrow("x", crate::spec::Side::High, 2)
+            .unwrap_err();
         assert!(fault.message.contains("no bound"), "{fault:?}");
     }
 }

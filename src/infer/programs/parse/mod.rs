@@ -7,47 +7,20 @@ mod macros;
 mod python;
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
+use tree_sitter::Node;
 
 use super::code::Code;
-
-/// Recovering from errors can take a parser far longer than a valid source does.
-const LONGEST_PARSE: Duration = Duration::from_secs(2);
-/// A source that nests deeper than this is not read.
-const DEEPEST: u32 = 400;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    /// It serves for C too.
-    Cpp,
-    Java,
-    Python,
-}
+use crate::syntax::{DEEPEST, Grammar};
 
 /// The whole program, with the call of `main` where the language has one.
 pub fn parse(source: &str, grammar: Grammar) -> Option<Code> {
-    let (source, language) = match grammar {
-        Grammar::Cpp => (macros::expand(source)?, tree_sitter_cpp::LANGUAGE),
-        Grammar::Java => (source.to_owned(), tree_sitter_java::LANGUAGE),
-        Grammar::Python => (source.to_owned(), tree_sitter_python::LANGUAGE),
+    let source = match grammar {
+        Grammar::Cpp => macros::expand(source)?,
+        Grammar::Java | Grammar::Python => source.to_owned(),
     };
-    let mut parser = Parser::new();
-    parser.set_language(&language.into()).ok()?;
-    let start = Instant::now();
-    let mut progress = |_: &ParseState| match start.elapsed() < LONGEST_PARSE {
-        true => ControlFlow::Continue(()),
-        false => ControlFlow::Break(()),
-    };
-    let tree = parser.parse_with_options(
-        &mut |at, _| source.as_bytes().get(at..).unwrap_or_default(),
-        None,
-        Some(ParseOptions::new().progress_callback(&mut progress)),
-    )?;
+    let tree = grammar.parse(&source)?;
     let root = tree.root_node();
-    is_shallow(root).then_some(())?;
     let mut reader = Reader {
         source: &source,
         grammar,
@@ -58,23 +31,6 @@ pub fn parse(source: &str, grammar: Grammar) -> Option<Code> {
         all.push(Code::call("main", Vec::new()));
     }
     Some(Code::Other(all))
-}
-
-fn is_shallow(root: Node) -> bool {
-    let (mut cursor, mut depth) = (root.walk(), 0);
-    while depth < DEEPEST {
-        if cursor.goto_first_child() {
-            depth += 1;
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return true;
-            }
-            depth -= 1;
-        }
-    }
-    false
 }
 
 struct Reader<'a> {

@@ -107,7 +107,7 @@ fn the_inferred_names_still_work() {
     assert!(
         ["K", "n", "w", "a"]
             .iter()
-            .all(|name| spec.narrow(name, 20).is_ok())
+            .all(|name| spec.narrow(name, crate::spec::Side::High, 20).is_ok())
     );
 }
 

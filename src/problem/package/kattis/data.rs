@@ -45,14 +45,12 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
             .warnings
             .push(format!("not run: {files}; {advice}"));
     }
-    if !root.cases().any(|name| name.starts_with("secret/")) {
-        let error = Error::new(format!(
-            "{}/ holds no case",
-            reader.tree.shown("data/secret")
-        ));
-        return Err(
-            error.help("add NAME.in and NAME.ans; if scripts generate them, run those first")
-        );
+    let advice = "add NAME.in and NAME.ans; if scripts generate them, run those first";
+    let lack = format!("{}/ holds no case", reader.tree.shown("data/secret"));
+    if root.cases().next().is_none() {
+        return Err(Error::new(lack).help(advice));
+    } else if !root.cases().any(|name| name.starts_with("secret/")) {
+        (contents.warnings).push(format!("{lack}, so only the samples are judged; {advice}"));
     }
     // The last group is as a rule the one without further constraints.
     let last = contents
@@ -215,6 +213,7 @@ impl Walk<'_> {
                 .transpose()?,
             checker_arguments: for_output,
             validator_arguments: for_input,
+            full_score: None,
         })
     }
 }

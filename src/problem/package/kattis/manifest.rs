@@ -40,6 +40,8 @@ pub(super) struct Manifest {
     pub version: String,
     pub is_legacy: bool,
     pub is_interactive: bool,
+    /// The most that a multi-pass problem allows.
+    pub passes: Option<u32>,
     /// It says that it has an output validator.
     pub is_custom: bool,
     /// Its output validator gives every accepted case a score.
@@ -93,11 +95,13 @@ impl Manifest {
         };
         let (below, above) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
         let usual = Limits::default();
+        let passes = number("validation_passes", 2.0..=1000.0)?;
         Ok(Self {
             version: version.to_owned(),
             is_legacy,
             is_interactive: is("interactive"),
-            is_custom: is("custom") || is("interactive"),
+            passes: is("multi-pass").then_some(passes.map_or(2, |it| it as u32)),
+            is_custom: is("custom") || is("interactive") || is("multi-pass"),
             always_scores: is("score"),
             scoring: is("scoring").then_some(Scoring {
                 prefers_less,
@@ -134,7 +138,7 @@ fn words_among(node: Option<Node>, known: &[&str]) -> Result<Vec<String>> {
     for word in &words {
         if !known.contains(&word.as_str()) {
             return Err(node.unknown(word, known));
-        } else if ["multi-pass", "submit-answer"].contains(&word.as_str()) {
+        } else if word == "submit-answer" {
             return Err(node.unsupported(format!("{word} problems")));
         }
     }

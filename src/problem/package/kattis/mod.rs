@@ -21,17 +21,14 @@ use crate::problem::parse_time_limit;
 use crate::results::LimitOrigin;
 use reader::Reader;
 
-/// Folders that change how a submission is built or judged.
-const UNSUPPORTED: [(&str, &str); 2] = [
-    ("include", "files that are added to every submission"),
-    ("static_validator", "static validators"),
-];
+const STATIC_VALIDATOR: &str = "static_validator";
 
 pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     let reader = Reader::new(tree, languages)?;
     let manifest = &reader.manifest;
-    if let Some((folder, what)) = UNSUPPORTED.iter().find(|(name, _)| tree.has_folder(name)) {
-        return Err(unsupported(format!("{what}: {}/", tree.shown(folder))));
+    if tree.has_folder(STATIC_VALIDATOR) {
+        let folder = tree.shown(STATIC_VALIDATOR);
+        return Err(unsupported(format!("static validators: {folder}/")));
     }
     let time_limit = match manifest.time_limit {
         None => time_limit_in_file(tree)?,
@@ -51,6 +48,7 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
         limits: manifest.limits,
         prefers_pypy: true,
         submissions_folder: submissions::FOLDER,
+        graders: submissions::included(&reader)?,
         ..Contents::default()
     };
     contents.limits.time = time_limit.unwrap_or(contents.limits.time);

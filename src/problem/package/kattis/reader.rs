@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
         Ok(source.map(with_working_files))
     }
 
-    fn on_disk(&self, name: &str) -> Result<PathBuf> {
+    pub fn on_disk(&self, name: &str) -> Result<PathBuf> {
         let constants = &self.manifest.constants;
         let uses_constants = !constants.is_empty()
             && self.any_part(name, |text| constants.replace_in(text) != text)?;

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::promises::{Pattern, expectation};
 use super::reader::Reader;
 use super::yaml::Node;
-use crate::build::Source;
+use crate::build::{GraderFile, Source};
 use crate::error::{Error, Result};
 use crate::problem::cases::is_archive;
+use crate::problem::graders::Graders;
 use crate::problem::package::Contents;
 use crate::problem::solutions::{intended_verdict_folder, is_clutter, is_part};
 use crate::problem::unjudged::{NO_SOURCE, RENAME, UNPACK, Unjudged, is_misnamed};
@@ -109,6 +110,36 @@ fn without_source(reader: &Reader, child: &str) -> Vec<Unjudged> {
         .collect()
 }
 
+/// The files under `include/`, which has a folder for each language, and `default/` for the rest.
+pub(super) fn included(reader: &Reader) -> Result<Graders> {
+    let (tree, mut graders) = (reader.tree, Graders::default());
+    for folder in (tree.children("include").into_iter()).filter(|it| tree.has_folder(it)) {
+        let on_disk = reader.on_disk(folder)?;
+        let names = tree
+            .under(folder)
+            .map(|(name, _)| &name[folder.len() + 1..]);
+        let files = Vec::from_iter(names.map(|name| GraderFile {
+            name: name.into(),
+            path: on_disk.join(name),
+        }));
+        match folder.trim_start_matches("include/") {
+            "default" => graders.for_others = files,
+            code => _ = (graders.by_language.entry(language_of(code).into())).or_insert(files),
+        }
+    }
+    Ok(graders)
+}
+
+/// Our name for one of the format's language codes.
+fn language_of(code: &str) -> &str {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cppgmp" => "cpp",
+        "cgmp" => "c",
+        other => other,
+    }
+}
+
 fn short(name: &str) -> &str {
     &name[FOLDER.len() + 1..]
 }
@@ -128,15 +159,7 @@ fn source(
         ));
         return Err(error.help("shorten it, or raise `code` under `limits`"));
     }
-    let language = language
-        .map(Node::text)
-        .transpose()?
-        .map(|code| match code {
-            "python3" | "python3numpy" => "python",
-            "cppgmp" => "cpp",
-            "cgmp" => "c",
-            other => other,
-        });
+    let language = language.map(Node::text).transpose()?.map(language_of);
     let entry = entry.map(Node::text).transpose()?;
     let entry =
         entry.filter(|entry| !name.ends_with(&format!("/{entry}")) || tree.has_folder(name));

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::problem::package::Contents;
 use crate::problem::package::programs::{unknown_language, unsupported};
 use crate::problem::package::tree::KATTIS_MANIFEST;
-use crate::problem::{JuryProgram, Protocol};
+use crate::problem::{JuryProgram, Passes, Protocol};
 
 /// These folders hold data that tests the validators, and not the submissions.
 const SELF_TESTS: [&str; 3] = [
@@ -59,7 +59,11 @@ pub(super) fn read(reader: &Reader, contents: &mut Contents) -> Result<()> {
             source.ok_or_else(|| unknown_language(&tree.shown(name)))?,
         ));
     }
-    if !manifest.is_interactive {
+    contents.jury.passes = manifest.passes.map(|most| Passes {
+        most,
+        are_interactive: manifest.is_interactive,
+    });
+    if !manifest.is_interactive && manifest.passes.is_none() {
         contents.jury.checkers = checkers;
     } else if checkers.len() == 1 {
         contents.jury.interactor = checkers.pop();

@@ -3,6 +3,7 @@
 use super::xml::Element;
 use crate::build::{Languages, Source};
 use crate::error::Result;
+use crate::problem::graders::Graders;
 use crate::problem::package::programs::{self, unknown_language};
 use crate::problem::package::tree::Tree;
 
@@ -46,26 +47,35 @@ pub(super) struct Assets<'a> {
     pub tree: &'a Tree,
     /// The checker is to get `--testset` and `--group`.
     pub checker_takes_group: bool,
+    /// The checker's points are a percentage of the test's, and not the points themselves.
+    pub scores_in_percent: bool,
+    pub graders: Graders,
     pub languages: &'a Languages,
     executables: Vec<Element<'a>>,
 }
 
 impl<'a> Assets<'a> {
     pub fn new(root: Element<'a>, tree: &'a Tree, languages: &'a Languages) -> Result<Self> {
+        let mut for_solutions = Vec::new();
         for resource in root.all("files/resources/file") {
             let mut users = resource.all("assets/asset").into_iter();
-            if users.any(|asset| asset.attribute("name") == Some("solution")) {
-                return Err(resource.unsupported("graders, which are built into every solution"));
-            }
-            // Programs import these, so a zip's must be there beside them.
             let name = resource.required("path")?;
-            if tree.has(name) {
+            if users.any(|asset| asset.attribute("name") == Some("solution")) {
+                if !tree.has(name) {
+                    return Err(resource.blame(tree.missing(name)));
+                }
+                for_solutions.push(tree.on_disk(name)?);
+            } else if tree.has(name) {
+                // Programs import these, so a zip's must be there beside them.
                 tree.on_disk(name)?;
             }
         }
+        let percent = (root.child("judging")?).attribute("treat-points-from-checker-as-percent");
         Ok(Self {
             tree,
             checker_takes_group: false,
+            scores_in_percent: percent == Some("true"),
+            graders: Graders::of_files(&for_solutions, languages),
             languages,
             executables: root.all("files/executables/executable"),
         })

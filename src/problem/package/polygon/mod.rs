@@ -48,8 +48,10 @@ pub(super) fn read(tree: &Tree, languages: &Languages) -> Result<Contents> {
     // The last group is as a rule the one without further constraints.
     if let Some(last) = (contents.package.cases.last()).and_then(|case| case.options.as_deref()) {
         contents.jury.options.checker_arguments = last.checker_arguments.clone();
+        contents.jury.options.full_score = last.full_score;
     }
     solutions::read(root, &assets, &mut contents)?;
+    contents.graders = assets.graders;
     Ok(contents)
 }
 

@@ -119,6 +119,10 @@ fn read_case<'a>(
             false => Vec::new(),
         },
         validator_arguments: arguments,
+        full_score: match assets.scores_in_percent {
+            true => Some(100.0),
+            false => test.points()?.filter(|&points| points > 0.0),
+        },
     }));
     package.cases.push(case);
     Ok(name)
