@@ -39,6 +39,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
     request.needs_no_solution = true;
+    request.out.clone_from(&arguments.out);
     let options = arguments.inputs.apply(&mut request);
     arguments.shared.perform(
         &request,

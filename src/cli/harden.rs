@@ -18,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   crosscheck harden subsum                    new cases go to cases/subsum/found/
   crosscheck harden hello --out hello/data/secret
-  crosscheck harden subsum --group small --out cases/subsum/small
+  crosscheck harden subsum --out cases/subsum/small    for one group of cases
 
 Exit codes: 0 every solution that is filed as wrong is caught, 1 one is not.";
 
@@ -41,6 +41,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Status {
     let mut request = arguments.shared.request();
+    request.out.clone_from(&arguments.out);
     let options = arguments.source.apply(&mut request);
     arguments.shared.perform(
         &request,
@@ -49,7 +50,8 @@ pub fn execute(arguments: &Arguments) -> Status {
         |session, problems, reporter| {
             let options = Options {
                 time: Some(arguments.time),
-                witnesses: Witnesses::Any,
+                // Each new case is shown to the accepted solutions anyway, and asking them first is slow.
+                witnesses: Witnesses::None,
                 keeps_to_likely: true,
                 ..options?
             };

@@ -250,7 +250,7 @@ pub(super) fn spec_stages(
     report.inferred = inferred.as_ref().map(|it| it.inference.clone());
     report.guessed_bounds = (inferred.as_ref()).map_or(Vec::new(), |it| it.draft.bounds());
     if !report.guessed_bounds.is_empty() {
-        (report.guessed_bounds).extend(options.narrowing.and(&problem.narrowing).phrases());
+        (report.guessed_bounds).extend(problem.narrowing_with(&options.narrowing).phrases());
     }
     (report.inferred.iter()).for_each(|inference| (session.emit)(Event::Inferred(inference)));
     stages_of(problem, inferred, options)
@@ -266,7 +266,7 @@ pub(super) fn stages_of(
     };
     let nearest = (inferred.as_ref().filter(|_| options.starts_near)).and_then(Inferred::nearest);
     let (loosens, is_uniform) = (!options.keeps_to_likely, options.is_uniform);
-    let narrowing = options.narrowing.and(&problem.narrowing);
+    let narrowing = problem.narrowing_with(&options.narrowing);
     let narrow = move |file: &SpecFile| narrowed(file, &narrowing, is_uniform);
     let mut stages = Stages::new(file, inferred.map(|it| it.draft), loosens, Box::new(narrow))?;
     nearest.inspect(|draft| stages.start_with(draft));
@@ -287,7 +287,7 @@ pub(super) fn source<'a>(
             .extend(spec.is_none().then(|| problem.no_inputs_found()));
         return Ok(spec.map(|spec| Box::new(spec) as _));
     };
-    if options.is_uniform || !options.narrowing.and(&problem.narrowing).is_empty() {
+    if options.is_uniform || !problem.narrowing_with(&options.narrowing).is_empty() {
         let name = show_path(&program.path);
         let error = Error::new(format!(
             "a group's bounds, --min, --max, --require and --uniform steer a spec, but {name} makes the inputs"

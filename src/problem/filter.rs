@@ -151,7 +151,12 @@ impl Problem {
     pub fn case_named(&self, name: &str) -> Result<&Case> {
         let candidates = Vec::from_iter(self.cases.iter().map(Candidate::from));
         let names = |all: &[usize]| Vec::from_iter(all.iter().map(|&it| &self.cases[it].name));
-        match matching(name, &candidates)[..] {
+        let mut found = matching(name, &candidates);
+        // `1` is quicker to type than `sample-1`.
+        if found.is_empty() && name.parse::<u32>().is_ok() {
+            found = matching(&format!("*[!0-9]{name}"), &candidates);
+        }
+        match found[..] {
             [only] => Ok(&self.cases[only]),
             [] => {
                 let error =

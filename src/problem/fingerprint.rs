@@ -47,7 +47,7 @@ impl Fingerprint {
         self.add((
             problem.grading(),
             bounds,
-            &problem.narrowing,
+            problem.narrowing_with(&Default::default()),
             problem.jury.passes,
         ));
         for (is_chosen, solutions) in [(true, &problem.solutions), (false, &problem.unselected)] {

@@ -56,7 +56,9 @@ pub fn load(request: &Request) -> Result<Vec<Problem>> {
     });
     for (problem, selection) in assembled.collect::<Vec<_>>().into_iter().zip(&selections) {
         let mut problem = problem?;
-        if let Some(name) = &request.group {
+        let by_folder =
+            (request.out.as_deref()).and_then(|it| Some(problem.group_of(it)?.to_owned()));
+        if let Some(name) = request.group.as_ref().or(by_folder.as_ref()) {
             problem.choose_group(name)?;
         }
         problem.is_in_overview = is_overview;

@@ -60,7 +60,7 @@ pub use settings::{
     PROBLEM_FILE, Protocol, Settings, WORKSPACE_FILE, parse_time_limit, parse_tolerance,
 };
 pub use statement_file::{StatementFile, text_of as statement_text};
-pub use subtasks::Subtask;
+pub use subtasks::{ChosenGroup, Subtask};
 pub use trust::{TrustReason, Trusted};
 pub use user_settings::UserSettings;
 pub use workspace::SPEC_FILE;
@@ -71,7 +71,6 @@ use crate::limits::Limits;
 pub use crate::results::named_files::NamedFiles;
 use crate::results::named_files::is_private;
 use crate::results::{OwnLimits, StatementUse};
-use crate::spec::Narrowing;
 use crate::text::show_path;
 
 /// The folder, under the cases', where the files that a model wrote are saved.
@@ -124,8 +123,7 @@ pub struct Problem {
     pub spec: Option<SpecFile>,
     pub statement: Option<StatementFile>,
     pub subtasks: Vec<Subtask>,
-    /// The bounds of the group that new inputs are for.
-    pub narrowing: Narrowing,
+    pub group: Option<ChosenGroup>,
     pub by_model: ByModel,
     /// It only looks like a problem, or is not started yet; nobody asked for it by name.
     pub is_dormant: bool,

@@ -15,6 +15,8 @@ pub struct Request {
     pub statement: Option<PathBuf>,
     /// The group that new inputs are for.
     pub group: Option<String>,
+    /// Where new cases go. If that is a group's folder, they are for that group.
+    pub out: Option<PathBuf>,
     /// The job makes new inputs, so a statement or a brute force nearby is of use to it.
     pub makes_inputs: bool,
     /// Of the problems that are discovered in a folder, those with no case are wanted too.

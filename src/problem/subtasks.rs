@@ -1,6 +1,7 @@
 //! The `[[group]]` tables of `problem.toml`: folders of cases, each with its points and its bounds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::Error as _;
@@ -33,6 +34,13 @@ pub struct Subtask {
     /// The problem's spec, with this group's bounds.
     #[serde(skip)]
     spec: Option<Spec>,
+}
+
+/// The group that new inputs are for.
+#[derive(Clone, Debug, Default)]
+pub struct ChosenGroup {
+    pub cases: BTreeSet<String>,
+    pub narrowing: Narrowing,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -153,17 +161,23 @@ impl Problem {
         let groups = Vec::from_iter(groups.filter(|it| !it.name.is_empty()));
         let is_meant =
             |it: &&&Group| it.name == name || it.name.strip_prefix("secret/") == Some(name);
-        let first = groups
-            .iter()
-            .find(is_meant)
-            .and_then(|it| it.cases().next());
-        let own =
-            (self.package.iter().flat_map(|it| &it.cases)).find(|it| Some(&*it.name) == first);
         if let Some(subtask) = self.subtasks.iter().find(|it| it.name == name) {
-            self.narrowing = subtask.narrowing();
+            let own = self.cases.iter().filter(|it| subtask.holds(it));
+            self.group = Some(ChosenGroup {
+                cases: own.map(|it| it.name.clone()).collect(),
+                narrowing: subtask.narrowing(),
+            });
             self.jury.options = self.options_for(subtask);
-        } else if own.is_some() {
-            self.jury.options = self.options_of(own).clone();
+        } else if let Some(group) = groups.iter().find(is_meant) {
+            let cases = BTreeSet::from_iter(group.cases().map(str::to_owned));
+            let mut all = self.package.iter().flat_map(|it| &it.cases);
+            self.jury.options = self
+                .options_of(all.find(|it| cases.contains(&it.name)))
+                .clone();
+            self.group = Some(ChosenGroup {
+                cases,
+                ..ChosenGroup::default()
+            });
         } else {
             let subtasks = self.subtasks.iter().map(|it| &it.name);
             let names = Vec::from_iter(subtasks.chain(groups.iter().map(|it| &it.name)));
@@ -177,6 +191,20 @@ impl Problem {
             );
         }
         Ok(())
+    }
+
+    /// The group that a case in this folder would belong to.
+    pub fn group_of(&self, folder: &Path) -> Option<&str> {
+        let folder = std::path::absolute(folder).ok()?;
+        let holds = |it: &&Subtask| {
+            std::path::absolute(self.folder.join(&it.name)).is_ok_and(|own| folder.starts_with(own))
+        };
+        self.subtasks.iter().find(holds).map(|it| &*it.name)
+    }
+
+    /// The command line's bounds, with those of the chosen group.
+    pub fn narrowing_with(&self, given: &Narrowing) -> Narrowing {
+        (self.group.as_ref()).map_or_else(|| given.clone(), |it| given.and(&it.narrowing))
     }
 
     /// The spec of the case's group, with that group's name.

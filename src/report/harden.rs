@@ -3,7 +3,9 @@
 use super::evidence;
 use super::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, WARY};
 use super::table::widest;
-use crate::results::{EditedLine, HardenProblem, Report, Status, UnreachedLines, WrongSolution};
+use crate::results::{
+    Caught, EditedLine, HardenProblem, Report, Status, UnreachedLines, WrongSolution,
+};
 use crate::text::{count, grouped, list, shorten};
 use crate::units::show_size;
 
@@ -20,8 +22,15 @@ pub fn problem(page: &mut Page, problem: &HardenProblem) {
     );
     page.sentence(0, Line::new(BOLD, &problem.name).then(DIM, facts));
     page.blank();
-    wrong_solutions(page, &problem.filed, "wrong solution");
-    wrong_solutions(page, &problem.invented, "invented wrong solution");
+    wrong_solutions(page, problem, &problem.filed, "wrong solution");
+    wrong_solutions(page, problem, &problem.invented, "invented wrong solution");
+    if problem.invented.iter().any(|it| it.caught.is_none()) {
+        page.sentence(
+            0,
+            Line::new(DIM, "an edit that passes many inputs may be harmless"),
+        );
+        page.blank();
+    }
     if problem.untried_edits > 0 {
         let more = count(problem.untried_edits, "more edit");
         page.sentence(
@@ -47,7 +56,7 @@ pub fn problem(page: &mut Page, problem: &HardenProblem) {
     page.notices(&problem.warnings, &problem.errors);
 }
 
-fn wrong_solutions(page: &mut Page, all: &[WrongSolution], noun: &str) {
+fn wrong_solutions(page: &mut Page, problem: &HardenProblem, all: &[WrongSolution], noun: &str) {
     let mut passing = Vec::from_iter(all.iter().filter(|it| it.passed));
     passing.sort_by_key(|it| {
         (
@@ -62,12 +71,17 @@ fn wrong_solutions(page: &mut Page, all: &[WrongSolution], noun: &str) {
         page.blank();
     }
     let row = |it: &&WrongSolution| {
-        let fate = match (&it.caught, &it.edit) {
-            (Some(caught), _) => {
-                Line::new(GOOD, format!("now {} on {}", caught.verdict, caught.case))
+        let fate = match &it.caught {
+            Some(Caught { case, verdict }) => {
+                match problem.written.iter().any(|it| it.name == *case) {
+                    true => Line::new(GOOD, format!("now {verdict} on {case}")),
+                    false => Line::new(WARY, format!("only {verdict} on {case}")),
+                }
             }
-            (None, Some(_)) => Line::new(DIM, "may be harmless"),
-            (None, None) => Line::new(BAD, "not caught"),
+            None => {
+                let style = if it.edit.is_some() { DIM } else { BAD };
+                Line::new(style, format!("passes {}", count(it.inputs, "input")))
+            }
         };
         match &it.edit {
             Some(edit) => [
@@ -147,7 +161,7 @@ pub fn conclusion(page: &mut Page, report: &Report<HardenProblem>) {
         Status::Passed => Line::new(GOOD.bold(), "ok").then(
             PLAIN,
             match problems().all(|it| it.filed.is_empty()) {
-                true => ": no solution is filed as wrong",
+                true => ": no solution that was run is filed as wrong",
                 false => ": every solution that is filed as wrong is caught",
             },
         ),

@@ -39,6 +39,8 @@ pub struct WrongSolution {
     pub passed: bool,
     /// `None` if no case does, old or new.
     pub caught: Option<Caught>,
+    /// How many inputs of the searches it has run on.
+    pub inputs: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

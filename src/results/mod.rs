@@ -197,7 +197,13 @@ macro_rules! may_be_unproven {
         }
     )+};
 }
-may_be_unproven!(RunProblem, StressProblem, BenchProblem, Validation);
+may_be_unproven!(
+    RunProblem,
+    StressProblem,
+    BenchProblem,
+    HardenProblem,
+    Validation
+);
 
 pub type BenchReport = Report<BenchProblem>;
 pub type RunReport = Report<RunProblem>;

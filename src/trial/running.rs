@@ -155,6 +155,26 @@ impl Programs<'_> {
     pub(super) fn compare<O: AsRef<Outcome>>(
         &self,
         input: &Input,
+        outcomes: Outcomes<O>,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Trial<O>> {
+        self.compare_trusting(self.trusts_equal_outputs, input, outcomes, cancelled)
+    }
+
+    /// For an output that is to become an answer: the checker sees it even if all agree on it.
+    pub fn judge_in_full(
+        &self,
+        input: &Input,
+        outcomes: Outcomes,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Trial> {
+        self.compare_trusting(false, input, outcomes, cancelled)
+    }
+
+    fn compare_trusting<O: AsRef<Outcome>>(
+        &self,
+        trusts_equal_outputs: bool,
+        input: &Input,
         mut outcomes: Outcomes<O>,
         cancelled: IsCancelled,
     ) -> Cancellable<Trial<O>> {
@@ -167,14 +187,15 @@ impl Programs<'_> {
             solution: self.solution(*index),
             outcome: outcome.as_ref(),
         }));
-        let judgement = match input.answer.is_none() && self.are_plainly_equal(&attempts) {
+        let may_skip = trusts_equal_outputs && input.answer.is_none();
+        let judgement = match may_skip && self.are_plainly_equal(&attempts) {
             true => Judgement::unanimous(self.problem, &attempts),
             false => {
                 let comparer = &mut Comparer {
                     jury: self.jury()?,
                     runner: &mut **self.session.runner(),
                     input,
-                    trusts_equal_outputs: self.trusts_equal_outputs,
+                    trusts_equal_outputs,
                     cancelled,
                 };
                 judge(comparer, &attempts)?
@@ -203,7 +224,7 @@ impl Programs<'_> {
             outcome.is_clean(&solution.limits)
                 && (outcome.stdout.same_bytes(&attempts[0].outcome.stdout)).is_ok_and(|same| same)
         };
-        self.trusts_equal_outputs && attempts.len() > 1 && attempts.iter().all(is_as_first)
+        attempts.len() > 1 && attempts.iter().all(is_as_first)
     }
 
     /// The verdict, unless only the output can tell.

@@ -205,3 +205,63 @@ fn ctrl_c_keeps_what_was_found() {
     assert!(written >= 5);
     assert_eq!(w.list("cases/found").len(), 2 * written);
 }
+
+#[test]
+fn no_answer_comes_from_a_solution_that_a_case_or_the_checker_refutes() {
+    let w = problem();
+    w.script("solutions/right.sh", &fails("$n = 1", "s=x"));
+    w.script(
+        "cases/checker.sh",
+        r#"grep -qx -- '-\?[0-9]*' $2 && cmp -s $2 $3"#,
+    );
+    w.run("harden --time 2s").exits(0).says("differ or fail");
+    w.run("run").exits(0);
+    std::fs::remove_dir_all(w.path("cases/found")).unwrap();
+    (1..4).for_each(|n| {
+        w.case(
+            &format!("cases/{n}"),
+            format!("2\n1 {n}\n"),
+            format!("{}\n", n + 1),
+        )
+    });
+    w.case("cases/long", "1\n100000\n", "100000\n");
+    w.run("harden")
+        .exits(2)
+        .says("gets WA on long")
+        .says("wrote 0 new cases");
+}
+
+#[test]
+fn a_faulty_generator_or_validator_writes_nothing_and_is_named() {
+    let w = problem();
+    w.script("gen.sh", "exit 1");
+    w.run("harden --gen gen.sh")
+        .exits(2)
+        .says("the generator failed");
+    w.run("harden --validator gen.sh")
+        .exits(2)
+        .says("every new input was invalid");
+    w.script("gen.sh", "echo 1; echo -1$1");
+    w.run("harden --gen gen.sh --time 1s")
+        .says("break the spec");
+    assert!(!w.path("cases/found").exists());
+}
+
+#[test]
+fn a_groups_folder_gets_cases_within_its_bounds_that_catch_what_its_own_miss() {
+    let w = problem();
+    w.write(
+        "cases/problem.toml",
+        "[[group]]\nname = 'small'\npoints = 1\nmax = { n = 3 }",
+    );
+    w.case("cases/small/1", "1\n1\n", "1\n");
+    w.case("cases/other", "4\n1 1 1 1\n", "4\n");
+    w.script("solutions/wrong_answer/two.sh", &fails("$n = 2", "s=x"));
+    w.script("solutions/wrong_answer/four.sh", &fails("$n = 4", "s=x"));
+    let said = w.run("harden --out cases/small --time 2s").exits(0);
+    said.says("now WA on")
+        .says("only WA on other")
+        .omits("no group");
+    w.run("validate").exits(0);
+    w.run("harden --time 1s").says("in no group");
+}

@@ -15,7 +15,10 @@ fn squaring() -> Workspace {
 #[test]
 fn it_takes_a_file_a_case_or_a_pipe() {
     let w = squaring();
+    w.write("sample-1.in", "12\n");
+    w.write("sample-11.in", "0\n");
     for line in [
+        "a.sh 1",
         "a.sh twelve.in",
         "a.sh twelve",
         "a.sh < twelve.in",

@@ -1,21 +1,24 @@
 //! Gets a new input its answer. Every accepted solution runs on it, and all must agree.
 
-use std::sync::Mutex;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::cases::Cases;
+use super::cases::{Cases, KnownCase};
 use crate::error::{Cancellable, IsCancelled};
+use crate::judge::read_input;
 use crate::problem::{Answer, Input};
-use crate::results::Legality;
+use crate::results::{Legality, Verdict};
+use crate::spec::Strictness;
 use crate::sync::lock;
 use crate::text::count;
 use crate::trial::{Programs, Run};
 use crate::units::show_size;
 
-/// An accepted solution must pass so many of the smallest cases to have a say.
+/// The accepted solutions are timed on so many of the smallest cases.
 const FIRST_CASES: usize = 3;
 
 pub(super) struct Answers {
@@ -25,55 +28,66 @@ pub(super) struct Answers {
     too_slow_at: Vec<AtomicU64>,
     /// What an accepted solution did on each input that was left out for that.
     disputes: Mutex<Vec<String>>,
+    /// Where the spec first refused an input of the generator's.
+    refusal: OnceLock<String>,
 }
 
 impl Answers {
-    /// `None` if no accepted solution is of any use.
+    /// `None` if no accepted solution passes the old cases. Only the fastest is run on them all,
+    /// since it must agree to every new answer.
     pub fn new(
         programs: &Programs,
         cases: &Cases,
-        warnings: &mut Vec<String>,
+        stop: &(dyn Fn() -> bool + Sync),
     ) -> Cancellable<Option<Self>> {
-        let (old, cancelled) = (cases.old(), programs.session.cancelled);
-        let answered = || {
+        let old = cases.all_old();
+        let answered = Vec::from_iter(
             old.iter()
-                .filter(|it| it.input.answer.is_some())
-                .take(FIRST_CASES)
-        };
-        let timed = |&solution: &usize| -> Cancellable<_> {
-            let mut time = Duration::ZERO;
-            for case in answered() {
-                match case.time_of(programs, solution, cancelled)? {
-                    Ok(own) => time += own,
-                    Err(verdict) => {
-                        let (name, case) = (programs.name(solution), &case.name);
-                        return Ok(Err(format!(
-                            "{name} is meant to be right, but gets {verdict} on {case}, so it was left out"
-                        )));
+                .map(|it| &**it)
+                .filter(|it| it.input.answer.is_some()),
+        );
+        let total_time = |solution: usize, cases: &[&KnownCase]| -> Cancellable<Option<Duration>> {
+            let time = |case: &&KnownCase| {
+                Ok(match case.time_of(programs, solution, stop)? {
+                    Err(Verdict::Tle) if may_be_slow(programs, solution) => {
+                        Some(programs.solution(solution).limits.time)
                     }
-                }
-            }
-            let own = programs.solution(solution);
-            // On tiny cases, a brute force is as fast as any.
-            Ok(Ok((
-                (own.sounds_slow(), own.source.language.is_python(), time),
-                solution,
-            )))
+                    time => time.ok(),
+                })
+            };
+            let times: Cancellable<Vec<_>> = programs
+                .session
+                .in_pool(|| cases.par_iter().map(time).collect());
+            Ok(times?.into_iter().sum())
         };
-        let right = programs
-            .runnable
-            .par_iter()
-            .filter(|&&it| programs.solution(it).is_meant_right());
-        let all: Vec<_> = programs
-            .session
-            .in_pool(|| right.map(timed).collect::<Cancellable<_>>())?;
-        warnings.extend(all.iter().filter_map(|it| it.clone().err()));
-        let mut passing = Vec::from_iter(all.into_iter().flatten());
-        passing.sort();
-        Ok((!passing.is_empty()).then(|| Self {
-            too_slow_at: passing.iter().map(|_| u64::MAX.into()).collect(),
-            accepted: passing.into_iter().map(|(_, solution)| solution).collect(),
+        let mut ranked = Vec::new();
+        for &solution in &programs.runnable {
+            let own = programs.solution(solution);
+            if own.is_meant_right()
+                && let Some(time) =
+                    total_time(solution, &answered[..answered.len().min(FIRST_CASES)])?
+            {
+                // On tiny cases, a brute force or a script is as fast as any.
+                ranked.push((
+                    own.sounds_slow(),
+                    own.source.language.is_python(),
+                    time,
+                    solution,
+                ));
+            }
+        }
+        ranked.sort();
+        let mut accepted = Vec::from_iter(ranked.into_iter().map(|it| it.3));
+        while let Some(&fastest) = accepted.first()
+            && total_time(fastest, &answered)?.is_none()
+        {
+            accepted.remove(0);
+        }
+        Ok((!accepted.is_empty()).then(|| Self {
+            too_slow_at: accepted.iter().map(|_| u64::MAX.into()).collect(),
+            accepted,
             disputes: Mutex::default(),
+            refusal: OnceLock::new(),
         }))
     }
 
@@ -88,6 +102,21 @@ impl Answers {
         input: &Input,
         cancelled: IsCancelled,
     ) -> Cancellable<Option<Input>> {
+        let problem = programs.problem;
+        if let Some(file) = (problem.spec.as_ref())
+            .filter(|_| !problem.generators.is_empty() && input.case().is_none())
+            && let Err(invalid) = read_input(
+                &file.spec,
+                &input.text,
+                Path::new("input"),
+                Strictness::Exact,
+            )?
+        {
+            _ = self
+                .refusal
+                .set(format!("on line {}, {}", invalid.line, invalid.message));
+            return Ok(None);
+        }
         let (mut finished, mut timed_out, size) = (Vec::new(), Vec::new(), input.text.len());
         for (&solution, too_slow_at) in self.accepted.iter().zip(&self.too_slow_at) {
             let outcome = (size < too_slow_at.load(Relaxed))
@@ -99,7 +128,7 @@ impl Answers {
                 _ => timed_out.push((solution, too_slow_at)),
             }
         }
-        let trial = programs.judge(input, finished, cancelled)?;
+        let trial = programs.judge_in_full(input, finished, cancelled)?;
         if let Some(run) = trial.worst() {
             self.note_dispute(programs, run);
             return Ok(None);
@@ -140,6 +169,10 @@ impl Answers {
     }
 
     pub fn report(&self, programs: &Programs, warnings: &mut Vec<String>) {
+        let refusal = self.refusal.get();
+        warnings.extend(
+            refusal.map(|it| format!("left out the generator's inputs that break the spec: {it}")),
+        );
         let disputes = lock(&self.disputes);
         if let Some(first) = disputes.first() {
             let command = programs.problem.rerun.command("stress", &[], &[]);
@@ -163,7 +196,7 @@ impl Answers {
     }
 }
 
-fn may_be_slow(programs: &Programs, solution: usize) -> bool {
+pub(super) fn may_be_slow(programs: &Programs, solution: usize) -> bool {
     let solution = programs.solution(solution);
     solution.sounds_slow() || programs.problem.is_reference(solution)
 }

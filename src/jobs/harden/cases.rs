@@ -1,12 +1,13 @@
 //! The cases that a problem has, and those that are added to them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::Hardening;
+use super::answers::may_be_slow;
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
 use crate::problem::{Input, Problem, found_name};
 use crate::results::Verdict;
@@ -23,7 +24,9 @@ pub(super) struct KnownCase {
 }
 
 pub(super) struct Cases {
+    /// With `--group`, only those of that group.
     old: Mutex<Vec<Arc<KnownCase>>>,
+    pub of_other_groups: Vec<Arc<KnownCase>>,
     new: Mutex<Vec<Arc<KnownCase>>>,
 }
 
@@ -68,12 +71,43 @@ fn by_size(cases: &Mutex<Vec<Arc<KnownCase>>>) -> Vec<Arc<KnownCase>> {
 
 impl Cases {
     pub fn of(problem: &Problem) -> Result<Self> {
-        let old = (problem.cases.iter())
-            .map(|it| Ok(KnownCase::new(it.name.clone(), Input::of_case(it)?)));
+        let (mut old, mut of_other_groups) = (Vec::new(), Vec::new());
+        for case in &problem.cases {
+            let is_ours = (problem.group.as_ref()).is_none_or(|it| it.cases.contains(&case.name));
+            let list = if is_ours {
+                &mut old
+            } else {
+                &mut of_other_groups
+            };
+            list.push(KnownCase::new(case.name.clone(), Input::of_case(case)?));
+        }
         Ok(Self {
-            old: old.collect::<Result<Vec<_>>>()?.into(),
+            old: old.into(),
+            of_other_groups,
             new: Mutex::default(),
         })
+    }
+
+    pub fn all_old(&self) -> Vec<Arc<KnownCase>> {
+        [self.old(), self.of_other_groups.clone()].concat()
+    }
+
+    /// Names each accepted solution that was seen to fail on an old case.
+    pub fn failures(&self, programs: &Programs) -> Vec<String> {
+        let mut first = BTreeMap::new();
+        for case in self.all_old() {
+            for (&solution, &time) in &*lock(&case.times) {
+                if let Err(verdict) = time
+                    && !(verdict == Verdict::Tle && may_be_slow(programs, solution))
+                {
+                    let (name, case) = (programs.name(solution), &case.name);
+                    (first.entry(solution)).or_insert_with(|| {
+                        format!("{name} is meant to be right, but gets {verdict} on {case}")
+                    });
+                }
+            }
+        }
+        first.into_values().collect()
     }
 
     /// The smallest first.

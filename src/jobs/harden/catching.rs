@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::Hardening;
 use super::cases::KnownCase;
+use super::{Hardening, note_faults};
 use crate::error::{Cancellable, Error, IsCancelled, Result, UnlessCancelled};
 use crate::exec::{Ending, Outcome, Unconfirmed};
 use crate::results::{Caught, EditedLine, Event, Verdict, WrongSolution};
@@ -29,6 +29,10 @@ pub(super) struct Target {
     wanted: Vec<Verdict>,
     pub passed: bool,
     pub caught: OnceLock<Caught>,
+    /// With `--group`, by a case of another group. That is enough, if none of this group can be found.
+    caught_elsewhere: Option<Caught>,
+    /// How many inputs of the searches it has run on.
+    inputs: AtomicU64,
     /// On how many more batches of large inputs it is worth running.
     pub large_batches: AtomicU32,
     /// It timed out on an input of twice this size, and is not meant to.
@@ -44,6 +48,8 @@ impl Target {
             wanted,
             passed: true,
             caught: OnceLock::new(),
+            caught_elsewhere: None,
+            inputs: 0.into(),
             large_batches: u32::MAX.into(),
             longest_input: u64::MAX.into(),
         }
@@ -98,7 +104,12 @@ impl Target {
             solution: self.name.clone(),
             edit: self.edit.clone(),
             passed: self.passed,
-            caught: self.caught.get().cloned(),
+            caught: self
+                .caught
+                .get()
+                .or(self.caught_elsewhere.as_ref())
+                .cloned(),
+            inputs: self.inputs.load(Relaxed),
         }
     }
 }
@@ -117,12 +128,20 @@ pub(super) fn filed(hardening: &Hardening, errors: &mut Vec<String>) -> Result<V
     let targets = Vec::from_iter(programs.runnable.iter().filter_map(target));
     hardening.announce("judging the wrong solutions", targets.len());
     let judge = |mut target: Target| {
-        let done = target
-            .try_cases(programs, hardening.cases.old(), &stop)
-            .unless_cancelled()?;
+        let others = &hardening.cases.of_other_groups;
+        let others = Vec::from_iter(
+            others
+                .iter()
+                .filter(|it| it.input.answer.is_some())
+                .cloned(),
+        );
+        let done = target.try_cases(programs, others, &stop).and_then(|()| {
+            target.caught_elsewhere = target.caught.take();
+            target.try_cases(programs, hardening.cases.old(), &stop)
+        });
         (programs.session.emit)(Event::Step);
         target.passed = target.is_uncaught();
-        Ok(done.map(|()| target))
+        Ok(done.unless_cancelled()?.map(|()| target))
     };
     let judged = || {
         targets
@@ -210,19 +229,7 @@ pub(super) fn search(
         None => search.run()?,
     };
     *next += tally.made.all - tally.tried.guided.min(tally.made.all);
-    errors.extend(
-        tally
-            .made
-            .fault
-            .map(|fault| format!("{}: {}", fault.program, fault.message)),
-    );
-    if let Some((_, refusal)) =
-        (tally.made.first_refusal).filter(|_| tally.made.refused == tally.made.distinct)
-    {
-        errors.push(format!("every new input was invalid: {refusal}"));
-    }
-    errors.dedup();
-    Ok(tally.tried.whole)
+    Ok(note_faults(tally, errors))
 }
 
 impl Catching<'_> {
@@ -236,7 +243,7 @@ impl Objective for Catching<'_> {
         &self,
         numbered: &Numbered,
         trial: &Trial<Unconfirmed>,
-        cancelled: IsCancelled,
+        _: IsCancelled,
     ) -> Cancellable<Step> {
         let Hardening {
             programs,
@@ -251,6 +258,7 @@ impl Objective for Catching<'_> {
         let (mut suspects, size) = (trial.clone(), numbered.input.text.len());
         suspects.runs.retain(|run| {
             self.uncaught(run.solution).is_some_and(|target| {
+                target.inputs.fetch_add(1, Relaxed);
                 let is_timeout = run.ruling.verdict == Verdict::Tle;
                 if is_timeout && size > LARGE && !target.wanted.contains(&Verdict::Tle) {
                     target.longest_input.fetch_min(size / 2, Relaxed);
@@ -258,6 +266,8 @@ impl Objective for Catching<'_> {
                 target.is_caught_by(run, true)
             })
         });
+        // A catch is worth finishing, even if this search's own time is up.
+        let cancelled = &self.hardening.until(1.0);
         let settled =
             (!suspects.runs.is_empty()).then(|| answers.settle(programs, &trial.input, cancelled));
         let Some(input) = settled.transpose()?.flatten() else {

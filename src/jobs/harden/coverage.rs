@@ -47,40 +47,41 @@ pub(super) struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    /// Lines are followed until the part `end` of the time has passed.
-    pub fn of(hardening: &Hardening, spec: Option<&'a Spec>, end: f64) -> Result<Self> {
+    pub fn of_bounds(hardening: &Hardening, spec: Option<&'a Spec>) -> Self {
         let (session, old) = (hardening.programs.session, hardening.cases.old());
-        hardening.announce("following the cases", old.len());
         let mut coverage = Self {
             spec,
             ends: spec.map_or(Vec::new(), Spec::ends),
             followed: Vec::new(),
             missed: BTreeSet::new(),
         };
+        let reached = old
+            .par_iter()
+            .flat_map_iter(|it| coverage.bounds_of(&it.input.text));
+        let reached: BTreeSet<_> = session.in_pool(|| reached.collect());
+        let all = BTreeSet::from_iter(coverage.ends.iter().map(|it| Goal::Bound(it.end)));
+        coverage.missed = &all - &reached;
         coverage
-            .missed
-            .extend(coverage.ends.iter().map(|it| Goal::Bound(it.end)));
-        let stop = hardening.until(end);
-        let follow = |&solution: &usize| follow_old_cases(hardening, solution, &stop);
+    }
+
+    /// Adds the lines that the old cases miss. It stops when the part `end` of the time has passed.
+    pub fn follow_lines(&mut self, hardening: &Hardening, end: f64) {
+        let (session, stop) = (hardening.programs.session, hardening.until(end));
         let accepted = hardening.answers.accepted.par_iter().take(MOST_FOLLOWED);
-        let (followed, reached) = session.in_pool(|| {
-            let followed: Vec<_> = accepted.filter_map(follow).collect();
-            let reached = old.par_iter().flat_map_iter(|it| {
-                (session.emit)(Event::Step);
-                coverage.bounds_of(&it.input.text)
-            });
-            (followed, reached.collect::<BTreeSet<_>>())
+        hardening.announce("following the cases", accepted.len());
+        let followed = accepted.filter_map(|&solution| {
+            let followed = follow_old_cases(hardening, solution, &stop);
+            (session.emit)(Event::Step);
+            followed
         });
-        coverage.missed.retain(|it| !reached.contains(it));
-        for (followed, missed) in followed {
-            (coverage.missed).extend(
+        for (followed, missed) in session.in_pool(|| followed.collect::<Vec<_>>()) {
+            (self.missed).extend(
                 missed
                     .into_iter()
                     .map(|line| Goal::Line(followed.solution, line)),
             );
-            coverage.followed.push(followed);
+            self.followed.push(followed);
         }
-        Ok(coverage)
     }
 
     /// Whether no old case is among the largest.

@@ -24,7 +24,8 @@ use super::searching::{self, Options};
 use crate::error::{Cancellable, Error, Result, UnlessCancelled};
 use crate::infer::Stages;
 use crate::problem::Problem;
-use crate::results::{Event, HardenProblem, Report, Status, StressProblem, Verdict};
+use crate::results::{Event, HardenProblem, Report, Status, StressProblem};
+use crate::search::Tally;
 use crate::search::sources::{AsCases, FromStages, Source};
 use crate::session::Session;
 use crate::text::list;
@@ -33,11 +34,14 @@ use answers::Answers;
 use cases::Cases;
 use catching::Target;
 use coverage::Coverage;
+use reaching::VARIED;
 
 /// The part of the time by which each step must end.
-const COVERAGE_ENDS: f64 = 0.3;
-const FIRST_SEARCH_ENDS: f64 = 0.5;
-const INVENTING_ENDS: f64 = 0.8;
+const VARIED_ENDS: f64 = 0.2;
+const FIRST_SEARCH_ENDS: f64 = 0.45;
+const FOLLOWING_ENDS: f64 = 0.52;
+const REACHING_ENDS: f64 = 0.6;
+const INVENTING_ENDS: f64 = 0.85;
 
 /// What every step works with.
 #[derive(Clone, Copy)]
@@ -93,11 +97,12 @@ pub fn harden(
         let mut report = HardenProblem {
             name: problem.name.clone(),
             seed: options.seed,
-            cases: problem.cases.len(),
-            warnings: [&problem.warnings[..], &problem.unrunnable].concat(),
+            warnings: problem.warnings.clone(),
             ..HardenProblem::default()
         };
+        (report.unproven(session.settings.strict)).extend(problem.unrunnable.clone());
         let cases = Cases::of(&problem)?;
+        report.cases = cases.old().len();
         let done = set_up(session, &mut problem, &cases, options, &mut report).unless_cancelled();
         // What was found is kept, whatever ended the work.
         writing::write(&problem, &cases, folder, &mut report)?;
@@ -159,23 +164,22 @@ fn set_up(
     programs.jury()?;
     for (solution, built) in problem.solutions.iter().zip(&programs.builds) {
         if let Err(unbuilt) = built {
-            let is_error = !solution.is_meant_right()
-                && (unbuilt.verdict == Verdict::Ce || session.settings.strict);
-            let notices = if is_error {
-                &mut report.errors
-            } else {
-                &mut report.warnings
-            };
-            notices.push(format!(
+            let is_error = !solution.is_meant_right() || session.settings.strict;
+            (report.unproven(is_error)).push(format!(
                 "{} {}: {}",
                 unbuilt.verdict, solution.name, unbuilt.message
             ));
         }
     }
-    let started = Instant::now();
-    let Some(answers) = Answers::new(&programs, cases, &mut report.warnings)? else {
-        (report.errors)
-            .push("no accepted solution passes the cases; `crosscheck run` shows why".to_owned());
+    let (started, time) = (Instant::now(), options.time.unwrap_or_default());
+    let stop = || started.elapsed() >= time || (session.cancelled)();
+    let answers = Answers::new(&programs, cases, &stop).unless_cancelled()?;
+    let Some(Some(answers)) = answers else {
+        report.warnings.extend(cases.failures(&programs));
+        report.errors.push(match answers {
+            Some(_) => "no accepted solution passes the old cases".to_owned(),
+            None => "there was no time to judge the accepted solutions; raise --time".to_owned(),
+        });
         return Ok(());
     };
     let hardening = Hardening {
@@ -191,9 +195,10 @@ fn set_up(
         answers: &answers,
         cases,
         started,
-        time: options.time.unwrap_or_default(),
+        time,
     };
     let done = hardening.run(stages, report);
+    report.warnings.extend(cases.failures(&programs));
     answers.report(&programs, &mut report.warnings);
     report.seconds = started.elapsed().as_secs_f64();
     done
@@ -213,6 +218,17 @@ fn build<'a>(
     Ok(programs)
 }
 
+/// Says so if the generator or a validator has failed. Gives the number of inputs that were tried.
+fn note_faults(Tally { made, tried, .. }: Tally, errors: &mut Vec<String>) -> u64 {
+    let fault = made
+        .fault
+        .map(|it| format!("{}: {}", it.program, it.message));
+    let refusal = made.first_refusal.filter(|_| made.refused == made.distinct);
+    let error = fault.or(refusal.map(|(_, why)| format!("every new input was invalid: {why}")));
+    errors.extend(error.filter(|it| !errors.contains(it)));
+    tried.whole
+}
+
 impl Hardening<'_> {
     /// Each step ends by itself when its time is up, so that the report has all that was found.
     fn run(&self, stages: Option<&Stages>, report: &mut HardenProblem) -> Cancellable<()> {
@@ -221,18 +237,19 @@ impl Hardening<'_> {
         // A problem with many large cases may have used much of the time already.
         let used = self.now().min(1.0);
         let part = |end: f64| used + (1.0 - used) * end;
-        let spec = stages.map(|it| it.surest().spec());
-        let coverage = Coverage::of(self, spec, part(COVERAGE_ENDS / 2.0))?;
-        report.inputs += reaching::add_cases(self, &coverage, part(COVERAGE_ENDS))?;
+        let mut coverage = Coverage::of_bounds(self, stages.map(|it| it.surest().spec()));
+        if self.cases.old().len() < VARIED || coverage.lacks_large_case() {
+            reaching::add_varied(self, part(VARIED_ENDS))?;
+        }
         catching::try_new_cases(self, &targets)?;
-        let mut next = 1;
-        report.inputs += catching::search(
-            self,
-            &targets,
-            &mut next,
-            part(FIRST_SEARCH_ENDS),
-            &mut report.errors,
-        )?;
+        let (mut next, errors) = (1, &mut report.errors);
+        report.inputs +=
+            catching::search(self, &targets, &mut next, part(FIRST_SEARCH_ENDS), errors)?;
+        // Half of the time that is saved so far is left for the invented solutions.
+        let saved = (part(FIRST_SEARCH_ENDS) - self.now()).max(0.0);
+        coverage.follow_lines(self, part(FOLLOWING_ENDS) - saved / 2.0);
+        report.inputs +=
+            reaching::add_cases(self, &coverage, part(REACHING_ENDS) - saved / 2.0, errors)?;
 
         let mut problem = self.programs.problem.clone();
         let (invented, untried) = inventing::invent(self, &mut problem, part(INVENTING_ENDS))?;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::Hardening;
 use super::coverage::{Coverage, Goal};
+use super::{Hardening, note_faults};
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
 use crate::exec::Unconfirmed;
 use crate::problem::Input;
@@ -21,7 +21,9 @@ use crate::sync::{into_inner, lock};
 use crate::trial::{Programs, Trial};
 
 /// A problem with fewer cases than this gets as many varied ones.
-const VARIED: usize = 10;
+pub(super) const VARIED: usize = 10;
+/// The part of the time by which a step may be late, so that the inputs which it chose get their answers.
+const OVERRUN: f64 = 0.1;
 const LAST_NUMBER: u64 = 2000;
 /// Following a run takes many times as long, so only runs this quick are followed.
 const QUICK: Duration = Duration::from_millis(20);
@@ -36,25 +38,21 @@ struct Reaching<'a> {
 }
 
 /// Gives the number of inputs that were tried.
-pub(super) fn add_cases(hardening: &Hardening, coverage: &Coverage, end: f64) -> Result<u64> {
+pub(super) fn add_cases(
+    hardening: &Hardening,
+    coverage: &Coverage,
+    end: f64,
+    errors: &mut Vec<String>,
+) -> Result<u64> {
     let programs = hardening.programs;
-    let (start, mut wanted) = (hardening.now(), coverage.missed.clone());
-    let by = |part: f64| hardening.until(start + (end - start) * part);
-    if hardening.cases.old().len() < VARIED || coverage.lacks_large_case() {
-        add_varied(
-            hardening,
-            &by(0.3),
-            &hardening.until(end.max(start + 0.2).min(1.0)),
-        )?;
-    }
+    let mut wanted = coverage.missed.clone();
+    // Half of the time is for finding the inputs, and the rest for their answers.
+    let halfway = f64::midpoint(hardening.now(), end);
     for case in hardening.cases.added() {
         let input = (&case.input.text, case.size() < 4096);
         let reached =
             coverage.reached_by(programs.session, input, &wanted, programs.session.cancelled);
         wanted = &wanted - &reached.unless_cancelled()?.unwrap_or_default();
-    }
-    if wanted.is_empty() {
-        return Ok(0);
     }
     let (problem, seed) = (&programs.problem.name, hardening.seed);
     (programs.session.emit)(Event::Searching { problem, seed });
@@ -63,7 +61,7 @@ pub(super) fn add_cases(hardening: &Hardening, coverage: &Coverage, end: f64) ->
         coverage,
         wanted: &wanted,
         candidates: Mutex::default(),
-        stop: &hardening.until(end.max(hardening.now() + 0.05).min(1.0)),
+        stop: &hardening.until(halfway),
     };
     let search = Search {
         programs,
@@ -71,11 +69,16 @@ pub(super) fn add_cases(hardening: &Hardening, coverage: &Coverage, end: f64) ->
         schedule: &Pacer::new(hardening.source, programs),
         objective: &objective,
         budget: Budget {
-            last: LAST_NUMBER,
+            // Even with nothing to reach, a few inputs show whether the generator and the validator work.
+            last: if wanted.is_empty() {
+                VARIED as u64
+            } else {
+                LAST_NUMBER
+            },
             ..Budget::default()
         },
     };
-    let tried = search.run()?.tried.whole;
+    let tried = note_faults(search.run()?, errors);
     let mut candidates = into_inner(objective.candidates);
     loop {
         candidates.retain(|(goals, _)| !goals.is_disjoint(&wanted));
@@ -85,17 +88,19 @@ pub(super) fn add_cases(hardening: &Hardening, coverage: &Coverage, end: f64) ->
         let Some((goals, input)) = candidates.pop() else {
             return Ok(tried);
         };
-        if add(hardening, &input, &hardening.until(1.0))? {
+        if add(
+            hardening,
+            &input,
+            &hardening.until((end + OVERRUN).min(1.0)),
+        )? {
             wanted = &wanted - &goals;
         }
     }
 }
 
-fn add_varied(
-    hardening: &Hardening,
-    stop_choosing: &(dyn Fn() -> bool + Sync),
-    stop: &(dyn Fn() -> bool + Sync),
-) -> Result<()> {
+pub(super) fn add_varied(hardening: &Hardening, end: f64) -> Result<()> {
+    let stop_choosing = &hardening.until(f64::midpoint(hardening.now(), end));
+    let stop = &hardening.until((end + OVERRUN).min(1.0));
     let Hardening {
         programs,
         source,

@@ -46,6 +46,11 @@ pub(super) fn write(
     }
     if problem.package.is_some() && given.is_none() && !report.written.is_empty() {
         (report.warnings).push("the new cases lie beside the package, which is unchanged; copy them into it, or pass --out".to_owned());
+    } else if !problem.subtasks.is_empty()
+        && problem.group_of(&folder).is_none()
+        && !report.written.is_empty()
+    {
+        (report.warnings).push("the new cases are in no group, so they change no score; give a group's folder as --out".to_owned());
     }
     Ok(())
 }
