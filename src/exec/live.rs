@@ -92,13 +92,16 @@ pub(super) fn run(
     fresh.collect(task, exit.unwrap_or(Err(String::new())))
 }
 
+/// Where each of the program's outputs can be read.
+type Outputs = Vec<(Stream, File)>;
+
 /// Gives the pipes that it prints to, and the one that it reads from if that is no file.
 fn begin(
     fresh: &mut Fresh,
     task: &Task,
     bounds: Bounds,
     console: &dyn Console,
-) -> io::Result<(Vec<(Stream, File)>, Option<Typing>)> {
+) -> io::Result<(Outputs, Option<Typing>)> {
     let input = console.is_typing().then(sys::pipe).transpose()?;
     // Through one terminal, the lines of the two streams keep their order.
     let outputs = match console.is_terminal() {

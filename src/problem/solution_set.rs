@@ -75,9 +75,9 @@ impl SolutionSet {
             };
             if is_one || !path.is_dir() {
                 solution_set.add_file(path, location, languages)?;
-            } else if !location.holds_solution(path)
-                && !(is_home && location.has_cases())
-                && !files_in(path).any(|file| languages.is_source(&file) && is_no_tool(&file))
+            } else if !(location.holds_solution(path)
+                || (is_home && location.has_cases())
+                || files_in(path).any(|file| languages.is_source(&file) && is_no_tool(&file)))
             {
                 solution_set.add_class(path, &is_no_tool, languages, warnings)?;
                 if selection.paths.len() > 1 {
