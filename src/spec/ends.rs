@@ -240,7 +240,7 @@ mod tests {
 
     #[test]
     fn the_ends_that_an_input_misses_are_named() {
-        let text = "t: int(1, 2)\nrepeat t:\n  n: int(1, 3)  k: int(0, min(n, 2))\n  a: ints(n, -5, 2000)\n";
+        let text = "t: int(1, 2)\nrepeat t {\n  n: int(1, 3)  k: int(0, min(n, 2))\n  a: ints(n, -5, 2000)\n}\n";
         let spec = Spec::parse(text).unwrap();
         let input = spec
             .read(b"2\n1 1\n-5\n2 0\n7 7\n", Strictness::Exact)
