@@ -14,13 +14,15 @@ const LEAST_GAP: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct EventLines {
-    last_count: Mutex<Option<Instant>>,
+    /// When a search last reported its count, and when shrinking did.
+    last_counts: Mutex<[Option<Instant>; 2]>,
 }
 
 impl EventLines {
     pub fn print(&self, event: Event) {
         if matches!(event, Event::Searched { .. } | Event::Shrinking { .. }) {
-            let mut last = lock(&self.last_count);
+            let mut both = lock(&self.last_counts);
+            let last = &mut both[usize::from(matches!(event, Event::Shrinking { .. }))];
             if last.is_some_and(|at| at.elapsed() < LEAST_GAP) {
                 return;
             }

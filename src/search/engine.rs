@@ -152,7 +152,7 @@ impl Running<'_> {
         };
         numbers.retain(|&number| objective.wants_number(number));
         let made = source.make(&numbers, &|| {
-            self.is_abandoned(first) || self.is_late(first) || objective.is_done()
+            self.is_abandoned(first) || self.is_late(first)
         })?;
         let mut batch = Batch {
             inputs: Vec::with_capacity(made.inputs.len()),

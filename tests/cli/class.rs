@@ -56,6 +56,7 @@ fn the_page_gives_each_of_many_solutions_a_row() {
     assert_eq!(browser.value(is_cut), false);
     assert_eq!(browser.texts(".exhibits li").len(), 2);
     browser.click("[href='#p1-2-2']");
+    assert_eq!(browser.texts("#panel h3").len(), 1);
     browser.press("ArrowDown");
     assert_eq!(
         browser.texts("#panel h3"),

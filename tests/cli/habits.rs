@@ -130,6 +130,7 @@ fn pypy() {
 }
 
 #[test]
+#[ignore = "slow; .ci/platforms runs it"]
 fn java() {
     need!("cc", "javac");
     check("java");
@@ -143,6 +144,7 @@ fn kotlin() {
 }
 
 #[test]
+#[ignore = "slow; .ci/platforms runs it"]
 fn node() {
     need!("cc", "node");
     check("node");
