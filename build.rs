@@ -78,6 +78,14 @@ fn examples() -> Outcome<String> {
 
 fn main() -> Outcome<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        // The main thread gets the 8 MB of stack that it has on other systems.
+        let flag = match &*env::var("CARGO_CFG_TARGET_ENV")? {
+            "msvc" => "/STACK:",
+            _ => "-Wl,--stack,",
+        };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
+    }
     fs::write(out.join("shims.rs"), shims()?)?;
     Ok(fs::write(out.join("examples.rs"), examples()?)?)
 }

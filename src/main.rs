@@ -30,10 +30,10 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     // First, so that a launcher stays small: it is the parent of every solution.
-    if sys::is_launcher() {
-        return sys::serve_as_launcher();
+    if let Some(code) = sys::serve_if_launcher() {
+        return code;
     }
-    sys::survive_file_size_limit();
+    sys::prepare();
     if let Some(job) = sys::background_job() {
         build::precompile_in_background(&job);
         return ExitCode::SUCCESS;

@@ -9,7 +9,9 @@ use walkdir::WalkDir;
 /// A path into one of these, or an import of one. The linker's `libc.a` is neither.
 const PLATFORM: &str = concat!(
     r"\bos::(unix|fd|linux|macos|windows|\{)|\bstd::os\b",
-    r"|\b(libc|rustix|signal_hook)(::|;| as )",
+    r"|\b(libc|rustix|signal_hook|windows_sys)(::|;| as )",
+    // It gives Windows a form of path that people and compilers do not use.
+    r"|\.canonicalize\(",
 );
 
 #[test]
@@ -22,7 +24,14 @@ fn only_sys_uses_the_platform() {
         if path.extension().is_some_and(|ending| ending == "rs") {
             let text = fs::read_to_string(&path).unwrap();
             // The pattern is slow in a debug build, so most lines never reach it.
-            let words = ["os", "libc", "rustix", "signal_hook"];
+            let words = [
+                "os",
+                "libc",
+                "rustix",
+                "signal_hook",
+                "windows_sys",
+                "canonicalize",
+            ];
             let mut lines = (text.lines()).filter(|line| words.iter().any(|w| line.contains(w)));
             if lines.any(|line| platform.is_match(line)) {
                 uses.push(path);

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::sys::RealPath;
+
 /// How one kind of search folder is given.
 pub(super) struct Search {
     flags: &'static str,
@@ -61,7 +63,7 @@ impl<'a> Arguments<'a> {
 
     /// Each file is opened once, since files may name each other.
     fn open(&mut self, name: &str) -> Vec<String> {
-        let bytes = (self.folder.join(name).canonicalize().ok())
+        let bytes = (self.folder.join(name).real_path().ok())
             .filter(|file| file.is_file() && self.opened.insert(file.clone()))
             .and_then(|file| fs::read(file).ok())
             .unwrap_or_default();
@@ -107,5 +109,6 @@ impl<'a> Arguments<'a> {
 }
 
 fn split(line: &str) -> Vec<String> {
-    shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect())
+    crate::text::split_command(line)
+        .unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect())
 }

@@ -118,6 +118,7 @@ impl<'a> Builder<'a> {
                     .help("in crosscheck.toml, make it write {binary}")
                     .into());
             }
+            layout.give_stack()?;
             Ok(inputs)
         })?;
         let unlisted = compiler.map(|compiler| compiler.unlisted.files);
@@ -196,7 +197,7 @@ impl<'a> Builder<'a> {
         };
         let find = || toolchain::find(names, &language.root, &self.cache, self.cancelled);
         slot.get_or_init(find).clone()?.ok_or_else(|| {
-            let name = names.split('|').next().unwrap_or(names);
+            let name = toolchain::spellings(names).next().unwrap_or(names);
             BuildFailure::NoToolchain(match language.names_own_tool(names) {
                 true => format!("`{name}` was not found; install it, or change crosscheck.toml"),
                 false => format!("`{name}` was not found; install {}", language.row.install),

@@ -123,6 +123,11 @@ impl Cache {
                 .map_err(|cause| Error::new(format!("CROSSCHECK_CACHE_SIZE: {cause}")))?,
             Err(_) => GB,
         };
+        if !root.as_os_str().is_ascii() && cfg!(windows) {
+            // Only a folder that exists has a short name.
+            _ = fs::create_dir_all(&root);
+        }
+        let root = sys::ascii_path(&root);
         Ok(Self { root, capacity })
     }
 
@@ -157,7 +162,7 @@ impl Cache {
             let folder = self.folder_of(key)?;
             match lock(&folder, File::try_lock)? {
                 Some(_lock) if Record::read(&folder).is_none() => {
-                    fill(&folder, &mut build).inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
+                    fill(&folder, &mut build).inspect_err(|_| _ = remove_locked(&folder))?;
                 }
                 _ => std::thread::sleep(Duration::from_millis(10)),
             }
@@ -237,7 +242,10 @@ impl Cache {
     pub(super) fn trim(&self) {
         let mut entries: Vec<_> = (self.entries().into_iter())
             .map(|folder| {
-                let used = folder.metadata().and_then(|m| m.modified()).ok();
+                let used = sys::lock_of(&folder)
+                    .metadata()
+                    .and_then(|m| m.modified())
+                    .ok();
                 (used, size_of(&folder), folder)
             })
             .collect();
@@ -350,7 +358,7 @@ pub(super) fn fingerprint(path: &Path) -> String {
     let contents = match file.len() > LARGEST_HASHED || !file.is_file() {
         true => {
             let samples = (file.is_file()).then(|| hash_samples(path, file.len()));
-            let (len, date) = (file.len(), sys::FileStamp::of(path).map(|it| it.modified));
+            let (len, date) = (file.len(), sys::file_stamp(path).map(|it| it.modified));
             format!(
                 "{len} {:?} {:?}",
                 date.unwrap_or_default(),
@@ -392,14 +400,14 @@ pub(super) fn stamp(path: &Path) -> String {
 }
 
 fn changed_at(path: &Path) -> Option<SystemTime> {
-    let (seconds, nanos) = sys::FileStamp::of(path)?.changed;
+    let (seconds, nanos) = sys::file_stamp(path)?.changed;
     let since_epoch = Duration::new(seconds.try_into().ok()?, nanos as u32);
     Some(SystemTime::UNIX_EPOCH + since_epoch)
 }
 
 /// Takes the folder's lock, unless another holds it or has just removed the folder.
 fn lock(folder: &Path, take: fn(&File) -> Result<(), TryLockError>) -> Result<Option<File>> {
-    let handle = match File::open(folder) {
+    let handle = match sys::open_lock(folder) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
         opened => opened.or_cannot("open", folder)?,
     };
@@ -413,15 +421,21 @@ fn lock(folder: &Path, take: fn(&File) -> Result<(), TryLockError>) -> Result<Op
     }
     let locked = handle.try_clone().and_then(Handle::from_file);
     let locked = locked.or_cannot("lock", folder)?;
-    Ok((Handle::from_path(folder).is_ok_and(|named| named == locked)).then_some(handle))
+    let named = Handle::from_path(sys::lock_of(folder));
+    Ok((named.is_ok_and(|named| named == locked) && folder.exists()).then_some(handle))
 }
 
 fn remove(folder: &Path) -> Result<bool> {
     let Some(_lock) = lock(folder, File::try_lock)? else {
         return Ok(false);
     };
+    remove_locked(folder).map(|()| true)
+}
+
+fn remove_locked(folder: &Path) -> Result<()> {
     fs::remove_dir_all(folder).or_cannot("remove", folder)?;
-    Ok(true)
+    _ = fs::remove_file(sys::lock_of(folder));
+    Ok(())
 }
 
 fn files_under(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> {

@@ -1,6 +1,7 @@
 //! How each language is built with run-time checks, such as sanitizers.
 
 use super::template::Template;
+use super::toolchain::Driver;
 
 /// What makes a build checked, so that it stops at a fault and says where that is.
 #[derive(Debug)]
@@ -43,9 +44,10 @@ macro_rules! sanitizers {
                 ("UBSAN_OPTIONS", UBSAN_OPTIONS),
             ],
             needs_loader: Some("the sanitizers' own state cannot be reset between inputs"),
-            findings: ": runtime error: |ERROR: AddressSanitizer",
+            findings: ": runtime error: |ERROR: AddressSanitizer|ERROR: crosscheck",
             shortages: "Sanitizer: stack-overflow|Sanitizer: allocation-size-too-big|\
-                Sanitizer: out-of-memory|Sanitizer failed to allocate|std::bad_alloc",
+                Sanitizer: out-of-memory|Sanitizer failed to allocate|std::bad_alloc|\
+                crosscheck: stack-overflow",
             thorough: &[],
             quick: &[],
         }
@@ -119,8 +121,15 @@ pub(super) const RUST_CHECKS: Checks = Checks {
     quick: &[],
 };
 
+/// MinGW has no libraries for the sanitizers, so the native shim reports these faults itself.
+const FOR_MINGW: &str = "signed-integer-overflow integer-divide-by-zero shift bounds return bool";
+
+pub(super) fn is_mingw(driver: Driver) -> bool {
+    cfg!(windows) && driver == Driver::Gcc
+}
+
 impl Checks {
-    pub fn apply_to(&self, command: &mut Template) {
+    pub fn apply_to(&self, command: &mut Template, driver: Driver) {
         let is_dropped = |word: &String| {
             (self.drops.split(' ')).any(|flag| match flag.strip_suffix('*') {
                 Some(start) => word.starts_with(start),
@@ -129,6 +138,16 @@ impl Checks {
         };
         command.words.retain(|word| !is_dropped(word));
         command.words.extend(self.flags.split(' ').map(Into::into));
+        if is_mingw(driver) {
+            command.words.retain(|word| {
+                !word.starts_with("-fsanitize") && !word.starts_with("-fno-sanitize")
+            });
+            // So only the compiler proper sees them, and the link asks for no library.
+            let flags = FOR_MINGW
+                .split(' ')
+                .map(|it| format!("-Wp,-fsanitize={it}"));
+            command.words.extend(flags);
+        }
     }
 
     pub fn found_fault(&self, stderr: &str) -> bool {

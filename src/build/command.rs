@@ -98,7 +98,7 @@ fn execute(
         let mut launcher = Launcher::start(&setup)?;
         let printed = Arc::new(launcher.nameless_file()?);
         sys::set_appending(&printed, true)?;
-        let streams = [&File::open("/dev/null")?, &*printed, &*printed];
+        let streams = [&File::open(sys::NULL_DEVICE)?, &*printed, &*printed];
         let exit = launcher.run(launch, view, streams, cancelled)?;
         if sys::disk_is_full(&printed) {
             return Err(io::ErrorKind::StorageFull.into());
@@ -110,7 +110,7 @@ fn execute(
     let exit = exit.map_err(|cause| {
         BuildFailure::NoToolchain(format!("cannot start {name}: {cause}; reinstall it"))
     })?;
-    let printed = lossless(&printed);
+    let printed = lossless(&sys::tool_text(printed));
     let cause = match exit.ending {
         Ending::Code(0) => return Ok((printed, launcher)),
         Ending::Cancelled => return Err(BuildFailure::Cancelled),
@@ -126,7 +126,7 @@ fn execute(
             return Err(BuildFailure::Rejected(printed));
         }
         Ending::Code(code) => format!("exited with code {code}"),
-        Ending::Signal(signal) => format!("was killed by signal {signal}"),
+        Ending::Signal(signal) => format!("was killed by {}", sys::name_signal(signal)),
         Ending::OutOfCpu | Ending::OutOfWall => "took too long".to_owned(),
         Ending::OutOfMemory => "used too much memory".to_owned(),
         Ending::TooMuchOutput | Ending::TooManyFiles => "wrote too much".to_owned(),

@@ -19,6 +19,7 @@ use super::stage::Stage;
 use super::template::Values;
 use super::toolchain::Driver;
 use super::{BuildFailure, Source, depfile, header_search, headers, include};
+use crate::sys;
 
 const DEPFILE: &str = "inputs.d";
 
@@ -211,8 +212,13 @@ impl Builder<'_> {
         };
         let words = command.iter().map(|word| word.to_string_lossy());
         let searched = Arguments::of(words, folder).searched(&HEADERS);
+        let readable = |word: OsString| match Path::new(&word).is_absolute() {
+            true => sys::ascii_path(word.as_ref()).into(),
+            false => word,
+        };
+        let command = command.into_iter().map(readable).collect();
         run_tool(command, folder, &compiler.env, self.cancelled)?;
-        let listed = fs::read(&depfile).unwrap_or_default();
+        let listed = sys::tool_text(fs::read(&depfile).unwrap_or_default());
         _ = fs::remove_file(&depfile);
         let listed = String::from_utf8_lossy(&listed);
         let names = depfile::prerequisites(&listed);

@@ -11,6 +11,9 @@ use super::{BuildFailure, Language};
 
 pub(super) const STATIC_RUST: &str = "-Ctarget-feature=+crt-static -Crelocation-model=static";
 
+/// With these, MinGW prints `%lld` and `%Lf` rightly, and testlib wants no `\r` in an input.
+const AS_ON_LINUX: [&str; 2] = ["-D__USE_MINGW_ANSI_STDIO=1", "-DFOR_LINUX"];
+
 /// Inherited variables that change what a compiler finds.
 const COMPILER_VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH \
     COMPILER_PATH GCC_EXEC_PREFIX SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET \
@@ -49,7 +52,7 @@ impl Builder<'_> {
                 let why = "its `compile` command does not start gcc, clang or rustc";
                 return Err(BuildFailure::NoToolchain(why.to_owned()));
             }
-            checks.apply_to(&mut template);
+            checks.apply_to(&mut template, tool.driver);
         }
         match language.observed {
             Some(observed) if tool.driver.links() => observed.apply_to(&mut template, tool.driver),
@@ -77,6 +80,10 @@ impl Builder<'_> {
         if matches!(tool.driver, Driver::Gcc | Driver::Clang) {
             // As on the judges, also where the processor's own `char` is unsigned, as on Arm.
             template.words.insert(1, "-fsigned-char".to_owned());
+            let for_windows = AS_ON_LINUX.iter().filter(|_| cfg!(windows));
+            template
+                .words
+                .splice(1..1, for_windows.map(|&it| it.to_owned()));
         }
         Ok(Compiler {
             unlisted: Unlisted::of(&template, tool.driver, language, self.cache().root()),
@@ -124,6 +131,8 @@ impl Compiler<'_> {
     pub fn link_attempts(&self) -> Vec<&'static str> {
         let needs_loader = (self.language.checks).is_some_and(|it| it.needs_loader.is_some());
         let attempts: &[&str] = match self.tool.driver {
+            // Another program's copy of libstdc++ often comes first on `PATH` there.
+            Driver::Gcc if cfg!(windows) && !self.template.is_users => &["-static"],
             _ if self.template.is_users || needs_loader || !cfg!(target_os = "linux") => &[],
             // Before glibc 2.34, static threads crash unless the whole library is there.
             Driver::Gcc | Driver::Clang => &[

@@ -11,6 +11,7 @@ use super::imports::{closure_of, read_text, strict_closure, without_comments};
 use super::languages::Family;
 use super::{BuildFailure, Language, Languages, Source, java};
 use crate::error::{Error, IoContext, Result};
+use crate::sys::RealPath;
 use crate::text::{list, show_path};
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
@@ -32,7 +33,7 @@ pub(super) struct Contents {
 
 impl Contents {
     pub fn of(source: &Source) -> Result<Self, BuildFailure> {
-        let folder = source.path.canonicalize().or_cannot("read", &source.path)?;
+        let folder = source.path.real_path().or_cannot("read", &source.path)?;
         let (language, all) = (&*source.language, files_under(&folder)?);
         let mut sources: Vec<PathBuf> = all.iter().filter(|f| language.owns(f)).cloned().collect();
         let entry = match &source.entry {
@@ -121,7 +122,7 @@ pub fn is_one_program(folder: &Path, languages: &Languages) -> bool {
 }
 
 fn has_one_start(folder: &Path, languages: &Languages) -> Option<bool> {
-    let folder = &folder.canonicalize().ok()?;
+    let folder = &folder.real_path().ok()?;
     let language = &*language_of_folder(folder, languages).ok()?;
     let (family, files) = (language.row.family, files_under(folder).ok()?);
     let (sources, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|f| language.owns(f));
@@ -227,7 +228,7 @@ fn given_entry(
 ) -> Option<PathBuf> {
     let file = folder.join(given);
     let real = (file.parent().zip(file.file_name()))
-        .and_then(|(above, name)| Some(above.canonicalize().ok()?.join(name)));
+        .and_then(|(above, name)| Some(above.real_path().ok()?.join(name)));
     if let Some(real) = real.filter(|real| real.is_file() && real.starts_with(folder)) {
         return Some(real);
     }

@@ -13,6 +13,7 @@ use regex_lite::Regex;
 use super::Source;
 use super::java;
 use super::languages::Family;
+use crate::sys::RealPath;
 use crate::text::decode;
 
 const MOST_FILES: usize = 2000;
@@ -256,7 +257,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// An absolute path needs no staging: the compiler finds it, and reports that it read it.
 fn relative_to(file: &Path, name: &str) -> Option<PathBuf> {
-    (!name.starts_with('/')).then(|| folder(file).join(name))
+    (!Path::new(name).has_root()).then(|| folder(file).join(name))
 }
 
 /// A file that cannot be read imports nothing; staging reports it.
@@ -284,7 +285,7 @@ pub(super) fn folder(file: &Path) -> &Path {
 
 /// Resolves links in the folder, so that `..` leads where it does for a compiler.
 fn real_folder(file: &Path) -> PathBuf {
-    match (folder(file).canonicalize(), file.file_name()) {
+    match (folder(file).real_path(), file.file_name()) {
         (Ok(folder), Some(name)) => folder.join(name),
         _ => file.to_owned(),
     }

@@ -103,7 +103,7 @@ const BOOST: JudgeFeature = JudgeFeature {
     sign: " boost/",
     probe: Some("-includeboost/version.hpp"),
     is_conclusive: true,
-    remedy: "install it (apt install libboost-dev)",
+    remedy: "install it (on Debian, apt install libboost-dev)",
 };
 
 const CRATES: JudgeFeature = JudgeFeature {

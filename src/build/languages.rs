@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::checks::{C_CHECKS, CPP_CHECKS, Checks, RUST_CHECKS};
+use super::install;
 use super::judges::{Judge, Preset, UNCHANGED};
 use super::template::Template;
 use crate::limits::Limits;
@@ -107,7 +108,7 @@ const PYTHON: Row = Row {
     env: &[("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")],
     out_of_memory: Some("MemoryError"),
     dialect: Some(Dialect::Python),
-    install: "Python 3 (apt install python3)",
+    install: install::PYTHON,
     ..EXECUTABLE
 };
 
@@ -126,7 +127,7 @@ const JAVA: Row = Row {
     env: &[("LC_ALL", "C.UTF-8")],
     out_of_memory: Some("java.lang.OutOfMemoryError"),
     dialect: Some(Dialect::Jvm),
-    install: "a JDK (apt install default-jdk)",
+    install: install::JDK,
     ..EXECUTABLE
 };
 
@@ -141,7 +142,7 @@ static ROWS: [Row; 9] = [
         lists_sources: true,
         checks: Some(&C_CHECKS),
         dialect: Some(Dialect::Sanitizer),
-        install: "a C compiler (apt install gcc)",
+        install: install::C,
         ..EXECUTABLE
     },
     Row {
@@ -156,7 +157,7 @@ static ROWS: [Row; 9] = [
         out_of_memory: Some("std::bad_alloc"),
         checks: Some(&CPP_CHECKS),
         dialect: Some(Dialect::Sanitizer),
-        install: "a C++ compiler (apt install g++)",
+        install: install::CPP,
         ..EXECUTABLE
     },
     Row {
@@ -179,7 +180,7 @@ static ROWS: [Row; 9] = [
         extensions: &["pypy"],
         compile: "pypy3 -S -m py_compile {source}",
         run: "pypy3 {source}",
-        install: "PyPy (apt install pypy3)",
+        install: install::PYPY,
         ..PYTHON
     },
     JAVA,
@@ -202,7 +203,7 @@ static ROWS: [Row; 9] = [
         family: Family::Node,
         out_of_memory: Some("JavaScript heap out of memory|Array buffer allocation failed"),
         dialect: Some(Dialect::Node),
-        install: "Node.js (apt install nodejs)",
+        install: install::NODE,
         ..EXECUTABLE
     },
     Row {
@@ -219,7 +220,7 @@ static ROWS: [Row; 9] = [
         env: &[("GOTOOLCHAIN", "local")],
         out_of_memory: Some("runtime: out of memory"),
         dialect: Some(Dialect::Go),
-        install: "Go (apt install golang-go)",
+        install: install::GO,
         ..EXECUTABLE
     },
 ];
@@ -520,7 +521,10 @@ impl Languages {
 
 /// The permission alone is not enough: on a Windows or FAT drive every file has it.
 fn is_program(path: &Path) -> bool {
-    const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    const MAGIC: &[&[u8]] = match cfg!(windows) {
+        true => &[b"MZ"],
+        false => &[b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"],
+    };
     let mut start = [0; 4];
     is_executable_file(path)
         && (File::open(path).and_then(|mut file| file.read_exact(&mut start))).is_ok()

@@ -23,6 +23,7 @@ mod header_search;
 mod headers;
 mod imports;
 mod include;
+mod install;
 mod java;
 mod judges;
 mod languages;

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::stage::Stage;
+use crate::sys::{RealPath, root_of};
 use crate::text::{decode, show_path};
 
 /// One of the files that a program was built from.
@@ -25,12 +26,13 @@ impl OwnFile {
 
     pub(super) fn named<'a>(files: &'a [Self], name: &Path) -> Option<&'a Self> {
         let name = name.strip_prefix(".").unwrap_or(name);
-        let real = name.canonicalize().ok();
-        let is_same = |file: &&Self| real.is_some() && file.original.canonicalize().ok() == real;
+        let real = name.real_path().ok();
+        let is_same = |file: &&Self| real.is_some() && file.original.real_path().ok() == real;
         // The JVM gives a bare name, and Cargo a path from the workspace or within its own copy.
         let is_alike = |file: &&Self| match name.is_relative() {
             true => file.staged.ends_with(name) || file.original.ends_with(name),
-            false => (file.original.strip_prefix("/")).is_ok_and(|whole| name.ends_with(whole)),
+            false => (file.original.strip_prefix(root_of(&file.original)))
+                .is_ok_and(|whole| name.ends_with(whole)),
         };
         (files.iter().find(is_same)).or_else(|| files.iter().find(is_alike))
     }

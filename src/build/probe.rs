@@ -14,7 +14,7 @@ use super::toolchain::Tool;
 use crate::error::{Error, IoContext};
 use crate::sys;
 
-const PRODUCT: &str = "empty";
+const PRODUCT: &str = if cfg!(windows) { "empty.exe" } else { "empty" };
 
 /// What `-march=native` means on this machine. Other machines may share the cache.
 pub(super) static PROCESSOR: LazyLock<Option<String>> = LazyLock::new(sys::processor);
@@ -43,7 +43,8 @@ impl Prober<'_> {
             if is_for_this_processor(wanted) && PROCESSOR.is_none() {
                 continue;
             }
-            let flag = self.first_accepted(word)?;
+            let choices = with_older_standard(word);
+            let flag = self.first_accepted(&choices)?;
             if flag.is_empty() {
                 continue;
             }
@@ -131,6 +132,15 @@ impl Prober<'_> {
         let mut command = vec![OsString::from(&self.tool.path), source.into()];
         command.extend([flag, "-o", PRODUCT].map(OsString::from));
         run_tool(command, folder, &[], self.cancelled).map(drop)
+    }
+}
+
+/// The g++ that many Windows users have is version 6, which knows nothing after these.
+fn with_older_standard(word: &str) -> String {
+    match word.strip_prefix("-std=").filter(|_| cfg!(windows)) {
+        Some(standard) if standard.contains("++") => format!("{word}|-std=gnu++1z"),
+        Some(_) => format!("{word}|-std=gnu11"),
+        None => word.to_owned(),
     }
 }
 

@@ -17,15 +17,23 @@ use super::stage::Stage;
 use super::template::{Template, Values};
 use super::working_files::WorkingFiles;
 use super::{Dialect, Source, runtime_files};
+use crate::error::{IoContext, Result};
 use crate::limits::Limits;
 use crate::results::Mode;
 use crate::results::named_files::NamedFiles;
 use crate::sync::lock;
-use crate::sys::View;
+use crate::sys::{View, set_stack_size, with_slashes};
 use crate::text::show_path;
 use crate::units::{GB, KB, MB};
 
+const BINARY: &str = if cfg!(windows) {
+    "program.exe"
+} else {
+    "program"
+};
 const NODES_OWN_STACK_KB: u64 = 984;
+/// The header of `node.exe` fixes it.
+const NODES_STACK_ON_WINDOWS: u64 = 8 * MB;
 
 /// How to start a program as a worker.
 #[derive(Debug)]
@@ -45,7 +53,7 @@ pub(super) struct Layout {
     pub products: PathBuf,
     pub values: Values,
     /// Staged paths with the user's own, most specific first.
-    originals: [(String, String); 3],
+    originals: Vec<(String, String)>,
     own_files: Vec<OwnFile>,
 }
 
@@ -74,25 +82,29 @@ impl Layout {
             .filter(|(name, _)| name.extension() == entry.extension())
             .map(|(name, _)| tree.join(name).into());
         let origin = show_path(&stage.origin);
+        let up_and_in = Path::new("..").join("src").join(stage.entry());
+        let mut originals = vec![
+            (entry.display().to_string(), own.clone()),
+            (with_slashes(&entry), own.clone()),
+            // Go names a file by the way from the folder that it compiles in.
+            (format!("{}:", up_and_in.display()), own + ":"),
+            (
+                tree.display().to_string(),
+                origin.trim_end_matches('/').into(),
+            ),
+        ];
+        originals.dedup();
         Self {
             values: vec![
                 ("sources", or_units(sources.collect())),
                 ("source", or_units(vec![(&entry).into()])),
-                ("binary", vec![products.join("program").into()]),
+                ("binary", vec![products.join(BINARY).into()]),
                 ("tree", vec![(&tree).into()]),
                 ("dir", vec![(&products).into()]),
                 ("root", vec![(&source.language.root).into()]),
                 ("class", vec![(&stage.main_class).into()]),
             ],
-            originals: [
-                (entry.display().to_string(), own.clone()),
-                // Go names a file by the way from the folder that it compiles in.
-                (format!("../src/{}:", stage.entry().display()), own + ":"),
-                (
-                    tree.display().to_string(),
-                    origin.trim_end_matches('/').into(),
-                ),
-            ],
+            originals,
             own_files: OwnFile::all(stage, &tree),
             tree,
             products,
@@ -104,7 +116,13 @@ impl Layout {
     }
 
     pub fn binary(&self) -> PathBuf {
-        self.products.join("program")
+        self.products.join(BINARY)
+    }
+
+    /// Gives the binary, if there is one, as much stack as the system allows.
+    pub fn give_stack(&self) -> Result<()> {
+        let binary = Some(self.binary()).filter(|binary| binary.is_file());
+        binary.map_or(Ok(()), |it| set_stack_size(&it).or_cannot("write", &it))
     }
 
     pub fn with_users_paths(&self, message: &str) -> String {
@@ -191,10 +209,14 @@ impl Program {
 
     fn values(&self, limits: &Limits) -> Values {
         let heap = self.heap.size(limits.memory);
+        let most = match self.dialect {
+            Some(Dialect::Node) if cfg!(windows) => NODES_STACK_ON_WINDOWS,
+            _ => crate::sys::largest_stack(),
+        };
         // Under the real stack, so that an overflow is an exception and not a crash.
-        let stack = (limits.memory / 2).min(crate::sys::largest_stack() / 8 * 7);
+        let stack = (limits.memory / 2).min(most / 8 * 7);
         // The JVM refuses to start with more than 1 GB.
-        let whole_stack = (limits.memory.min(GB)).min(crate::sys::largest_stack() / 8 * 7);
+        let whole_stack = (limits.memory.min(GB)).min(most / 8 * 7);
         let mut values = self.layout.values.clone();
         values.push(("heap_mb", vec![(heap / MB).max(8).to_string().into()]));
         values.push(("stack_kb", vec![(stack / KB).to_string().into()]));

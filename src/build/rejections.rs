@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{BuildFailure, Program, Source};
 use crate::sync::lock;
-use crate::sys::FileStamp;
+use crate::sys::file_stamp;
 
 /// Its clones share one memory.
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ impl Rejections {
         warnings: &mut Vec<String>,
         build: impl FnOnce(&mut Vec<String>) -> Result<Program, BuildFailure>,
     ) -> Result<Program, BuildFailure> {
-        let stamps = Vec::from_iter(source.files().iter().map(|file| FileStamp::of(file)));
+        let stamps = Vec::from_iter(source.files().iter().map(|file| file_stamp(file)));
         let key = blake3::hash(format!("{source:?} {online_judge} {stamps:?}").as_bytes());
         if let Some(known) = lock(&self.0).get(&key).cloned() {
             warnings.extend(known.warnings);

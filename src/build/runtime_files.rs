@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::sys::RealPath;
 use crate::sys::os_str;
 
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /proc /sys /snap /nix/store \
@@ -40,7 +41,7 @@ pub(super) fn needed_by(command: &[OsString]) -> Vec<PathBuf> {
     for tool in program.into_iter().chain(interpreter) {
         // A virtual environment's interpreter is a link to the real one, and needs both
         // installations.
-        for file in tool.canonicalize().into_iter().chain([tool]) {
+        for file in tool.real_path().into_iter().chain([tool]) {
             paths.extend(file.parent().map(installation));
             paths.push(file);
         }

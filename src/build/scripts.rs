@@ -11,6 +11,7 @@ use super::command::run_confined;
 use super::imports::folder;
 use super::{BuildFailure, runtime_files};
 use crate::error::{Error, IoContext, Result};
+use crate::sys::RealPath;
 use crate::sys::{self, View, make_executable};
 
 /// Replaces the staged `tree` with what `build` makes of it.
@@ -19,6 +20,10 @@ pub(super) fn build(
     env: &[(String, String)],
     cancelled: &dyn Fn() -> bool,
 ) -> Result<(), BuildFailure> {
+    if cfg!(windows) {
+        let why = "its `build` and `run` scripts need a Unix shell; use crosscheck in WSL";
+        return Err(BuildFailure::NoToolchain(why.to_owned()));
+    }
     if tree.join("build").is_file() {
         let tools = tree.with_file_name("tools");
         write_no_op_chmod(&tools)?;
@@ -49,7 +54,7 @@ fn write_no_op_chmod(tools: &Path) -> Result<()> {
 }
 
 fn keep(made: &Path, tree: &Path) -> Result<()> {
-    let made = made.canonicalize().or_cannot("read", made)?;
+    let made = made.real_path().or_cannot("read", made)?;
     fs::remove_dir_all(tree).or_cannot("remove", tree)?;
     for entry in WalkDir::new(&made) {
         let entry = entry.map_err(|fault| Error::io("read", &made, &fault.into()))?;

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::builder::Builder;
 use super::cache::{Entry, KeyHasher};
+use super::checks::is_mingw;
 use super::command::run_tool;
 use super::languages::Family;
 use super::program::{Program, Shim};
@@ -30,12 +31,14 @@ const C_COMPILER: &str = "gcc|clang|cc";
 /// Optimised code has smaller frames, so a Node worker gets a quarter of the requested stack.
 const WORKERS_STACK: &str = "--stack-size={quarter_stack_kb}";
 const OBJECT: &str = "crosscheck-worker.o";
+const ALL_MODES: &[Mode] = match cfg!(windows) {
+    true => &[Mode::Resident],
+    false => &[Mode::Resident, Mode::Fork],
+};
+const NOT_ON_WINDOWS: &str = "on Windows, only C, C++ and Python have workers";
 /// Marker files in a build's products. Each says that the native shim is linked in, and which modes
 /// it supports.
-const LINKED: [(&str, &[Mode]); 2] = [
-    ("can-reside", &[Mode::Resident, Mode::Fork]),
-    ("can-fork", &[Mode::Fork]),
-];
+const LINKED: [(&str, &[Mode]); 2] = [("can-reside", ALL_MODES), ("can-fork", &[Mode::Fork])];
 /// Rust shows uninitialised memory only through these. A resident run skips part of Rust's start,
 /// and so lacks the bytes that it leaves there.
 const UNINITIALISED_RUST: [&str; 3] = ["uninit", "set_len", "alloc("];
@@ -50,7 +53,9 @@ pub(super) struct Object {
 impl Object {
     pub fn link_arguments(&self) -> Vec<OsString> {
         let mut words = vec![OsString::from(self.entry.folder.join(OBJECT))];
-        if self.is_static {
+        if cfg!(windows) {
+            words.push("--wrap=main".into());
+        } else if self.is_static {
             words.extend(["--wrap=_exit", "--wrap=_Exit", "--wrap=__brk"].map(Into::into));
         }
         if self.driver != Driver::Rustc {
@@ -77,6 +82,10 @@ impl Object {
     }
 
     pub fn note_in(&self, products: &Path) -> Result<(), BuildFailure> {
+        // Windows has no fork. There such a build has the shim only for its checks.
+        if cfg!(windows) && !self.is_static {
+            return Ok(());
+        }
         let mark = products.join(LINKED[usize::from(!self.is_static)].0);
         Ok(fs::write(&mark, "").or_cannot("write", &mark)?)
     }
@@ -115,19 +124,19 @@ impl Builder<'_> {
         is_static: bool,
         language: &Language,
     ) -> Result<Option<Object>, BuildFailure> {
-        let mut flags = vec![
-            "-O2",
-            "-std=gnu11",
-            "-U_FORTIFY_SOURCE",
+        if cfg!(windows) && !is_mingw(driver) {
+            return Ok(None);
+        }
+        let mut flags = vec!["-O2", "-std=gnu11", "-U_FORTIFY_SOURCE", "-c", "-o", OBJECT];
+        if cfg!(windows) {
+            flags.push("windows_worker.c");
+            flags.extend(language.checks.map(|_| "-DCHECKED"));
+        } else {
             // Library calls are then resolved at start-up, so resolving them leaves no bytes on a
             // worker's stack that a fresh run lacks.
-            "-fno-plt",
-            "-c",
-            "worker.c",
-            "-o",
-            OBJECT,
-        ];
-        flags.push(if is_static { "-DRESIDENT" } else { "-fPIC" });
+            flags.extend(["-fno-plt", "worker.c"]);
+            flags.push(if is_static { "-DRESIDENT" } else { "-fPIC" });
+        }
         flags.extend((driver == Driver::Rustc).then_some("-DRUST"));
         flags.extend(language.observed.map(|_| "-DOBSERVED"));
         let built = (self.tool(C_COMPILER, language))
@@ -150,6 +159,10 @@ impl Builder<'_> {
         language: &Language,
     ) -> Result<(), BuildFailure> {
         let linked = (LINKED.iter()).find(|(mark, _)| program.layout.products.join(mark).exists());
+        if cfg!(windows) && !matches!(language.row.family, Family::C | Family::Python) {
+            program.shim = Some(Err(NOT_ON_WINDOWS));
+            return Ok(());
+        }
         let shim = match (linked, language.row.family) {
             (Some((_, modes)), _) if program.run.words[0] == "{binary}" => {
                 let (modes, why_slower) = if modes[0] != Mode::Resident {
@@ -162,6 +175,7 @@ impl Builder<'_> {
                 Ok(Some(Shim {
                     modes,
                     why_slower: (language.checks.and_then(|checks| checks.needs_loader))
+                        .filter(|_| modes[0] != Mode::Resident)
                         .or(why_slower),
                     run: program.run.clone(),
                     entry: None,
@@ -171,7 +185,7 @@ impl Builder<'_> {
                 Err(BuildFailure::Rejected(String::new()))
             }
             (_, Family::Python) if language.observed.is_some() => self.tracer(program),
-            (_, Family::Python) => self.script(program, PYTHON, "worker.py", LINKED[0].1),
+            (_, Family::Python) => self.script(program, PYTHON, "worker.py", ALL_MODES),
             (_, Family::Node) => self.node(program),
             _ => self.jvm(program, language),
         };

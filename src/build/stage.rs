@@ -9,7 +9,7 @@ use super::imports::{closure, folder};
 use super::languages::{Family, Row};
 use super::{BuildFailure, GraderFile, Source, java};
 use crate::error::{Error, IoContext, Result};
-use crate::sys::make_executable;
+use crate::sys::{RealPath, make_executable, root_of};
 use crate::text::{decode, has_bom, show_path};
 use crate::units::{MB, show_size};
 
@@ -35,7 +35,7 @@ impl Stage {
     ) -> Self {
         // The targets of links are listed too, so that a link to an answer file is noticed.
         let links = originals.iter().filter(|path| path.is_symlink());
-        originals.extend(Vec::from_iter(links.flat_map(|link| link.canonicalize())));
+        originals.extend(Vec::from_iter(links.flat_map(|link| link.real_path())));
         Self {
             origin,
             files,
@@ -51,7 +51,7 @@ impl Stage {
         let home = contents.as_ref().map_or(folder(&paths[0]), |c| &c.folder);
         let origin = match paths.iter().all(|path| path.starts_with(home)) {
             true => home.to_owned(),
-            false => PathBuf::from("/"),
+            false => root_of(home).to_owned(),
         };
         let origin = &*origin;
         let row = source.language.row;
@@ -59,7 +59,7 @@ impl Stage {
         check_size(&paths, source)?;
         for path in &paths {
             let bytes = fs::read(path).or_cannot("read", path)?;
-            let staged = path.strip_prefix(origin).unwrap_or(path).to_owned();
+            let staged = under(origin, path);
             files.push(
                 match contents.as_ref().is_some_and(|c| c.data.contains(path)) {
                     true => (staged, bytes),
@@ -71,6 +71,9 @@ impl Stage {
             files[0].1 = text.as_bytes().to_vec();
         }
         (files[0].1).extend(source.ending.iter().flat_map(|it| it.bytes()));
+        if cfg!(windows) && matches!(row.family, Family::Python | Family::Node) {
+            files[0].1 = with_stdin_by_number(&files[0].1);
+        }
         // They come last, so each is written over any file of the solution's that has its name.
         for GraderFile { name, path } in &source.grader {
             let bytes = fs::read(path).or_cannot("read", path)?;
@@ -80,7 +83,7 @@ impl Stage {
         }
         let mut stage = Self::of_files(origin.to_owned(), files, paths.clone());
         stage.units = (contents.iter().flat_map(|contents| &contents.units))
-            .map(|path| path.strip_prefix(origin).unwrap_or(path).to_owned())
+            .map(|path| under(origin, path))
             .collect();
         let has_several = contents.is_some_and(|contents| contents.has_several);
         match source.grader.is_empty() {
@@ -126,6 +129,11 @@ impl Stage {
             // Compilers do not know `.Cpp`.
             entry.set_extension(extension.to_ascii_lowercase());
         }
+        if cfg!(windows) && row.family == Family::C && !several && !entry.as_os_str().is_ascii() {
+            // g++ loses the letters that the system's code page lacks.
+            let extension = entry.extension().unwrap_or_default().to_owned();
+            *entry = entry.with_file_name("solution").with_extension(extension);
+        }
         if let Some(first) = self.units.first_mut() {
             first.clone_from(entry);
         }
@@ -153,6 +161,12 @@ impl Stage {
         }
         Ok(())
     }
+}
+
+/// Always relative, even for a file on another drive: a staged copy must not replace the original.
+fn under(origin: &Path, path: &Path) -> PathBuf {
+    let rest = (path.strip_prefix(origin)).or_else(|_| path.strip_prefix(root_of(path)));
+    rest.unwrap_or(path).to_owned()
 }
 
 pub(super) fn write_staged(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -193,6 +207,19 @@ fn in_compiler_encoding(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8
         Family::C | Family::Other if has_bom(&bytes) => Ok(decode(&bytes).into_owned().into()),
         _ => Ok(bytes),
     }
+}
+
+/// Windows has no `/dev/stdin`, but Python and Node open 0 in the same way. Columns stay as they are.
+fn with_stdin_by_number(source: &[u8]) -> Vec<u8> {
+    const NAMES: [&str; 3] = ["'/dev/stdin'", "\"/dev/stdin\"", "`/dev/stdin`"];
+    let mut changed = source.to_owned();
+    for name in NAMES {
+        for at in memchr::memmem::find_iter(source, name) {
+            changed[at..][..name.len()].fill(b' ');
+            changed[at] = b'0';
+        }
+    }
+    changed
 }
 
 fn declares_encoding(python: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::text::suggest;
+use crate::text::{split_command, suggest};
 
 const PLACEHOLDERS: [&str; 8] = [
     "source", "sources", "binary", "dir", "root", "class", "heap_mb", "stack_kb",
@@ -42,7 +42,7 @@ impl TryFrom<Written> for Template {
 
     fn try_from(written: Written) -> Result<Self, String> {
         let words = match written {
-            Written::Line(line) => shlex::split(&line).ok_or("a quote is not closed")?,
+            Written::Line(line) => split_command(&line).ok_or("a quote is not closed")?,
             Written::Words(words) => words,
         };
         if words.first().is_none_or(String::is_empty) {

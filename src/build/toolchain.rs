@@ -1,6 +1,7 @@
 //! Finds a compiler or an interpreter, looks through a version manager's shim, and learns its
 //! version. The answer is cached, so an unchanged run starts none of them.
 
+use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
@@ -12,7 +13,7 @@ use super::BuildFailure;
 use super::cache::{Cache, KeyHasher};
 use super::command::run_tool;
 use crate::error::{Error, IoContext};
-use crate::sys::{FileStamp, is_executable_file};
+use crate::sys::{file_stamp, is_executable_file};
 use crate::text::show_path;
 
 /// How to ask a family of tools about itself. Any other tool is identified by its file alone.
@@ -45,7 +46,7 @@ const QUESTIONS: [Questions; 8] = [
         driver: Driver::Other,
     },
     Questions {
-        names: &["python", "pypy"],
+        names: &["python", "py", "pypy"],
         version: "--version",
         home: Some((&["-c", "import sys; print(sys.executable)"], "")),
         driver: Driver::Interpreter,
@@ -132,21 +133,57 @@ pub(super) fn find(
     cache: &Cache,
     cancelled: &dyn Fn() -> bool,
 ) -> Result<Option<Tool>, BuildFailure> {
-    let found = names.split('|').map(|name| on_path(name, root));
-    let Some(matches) = found.into_iter().find(|matches| !matches.is_empty()) else {
-        return Ok(None);
+    for name in spellings(names) {
+        let matches = on_path(name, root);
+        for first in 0..matches.len() {
+            match identify(&matches[first..], root, cache, cancelled) {
+                // Windows has a `python` that only advertises the real one.
+                Err(BuildFailure::NoToolchain(_)) if is_from_the_store(&matches[first]) => {}
+                found => return found.map(Some),
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The names that `a|b` stands for on this system, the best first.
+pub(super) fn spellings(names: &str) -> impl Iterator<Item = &str> {
+    let on_windows = |name| match name {
+        "python3" if cfg!(windows) => "python|py|python3",
+        other => other,
     };
+    names
+        .split('|')
+        .flat_map(move |name| on_windows(name).split('|'))
+}
+
+fn is_from_the_store(path: &Path) -> bool {
+    (path.parent()).is_some_and(|folder| folder.ends_with("WindowsApps"))
+}
+
+/// Learns about the first of the files that have a tool's name.
+fn identify(
+    matches: &[PathBuf],
+    root: &Path,
+    cache: &Cache,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Tool, BuildFailure> {
     // Later matches count too: the first may be a wrapper, such as ccache, around one of them.
     let stamps: String = matches.iter().map(|path| stamp(path)).collect();
     let path = &matches[0];
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = if cfg!(windows) {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    let name = name.unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c));
     let Some(questions) = QUESTIONS.iter().find(|q| q.names.contains(&name)) else {
-        return Ok(Some(Tool {
+        return Ok(Tool {
             path: path.clone(),
             driver: Driver::Other,
             identity: stamps,
-        }));
+        });
     };
     let here = std::env::current_dir().unwrap_or_else(|_| root.to_owned());
     let is_shim = is_shim(path, questions.driver);
@@ -171,7 +208,7 @@ pub(super) fn find(
         Error::new(format!("{} is damaged", show_path(&file))).help("run `crosscheck clean`")
     })?;
     tool.identity += &stamp(&tool.path);
-    Ok(Some(tool))
+    Ok(tool)
 }
 
 fn question(
@@ -199,6 +236,13 @@ fn question(
         real = (ask(arguments)?.lines())
             .map(|line| line.trim().trim_start_matches("java.home = "))
             .map(|home| Path::new(home).join(rest).components().collect::<PathBuf>())
+            .map(|real| {
+                if cfg!(windows) {
+                    real.with_extension(EXE_EXTENSION)
+                } else {
+                    real
+                }
+            })
             .find(|real| real.is_absolute() && is_executable_file(real));
     }
     Ok(Tool {
@@ -218,9 +262,12 @@ fn is_shim(path: &Path, driver: Driver) -> bool {
     _ = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
     path.parent()
         .is_some_and(|folder| folder.ends_with("shims"))
-        || (["rustup", "volta-shim"].iter())
-            .any(|m| identity(&path.with_file_name(m)) == identity(path))
+        || (["rustup", "volta-shim"].iter()).any(|m| {
+            identity(&path.with_file_name(m).with_extension(EXE_EXTENSION)) == identity(path)
+        })
         || (driver == Driver::Interpreter && start == *b"#!")
+        || path.ends_with("py.exe")
+        || is_from_the_store(path)
 }
 
 fn add_manager_state(key: &mut KeyHasher, shim: &Path, here: &Path) {
@@ -241,7 +288,7 @@ fn add_manager_state(key: &mut KeyHasher, shim: &Path, here: &Path) {
 }
 
 fn on_path(name: &str, root: &Path) -> Vec<PathBuf> {
-    let found = match name.contains('/') {
+    let found = match name.contains(std::path::is_separator) {
         true => which::which_all(root.join(name.trim_start_matches("{root}/"))),
         false => which::which_all(PathBuf::from(name)),
     };
@@ -252,6 +299,6 @@ fn on_path(name: &str, root: &Path) -> Vec<PathBuf> {
 
 fn stamp(path: &Path) -> String {
     let facts =
-        FileStamp::of(path).map(|file| (file.number, file.len, file.modified.0, file.modified.1));
+        file_stamp(path).map(|file| (file.number, file.len, file.modified.0, file.modified.1));
     format!("{path:?} {facts:?}\n")
 }

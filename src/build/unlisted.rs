@@ -16,6 +16,7 @@ use super::languages::{Dialect, Family, Language};
 use super::stage::Stage;
 use super::template::Template;
 use super::toolchain::Driver;
+use crate::sys::RealPath;
 
 const MOST_ENTRIES: usize = 50_000;
 const MOST_HEADERS: usize = 3000;
@@ -152,8 +153,7 @@ fn files_in(top: &Path, depth: usize, cache: &Path) -> impl Iterator<Item = Path
     let may_matter = move |entry: &DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let is_cache = || {
-            entry.file_type().is_dir()
-                && entry.path().canonicalize().ok() == cache.canonicalize().ok()
+            entry.file_type().is_dir() && entry.path().real_path().ok() == cache.real_path().ok()
         };
         (entry.depth() == 0 || !is_hidden) && !is_cache()
     };

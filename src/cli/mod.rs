@@ -88,7 +88,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let words = with_command_first(std::env::args_os().collect());
+    let mut words = with_command_first(std::env::args_os().collect());
+    if cfg!(windows) {
+        words = with_files_for_wildcards(words);
+    }
     let status = match Cli::try_parse_from(&words) {
         Ok(cli) => execute(cli.command),
         Err(fault) if fault.use_stderr() => {
@@ -131,18 +134,6 @@ fn execute(command: Command) -> Status {
 /// Makes `run` the default, and lets shared flags stand before a command's name.
 fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     let cli = Cli::command();
-    let flags = || cli.get_subcommands().flat_map(clap::Command::get_arguments);
-    let takes_value = |word: &str| {
-        flags()
-            .filter(|flag| flag.get_action().takes_values())
-            .any(|flag| {
-                flag.get_long()
-                    .is_some_and(|long| word == format!("--{long}"))
-                    || flag
-                        .get_short()
-                        .is_some_and(|short| word == format!("-{short}"))
-            })
-    };
     let mut at = 1;
     while let Some(word) = words.get(at).and_then(|word| word.to_str()) {
         if at == 1 && ["-h", "--help", "-V", "--version", "help"].contains(&word) {
@@ -153,10 +144,33 @@ fn with_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
         } else if !word.starts_with('-') || word == "--" {
             break;
         }
-        at += 1 + usize::from(takes_value(word));
+        at += 1 + usize::from(takes_value(&cli, word));
     }
     words.insert(words.len().min(1), "run".into());
     words
+}
+
+fn takes_value(cli: &clap::Command, word: &str) -> bool {
+    let flags = cli.get_subcommands().flat_map(clap::Command::get_arguments);
+    (flags.filter(|flag| flag.get_action().takes_values())).any(|flag| {
+        (flag.get_long()).is_some_and(|long| word == format!("--{long}"))
+            || (flag.get_short()).is_some_and(|short| word == format!("-{short}"))
+    })
+}
+
+/// The shells of Windows leave `*.cpp` to the program. A flag's value, as in `-s *.py`, stays.
+fn with_files_for_wildcards(words: Vec<OsString>) -> Vec<OsString> {
+    let is_pattern = |word: &&str| word.contains(['*', '?']) && !word.starts_with('-');
+    let files = |at: usize| {
+        let pattern = words[at].to_str().filter(is_pattern)?;
+        if takes_value(&Cli::command(), words[at.checked_sub(1)?].to_str()?) {
+            return None;
+        }
+        let files = Vec::from_iter(glob::glob(pattern).ok()?.flatten().map(OsString::from));
+        (!files.is_empty()).then_some(files)
+    };
+    let expanded = |at: usize| files(at).unwrap_or_else(|| vec![words[at].clone()]);
+    (0..words.len()).flat_map(expanded).collect()
 }
 
 /// Before there were the commands `try` and `harden`, either word alone could name a problem.

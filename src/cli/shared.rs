@@ -218,7 +218,6 @@ pub fn until_interrupted(
     reporter: &Reporter,
     job: impl FnOnce(&(dyn Fn(Event) + Sync), &(dyn Fn() -> bool + Sync)) -> Result<Status>,
 ) -> Result<Status> {
-    sys::allow_many_files();
     let flag = sys::interrupt_flag().map_err(Error::machine)?;
     // With nowhere to print, `watch` and `listen` would otherwise go on for ever.
     let interrupted = || flag.load(Ordering::Relaxed) || crate::report::has_stdout_failed();

@@ -8,11 +8,13 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
+use super::line_ends::plain_blob;
 use crate::blob::Blob;
 use crate::build::{FileUse, Program};
 use crate::results::named_files::{answers, could_be_input, is_private, within_folder};
 use crate::sync::lock;
 use crate::sys;
+use crate::sys::RealPath;
 
 /// A source with none of these opens no file, and need not be tried.
 const SIGNS: [&str; 9] = [
@@ -136,8 +138,7 @@ pub(super) fn answer_in(folder: &Path, program: &Program) -> io::Result<Option<B
             .into_iter()
             .flatten()
             .flatten();
-        let names =
-            listed.filter_map(|entry| Some(beside.join(entry.file_name()).to_str()?.to_owned()));
+        let names = listed.map(|entry| sys::with_slashes(&beside.join(entry.file_name())));
         if let Some(name) = names
             .filter(|name| !opened.contains(name) && answers(&input, name))
             .min()
@@ -166,14 +167,14 @@ pub(super) fn give(folder: &Path, name: &str, contents: &Blob) -> io::Result<()>
 pub(super) fn take(folder: &Path, name: &str) -> io::Result<Option<Blob>> {
     let path = folder.join(name);
     if !path
-        .canonicalize()
+        .real_path()
         .is_ok_and(|real| real.starts_with(folder) && real.is_file())
     {
         return Ok(None);
     }
     sys::open_without_blocking(&path)
         .ok()
-        .map(|file| Blob::from_file(&Arc::new(file)))
+        .map(|file| Blob::from_file(&Arc::new(file)).and_then(plain_blob))
         .transpose()
 }
 
@@ -182,8 +183,8 @@ pub(super) fn take_all(folder: &Path, inner: &str) -> io::Result<Vec<(String, Bl
     let entries = WalkDir::new(folder.join(inner)).into_iter().flatten();
     let mut files = Vec::new();
     for entry in entries.take(MOST_TAKEN) {
-        if let Some(name) = (entry.path().strip_prefix(folder).ok()).and_then(Path::to_str) {
-            files.extend(take(folder, name)?.map(|text| (name.to_owned(), text)));
+        if let Ok(name) = entry.path().strip_prefix(folder).map(sys::with_slashes) {
+            files.extend(take(folder, &name)?.map(|text| (name, text)));
         }
     }
     Ok(files)

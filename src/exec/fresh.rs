@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::{self, Probe};
+use super::line_ends;
 use super::task::{Outcome, Task};
 use crate::blob::Blob;
 use crate::sys::{self, Bounds, Ending, Exit, Launch, Launcher, Setup, View};
@@ -138,14 +139,14 @@ impl Fresh {
         let folder =
             (task.wanted_folder).map(|name| files::take_all(self.launcher.scratch(), name));
         let folder = folder.transpose()?.unwrap_or_default();
-        let stdout = self.take_stdout()?;
+        let stdout = line_ends::of_program(task.program, self.take_stdout()?)?;
         let stderr = task.program.with_users_paths(&self.take_stderr()?);
         let ending = exit.clone().map(|exit| exit.ending);
         let exit = exit.as_ref().ok();
         Ok(Outcome {
             heap_exhausted: (task.program)
                 .ran_out_of_memory(&stderr, ending != Ok(Ending::Code(0))),
-            has_finding: matches!(ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
+            has_finding: ending.as_ref().is_ok_and(|ending| ending.is_crash())
                 && task.program.found_fault(&stderr),
             ending,
             cpu: exit.map_or(Duration::ZERO, |exit| exit.cpu),
@@ -179,6 +180,6 @@ impl Fresh {
         }
         let tail = all.slice(all.len().saturating_sub(STDERR_TAIL), STDERR_TAIL as usize)?;
         self.stderr.set_len(0)?;
-        Ok(lossless(&tail))
+        Ok(lossless(&line_ends::plain(&tail)))
     }
 }

@@ -1,14 +1,14 @@
 //! Runs a program for a person who watches: its output is passed on as it comes, and so are typed lines.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use super::files;
 use super::fresh::{Fresh, STDERR_TAIL};
+use super::line_ends;
 use super::task::{Outcome, Task};
 use crate::results::Stream;
-use crate::sys::{self, Bounds, Ending, Interest};
+use crate::sys::{self, Bounds, Ending, Incoming, Interest, Outgoing};
 
 const POLL: Duration = Duration::from_millis(10);
 /// The program may wait for a person, who types or pages through its output.
@@ -35,7 +35,7 @@ pub trait Console {
 
 /// The way from the keyboard to the program.
 struct Typing {
-    pipe: File,
+    pipe: Outgoing,
     held: Vec<u8>,
     has_ended: bool,
 }
@@ -55,7 +55,7 @@ pub(super) fn run(
     let (mut stderr, mut printed, mut buffer) = (Vec::new(), 0, vec![0; 64 << 10]);
     let mut exit = None;
     while exit.is_none() || !outputs.is_empty() {
-        let mut interests = vec![exit.is_none().then(|| Interest::read(&fresh.launcher))];
+        let mut interests = vec![exit.is_none().then(|| fresh.launcher.end())];
         interests.extend(outputs.iter().map(|(_, pipe)| Some(Interest::read(pipe))));
         let ready = sys::wait_for(&interests, POLL)?;
         let mut is_ready = ready[1..].iter();
@@ -66,7 +66,7 @@ pub(super) fn run(
             }
             // A terminal that has closed gives an error, and a pipe gives nothing.
             let read = pipe.read(&mut buffer).unwrap_or(0);
-            console.show(*stream, &buffer[..read]);
+            console.show(*stream, &line_ends::plain(&buffer[..read]));
             printed += read as u64;
             if *stream != Stream::Stdout {
                 stderr.extend(&buffer[..read]);
@@ -93,7 +93,7 @@ pub(super) fn run(
 }
 
 /// Where each of the program's outputs can be read.
-type Outputs = Vec<(Stream, File)>;
+type Outputs = Vec<(Stream, Incoming)>;
 
 /// Gives the pipes that it prints to, and the one that it reads from if that is no file.
 fn begin(
@@ -102,25 +102,24 @@ fn begin(
     bounds: Bounds,
     console: &dyn Console,
 ) -> io::Result<(Outputs, Option<Typing>)> {
-    let input = console.is_typing().then(sys::pipe).transpose()?;
+    let input = console.is_typing().then(sys::pipe_to_program).transpose()?;
     // Through one terminal, the lines of the two streams keep their order.
     let outputs = match console.is_terminal() {
         true => vec![(Stream::Both, sys::terminal_pipe()?)],
         false => vec![
-            (Stream::Stderr, sys::pipe()?),
-            (Stream::Stdout, sys::pipe()?),
+            (Stream::Stderr, sys::pipe_from_program()?),
+            (Stream::Stdout, sys::pipe_from_program()?),
         ],
     };
     let [stderr, stdout] = [outputs.first(), outputs.last()].map(|it| it.map(|it| &it.1.1));
     fresh.give_input_files(task)?;
-    let pipes = [input.as_ref().map(|it| &it.0), stdout, stderr];
+    let pipes = [input.as_ref().map(|it| &it.1), stdout, stderr];
     fresh.begin(task, bounds, task.program.view.as_ref(), pipes)?;
-    let typing = input.map(|(_, pipe)| Typing {
+    let typing = input.map(|(pipe, _)| Typing {
         pipe,
         held: Vec::new(),
         has_ended: false,
     });
-    (typing.iter()).try_for_each(|it| sys::never_block(&it.pipe))?;
     let readers = outputs
         .into_iter()
         .map(|(stream, (pipe, _))| (stream, pipe));

@@ -39,8 +39,12 @@ impl Machine {
         self.is_sandboxed && self.protections.files && self.protections.network
     }
 
-    /// Says what the sandbox should guard here and cannot.
-    pub fn sandbox_gaps(&self) -> Option<String> {
+    /// Says what should be measured or guarded here, and cannot be.
+    pub fn gaps(&self) -> Option<String> {
+        // Windows never has a sandbox, so a warning at each run would tell nothing new.
+        if cfg!(windows) {
+            return sys::missing_readings().map(str::to_owned);
+        }
         let has = &self.protections;
         let guards = [
             (has.files, "read and write your files"),
@@ -64,7 +68,7 @@ impl Machine {
         let start = || {
             let mut launcher = Launcher::start(&self.setup(Confinement::Sandbox))?;
             let launch = Launch {
-                command: ["/bin/sh", "-c", ":"].map(Into::into).into(),
+                command: sys::idle_command()?,
                 env: Vec::new(),
                 folder: None,
                 channels: Vec::new(),

@@ -6,6 +6,7 @@ mod dialogue;
 pub mod fake;
 mod files;
 mod fresh;
+mod line_ends;
 mod live;
 mod machine;
 mod observer;

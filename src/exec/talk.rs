@@ -4,15 +4,15 @@
 //! and neither sees the end of its input before the other is known to have ended, or to be waiting
 //! with its stdout closed. That makes the order of their endings certain.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
 use super::dialogue::Dialogue;
 use super::fresh::Fresh;
+use super::line_ends;
 use super::task::{OVERRUN, Outcome, Peer, Talk, Task, bounds};
 use crate::results::Speaker;
-use crate::sys::{self, Bounds, Ending, Exit, Interest, ProgramState};
+use crate::sys::{self, Bounds, Ending, Exit, Incoming, Interest, Outgoing, ProgramState};
 
 const POLL: Duration = Duration::from_millis(20);
 /// No more than a pipe holds, so that a solution which never reads blocks, as it would on a judge.
@@ -24,8 +24,8 @@ const WALLS_FOR_A_TALK: u32 = 4;
 struct Side<'a> {
     fresh: &'a mut Fresh,
     speaker: Speaker,
-    from: Option<File>,
-    to: Option<File>,
+    from: Option<Incoming>,
+    to: Option<Outgoing>,
     held: Vec<u8>,
     /// When it was last seen at work with its stdout closed.
     closed_at: Option<Instant>,
@@ -34,7 +34,7 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(fresh: &'a mut Fresh, speaker: Speaker, from: File, to: File) -> Self {
+    fn new(fresh: &'a mut Fresh, speaker: Speaker, from: Incoming, to: Outgoing) -> Self {
         Self {
             fresh,
             speaker,
@@ -58,7 +58,7 @@ impl<'a> Side<'a> {
             read = from.read(buffer).unwrap_or(0);
             self.from.take_if(|_| read == 0);
             dialogue.record(self.speaker, &buffer[..read]);
-            self.held.extend(&buffer[..read]);
+            self.held.extend(&*line_ends::plain(&buffer[..read]));
             self.said += read as u64;
         }
         if !self.held.is_empty() {
@@ -132,7 +132,7 @@ impl<'a> Side<'a> {
         [
             (self.from.as_ref().filter(|_| self.held.is_empty())).map(Interest::read),
             (self.to.as_ref().filter(|_| !self.held.is_empty())).map(Interest::write),
-            (!self.has_ended()).then(|| Interest::read(&self.fresh.launcher)),
+            (!self.has_ended()).then(|| self.fresh.launcher.end()),
         ]
     }
 
@@ -236,9 +236,8 @@ fn with_talk(own: Outcome, talk: Talk) -> Outcome {
 }
 
 /// Gives the pipe to its stdin, and the one from its stdout.
-fn begin(fresh: &mut Fresh, task: &Task, bounds: Bounds) -> io::Result<(File, File)> {
-    let ((stdin, to), (from, stdout)) = (sys::pipe()?, sys::pipe()?);
-    sys::never_block(&to)?;
+fn begin(fresh: &mut Fresh, task: &Task, bounds: Bounds) -> io::Result<(Outgoing, Incoming)> {
+    let ((to, stdin), (from, stdout)) = (sys::pipe_to_program()?, sys::pipe_from_program()?);
     fresh.begin(
         task,
         bounds,

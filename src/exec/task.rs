@@ -108,7 +108,7 @@ impl Outcome {
     }
 
     pub(super) fn is_crash(&self) -> bool {
-        matches!(self.ending, Ok(Ending::Code(1..) | Ending::Signal(_)))
+        self.ending.as_ref().is_ok_and(|ending| ending.is_crash())
             && !self.heap_exhausted
             && !self.has_finding
     }

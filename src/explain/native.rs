@@ -17,11 +17,12 @@ static FRAME: LazyLock<Regex> =
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:(?<file>.+?):(?<line>\d+):(?<column>\d+)|.*?): runtime error: (?<cause>.+)")
 });
-/// As glibc words it, and as a Mac does.
-static ASSERTS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+/// As glibc words it, as a Mac does, and as Windows does.
+static ASSERTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"^[^:]*: (?<file>.+?):(?<line>\d+): .*Assertion `(?<claim>.*)' failed",
         r"^Assertion failed: \((?<claim>.*)\), function .*, file (?<file>.+), line (?<line>\d+)",
+        r"^Assertion failed: (?<claim>.*), file (?<file>.+), line (?<line>\d+)",
     ]
     .map(pattern)
 });
@@ -33,7 +34,7 @@ static MISUSE: LazyLock<Regex> =
 static LIBRARY_ASSERT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:Assertion '(.+)' failed|assertion .* failed: (.+))"));
 static FAULT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^ERROR: AddressSanitizer: ([\w-]+)(?:.*?address 0x([0-9a-f]+))?"));
+    LazyLock::new(|| pattern(r"^ERROR: \w+: ([\w-]+)(?:.*?address 0x([0-9a-f]+))?"));
 static ACCESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(READ|WRITE) of size (\d+)"));
 static NEIGHBOUR: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -106,7 +107,9 @@ fn container_in(type_name: &str) -> &str {
 }
 
 fn from_memory(stderr: &str, depth: usize) -> Option<String> {
-    let report = from(stderr, "ERROR: AddressSanitizer: ")?;
+    // With MinGW, the native shim reports in the same form.
+    let report =
+        from(stderr, "ERROR: AddressSanitizer: ").or(from(stderr, "ERROR: crosscheck: "))?;
     let fault = FAULT.captures(report)?;
     let address = (fault.get(2)).and_then(|hex| u64::from_str_radix(hex.as_str(), 16).ok());
     let deed = match ACCESS.captures(report) {

@@ -57,6 +57,7 @@ pub fn examine(session: &Session, languages: &Languages) -> Checkup {
         })),
         sandbox_error,
         memory: sys::MEMORY_WATCH.to_owned(),
+        missing_readings: sys::missing_readings().map(str::to_owned),
         cgroup: session.machine.has_cgroup(),
         largest_stack: Some(sys::largest_stack()).filter(|&size| size < u64::MAX),
         observer_obstacle: sys::observer_obstacle().map(str::to_owned),

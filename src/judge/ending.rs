@@ -21,6 +21,7 @@ pub fn bad_ending(outcome: &Outcome, limits: &Limits) -> Option<Ruling> {
         Ok(ending) => *ending,
         Err(cause) => {
             let advice = match cause.contains("Permission denied") {
+                _ if cfg!(windows) => "check PATH, and whether an antivirus blocks it".to_owned(),
                 true => format!("if the sandbox hides what it runs on, {LET_READ}"),
                 false => "if it is a script, check its #! line".to_owned(),
             };
@@ -128,7 +129,7 @@ fn stack_cap(outcome: &Outcome, limits: &Limits) -> Option<String> {
         "Maximum call stack size exceeded",
     ];
     let may_be_full = matches!(outcome.ending, Ok(Ending::Signal(it)) if is_memory_fault(it))
-        || OVERFLOWS.iter().any(|words| outcome.stderr.contains(words));
+        || (!cfg!(windows) && OVERFLOWS.iter().any(|words| outcome.stderr.contains(words)));
     (may_be_full && largest_stack() < limits.stack_size()).then(|| {
         let (cap, limit) = (show_size(largest_stack()), show_size(limits.stack_size()));
         format!("; this system caps the stack at {cap}, though the limit allows {limit}")

@@ -34,7 +34,7 @@ use vote::Vote;
 const ONLY_WHEN_CLEANED: &str = "matches once the answer is cleaned of no-break spaces or \
     invisible characters; if they are meant, set compare = \"exact\"";
 const WITHOUT_PYPY: &str =
-    "; Kattis runs Python on PyPy, which is often faster: install it (apt install pypy3)";
+    "; Kattis runs Python on PyPy, which is often faster: install it (https://pypy.org)";
 
 /// One solution's run on the case being judged.
 #[derive(Clone, Copy)]

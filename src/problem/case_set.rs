@@ -7,6 +7,7 @@ use super::loose::Part;
 use super::settings::Settings;
 use super::targets::Selection;
 use crate::error::{Error, IoContext, Result};
+use crate::sys::RealPath;
 use crate::text::show_path;
 
 pub(super) struct CaseSet {
@@ -29,9 +30,7 @@ impl CaseSet {
     ) -> Result<Self> {
         let location = &selection.location;
         let given = given.map(existing).transpose()?;
-        if let Some(given) =
-            given.filter(|g| location.cases.canonicalize().ok().as_ref() != Some(g))
-        {
+        if let Some(given) = given.filter(|g| location.cases.real_path().ok().as_ref() != Some(g)) {
             return Self::given(given, warnings);
         }
         let mut own = Self {
@@ -118,7 +117,7 @@ impl CaseSet {
 }
 
 fn existing(given: &Path) -> Result<PathBuf> {
-    let real = given.canonicalize().or_cannot("read cases from", given)?;
+    let real = given.real_path().or_cannot("read cases from", given)?;
     if real.is_dir() {
         std::fs::read_dir(given).or_cannot("read cases from", given)?;
     } else if !is_zip(given) {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Case, Problem, Solution};
 use crate::error::{Error, Result};
+use crate::sys::{RealPath, with_slashes};
 use crate::text::{list, suggest};
 
 /// Something with a name, and the file behind it.
@@ -32,11 +33,12 @@ impl<'a> From<&'a Case> for Candidate<'a> {
 
 /// The indices of the candidates that `pattern` matches. A full name matches only itself.
 pub(super) fn matching(pattern: &str, candidates: &[Candidate]) -> Vec<usize> {
+    let pattern = &*with_slashes(pattern.as_ref());
     if let Some(exact) = candidates.iter().position(|c| c.name == pattern) {
         return vec![exact];
     }
     let glob = glob::Pattern::new(pattern).ok();
-    let typed_file = Path::new(pattern).canonicalize().ok();
+    let typed_file = Path::new(pattern).real_path().ok();
     let is_picked = |candidate: &Candidate| {
         let extension = candidate.path.extension().unwrap_or_default();
         let ending = format!(".{}", extension.to_string_lossy());
@@ -58,7 +60,7 @@ pub(super) fn matching(pattern: &str, candidates: &[Candidate]) -> Vec<usize> {
         ];
         let fits = |name: &&str| *name == pattern || glob.as_ref().is_some_and(|g| g.matches(name));
         spellings.iter().any(fits)
-            || (typed_file.is_some() && candidate.path.canonicalize().ok() == typed_file)
+            || (typed_file.is_some() && candidate.path.real_path().ok() == typed_file)
     };
     (0..candidates.len())
         .filter(|&index| is_picked(&candidates[index]))

@@ -10,6 +10,7 @@ use super::workspace::{Location, SPEC_FILE};
 use crate::build::{Languages, Source};
 use crate::error::{Error, IoContext, Result};
 use crate::spec::{Narrowing, Spec, SpecError};
+use crate::sys::RealPath;
 use crate::text::{show_path, suggest};
 
 #[derive(Clone, Debug)]
@@ -124,7 +125,7 @@ impl Inputs {
 
 /// The program that a flag names, starting from the current folder.
 pub(super) fn flagged_program(role: Role, file: &Path, languages: &Languages) -> Result<Source> {
-    let found = file.canonicalize();
+    let found = file.real_path();
     solutions::own_source(
         &found.or_cannot(&format!("find the {role}"), file)?,
         languages,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use file_id::{FileId, get_file_id};
 
 use super::Problem;
+use crate::sys::RealPath;
 
 pub struct Secrets {
     /// Real paths of the folders that hold answers.
@@ -24,13 +25,13 @@ impl Secrets {
         for file in files {
             folders.extend(file.parent().map(Path::to_owned));
             if file.is_symlink() {
-                let real = file.canonicalize().ok();
+                let real = file.real_path().ok();
                 folders.extend(real.as_deref().and_then(Path::parent).map(Path::to_owned));
             }
             answers.extend(get_file_id(file).ok().map(|id| (id, file.to_owned())));
         }
         Self {
-            folders: folders.iter().flat_map(|f| f.canonicalize()).collect(),
+            folders: folders.iter().flat_map(|f| f.real_path()).collect(),
             answers,
         }
     }

@@ -15,6 +15,7 @@ use crate::build::{Judge, LanguageSettings, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::limits::Limits;
 use crate::results::named_files::within_folder;
+use crate::sys::RealPath;
 use crate::text::{decode, show_path, suggest};
 use crate::units::{MB, parse_size, parse_time};
 
@@ -210,7 +211,7 @@ impl Settings {
     fn with_paths_found(mut self, file: &Path, text: &str) -> Result<Self> {
         for written in &self.written_include {
             let path = resolved(written.get_ref(), file.parent().unwrap_or(file));
-            let found = path.canonicalize().ok().filter(|found| found.is_dir());
+            let found = path.real_path().ok().filter(|found| found.is_dir());
             self.include.push(found.ok_or_else(|| {
                 Error::new(format!("{} is not a folder", show_path(&path)))
                     .at(file, text, written.span())
@@ -219,7 +220,7 @@ impl Settings {
         }
         for written in &self.written_grader {
             let path = resolved(written, file.parent().unwrap_or(file));
-            let found = path.canonicalize().ok().filter(|found| found.is_file());
+            let found = path.real_path().ok().filter(|found| found.is_file());
             self.grader.push(found.ok_or_else(|| {
                 Error::new(format!("the grader's file {} is missing", show_path(&path)))
                     .help("add it, or correct `grader` in the settings")
@@ -277,7 +278,7 @@ impl Settings {
     pub(super) fn readable(&self, root: &Path) -> Result<Vec<PathBuf>> {
         let find = |written: &Spanned<PathBuf>| {
             let path = resolved(written.get_ref(), root);
-            let found = path.canonicalize().or_cannot("find", &path);
+            let found = path.real_path().or_cannot("find", &path);
             found.map_err(|error| error.help(format!("correct `readable` in {WORKSPACE_FILE}")))
         };
         self.readable.iter().map(find).collect()

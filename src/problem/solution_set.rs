@@ -12,6 +12,7 @@ use super::{Expectation, Solution, solutions, unjudged};
 use crate::build::{Languages, Source};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::sys::RealPath;
 use crate::text::{list, show_path, suggest};
 
 pub(super) struct SolutionSet {
@@ -33,10 +34,10 @@ impl SolutionSet {
         let location = &selection.location;
         let tools: Vec<_> = tools
             .iter()
-            .filter_map(|t| t.path.canonicalize().ok())
+            .filter_map(|t| t.path.real_path().ok())
             .collect();
         let is_no_tool = |file: &PathBuf| {
-            !(file.canonicalize()).is_ok_and(|f| tools.iter().any(|tool| f.starts_with(tool)))
+            !(file.real_path()).is_ok_and(|f| tools.iter().any(|tool| f.starts_with(tool)))
         };
         let (mut own, mut unrunnable) = (Vec::new(), Vec::new());
         let is_chosen = |path: &Path| {
@@ -327,11 +328,11 @@ impl SolutionSet {
         if fits.is_empty() {
             let folders = location.home.iter().map(PathBuf::as_path);
             let file = (folders.chain([&*location.cases, ".".as_ref()]))
-                .filter_map(|folder| folder.join(name).canonicalize().ok())
+                .filter_map(|folder| folder.join(name).real_path().ok())
                 .find(|file| file.is_file());
             let unknown = refusal("is none of its solutions").help(suggest(name, &names(&all)));
             let file = file.ok_or(unknown.clone())?;
-            let is_file = |it: &&Solution| it.source.path.canonicalize().is_ok_and(|it| it == file);
+            let is_file = |it: &&Solution| it.source.path.real_path().is_ok_and(|it| it == file);
             fits.extend(all.iter().copied().find(is_file));
             if fits.is_empty() {
                 return self

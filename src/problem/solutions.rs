@@ -187,8 +187,13 @@ pub(super) fn among(
     warnings: &mut Vec<String>,
 ) -> Vec<Solution> {
     let mut solutions = Vec::new();
+    // Editors on Windows leave `a.exe` beside `a.cpp`, and it is soon out of date.
+    let sources = files
+        .iter()
+        .filter(|it| cfg!(windows) && languages.is_source(it));
+    let products = Vec::from_iter(sources.map(|source| source.with_extension("exe")));
 
-    for path in files {
+    for path in files.into_iter().filter(|it| !products.contains(it)) {
         let name = name_under(folder, &path);
         // A program called `a.out` or `x.exe` is still a program, but `x.bak` is a backup.
         let is_built = path.extension().is_some_and(|e| e == "out" || e == "exe");

@@ -10,6 +10,7 @@ use super::workspace_root::WorkspaceRoot;
 use super::{aliases, other_layouts, package};
 use crate::build::Languages;
 use crate::error::{Error, IoContext, Result};
+use crate::sys::RealPath;
 use crate::text::{list, show_path, suggest};
 
 /// One problem, and the part of it that was asked for.
@@ -542,7 +543,7 @@ impl<'a> Selector<'a> {
 
 /// Absolute, with links resolved where they would hide a workspace or a `..`.
 fn real_path(target: &Path) -> std::io::Result<PathBuf> {
-    let real = target.canonicalize()?;
+    let real = target.real_path()?;
     let typed = std::path::absolute(target)?;
     let is_in_workspace =
         |path: &Path| Workspace::around(path).is_some_and(|w| w.owner(path).is_some());
@@ -551,7 +552,7 @@ fn real_path(target: &Path) -> std::io::Result<PathBuf> {
         .any(|part| part == std::path::Component::ParentDir);
     Ok(match (typed.parent(), typed.file_name()) {
         _ if !climbs && is_in_workspace(&typed) => typed.components().collect(),
-        (Some(folder), Some(name)) if !real.is_dir() => folder.canonicalize()?.join(name),
+        (Some(folder), Some(name)) if !real.is_dir() => folder.real_path()?.join(name),
         _ => real,
     })
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result};
+use crate::sys::{RealPath, with_slashes};
 
 pub(super) fn is_hidden(name: &std::ffi::OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
@@ -33,10 +34,10 @@ pub(super) fn walk(
     folder: &Path,
     foreign: &[PathBuf],
 ) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    let real_top = folder.canonicalize().unwrap_or_default();
+    let real_top = folder.real_path().unwrap_or_default();
     let mut followed = BTreeSet::new();
     let mut leads_on = move |link: &Path| {
-        let Ok(target) = link.canonicalize() else {
+        let Ok(target) = link.real_path() else {
             return true;
         };
         // Folders that all link to each other have a factorial number of paths.
@@ -87,5 +88,5 @@ pub(super) fn files_under(folder: &Path, foreign: &[PathBuf]) -> Result<Vec<Path
 
 /// The path under `folder`, as a name.
 pub(super) fn name_under(folder: &Path, path: &Path) -> String {
-    (path.strip_prefix(folder).unwrap_or(path).to_string_lossy()).into_owned()
+    with_slashes(path.strip_prefix(folder).unwrap_or(path))
 }

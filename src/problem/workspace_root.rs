@@ -9,6 +9,7 @@ use super::solutions::is_verdict_folder;
 use super::walk::is_hidden;
 use super::workspace::{Location, Workspace, locations};
 use crate::error::{Error, IoContext, Result};
+use crate::sys::RealPath;
 use crate::text::{escape, show_path};
 
 /// Leaves room for an extension in any file system's 255 bytes.
@@ -33,7 +34,7 @@ impl WorkspaceRoot {
     /// For a workspace in `folder`, which need not exist yet.
     pub fn check_place(folder: &Path) -> Result<()> {
         let folder = std::path::absolute(folder).or_cannot("use", folder)?;
-        let existing = folder.ancestors().find_map(|it| it.canonicalize().ok());
+        let existing = folder.ancestors().find_map(|it| it.real_path().ok());
         let existing = existing.unwrap_or(folder);
         Self::refuse_package(&existing)?;
         let outer = Self {

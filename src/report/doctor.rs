@@ -52,6 +52,9 @@ pub fn checkup(page: &mut Page, checkup: &Checkup) {
 
     page.line(0, Line::new(BOLD, "memory limit"));
     page.sentence(2, entry("watch", true).then(PLAIN, &checkup.memory));
+    if let Some(warning) = &checkup.missing_readings {
+        page.sentence(2, entry("readings", false).then(PLAIN, warning));
+    }
     let cgroup = match checkup.cgroup {
         true => Line::new(PLAIN, "the kernel holds the limit too"),
         false => Line::new(

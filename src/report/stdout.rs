@@ -1,6 +1,5 @@
 //! The only way to stdout. It remembers a write that failed, so that the command can fail too.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -26,12 +25,12 @@ pub fn print_styled(text: &str) {
 
 pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     let _one_at_a_time = io::stdout().lock();
-    let write = |file: File| {
+    let write = |file: Box<dyn Write>| {
         let mut stdout = BufWriter::new(file);
         write(&mut stdout).and_then(|()| stdout.flush())
     };
     // If the reader has closed the pipe, as `head` does, the exit code stays the same.
-    if let Err(cause) = sys::stdout_file().and_then(write)
+    if let Err(cause) = sys::open_stdout().and_then(write)
         && cause.kind() != io::ErrorKind::BrokenPipe
         && !HAS_FAILED.swap(true, Relaxed)
     {

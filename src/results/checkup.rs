@@ -12,6 +12,9 @@ pub struct Checkup {
     pub sandbox_error: Option<String>,
     /// How the memory limit is watched.
     pub memory: String,
+    /// Says so, if the system does not report what a program used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_readings: Option<String>,
     pub cgroup: bool,
     /// The system's cap on a program's stack, in bytes, if it has one.
     pub largest_stack: Option<u64>,

@@ -44,7 +44,7 @@ impl Session<'_> {
         });
         let secrets = Secrets::of(problem);
         if !sources.is_empty() {
-            warnings.extend(lock(&self.sandbox_gaps).take());
+            warnings.extend(lock(&self.gaps).take());
         }
         let build = |(source, warnings): (&&Source, &mut Vec<String>)| {
             let built = match self.build_one(problem, source, &secrets, warnings) {

@@ -43,7 +43,7 @@ pub struct Session<'a> {
     pub machine: Arc<Machine>,
     pub builder: Builder<'a>,
     /// What the sandbox lacks here, until that has been said.
-    sandbox_gaps: Mutex<Option<String>>,
+    gaps: Mutex<Option<String>>,
     pub emit: &'a (dyn Fn(Event) + Sync),
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
     /// The size of the details of the problems that are done.
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
             emit,
             cancelled,
             detail_bytes: AtomicUsize::new(0),
-            sandbox_gaps: machine.sandbox_gaps().into(),
+            gaps: machine.gaps().into(),
             machine,
         })
     }

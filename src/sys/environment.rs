@@ -27,7 +27,7 @@ const WITHHELD: [&str; 11] = [
     "LANG LANGUAGE LC_* TZ",
     "FORCE_COLOR NO_COLOR CLICOLOR* COLORTERM GCC_COLORS TERM COLUMNS LINES",
     // Only crosscheck itself may set these.
-    "ONLINE_JUDGE CROSSCHECK_WORKER CROSSCHECK_MEMORY CROSSCHECK_OUTPUT_FILE",
+    "ONLINE_JUDGE CROSSCHECK_WORKER CROSSCHECK_MEMORY CROSSCHECK_OUTPUT_FILE CROSSCHECK_CHANNELS",
 ];
 
 /// The members of those families that only say where something is.
@@ -42,6 +42,8 @@ pub(super) static INHERITED_ENV: LazyLock<Vec<(OsString, OsString)>> = LazyLock:
 });
 
 fn is_withheld(name: &str) -> bool {
+    let in_capitals = cfg!(windows).then(|| name.to_uppercase());
+    let name = in_capitals.as_deref().unwrap_or(name);
     let fits = |pattern: &str| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
         (Some(end), _) => name.ends_with(end),
         (_, Some(start)) => name.starts_with(start),

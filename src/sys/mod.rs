@@ -1,64 +1,47 @@
 //! Every `unsafe` block and raw system call, behind safe functions. No code outside this folder
 //! names a type or a call that only one operating system has.
 //!
-//! Three kinds of process take part in a run:
-//! - the harness, which holds the cases and results, and talks to its launchers (`launcher`);
-//! - one launcher for each worker: this binary started again, which stays small, starts
-//!   programs, watches their limits, and cleans up if the harness dies (`supervisor`);
-//! - the program, in a process group of its own (`process`), and in the sandbox (`linux/`).
+//! `unix/` and `windows/` offer the same names. The files beside them are for both.
 
 #![allow(unsafe_code)]
 
-mod background;
 mod environment;
-mod files;
+mod launch;
 mod launcher;
-mod messages;
 mod monitor;
-mod pipes;
-mod process;
-mod processor;
+mod paths;
 mod scratch;
-mod signals;
-mod socket;
-mod supervisor;
-mod terminal;
 mod view;
 
-#[cfg_attr(
-    any(not(target_os = "linux"), feature = "portable"),
-    path = "portable.rs"
-)]
-#[cfg_attr(
-    all(target_os = "linux", not(feature = "portable")),
-    path = "linux/mod.rs"
-)]
-mod platform;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 
-pub use background::{background_job, start_in_background};
-pub use files::{
-    FileStamp, has_executable_bit, is_executable_file, link, link_to_descriptor, make_executable,
-    open_without_blocking, os_str, owner_may_execute, read_at, read_exact_at, stdout_file,
-    survive_file_size_limit, write_all_at,
-};
+pub use launch::{Bounds, Confinement, Denial, Ending, Exit, Launch, ProgramState, Setup};
 pub use launcher::{Launcher, SandboxFault};
-pub use messages::{Bounds, Confinement, Denial, Ending, Exit, Launch, ProgramState, Setup};
 pub use monitor::{MOST_PROCESSES, MOST_THREADS};
-pub use pipes::{Interest, is_readable_within, never_block, pipe, wait_for, write_within};
-pub use platform::{
-    Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, memory_file,
-    observer_obstacle, protections,
+pub use os::background::{background_job, start_in_background};
+pub use os::files::{
+    NULL_DEVICE, ascii_path, disk_is_full, file_stamp, has_executable_bit, is_executable_file,
+    link, link_to_descriptor, lock_of, make_executable, open_lock, open_without_blocking, os_str,
+    owner_may_execute, private_folder, read_at, read_exact_at, set_appending, write_all_at,
 };
-pub use processor::processor;
-pub use scratch::{MOST_FILES, private_folder};
-pub use signals::{describe_signal, interrupt_flag, is_memory_fault};
-pub use supervisor::{is_launcher, serve_as_launcher};
-pub use terminal::{Keyboard, terminal_pipe};
+pub use os::pipes::{
+    Incoming, Interest, Outgoing, is_readable_within, pipe_from_program, pipe_to_program, wait_for,
+    wait_for_clients,
+};
+pub use os::signals::{describe_signal, interrupt_flag, is_memory_fault, name_signal};
+pub use os::terminal::{Keyboard, open_stdout, terminal_pipe};
+pub use os::{
+    Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, idle_command, largest_stack,
+    memory_file, missing_readings, observer_obstacle, prepare, processor, protections,
+    serve_if_launcher, set_stack_size, tool_text,
+};
+pub use paths::{RealPath, root_of, with_slashes};
+pub use scratch::MOST_FILES;
 pub use view::View;
 
-use std::fs::File;
-
-use rustix::fs::{OFlags, fcntl_setfl};
+const BACKGROUND_ARGUMENT: &str = "--in-background";
 
 /// What the sandbox can guard on this machine.
 pub struct Protections {
@@ -71,38 +54,17 @@ pub struct Protections {
     pub means: String,
 }
 
-/// Whether the disk that holds `file` has no room left, which makes any output suspect.
-pub fn disk_is_full(file: &File) -> bool {
-    // A write can fail while a few blocks are still free.
-    const NEXT_TO_NOTHING: u64 = 64 << 10;
-    rustix::fs::fstatvfs(file).is_ok_and(|disk| {
-        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < NEXT_TO_NOTHING)
-            || (disk.f_files > 0 && disk.f_favail == 0)
-    })
+/// What shows that a file was written or replaced, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileStamp {
+    /// Its number on its disk. The disk's own number is left out, since a restart can change it.
+    pub number: u64,
+    pub len: u64,
+    /// Seconds and nanoseconds since 1970.
+    pub modified: (i64, i64),
+    /// The same for any change to the file. Unlike `modified`, no program can set it back.
+    pub changed: (i64, i64),
 }
 
-/// Sets whether every write to `file` lands at its end, even after it is emptied. A program that
-/// was given the file may have changed that.
-pub fn set_appending(file: &File, appends: bool) -> std::io::Result<()> {
-    let flags = if appends {
-        OFlags::APPEND
-    } else {
-        OFlags::empty()
-    };
-    Ok(fcntl_setfl(file, flags)?)
-}
-
-/// Lifts the soft limit on open files: a run holds a few for each worker and each build.
-pub fn allow_many_files() {
-    use rustix::process::{Resource, getrlimit, setrlimit};
-    let mut limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
-    limit.current = limit.current.map(|current| current.max(wanted));
-    _ = setrlimit(Resource::Nofile, limit);
-}
-
-/// The largest stack that this user may give a program. A Mac allows about 64 MB.
-pub fn largest_stack() -> u64 {
-    use rustix::process::{Resource, getrlimit};
-    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
-}
+/// A write can fail while a few blocks are still free.
+const NEXT_TO_NOTHING: u64 = 64 << 10;

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::time::Duration;
 
-use super::messages::{Bounds, Ending, Exit};
-use super::platform;
-use super::process::Process;
+use super::launch::{Bounds, Ending, Exit};
+use super::os::files::{read_at, write_all_at};
+use super::os::process::Process;
 use super::scratch::{self, Contents, MOST_FILES};
 
 pub const MOST_PROCESSES: u64 = 64;
@@ -20,12 +20,35 @@ const BUSY_WALL_FACTOR: u32 = 20;
 const STDERR_MOST: u64 = 4 << 20;
 const STDERR_KEPT: u64 = 64 << 10;
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub cpu: Duration,
+    /// Resident bytes of the largest process.
+    pub memory: u64,
+    /// Resident bytes of them all, with shared pages counted once. Zero if it was not needed.
+    pub joint_memory: u64,
+    pub processes: u64,
+    pub threads: u64,
+    /// The size of the files that they hold open, and that no folder lists.
+    pub nameless_bytes: u64,
+}
+
 pub(super) struct Monitor<'a> {
     bounds: &'a Bounds,
     streams: &'a [File; 3],
     scratch: &'a Path,
     /// Whether the program's processes and files are limited too.
     is_confined: bool,
+}
+
+impl Usage {
+    /// Keeps the highest memory so far. A sum counts only if two samples in a row reach it, because
+    /// a child that is just starting can show its parent's memory.
+    pub fn note_memory(&mut self, live: &Self) {
+        let joint = live.joint_memory.min(self.joint_memory);
+        self.joint_memory = live.joint_memory;
+        self.memory = self.memory.max(live.memory).max(joint);
+    }
 }
 
 impl<'a> Monitor<'a> {
@@ -75,7 +98,7 @@ impl<'a> Monitor<'a> {
     /// The wall clock is for programs that sleep or block, not for one that waits for a core.
     fn is_overdue(&self, process: &Process) -> bool {
         let (age, wall) = (process.age(), self.bounds.wall);
-        age > wall && (age > wall * BUSY_WALL_FACTOR || !platform::is_runnable(process.leader()))
+        age > wall && (age > wall * BUSY_WALL_FACTOR || !process.is_runnable())
     }
 
     /// Checks the files once more, so that the verdict does not depend on the time of the last
@@ -112,9 +135,9 @@ fn keep_only_the_tail(stderr: &File) -> io::Result<()> {
     let len = stderr.metadata()?.len();
     if len > STDERR_MOST {
         let mut tail = vec![0; STDERR_KEPT as usize];
-        let read = stderr.read_at(&mut tail, len - STDERR_KEPT)?;
+        let read = read_at(stderr, &mut tail, len - STDERR_KEPT)?;
         stderr.set_len(0)?;
-        stderr.write_all_at(&tail[..read], 0)?;
+        write_all_at(stderr, &tail[..read], 0)?;
     }
     Ok(())
 }

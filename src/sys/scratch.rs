@@ -2,24 +2,15 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
-use tempfile::TempDir;
 use walkdir::WalkDir;
+
+use super::os::files::{give_back_to_owner, may_hide_files, size_on_disk};
 
 pub const MOST_FILES: u64 = 1000;
 /// Its name inside a launcher's own folder.
 pub(super) const NAME: &str = "work";
-
-/// A new temporary folder, which the machine's other users cannot look into.
-pub fn private_folder() -> io::Result<TempDir> {
-    let mode = fs::Permissions::from_mode(0o700);
-    (tempfile::Builder::new()
-        .prefix("crosscheck-")
-        .permissions(mode))
-    .tempdir()
-}
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -50,26 +41,13 @@ pub(super) fn measure(folder: &Path) -> Contents {
     contents
 }
 
-/// The smaller of a file's length and its blocks. Holes in a sparse file take no room, and a file
-/// system's rounding must not change a verdict.
-pub(super) fn size_on_disk(file: &fs::Metadata) -> u64 {
-    file.len().min(file.blocks() * 512)
-}
-
-fn may_hide_files(path: &Path) -> bool {
-    match fs::symlink_metadata(path) {
-        Ok(folder) => folder.is_dir() && folder.mode() & 0o700 == 0o300,
-        Err(cause) => cause.kind() == io::ErrorKind::InvalidFilename,
-    }
-}
-
 /// Keeps the folder itself where it can: the sandbox knows it by its identity, not its name.
 pub(super) fn empty(folder: &Path) -> io::Result<()> {
     if !fs::symlink_metadata(folder).is_ok_and(|found| found.is_dir()) {
         remove(folder);
         return fs::create_dir(folder);
     }
-    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+    give_back_to_owner(folder)?;
     for entry in fs::read_dir(folder)? {
         remove(&entry?.path());
     }
@@ -83,7 +61,7 @@ pub(super) fn empty(folder: &Path) -> io::Result<()> {
 pub(super) fn remove(path: &Path) {
     fn unlock(folder: &Path) {
         if fs::symlink_metadata(folder).is_ok_and(|entry| entry.is_dir()) {
-            _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+            _ = give_back_to_owner(folder);
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 unlock(&entry.path());
             }

@@ -7,7 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 
+use crate::sys::RealPath;
+
 #[derive(Debug)]
+#[cfg_attr(windows, expect(dead_code, reason = "Windows has no sandbox"))]
 pub struct View {
     /// Lets a launcher keep its rules from one run to the next.
     pub(super) id: usize,
@@ -28,7 +31,7 @@ impl View {
     pub fn new(wanted: impl IntoIterator<Item = PathBuf>, hidden: &[PathBuf]) -> Self {
         static MADE: AtomicUsize = AtomicUsize::new(0);
         let (mut readable, mut listed) = (Vec::new(), Vec::new());
-        for path in wanted.into_iter().filter_map(|p| p.canonicalize().ok()) {
+        for path in wanted.into_iter().filter_map(|p| p.real_path().ok()) {
             if holds_any(&path, hidden) && !hidden.contains(&path) {
                 listed.push(path.clone());
             }

@@ -1,12 +1,16 @@
 //! Small helpers for text that people wrote or will read.
 
 mod decode;
+mod shell;
 mod wide;
 
 pub use decode::{Encoding, decode, has_bom};
+pub use shell::{shell_line, split_command};
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+
+use crate::sys::with_slashes;
 
 /// Makes any bytes safe for a terminal, on one line: controls and bad UTF-8 become escapes.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
@@ -53,10 +57,10 @@ pub fn show_path(path: &Path) -> String {
         let is_near = up == 0 || base.components().count() > 2;
         is_near.then(|| PathBuf::from("../".repeat(up)).join(rest))
     });
-    match shown.as_deref().unwrap_or(path).to_string_lossy() {
+    match with_slashes(shown.as_deref().unwrap_or(path)) {
         text if text.is_empty() => ".".to_owned(),
         text if text.len() > 1 => text.trim_end_matches('/').to_owned(),
-        text => text.into_owned(),
+        text => text,
     }
 }
 
@@ -129,21 +133,6 @@ pub fn near_miss<'a>(typed: &str, mut known: impl Iterator<Item = &'a str>) -> O
     known.find(|name| strsim::damerau_levenshtein(typed, name) == 1 && !is_series(name))
 }
 
-/// One line for a POSIX shell that gives back exactly these words.
-pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
-    let spelled = |c: char| match c.is_ascii() || is_invisible(c) {
-        true => c.to_string().as_bytes().escape_ascii().to_string(),
-        false => c.to_string(),
-    };
-    let quote = |word: &str| match shlex::try_quote(word) {
-        Ok(quoted) if escape(word) == word => quoted.into_owned(),
-        // Pasted control characters would act on the terminal, so they are spelled out.
-        _ => format!("$'{}'", word.chars().map(spelled).collect::<String>()),
-    };
-    let quoted: Vec<String> = words.iter().map(|word| quote(word.as_ref())).collect();
-    quoted.join(" ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,11 +151,6 @@ mod tests {
         #[test]
         fn escaped_text_holds_no_control(bytes: Vec<u8>) {
             prop_assert!(!escape(bytes).chars().any(char::is_control));
-        }
-
-        #[test]
-        fn a_shell_line_splits_back(words in prop::collection::vec("[ -~가-힣]{0,8}", 0..5)) {
-            prop_assert_eq!(shlex::split(&shell_line(&words)), Some(words));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The programs in `tests/habits/`, written in the habits that break reuse. Each prints the sum
 //! of its numbers, unless the first is 4242, and its first line names the mode that it must keep.
+//! That line also says where Windows differs: `windows: fresh`, or `windows: never` if it cannot run.
 
 use std::fs;
 use std::path::Path;
@@ -35,16 +36,23 @@ fn habits(language: &str) -> (Workspace, Vec<(String, String)>) {
             file.file_name().into_string().unwrap(),
             fs::read_to_string(file.path()).unwrap(),
         );
-        let mode = text
-            .lines()
-            .next()
-            .and_then(|line| line.split_once("mode: "));
-        modes.extend(mode.map(|(_, mode)| (name.clone(), mode.trim().to_owned())));
+        let mode = mode_in(text.lines().next().unwrap_or_default());
+        modes.extend(mode.map(|mode| (name.clone(), mode.to_owned())));
         w.write(Path::new("solutions").join(name), text);
     }
     modes.sort();
     assert!(!modes.is_empty());
     (w, modes)
+}
+
+fn mode_in(first_line: &str) -> Option<&str> {
+    let after = |label| first_line.split_once(label)?.1.split([',', '\r']).next();
+    match (after("mode: ")?, after("windows: ")) {
+        (mode, _) if !cfg!(windows) => Some(mode),
+        (_, Some("never")) => None,
+        ("fork", _) | (_, Some("fresh")) => Some("fresh"),
+        (mode, _) => Some(mode),
+    }
 }
 
 /// Stresses the programs together, up to the fault, which each must show. Gives its number.
@@ -107,9 +115,11 @@ fn check(language: &str) {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn c_cpp_and_rust() {
-    need!("cc", "c++", "rustc");
+#[cfg(any(target_os = "linux", windows))]
+fn native() {
+    need!("cc", "c++");
+    #[cfg(unix)]
+    need!("rustc");
     check("native");
 }
 
@@ -121,6 +131,7 @@ fn python() {
 
 /// PyPy may need other modes, but must lose no fault. Its forks are slow, so it starts late.
 #[test]
+#[cfg(unix)]
 #[ignore = "slow; .ci/platforms runs it"]
 fn pypy() {
     need!("cc", "pypy3");
@@ -130,6 +141,7 @@ fn pypy() {
 }
 
 #[test]
+#[cfg(unix)]
 #[ignore = "slow; .ci/platforms runs it"]
 fn java() {
     need!("cc", "javac");
@@ -137,6 +149,7 @@ fn java() {
 }
 
 #[test]
+#[cfg(unix)]
 #[ignore = "kotlinc is slow, and CI does not install it"]
 fn kotlin() {
     need!("cc", "kotlinc");
@@ -144,6 +157,7 @@ fn kotlin() {
 }
 
 #[test]
+#[cfg(unix)]
 #[ignore = "slow; .ci/platforms runs it"]
 fn node() {
     need!("cc", "node");

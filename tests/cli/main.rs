@@ -1,4 +1,7 @@
 //! Drives the real binary, with real toolchains, in temporary workspaces.
+//! Most of these tests use a shell. `tests/windows/` has those for Windows.
+
+#![cfg(unix)]
 
 mod add;
 mod alone;

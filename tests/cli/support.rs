@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -34,7 +33,7 @@ pub struct Workspace {
 impl Workspace {
     pub fn empty() -> Self {
         let outside = TempDir::new().unwrap();
-        let root = outside.path().canonicalize().unwrap().join("sum");
+        let root = dunce::canonicalize(outside.path()).unwrap().join("sum");
         fs::create_dir(&root).unwrap();
         let mut workspace = Self {
             outside,
@@ -126,7 +125,12 @@ impl Workspace {
 
     pub fn executable(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
         self.write(&name, contents);
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(
+            self.path(name),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
     }
 
     pub fn script(&self, name: impl AsRef<Path>, body: &str) {
@@ -297,6 +301,19 @@ pub fn have(probes: &[&str]) -> bool {
     false
 }
 
+/// The same, for programs on `PATH`. They have their names on Linux.
+pub fn are_installed(programs: &[&str]) -> bool {
+    let is_missing = |name: &&&str| match (cfg!(windows), **name) {
+        (true, "cc") => which::which("gcc").is_err(),
+        (true, "python3") => which::which("python").is_err(),
+        (_, name) => which::which(name).is_err(),
+    };
+    let missing = programs.iter().find(is_missing);
+    missing
+        .inspect(|name| skip(&format!("`{name}` is not installed")))
+        .is_none()
+}
+
 /// Says why the test does nothing. In CI, it fails.
 pub fn skip(reason: &str) {
     assert!(
@@ -311,7 +328,7 @@ pub fn skip(reason: &str) {
 /// Skips the test unless these programs are installed.
 macro_rules! need {
     ($($program:literal),+) => {
-        if !$crate::support::have(&[$(concat!("command -v ", $program)),+]) {
+        if !$crate::support::are_installed(&[$($program),+]) {
             return;
         }
     };

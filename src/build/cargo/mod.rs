@@ -6,6 +6,7 @@
 mod project;
 
 use std::collections::BTreeSet;
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -149,6 +150,7 @@ impl Builder<'_> {
                 .help("check `build.target` in its Cargo configuration")
             })?;
         fs::copy(&made, layout.binary()).or_cannot("copy", &made)?;
+        layout.give_stack()?;
         shim.map_or(Ok(()), |shim| shim.note_in(&layout.products))?;
         Ok(Vec::from_iter(variables_read(&target)))
     }
@@ -304,7 +306,7 @@ fn mirror(stage: &Stage, tree: &Path) -> Result<()> {
 fn products(target: &Path, binary: &str) -> Vec<PathBuf> {
     let below = fs::read_dir(target).into_iter().flatten().flatten();
     (below.map(|entry| entry.path()).chain([target.to_owned()]))
-        .map(|folder| folder.join("release").join(binary))
+        .map(|folder| folder.join("release").join(format!("{binary}{EXE_SUFFIX}")))
         .filter(|file| file.is_file())
         .collect()
 }

@@ -12,6 +12,7 @@ use crate::build::imports::{closure_of, folder, normalized};
 use crate::build::languages::Family;
 use crate::build::stage::{Stage, check_size};
 use crate::error::{Error, IoContext, Result};
+use crate::sys::{RealPath, root_of};
 use crate::text::{list, show_path};
 
 const MOST_PACKAGES: usize = 200;
@@ -34,7 +35,7 @@ pub(super) struct Project {
 
 impl Project {
     pub fn read(source: &Source) -> Result<Self> {
-        let home = source.path.canonicalize().or_cannot("read", &source.path)?;
+        let home = source.path.real_path().or_cannot("read", &source.path)?;
         let (packages, roots) = packages_of(&home)?;
         let manifest = read_manifest(&home)?;
         let mut binaries = binaries_of(&home, &manifest);
@@ -60,7 +61,7 @@ impl Project {
         paths.retain(|path| seen.insert(path.clone()));
         check_size(&paths, source)?;
 
-        let staged = |path: &Path| path.strip_prefix("/").unwrap_or(path).to_owned();
+        let staged = |path: &Path| path.strip_prefix(root_of(path)).unwrap_or(path).to_owned();
         let mut files = Vec::new();
         for path in &paths {
             let members = roots.get(folder(path)).filter(|_| path.ends_with(MANIFEST));
@@ -77,8 +78,8 @@ impl Project {
         files.extend(unused.into_iter().map(|file| (staged(file), Vec::new())));
         Ok(Self {
             root: workspace_of(&home).map_or_else(|| home.clone(), |(root, _)| root),
+            stage: Stage::of_files(root_of(&home).to_owned(), files, paths),
             folder: home,
-            stage: Stage::of_files("/".into(), files, paths),
             binary,
             dependencies: format!("{:?}", manifest.get("dependencies")),
             other_binaries: binaries.into_keys().collect(),

@@ -2,15 +2,16 @@
 //! the protocol. It runs the user's code, so nothing that it writes is trusted to be well formed.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
 use super::Item;
 use crate::blob::Blob;
-use crate::exec::files;
+use crate::build::Program;
 use crate::exec::task::Task;
+use crate::exec::{files, line_ends};
 use crate::results::Mode;
-use crate::sys::{self, Bounds, Launch, Launcher, Setup};
+use crate::sys::{self, Bounds, Incoming, Interest, Launch, Launcher, Outgoing, Setup};
 
 /// The descriptors of the requests, the messages and the journal, as a shim knows them.
 const CHANNELS: [i32; 3] = [197, 198, 199];
@@ -44,8 +45,8 @@ pub(in crate::exec) enum Close {
 pub(super) struct Worker {
     /// The program can see something that is drawn once for each process, such as addresses.
     pub is_random: bool,
-    requests: File,
-    messages: File,
+    requests: Outgoing,
+    messages: Incoming,
     journal: File,
     heard: Vec<u8>,
     buffer: Vec<u8>,
@@ -60,9 +61,9 @@ impl Worker {
         let mut launcher = Launcher::start(setup)?;
         let mut file = || sys::memory_file(|| launcher.nameless_file());
         let (stdin, stdout, journal, output_file) = (file()?, file()?, file()?, file()?);
-        let stderr = File::options().write(true).open("/dev/null")?;
-        let ((their_requests, requests), (messages, their_messages)) = (sys::pipe()?, sys::pipe()?);
-        sys::never_block(&requests)?;
+        let stderr = File::options().write(true).open(sys::NULL_DEVICE)?;
+        let (requests, their_requests) = sys::pipe_to_program()?;
+        let (messages, their_messages) = sys::pipe_from_program()?;
         let (program, limits) = (task.program, task.limits);
         let mut command = program.worker_command(limits);
         command.extend(task.arguments.iter().map(Into::into));
@@ -125,18 +126,23 @@ impl Worker {
     /// Runs the first of the items, and as many more as it can. None may take longer than `patience`.
     pub fn serve(
         &mut self,
+        program: &Program,
         items: &[Item],
         patience: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<(Vec<Run>, Close)> {
         self.journal.set_len(0)?;
         let sent = self.encode(items)?;
-        let close = match sys::write_within(&self.requests, &self.buffer, patience) {
+        let close = match self.send(patience) {
             Ok(()) => self.hear(patience, cancelled)?,
             // Its last words may say why it has gone.
             Err(_) => self.hear(Duration::ZERO, cancelled)?,
         };
-        let runs = self.read_journal(sent)?;
+        let mut runs = self.read_journal(sent)?;
+        for run in &mut runs {
+            let plain = (run.stdout.take()).map(|it| line_ends::of_program(program, it));
+            run.stdout = plain.transpose()?;
+        }
         let is_idle = runs.is_empty() && matches!(close, Close::Done | Close::Retired);
         Ok((runs, if is_idle { Close::Died } else { close }))
     }
@@ -162,6 +168,21 @@ impl Worker {
         let header = [request.len() as u32 - 4, count as u32].map(u32::to_le_bytes);
         request[..8].copy_from_slice(header.as_flattened());
         Ok(count)
+    }
+
+    /// Gives up if the pipe stays full for that long.
+    fn send(&mut self, patience: Duration) -> io::Result<()> {
+        let (mut rest, mut since) = (&self.buffer[..], Instant::now());
+        while !rest.is_empty() {
+            match self.requests.write(rest) {
+                Ok(written) => (rest, since) = (&rest[written..], Instant::now()),
+                Err(it) if it.kind() == io::ErrorKind::WouldBlock && since.elapsed() < patience => {
+                    sys::wait_for(&[Some(Interest::write(&self.requests))], patience)?;
+                }
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(())
     }
 
     /// Waits for the next message, for as long as the journal keeps growing.

@@ -67,9 +67,10 @@ impl Workers {
         };
         let started = Instant::now();
         let items = &items[..items.len().min(calibrated.runs_left)];
-        let (runs, close) = calibrated
-            .worker
-            .serve(items, calibrated.patience, cancelled)?;
+        let (runs, close) =
+            calibrated
+                .worker
+                .serve(&of.program, items, calibrated.patience, cancelled)?;
         let time = started.elapsed();
         calibrated.life_left = calibrated.life_left.saturating_sub(time);
         calibrated.runs_left -= runs.len();
@@ -101,12 +102,20 @@ impl Calibrated {
             arguments: &fresh_run.arguments,
             input: &fresh_run.input,
         }));
-        let mut worker = Worker::start(setup, &of.task(items.first().unwrap_or(first)), mode)?;
+        let mut worker = match Worker::start(setup, &of.task(items.first().unwrap_or(first)), mode)
+        {
+            // Windows cannot make a name lead to a worker's stream.
+            Err(cause) if cause.kind() == io::ErrorKind::Unsupported => {
+                return Ok(Err(Close::Down("it uses named files".to_owned())));
+            }
+            started => started?,
+        };
         let mut close = worker.hear(LONGEST_START, cancelled)?;
         let mut done = 0;
         while close == Close::Done && done < items.len() {
             let runs;
-            (runs, close) = worker.serve(&items[done..], of.limits.wall(), cancelled)?;
+            (runs, close) =
+                worker.serve(&of.program, &items[done..], of.limits.wall(), cancelled)?;
             for run in runs {
                 let fresh_run = order[done];
                 match run.stdout {

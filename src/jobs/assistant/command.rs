@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, IsCancelled, Result, stop_if};
-use crate::sys::{Bounds, Ending, Launch, Launcher, Setup, set_appending};
-use crate::text::{decode, shorten};
+use crate::sys::{Bounds, Ending, Launch, Launcher, Setup, name_signal, set_appending};
+use crate::text::{decode, shorten, split_command};
 use crate::units::{GB, KB, MB, show_limit, show_size};
 
 const LONGEST_ANSWER: u64 = 256 * KB;
@@ -36,7 +36,7 @@ impl Assistant {
 
     /// The files that the command names are looked for in `folder`.
     pub fn new(line: &str, folder: &Path, time: Duration) -> Result<Self> {
-        let words = shlex::split(line).filter(|it| it.first().is_some_and(|it| !it.is_empty()));
+        let words = split_command(line).filter(|it| it.first().is_some_and(|it| !it.is_empty()));
         let words = words.ok_or_else(|| {
             Error::new("the assistant's command is empty, or a quote in it is not closed")
                 .help("give a command that reads a prompt on stdin, and prints the answer")
@@ -100,7 +100,7 @@ impl Assistant {
             Ok(Ending::Code(0)) => Reply::Text(text(Blob::from_file(&stdout)?)?),
             Ok(Ending::Code(code)) => Reply::Broken(format!("exited with code {code}{complaint}")),
             Ok(Ending::Signal(signal)) => {
-                Reply::Broken(format!("was killed by signal {signal}{complaint}"))
+                Reply::Broken(format!("was killed by {}{complaint}", name_signal(signal)))
             }
             Ok(_) => Reply::Broken(format!(
                 "gave no answer in {}; --assistant-time gives it longer",

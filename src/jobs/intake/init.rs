@@ -9,6 +9,7 @@ use crate::blob::save_file;
 use crate::error::{IoContext, Result};
 use crate::problem::{WORKSPACE_FILE, WorkspaceRoot};
 use crate::results::Founding;
+use crate::sys::RealPath;
 use crate::text::{shell_line, show_path};
 
 const SETTINGS: &str = r#"# Defaults for every problem. cases/PROBLEM/problem.toml overrides them.
@@ -46,7 +47,7 @@ const EXAMPLES: &[Example] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
 pub fn init(folder: &Path, with_examples: bool) -> Result<Founding> {
     WorkspaceRoot::check_place(folder)?;
     fs::create_dir_all(folder).or_cannot("create", folder)?;
-    let root = folder.canonicalize().or_cannot("use", folder)?;
+    let root = folder.real_path().or_cannot("use", folder)?;
     let home = WorkspaceRoot { root };
     if with_examples {
         home.check_room()?;

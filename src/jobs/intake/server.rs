@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::request::{Refusal, json_in};
 use crate::error::{Error, Result};
-use crate::sys::{Interest, wait_for};
+use crate::sys::wait_for_clients;
 use crate::text::list;
 
 /// Past these, the oldest is dropped. The extension itself gives up after half a second.
@@ -69,12 +69,8 @@ impl Server {
 
     /// Waits a moment for news, and handles at most one request.
     pub fn turn(&mut self, handle: &mut Handler) -> io::Result<()> {
-        let sockets = (self.listeners.iter().map(Interest::read)).chain(
-            self.clients
-                .iter()
-                .map(|client| Interest::read(&client.stream)),
-        );
-        wait_for(&Vec::from_iter(sockets.map(Some)), LONGEST_WAIT)?;
+        let streams = self.clients.iter().map(|client| &client.stream);
+        wait_for_clients(&self.listeners, streams, LONGEST_WAIT)?;
         let mut has_handled = false;
         self.clients.retain_mut(|client| {
             has_handled

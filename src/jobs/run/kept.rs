@@ -11,7 +11,7 @@ use crate::build::Note;
 use crate::problem::{Fingerprint, Problem};
 use crate::results::{RunProblem, Verdict};
 use crate::session::Session;
-use crate::sys::FileStamp;
+use crate::sys::file_stamp;
 
 /// What lies here changes only with the compiler, whose version is checked.
 const SYSTEM: [&str; 2] = ["/usr/include", "/usr/lib"];
@@ -31,7 +31,7 @@ struct Record<R> {
 }
 
 fn stamp_of(file: &std::path::Path) -> String {
-    format!("{:?}", FileStamp::of(file))
+    format!("{:?}", file_stamp(file))
 }
 
 impl Kept {

@@ -8,7 +8,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use crate::build::Source;
 use crate::jobs::run::History;
 use crate::problem::{Case, Problem, Solution};
-use crate::sys::FileStamp;
+use crate::sys::RealPath;
+use crate::sys::{FileStamp, file_stamp};
 use crate::text::show_path;
 
 /// One thing that verdicts depend on.
@@ -21,15 +22,12 @@ pub(super) struct Dependency {
 impl Dependency {
     pub fn new(settings: impl Debug, files: impl IntoIterator<Item = PathBuf>) -> Self {
         let stamped = |path: PathBuf| {
-            let stamp = FileStamp::of(&path);
+            let stamp = file_stamp(&path);
             (path, stamp)
         };
         // An edit through a link shows only in the folder of its target.
         let with_target = |path: PathBuf| {
-            let target = path
-                .is_symlink()
-                .then(|| path.canonicalize().ok())
-                .flatten();
+            let target = path.is_symlink().then(|| path.real_path().ok()).flatten();
             target.into_iter().chain([path])
         };
         Self {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::naming::name_of;
 use super::{Case, Content, clean, read_file};
 use crate::error::{Error, Result};
+use crate::sys::RealPath;
 use crate::text::{list, show_path};
 
 #[derive(Deserialize)]
@@ -94,10 +95,10 @@ fn saved_in(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
 
 /// A source that has moved has a file for each place it has been in.
 fn choose<'a>(source: &Path, files: &'a [PathBuf]) -> Result<(&'a Path, Saved)> {
-    let real = source.canonicalize().ok();
+    let real = source.real_path().ok();
     for file in files {
         let saved = parse(file)?;
-        if files.len() == 1 || saved.src_path.canonicalize().ok() == real {
+        if files.len() == 1 || saved.src_path.real_path().ok() == real {
             return Ok((file, saved));
         }
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::naming::{self, Role, folder_role, is_near_miss, is_number, name_of};
 use crate::error::{Error, Result};
+use crate::sys::with_slashes;
 use crate::text::show_path;
 
 /// Each `usize` is an index into the paths that were given.
@@ -130,7 +131,7 @@ fn case_file(
     let (folder, name) = (path.parent()?, name_of(path));
     let parsed = naming::read(&name);
     let is_at_top = is_shared && folder == "";
-    let named = |title: &str| folder.join(title).to_string_lossy().into_owned();
+    let named = |title: &str| with_slashes(&folder.join(title));
     let Some((side, shared_folder)) = role_folders.of(folder) else {
         let parsed = parsed?;
         return Some(CaseFile {

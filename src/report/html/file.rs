@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::blob::Unnamed;
 use crate::error::{Error, IoContext, Result};
+use crate::sys::{RealPath, with_slashes};
 use crate::text::show_path;
 
 /// How `page.html` starts, in every version.
@@ -18,12 +19,12 @@ pub struct HtmlFile {
 impl HtmlFile {
     /// Writing `first` proves that the file can be written, and leaves no old verdict in it.
     pub fn claim(path: &Path, first: &str) -> Result<Self> {
-        if path == "-" || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        if path == "-" || with_slashes(path).ends_with('/') {
             let message = format!("--html needs the name of a file, not {}", path.display());
             return Err(Error::new(message).help("try --html report.html"));
         }
         // A link to a page stays a link.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = path.real_path().unwrap_or_else(|_| path.to_owned());
         let file = Self { path };
         let earlier = file.earlier_page()?;
         // The old page is removed first, since the disk may have no room for the new one.

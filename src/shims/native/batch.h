@@ -2,19 +2,13 @@
 
 #pragma once
 
-#include <errno.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/uio.h>
-#include <time.h>
-#include <unistd.h>
+#ifdef _WIN32
+#include "windows_io.h"
+#else
+#include "unix_io.h"
+#endif
 
-enum { OUTPUT_FILE = 196, REQUESTS = 197, MESSAGES = 198, JOURNAL = 199 };
 enum { LARGEST_REQUEST = 8 << 20, LARGEST_OUTPUT = 4 << 20, LONGEST_ARGUMENT = 63 };
-enum { MARGIN = 16 << 20 };
 
 struct batches {
     char **last_argument;
@@ -23,7 +17,7 @@ struct batches {
     // Where the next input is, how many are left, and how much the journal holds.
     const char *cursor;
     uint32_t waiting;
-    off_t journal_size;
+    uint64_t journal_size;
     uint32_t input_size;
     char argument[LONGEST_ARGUMENT + 1];
     char request[LARGEST_REQUEST];
@@ -40,39 +34,18 @@ struct batches {
 // The state lies apart from the program's own memory, which resident runs put back.
 APART static struct batches *batches;
 
-static void say(const char *first, const char *second) {
-    struct iovec parts[] = {
-        {(void *)first, strlen(first)}, {(void *)second, strlen(second)}, {"\n", 1}};
-    if (writev(MESSAGES, parts, 3) < 0) {
-        abort();
-    }
-}
-
-static _Noreturn void leave(void) {
-#ifdef RESIDENT
-    _Noreturn void __real__exit(int status);
-    __real__exit(0);
-#else
-    _exit(0);
-#endif
-}
-
 static _Noreturn void step_down(const char *reason) {
     say("down ", reason);
     leave();
 }
 
-// Shared memory never merges with a mapping of the program's.
 static void *own_memory(size_t size) {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    if (memory == MAP_FAILED) {
+    void *memory = new_memory(size);
+    if (!memory) {
         step_down("there is no memory for a worker");
     }
     return memory;
 }
-
-// The solution's large blocks are mapped below the worker's. Running off their end must crash.
-static void leave_margin(void) { mprotect(own_memory(MARGIN), MARGIN, PROT_NONE); }
 
 static void prepare_batches(int argc, char **argv) {
     batches = own_memory(sizeof *batches);
@@ -84,13 +57,10 @@ static void prepare_batches(int argc, char **argv) {
 }
 
 static void receive(void *into, size_t size) {
-    struct iovec rest = {into, size};
-    while (rest.iov_len > 0) {
-        ssize_t got = readv(REQUESTS, &rest, 1);
-        if (got <= 0) {
+    for (size_t done = 0, got; done < size; done += got) {
+        if (!(got = read_request((char *)into + done, size - done))) {
             leave();
         }
-        rest = (struct iovec){(char *)rest.iov_base + got, rest.iov_len - (size_t)got};
     }
 }
 
@@ -101,14 +71,8 @@ static uint32_t take_number(void) {
     return number;
 }
 
-static uint64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 // Puts the next input in the file behind `stdin_copy`, waiting for a batch if need be.
-static void begin_run(int stdin_copy) {
+static void begin_run(open_file stdin_copy) {
     if (batches->waiting == 0 || batches->journal_size > LARGEST_OUTPUT) {
         // Its addresses are random, and stay the same for as long as it lives.
         say(batches->cursor ? "done" : "ready random", "");
@@ -134,8 +98,7 @@ static void begin_run(int stdin_copy) {
         batches->cursor += size;
     }
     size = take_number();
-    if (pwrite(stdin_copy, batches->cursor, size, 0) != (ssize_t)size ||
-        (size < batches->input_size && ftruncate(stdin_copy, size) != 0)) {
+    if (!write_input(stdin_copy, batches->cursor, size, size < batches->input_size)) {
         leave();
     }
     batches->input_size = size;
@@ -143,23 +106,13 @@ static void begin_run(int stdin_copy) {
     batches->started_ns = now_ns();
 }
 
-static int is_past_memory_mark(const struct rusage *usage) {
-#ifdef __APPLE__
-    return (uint64_t)usage->ru_maxrss > batches->memory_mark;
-#else
-    return (uint64_t)usage->ru_maxrss * 1024 > batches->memory_mark;
-#endif
-}
-
 // A run that is not clean goes to a fresh process.
 static void record_run(int is_clean, const void *output, size_t size) {
     is_clean = is_clean && size <= LARGEST_OUTPUT;
     uint32_t micros = (uint32_t)((now_ns() - batches->started_ns) / 1000);
     uint32_t header[] = {!is_clean, micros, is_clean ? (uint32_t)size : 0};
-    struct iovec parts[] = {{header, sizeof header}, {(void *)output, header[2]}};
-    ssize_t whole = (ssize_t)(sizeof header + header[2]);
-    if (pwritev(JOURNAL, parts, 2, batches->journal_size) != whole) {
+    if (!write_journal(header, output, batches->journal_size)) {
         leave();
     }
-    batches->journal_size += whole;
+    batches->journal_size += sizeof header + header[2];
 }

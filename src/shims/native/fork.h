@@ -11,6 +11,7 @@
 #endif
 
 #include "batch.h"
+#include "unix_memory.h"
 
 #ifdef __GLIBC__
 pid_t __fork(void);

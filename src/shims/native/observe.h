@@ -5,8 +5,13 @@
 
 #include <stdint.h>
 #include <string.h>
+#ifdef _WIN32
+#include "windows_image.h"
+#include "windows_io.h"
+#else
 #include <sys/uio.h>
 #include <unistd.h>
+#endif
 
 enum { SLOT_BITS = 12, MOST_SITES = 3000, MOST_CASES = 64, STDOUT_OF_WORKER = 195 };
 enum { LESS = 1, EQUAL = 2, GREATER = 4, NEARLY_EQUAL = 8, CONSTANT_LEFT = 16 };
@@ -33,7 +38,12 @@ static uint64_t most_steps = UINT64_MAX;
 static uint16_t block_slots[1 << SLOT_BITS], comparison_slots[1 << SLOT_BITS];
 static struct block blocks[MOST_SITES + 1];
 static struct comparison comparisons[MOST_SITES + 1];
+#ifdef _WIN32
+// MinGW's thread-local variables cost a call each.
+static uintptr_t first_frame;
+#else
 static __thread uintptr_t first_frame;
+#endif
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
@@ -43,9 +53,29 @@ void __sanitizer_cov_trace_pc(void);
 extern const unsigned char __executable_start[], _etext[];
 // Sites are addresses as the file has them. Byte 16 of the header is 2 if it is not relocated.
 #define LOAD_ADDRESS (__executable_start[16] == 2 ? 0 : (uintptr_t)__executable_start)
+#define CODE_START __executable_start
+#define CODE_END _etext
+#elif defined(_WIN32)
+static uintptr_t shift_of_image;
+#define LOAD_ADDRESS shift_of_image
+#define CODE_START (IMAGE + image_header()->OptionalHeader.BaseOfCode)
+#define CODE_END (CODE_START + image_header()->OptionalHeader.SizeOfCode)
 #else
 #define LOAD_ADDRESS ((uintptr_t)__sanitizer_cov_trace_pc)
 #endif
+
+static void print_parts(const struct iovec *parts, int count) {
+#ifdef _WIN32
+    int has_failed = !write_to_stdout(parts, count);
+#else
+    // The program may have closed its stdout.
+    int has_failed =
+        writev(STDOUT_FILENO, parts, count) < 0 && writev(STDOUT_OF_WORKER, parts, count) < 0;
+#endif
+    if (has_failed) {
+        _exit(1);
+    }
+}
 
 // Each entry starts with its site. Sites that find no room share the entry after the last.
 static inline void *entry_of(uint64_t site, uint16_t *slots, void *list, size_t size,
@@ -80,10 +110,7 @@ __attribute__((destructor(101))) static void write_trace(void) {
     struct iovec parts[] = {{&trace, sizeof trace},
                             {blocks, trace.blocks * sizeof *blocks},
                             {comparisons, trace.comparisons * sizeof *comparisons}};
-    // The program may have closed its stdout.
-    if (writev(STDOUT_FILENO, parts, 3) < 0 && writev(STDOUT_OF_WORKER, parts, 3) < 0) {
-        _exit(1);
-    }
+    print_parts(parts, 3);
 }
 
 void __sanitizer_cov_trace_pc(void) {
@@ -157,8 +184,8 @@ void __sanitizer_cov_trace_pc_indir(uintptr_t callee) { (void)callee; }
 
 // Finds every call of `__sanitizer_cov_trace_pc`, and prints where each returns to.
 static void list_blocks(void) {
-#ifdef __ELF__
-    for (const unsigned char *at = __executable_start; at + 5 <= _etext; at++) {
+#ifdef CODE_START
+    for (const unsigned char *at = CODE_START; at + 5 <= CODE_END; at++) {
         uint32_t word;
 #ifdef __aarch64__
         memcpy(&word, at, sizeof word);
@@ -171,9 +198,8 @@ static void list_blocks(void) {
         uintptr_t next = (uintptr_t)at + 5, callee = next + (uintptr_t)(int32_t)word;
 #endif
         uint64_t site = next - LOAD_ADDRESS;
-        if (is_call && callee == (uintptr_t)__sanitizer_cov_trace_pc &&
-            writev(STDOUT_FILENO, &(struct iovec){&site, sizeof site}, 1) < 0) {
-            _exit(1);
+        if (is_call && callee == (uintptr_t)__sanitizer_cov_trace_pc) {
+            print_parts(&(struct iovec){&site, sizeof site}, 1);
         }
     }
 #endif
@@ -181,8 +207,13 @@ static void list_blocks(void) {
 }
 
 // The last argument is `blocks`, or the number of steps after which the run is to end.
+#ifdef _WIN32
+__attribute__((constructor(102))) static void read_argument(void) {
+    const char *digit = __argv[__argc - 1];
+#else
 __attribute__((constructor(102))) static void read_argument(int argc, char **argv) {
     const char *digit = argv[argc - 1];
+#endif
     if (strcmp(digit, "blocks") == 0) {
         list_blocks();
     }

@@ -9,16 +9,13 @@
 #include <ucontext.h>
 
 #include "batch.h"
+#include "floats.h"
 #include "guard.h"
 #include "snapshot.h"
+#include "unix_memory.h"
 
 enum { OWN_STACK = 64 << 10 };
 enum { OUTPUT_WINDOW = 16 << 20, REWOUND_PAST = 16 << 10, WAITS_FOR_THREADS = 200 };
-
-// Rounding modes and the like, which live in registers.
-struct float_state {
-    uint64_t words[5];
-};
 
 struct resident {
     char stack[OWN_STACK];
@@ -35,22 +32,6 @@ struct resident {
 
 APART static struct resident *resident;
 static __thread char this_thread;
-
-static void save_floats(struct float_state *state) {
-#ifdef __x86_64__
-    __asm__ volatile("fnstenv (%0); fldenv (%0); stmxcsr 32(%0)" : : "r"(state) : "memory");
-#else
-    __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(state->words[0]), "=r"(state->words[1]));
-#endif
-}
-
-static void restore_floats(const struct float_state *state) {
-#ifdef __x86_64__
-    __asm__ volatile("fldenv (%0); ldmxcsr 32(%0)" : : "r"(state) : "memory");
-#else
-    __asm__ volatile("msr fpcr, %0; msr fpsr, %1" : : "r"(state->words[0]), "r"(state->words[1]));
-#endif
-}
 
 static void end_resident_run(int status) {
     if (resident) {

@@ -15,8 +15,8 @@ def words(text: str) -> frozenset[str]:
 SAFE_MODULES = words("""
     __future__ __pypy__.builders abc array base64 binascii bisect builtins cmath collections
     collections.abc copy dataclasses datetime enum fractions functools graphlib hashlib heapq io
-    itertools json keyword math numbers operator posixpath pprint queue random re statistics string
-    struct textwrap types typing unicodedata
+    itertools json keyword math ntpath numbers operator posixpath pprint queue random re statistics
+    string struct textwrap types typing unicodedata
 """)
 
 # Of these modules, the same holds for only some members.

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from _struct import Struct
-from os import SEEK_SET, _exit, fstat, ftruncate, lseek, pread, pwrite
+from os import SEEK_SET, _exit, fstat, ftruncate, lseek
 from time import perf_counter
+
+from system import pread, pwrite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import gc
 import os
-import resource
 import sys
 from abc import get_cache_token
 
 from protocol import StepDown
 from sources import Program
+
+if sys.platform != "win32":
+    import resource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ def resets(program: Program) -> Iterator[Reset]:
         yield lambda: modules["threading"].stack_size(0)
     if "pypyjit" in program.imports and "pypyjit" in modules:
         yield lambda: modules["pypyjit"].set_param("default")
-    if program.mentions("setrlimit"):
+    if sys.platform != "win32" and program.mentions("setrlimit"):
         yield keep(lambda: resource.getrlimit(resource.RLIMIT_STACK), set_stack_limit)
         kinds = [kind for name, kind in vars(resource).items() if name.startswith("RLIMIT_")]
         yield forbid(lambda: list(map(resource.getrlimit, kinds)), "it changes its limits")

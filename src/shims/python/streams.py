@@ -28,7 +28,7 @@ class Stream:
         self.options = (
             self.original.encoding,
             self.original.errors,
-            "\n",
+            None if sys.platform == "win32" else "\n",
             self.original.line_buffering,
             self.original.write_through,
         )

@@ -240,7 +240,7 @@ impl<'a> Witness<'a> {
             needs_last_line = match edits::without_last_line(sample).filter(|_| needs_last_line) {
                 Some(cut) => {
                     let outcome = self.run(&program, &cut, &quick, self.session.cancelled)?;
-                    matches!(outcome.ending, Ok(Ending::Code(1..)))
+                    matches!(outcome.ending, Ok(Ending::Code(..=-1 | 1..)))
                 }
                 None => false,
             };

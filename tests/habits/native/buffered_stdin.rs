@@ -1,4 +1,4 @@
-// mode: resident
+// mode: resident, windows: never
 use std::collections::HashMap;
 use std::io::{self, Write};
 

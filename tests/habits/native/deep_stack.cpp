@@ -1,14 +1,18 @@
 // mode: resident
 #include <cstdio>
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 int down(int depth) {
     volatile int frame[16] = {1};
     return depth ? down(depth - 1) + frame[0] : 0;
 }
 int main() {
+#ifndef _WIN32
     rlimit limit;
     getrlimit(RLIMIT_STACK, &limit);
     setrlimit(RLIMIT_STACK, &limit);
+#endif
     int n, x, total = 0;
     scanf("%d", &n);
     for (int i = 0; i < n; i++) {

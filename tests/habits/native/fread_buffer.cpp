@@ -1,4 +1,4 @@
-// mode: resident
+// mode: resident, windows: fresh
 #include <cstdio>
 #include <cstdlib>
 char buffer[1 << 22], *at = buffer;

@@ -1,4 +1,4 @@
-// mode: resident
+// mode: resident, windows: never
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-// mode: fork
+// mode: fork, windows: never
 #include <stdio.h>
 int main(void) {
     int n, x, total = 0, is_first = !fopen("debug.txt", "r");

@@ -1,4 +1,4 @@
-// mode: fork
+// mode: fork, windows: never
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>

@@ -1,4 +1,4 @@
-// mode: resident
+// mode: resident, windows: never
 use std::io::Read;
 use std::sync::OnceLock;
 

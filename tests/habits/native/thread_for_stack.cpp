@@ -1,4 +1,4 @@
-// mode: resident
+// mode: resident, windows: fresh
 #include <cstdio>
 #include <pthread.h>
 #include <vector>

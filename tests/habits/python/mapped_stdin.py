@@ -1,4 +1,4 @@
-# mode: fork
+# mode: fork, windows: never
 import mmap
 
 n, *a = map(int, mmap.mmap(0, 0, access=mmap.ACCESS_READ).read().split())

@@ -1,4 +1,4 @@
-# mode: resident
+# mode: resident, windows: fresh
 import os
 import sys
 

@@ -1,4 +1,4 @@
-# mode: fork
+# mode: fork, windows: never
 import signal
 
 input()

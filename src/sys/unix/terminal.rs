@@ -1,7 +1,8 @@
 //! Terminals: the user's, and one to give to a program.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
@@ -11,12 +12,20 @@ use rustix::termios::{
     InputModes, LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
 };
 
+use super::socket::wait_readable;
+
 /// The most of a line that the terminal's own editing keeps.
 const LONGEST_LINE: u64 = if cfg!(target_os = "linux") {
     4095
 } else {
     1023
 };
+
+/// Unlike `io::stdout()`, it reports every error, and keeps nothing back.
+pub fn open_stdout() -> io::Result<Box<dyn Write>> {
+    let copy = io::stdout().as_fd().try_clone_to_owned()?;
+    Ok(Box::new(File::from(copy)))
+}
 
 /// The end to read, and the end to write. A program that writes to it sends each line at once,
 /// where it would fill a buffer first for a pipe.
@@ -58,8 +67,7 @@ impl Keyboard {
     }
 
     pub fn has_keys(&self) -> io::Result<bool> {
-        let stdin = io::stdin();
-        Ok(super::wait_for(&[Some(super::Interest::read(&stdin))], Duration::ZERO)?[0])
+        Ok(wait_readable([io::stdin().as_fd()], Duration::ZERO)? == [true])
     }
 
     /// Waits for some keys. Returns none once the terminal has closed.

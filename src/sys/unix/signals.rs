@@ -6,6 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use signal_hook::flag;
 
+pub const ABORT: i32 = libc::SIGABRT;
+
 /// A flag that Ctrl-C sets. A second Ctrl-C exits at once; the launchers then clean up.
 pub fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
     let interrupted = Arc::new(AtomicBool::new(false));
@@ -37,4 +39,8 @@ pub fn describe_signal(signal: i32) -> String {
         Some(name) => format!("killed by {name}, usually from {cause}"),
         None => format!("killed by signal {signal}"),
     }
+}
+
+pub fn name_signal(signal: i32) -> String {
+    format!("signal {signal}")
 }

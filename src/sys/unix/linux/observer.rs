@@ -15,7 +15,7 @@ use rustix::process::{Pid, getpgid};
 use super::calls::{self, Call, NETWORK, OPENS};
 use super::files::Rules;
 use super::usage::size_in;
-use crate::sys::messages::{Denial, Exit};
+use crate::sys::launch::{Denial, Exit};
 
 const MOST_MISSING_FILES: usize = 32;
 const STDIN: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];

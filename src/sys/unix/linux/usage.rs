@@ -9,8 +9,8 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
 use crate::sys::monitor::MOST_PROCESSES;
-use crate::sys::process::Usage;
-use crate::sys::scratch::size_on_disk;
+use crate::sys::monitor::Usage;
+use crate::sys::os::files::size_on_disk;
 
 pub(in crate::sys) fn own_children() -> Vec<Pid> {
     children(getpid())

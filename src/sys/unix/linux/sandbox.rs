@@ -18,10 +18,11 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 use super::calls;
 use super::files::{self, Rules};
 use super::observer::{self, Observer};
+use crate::sys::Protections;
 use crate::sys::monitor::MOST_THREADS;
-use crate::sys::process::set_limit;
+use crate::sys::os::process::set_limit;
+use crate::sys::os::socket;
 use crate::sys::view::Paths;
-use crate::sys::{Protections, socket};
 
 pub fn protections() -> Protections {
     let (landlock, seccomp) = (files::version(), calls::is_available());

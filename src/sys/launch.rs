@@ -1,11 +1,11 @@
-//! What the harness and a launcher say to each other.
+//! How a program is to be started, and how it ended.
 
 use std::ffi::OsString;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The first message to a launcher. It answers with its folder, or with why it cannot serve.
+/// What holds for all the programs of one launcher.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub confinement: Confinement,
@@ -23,7 +23,7 @@ pub enum Confinement {
     Observed,
 }
 
-/// A program to start. Its streams travel beside this, as descriptors.
+/// A program to start. Its streams are given beside this.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Launch {
     pub command: Vec<OsString>,
@@ -53,6 +53,7 @@ pub struct Bounds {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Code(i32),
+    /// On Windows, the code of an exception.
     Signal(i32),
     OutOfCpu,
     OutOfWall,
@@ -66,7 +67,12 @@ pub enum Ending {
 impl Ending {
     /// Whether the program aborted, as it does after a failed assertion.
     pub fn is_abort(self) -> bool {
-        self == Self::Signal(libc::SIGABRT)
+        self == Self::Signal(super::os::signals::ABORT)
+    }
+
+    /// Whether it ended by itself, and not well.
+    pub fn is_crash(self) -> bool {
+        matches!(self, Self::Code(..=-1 | 1..) | Self::Signal(_))
     }
 }
 
@@ -101,16 +107,6 @@ pub enum Denial {
 pub enum StartFailure {
     Program(String),
     Sandbox(String),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Request {
-    /// Keeps a list of readable paths in a slot, for later starts.
-    Allow(usize, super::view::Paths),
-    Start(Launch, Option<usize>),
-    /// Asks whether the program is busy. The reply is a `ProgramState`.
-    Ask,
-    Cancel,
 }
 
 #[derive(Serialize, Deserialize)]

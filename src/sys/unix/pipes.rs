@@ -1,9 +1,10 @@
 //! Reads and writes pipes without blocking, since the program at the other end may be stuck.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
+use std::net::{TcpListener, TcpStream};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
@@ -11,7 +12,12 @@ use rustix::io::retry_on_intr;
 
 use super::socket::wait_readable;
 
-/// A pipe, a socket or a launcher to wait for, and whether to read or write it.
+/// The harness's end of a pipe that a program writes to.
+pub type Incoming = File;
+/// The harness's end of a pipe that a program reads. A write to it never blocks.
+pub type Outgoing = File;
+
+/// Something to wait for.
 #[derive(Clone, Copy)]
 pub struct Interest<'a>(BorrowedFd<'a>, PollFlags);
 
@@ -20,15 +26,22 @@ impl<'a> Interest<'a> {
         Self(source.as_fd(), PollFlags::IN)
     }
 
-    pub fn write(sink: &'a impl AsFd) -> Self {
+    pub fn write(sink: &'a Outgoing) -> Self {
         Self(sink.as_fd(), PollFlags::OUT)
     }
 }
 
-/// The end to read, and the end to write.
-pub fn pipe() -> io::Result<(File, File)> {
+/// The harness's end, and the program's.
+pub fn pipe_from_program() -> io::Result<(Incoming, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// The harness's end, and the program's.
+pub fn pipe_to_program() -> io::Result<(Outgoing, File)> {
+    let (reader, writer) = pipe_from_program()?;
+    fcntl_setfl(&writer, OFlags::NONBLOCK)?;
+    Ok((writer, reader))
 }
 
 /// Waits until one of them is ready, and says which are.
@@ -49,26 +62,17 @@ pub fn wait_for(interests: &[Option<Interest>], longest: Duration) -> io::Result
         .collect())
 }
 
-pub fn never_block(pipe: &File) -> io::Result<()> {
-    Ok(fcntl_setfl(pipe, OFlags::NONBLOCK)?)
-}
-
 /// True too if the other end has closed.
-pub fn is_readable_within(pipe: &File, longest: Duration) -> io::Result<bool> {
+pub fn is_readable_within(pipe: &Incoming, longest: Duration) -> io::Result<bool> {
     Ok(wait_readable([pipe.as_fd()], longest)? == [true])
 }
 
-/// Writes to a pipe that never blocks, and gives up if it stays full for `longest`.
-pub fn write_within(mut pipe: &File, mut bytes: &[u8], longest: Duration) -> io::Result<()> {
-    let mut since = Instant::now();
-    while !bytes.is_empty() {
-        match pipe.write(bytes) {
-            Ok(written) => (bytes, since) = (&bytes[written..], Instant::now()),
-            Err(full) if full.kind() == io::ErrorKind::WouldBlock && since.elapsed() < longest => {
-                wait_for(&[Some(Interest::write(pipe))], longest)?;
-            }
-            Err(cause) => return Err(cause),
-        }
-    }
-    Ok(())
+/// Waits until a new client has come, or a known one has sent something.
+pub fn wait_for_clients<'a>(
+    listeners: &'a [TcpListener],
+    clients: impl Iterator<Item = &'a TcpStream>,
+    longest: Duration,
+) -> io::Result<()> {
+    let sockets = (listeners.iter().map(Interest::read)).chain(clients.map(Interest::read));
+    wait_for(&Vec::from_iter(sockets.map(Some)), longest).map(drop)
 }

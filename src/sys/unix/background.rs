@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use std::{env, io, thread};
 
 use super::platform;
+use crate::sys::BACKGROUND_ARGUMENT;
 
-const BACKGROUND_ARGUMENT: &str = "--in-background";
 const LOWEST_PRIORITY: i32 = 19;
 
 pub fn start_in_background(job: &str) -> io::Result<()> {

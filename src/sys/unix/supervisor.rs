@@ -10,27 +10,35 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::messages::{
-    Confinement, Ending, Exit, Launch, ProgramState, Request, Setup, StartFailure,
-};
-use super::monitor::Monitor;
+use super::files::private_folder;
 use super::platform::{self, Cgroup, Observer, Sandbox};
 use super::process::Process;
-use super::{scratch, socket};
+use super::socket;
+use crate::sys::launch::{Confinement, Ending, Exit, Launch, ProgramState, Setup, StartFailure};
+use crate::sys::monitor::Monitor;
+use crate::sys::scratch;
+use crate::sys::view::Paths;
 
 pub(super) const LAUNCHER_ARGUMENT: &str = "--be-launcher";
 
-pub fn is_launcher() -> bool {
-    std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == LAUNCHER_ARGUMENT)
+/// What the harness says to a launcher, after its `Setup`.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    /// Keeps a list of readable paths in a slot, for later starts.
+    Allow(usize, Paths),
+    Start(Launch, Option<usize>),
+    /// Asks whether the program is busy. The reply is a `ProgramState`.
+    Ask,
+    Cancel,
 }
 
-/// Serves the harness on stdin until it hangs up, or dies.
-pub fn serve_as_launcher() -> ExitCode {
-    serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+/// If this process was started as a launcher, serves the harness on stdin until that hangs up.
+pub fn serve_if_launcher() -> Option<ExitCode> {
+    (std::env::args_os().nth(1)? == LAUNCHER_ARGUMENT)
+        .then(|| serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
 fn serve() -> io::Result<()> {
@@ -64,7 +72,7 @@ impl<'a> Supervisor<'a> {
             let (child_ended, notifier) = UnixStream::pair()?;
             signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
             platform::adopt_orphans();
-            let home = scratch::private_folder()?;
+            let home = private_folder()?;
             let scratch = home.path().canonicalize()?.join(scratch::NAME);
             fs::create_dir(&scratch)?;
             Ok((child_ended, home, scratch))
@@ -184,8 +192,7 @@ impl<'a> Supervisor<'a> {
                 let Ok((Request::Ask, _)) = socket::receive(self.harness) else {
                     break Ending::Cancelled;
                 };
-                let is_busy = platform::is_runnable(process.leader());
-                let state: ProgramState<StartFailure> = if is_busy {
+                let state: ProgramState<StartFailure> = if process.is_runnable() {
                     ProgramState::Busy
                 } else {
                     ProgramState::Waiting

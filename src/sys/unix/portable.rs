@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use rustix::process::{Pid, setpgid};
 
-use super::Protections;
-use super::messages::{Bounds, Exit};
-use super::process::Usage;
-use super::view::Paths;
+use crate::sys::Protections;
+use crate::sys::launch::{Bounds, Exit};
+use crate::sys::monitor::Usage;
+use crate::sys::view::Paths;
 
 pub(super) const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1

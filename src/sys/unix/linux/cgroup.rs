@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::sys::messages::Bounds;
+use crate::sys::launch::Bounds;
 use crate::sys::monitor::MOST_THREADS;
 
 const MOUNT: &str = "/sys/fs/cgroup";

@@ -12,9 +12,10 @@ use rustix::process::{
     Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setpgid, setrlimit,
 };
 
-use super::environment::INHERITED_ENV;
-use super::messages::{Bounds, Ending, Exit, Launch, StartFailure};
 use super::platform::{self, Restrictions};
+use crate::sys::environment::INHERITED_ENV;
+use crate::sys::launch::{Bounds, Ending, Exit, Launch, StartFailure};
+use crate::sys::monitor::Usage;
 
 /// How long to wait for killed processes to go: one stuck in the kernel must not hang the run.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
@@ -22,20 +23,7 @@ const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 const FROM_SETUP: i32 = 1 << 16;
 const MOST_OPEN_FILES: u64 = 1024;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    pub cpu: Duration,
-    /// Resident bytes of the largest process.
-    pub memory: u64,
-    /// Resident bytes of them all, with shared pages counted once. Zero if it was not needed.
-    pub joint_memory: u64,
-    pub processes: u64,
-    pub threads: u64,
-    /// The size of the files that they hold open, and that no folder lists.
-    pub nameless_bytes: u64,
-}
-
-pub(super) struct Process {
+pub struct Process {
     leader: Pid,
     started: Instant,
     /// Time used by the processes reaped so far, the highest peak, and the last joint memory.
@@ -44,7 +32,7 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(
+    pub(super) fn start(
         launch: &Launch,
         scratch: &Path,
         streams: &[File; 3],
@@ -103,18 +91,19 @@ impl Process {
         self.leader
     }
 
+    /// Whether it is on a core, or waiting for one.
+    pub fn is_runnable(&self) -> bool {
+        platform::is_runnable(self.leader)
+    }
+
     pub fn age(&self) -> Duration {
         self.started.elapsed()
     }
 
     /// What the program and its descendants have used so far. `memory` is their peak.
-    pub fn sample(&mut self, streams: &[File; 3]) -> Usage {
+    pub(in crate::sys) fn sample(&mut self, streams: &[File; 3]) -> Usage {
         let live = platform::live_usage(self.leader, self.spent.memory, streams);
-        // A sum counts only if two samples in a row reach it, because a child that is about to
-        // `exec` shows its parent's memory.
-        let joint = live.joint_memory.min(self.spent.joint_memory);
-        self.spent.joint_memory = live.joint_memory;
-        self.spent.memory = self.spent.memory.max(live.memory).max(joint);
+        self.spent.note_memory(&live);
         Usage {
             cpu: self.spent.cpu + live.cpu,
             memory: self.spent.memory,
