@@ -37,6 +37,10 @@ pub struct Arguments {
     #[arg(long)]
     name: Option<String>,
 
+    /// Save it under found/, byte for byte, as `stress` saves a counterexample
+    #[arg(long, conflicts_with = "name")]
+    found: bool,
+
     /// Take the input from this file, and not from stdin
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -104,11 +108,12 @@ fn add(arguments: &Arguments, reporter: &Reporter) -> Result<Status> {
         flags: Vec::from_iter(arguments.no_sandbox.then(|| "--no-sandbox".to_owned())),
         ..Request::default()
     })?;
-    let target = TargetProblem::new(
+    let mut target = TargetProblem::new(
         destination,
         arguments.name.as_deref(),
         arguments.from.is_some(),
     )?;
+    target.is_counterexample = arguments.found;
     let Some(draft) = arguments.draft(&target, reporter)? else {
         return Ok(reporter.finish_addition(None));
     };
@@ -150,7 +155,7 @@ impl Arguments {
         } else {
             read_once(&source)?
         };
-        let is_exact = target.problem.rule.is_exact();
+        let is_exact = self.found || target.problem.rule.is_exact();
         Ok(Some(match &self.separator {
             Some(separator) => Draft::split(input, separator, is_exact)?,
             None => Draft::new(input, answer, is_exact)?,

@@ -28,6 +28,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
 
+    /// With no template, make an empty source with this extension, such as cpp
+    #[arg(long, value_name = "EXTENSION")]
+    blank: Option<String>,
+
     /// Stop after one problem, or one whole contest
     #[arg(long)]
     once: bool,
@@ -45,6 +49,10 @@ pub fn execute(arguments: &Arguments, cli: &clap::Command) -> Status {
             once: arguments.once,
             commands: commands.chain(["help"]).collect(),
             template: arguments.template.as_deref(),
+            blank: arguments
+                .blank
+                .as_deref()
+                .map(|it| it.trim_start_matches('.')),
             emit: &|news| reporter.on_heard(news),
             cancelled,
         })?;

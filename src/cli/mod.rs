@@ -19,6 +19,7 @@ mod run;
 mod settings;
 mod shared;
 mod shrink;
+mod stdin_end;
 mod stress;
 mod try_once;
 mod validate;

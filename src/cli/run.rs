@@ -6,7 +6,10 @@ use super::inputs::StatementFlag;
 use super::reports::{Html, offer_junit_and_csv};
 use super::shared::{Sanitize, Shared};
 
+use crate::error::Error;
+use crate::jobs::list::list;
 use crate::jobs::run::{self, Needs};
+use crate::problem::Request;
 use crate::results::{Shard, Status};
 
 const EXAMPLES: &str = "\
@@ -46,6 +49,14 @@ pub struct Arguments {
     /// Run the I-th of N parts of the cases; `merge` joins their JSON reports
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+
+    /// Only list the cases; nothing is built or run
+    #[arg(long, conflicts_with_all = ["shard", "html"])]
+    list: bool,
+
+    /// Put every run's input, answer, output and stderr in the JSON
+    #[arg(long)]
+    details: bool,
 }
 
 pub fn execute(arguments: &Arguments) -> Status {
@@ -54,10 +65,13 @@ pub fn execute(arguments: &Arguments) -> Status {
     request.statement.clone_from(&arguments.statement.statement);
     request.lists_all = arguments.shard.is_none();
     request.must_pass = arguments.must_pass;
-    request.keeps_details = arguments.shard.is_some();
+    request.keeps_details = arguments.details || arguments.shard.is_some();
     request
         .flags
         .extend(arguments.must_pass.then(|| "--must-pass".to_owned()));
+    if arguments.list {
+        return only_list(arguments, &request);
+    }
     arguments.shared.perform_with_page(
         &arguments.html,
         &request,
@@ -74,4 +88,16 @@ pub fn execute(arguments: &Arguments) -> Status {
             }))
         },
     )
+}
+
+fn only_list(arguments: &Arguments, request: &Request) -> Status {
+    let reporter = arguments.shared.output.reporter(false);
+    if reporter.needs_verdicts() {
+        let error = Error::new("--list gives no verdicts to put in that format");
+        return reporter.fail(&error.help("use --format json"));
+    }
+    match list(request) {
+        Ok(report) => reporter.finish_listing(&report),
+        Err(error) => reporter.fail(&error),
+    }
 }

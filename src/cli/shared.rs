@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::reports::{Html, formats};
 use super::settings::{Judging, Running};
+use super::stdin_end;
 use crate::error::{Error, Result, UnlessCancelled};
 use crate::explain;
 use crate::jobs::run::{Needs, prepare};
@@ -219,7 +220,10 @@ pub fn until_interrupted(
     job: impl FnOnce(&(dyn Fn(Event) + Sync), &(dyn Fn() -> bool + Sync)) -> Result<Status>,
 ) -> Result<Status> {
     let flag = sys::interrupt_flag().map_err(Error::machine)?;
+    stdin_end::watch();
     // With nowhere to print, `watch` and `listen` would otherwise go on for ever.
-    let interrupted = || flag.load(Ordering::Relaxed) || crate::report::has_stdout_failed();
+    let interrupted = || {
+        flag.load(Ordering::Relaxed) || stdin_end::has_come() || crate::report::has_stdout_failed()
+    };
     job(&|event| reporter.on_event(event), &interrupted)
 }

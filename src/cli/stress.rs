@@ -1,14 +1,18 @@
 //! `crosscheck stress`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::assistant::AssistantFlags;
 use super::inputs::{Inputs, OnFailure};
 use super::reports::{Html, offer_junit};
 use super::shared::{Sanitize, Shared};
+use crate::error::Result;
 use crate::jobs::run::Needs;
 use crate::jobs::searching::Options;
 use crate::jobs::stress;
+use crate::problem::{Rerun, read_file};
 use crate::results::{Shard, Status};
 
 const EXAMPLES: &str = "\
@@ -41,6 +45,10 @@ pub struct Arguments {
     #[arg(long)]
     likely: bool,
 
+    /// The input in this file is not legal, so a failure on it does not count (repeatable)
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    illegal: Vec<PathBuf>,
+
     /// Try only the seed's numbered inputs, and learn nothing from what the solutions do
     #[arg(long)]
     no_feedback: bool,
@@ -63,13 +71,18 @@ pub fn execute(arguments: &Arguments) -> Status {
         Needs::TimeLimit,
         false,
         |session, problems, reporter| {
-            let problems = arguments.sanitize.apply(problems);
-            let options = Options {
+            let mut problems = arguments.sanitize.apply(problems);
+            let illegal = arguments.illegal.iter().map(|file| read_file(file));
+            let illegal = illegal.collect::<Result<Vec<_>>>()?;
+            (problems.iter_mut()).for_each(|it| it.illegal_inputs.clone_from(&illegal));
+            let mut options = Options {
                 shard: arguments.shard,
                 keeps_to_likely: arguments.likely,
                 no_feedback: arguments.no_feedback,
                 ..options?
             };
+            let files = arguments.illegal.iter().map(|file| file.to_string_lossy());
+            (options.source_flags).extend(files.flat_map(|it| Rerun::flag("--illegal", &it)));
             let options = arguments.assistant.apply(options)?;
             Ok(reporter.finish_stress(&stress::stress(session, problems, &options)?))
         },

@@ -7,6 +7,7 @@ pub mod generate;
 pub mod harden;
 pub mod infer;
 pub mod intake;
+pub mod list;
 pub mod merge;
 pub mod run;
 pub mod searching;

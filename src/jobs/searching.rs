@@ -156,6 +156,9 @@ fn report_on(
     let suspicion = report.alone.iter_mut().flat_map(|it| &mut it.suspicion);
     for failure in report.failures.iter_mut().chain(suspicion) {
         failure.rule_out = options.rule_out(problem, failure);
+        if failure.rule_out.is_none() {
+            failure.flags_against.clear();
+        }
         // `run` knows neither the checks nor a model's programs. A search tries known cases first.
         let needs_search = failure.check.is_some() || problem.by_model.judges();
         if needs_search && (failure.saved.is_some() || failure.case.is_some()) {

@@ -66,6 +66,7 @@ pub use user_settings::UserSettings;
 pub use workspace::SPEC_FILE;
 pub use workspace_root::{WorkspaceRoot, is_plain_name, is_reserved};
 
+use crate::blob::Blob;
 use crate::build::{Judge, Source};
 use crate::limits::Limits;
 pub use crate::results::named_files::NamedFiles;
@@ -122,6 +123,8 @@ pub struct Problem {
     pub found_by_name: BTreeMap<String, String>,
     pub spec: Option<SpecFile>,
     pub statement: Option<StatementFile>,
+    /// The user says that the statement does not allow these.
+    pub illegal_inputs: Vec<Blob>,
     pub subtasks: Vec<Subtask>,
     pub group: Option<ChosenGroup>,
     pub by_model: ByModel,

@@ -25,6 +25,9 @@ impl Reporter {
 
     /// Under `--format json` it goes to stderr, since a script needs the port before the end.
     pub fn on_heard(&self, news: Heard) {
+        if self.format == Format::Jsonl {
+            super::stdout::print_json(&news);
+        }
         match self.format {
             Format::Human => self.show(|page| heard(page, news)),
             Format::Json | Format::Jsonl | Format::Junit | Format::Csv => {
@@ -127,21 +130,27 @@ fn heard(page: &mut Page, news: Heard) {
             port,
             root,
             template,
+            blank,
         } => {
             page.whole_line(0, Line::new(BOLD, format!("listening on port {port}")));
             page.paragraph(0, &format!("Click Competitive Companion's button on a problem or a contest. Problems go to {root}; Ctrl-C stops."));
-            let sources = match template {
-                Some(file) => format!("Each gets a copy of {file} as its source."),
-                None => "With a template.cpp here, or --template FILE, each gets a source too."
-                    .to_owned(),
+            let sources = match (template, blank) {
+                (Some(file), _) => format!("Each gets a copy of {file} as its source."),
+                (None, Some(extension)) => {
+                    format!("Each gets an empty .{extension} file as its source.")
+                }
+                (None, None) => {
+                    "With a template.cpp here, or --template FILE, each gets a source too."
+                        .to_owned()
+                }
             };
             page.sentence(0, Line::new(DIM, sources));
         }
         Heard::Arrived(problem) => return arrival(page, problem),
-        Heard::Refused(why) => {
+        Heard::Refused { why } => {
             page.sentence(0, Line::new(WARY, "refused a request: ").then(PLAIN, why));
         }
-        Heard::Lost(why) => page.sentence(0, Line::new(BAD, "error: ").then(PLAIN, why)),
+        Heard::Lost { why } => page.sentence(0, Line::new(BAD, "error: ").then(PLAIN, why)),
     }
     page.blank();
 }

@@ -20,6 +20,7 @@ mod infer;
 mod intake;
 mod jsonl;
 mod junit;
+mod listing;
 mod outputs;
 mod overview;
 mod package;

@@ -69,16 +69,23 @@ pub struct Arrival {
 }
 
 /// What `listen` says while it waits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
 pub enum Heard<'a> {
     Listening {
         port: u16,
         root: &'a str,
         template: Option<&'a str>,
+        /// With no template, the extension of the empty source that each problem gets.
+        blank: Option<&'a str>,
     },
     Arrived(&'a Arrival),
     /// Why a request was turned away.
-    Refused(&'a str),
+    Refused {
+        why: &'a str,
+    },
     /// Why a problem could not be saved.
-    Lost(&'a str),
+    Lost {
+        why: &'a str,
+    },
 }

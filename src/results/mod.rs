@@ -9,6 +9,7 @@ mod event;
 mod evidence;
 mod harden;
 mod intake;
+mod listing;
 pub mod named_files;
 mod package;
 mod run;
@@ -34,6 +35,7 @@ pub use harden::{
     WrongSolution,
 };
 pub use intake::{Addition, Arrival, Founding, Heard};
+pub use listing::{ListedCase, ListedText, Listing};
 pub use package::{Catch, GroupResult, GroupResults, LimitOrigin, PackageReview, Run};
 pub use run::{CaseResult, Lack, Overview, RunProblem, SolutionSummary, keep_smallest_evidence};
 pub use shard::{Requirement, Shard, ShardMark, Share};

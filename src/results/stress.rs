@@ -199,7 +199,11 @@ pub struct Failure {
     #[serde(default)]
     pub assumptions: Vec<String>,
     /// The flags that rule a doubtful input out, and the command that searches on with them.
-    #[serde(skip)]
+    #[serde(
+        default,
+        rename = "rule_out_flags",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     pub flags_against: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule_out: Option<String>,
@@ -232,6 +236,9 @@ pub struct Failure {
     pub saved: Option<String>,
     /// The solutions whose output was saved as the answer. Empty if none was.
     pub answer_from: Vec<String>,
+    /// The solution whose output can be trusted as the answer, whether it was saved or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trusted_output: Option<String>,
     /// What went wrong with each program that failed.
     pub faults: Vec<Fault>,
     /// Fails until the fault is fixed.
@@ -288,6 +295,7 @@ impl Failure {
             shrinking: None,
             saved: None,
             answer_from: Vec::new(),
+            trusted_output: None,
             faults,
             rerun: None,
         }

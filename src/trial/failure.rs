@@ -62,7 +62,9 @@ impl Programs<'_> {
                 .chain(unstable.iter().copied()),
         );
         let kept = self.keep(trial, &culprits, unstable, search, warnings);
+        let trusted = (self.trusted_answer(trial, unstable)).and(trial.supporters.first());
         Failure {
+            trusted_output: trusted.map(|&it| self.name(it).to_owned()),
             saved: kept.saved.or(failure.saved),
             answer_from: kept.answer_from,
             rerun: Some(kept.rerun),

@@ -8,7 +8,7 @@ use super::{Objection, Programs, Run, Trial, Witness};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, IsCancelled, Result};
 use crate::exec::Outcome;
-use crate::judge::{Validity, read_input};
+use crate::judge::{Ruling, Validity, read_input};
 use crate::problem::{Input, Rerun, TrustReason, Trusted};
 use crate::results::{Legality, Verdict};
 use crate::spec::Strictness;
@@ -163,6 +163,15 @@ impl<'a> Programs<'a> {
             .collect();
         self.reference.is_some_and(|it| crashed.contains(&it))
             || (crashed.len() > 1 && crashed.len() == trial.runs.len())
+    }
+
+    /// Nobody fails on an input that the user calls illegal, so no search or shrinking ends there.
+    pub(super) fn excuse_if_illegal<O: Clone>(&self, trial: &mut Trial<O>) {
+        let is_this = |it: &Blob| it.same_bytes(&trial.input.text).is_ok_and(|same| same);
+        if trial.has_fault() && self.problem.illegal_inputs.iter().any(is_this) {
+            (trial.runs.iter_mut()).for_each(|run| run.ruling = Ruling::new(Verdict::Ran, ""));
+            trial.supporters.clear();
+        }
     }
 
     /// What happens on an input that is probably illegal.

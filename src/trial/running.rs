@@ -148,6 +148,7 @@ impl Programs<'_> {
             None => self.compare(input, outcomes, cancelled)?,
         };
         self.look_closer(&mut trial, cancelled)?;
+        self.excuse_if_illegal(&mut trial);
         Ok(trial)
     }
 

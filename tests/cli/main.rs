@@ -14,6 +14,7 @@ mod class;
 mod comparers;
 mod cross_check;
 mod doctor;
+mod editors;
 mod endurance;
 mod endurance_checks;
 mod environment;

@@ -10,7 +10,7 @@ use crate::error::{Cancellable, Error, Result, stop_if};
 use crate::exec::Task;
 use crate::judge::{Validity, bad_ending, compare, evidence, read_input};
 use crate::problem::LockedFolder;
-use crate::problem::{Case, Content, Problem, Solution};
+use crate::problem::{Case, Content, FOUND, Problem, Solution, save_found};
 use crate::results::{Addition, Fault, Invalid, Status};
 use crate::session::Session;
 use crate::spec::Strictness;
@@ -134,6 +134,11 @@ fn save(
     let locked = LockedFolder::open(folder)?;
     let cases = target.current_cases();
     let Some(twin) = case_with(&cases, input) else {
+        if target.saves_as_found() {
+            let saved = save_found(folder, input, answer)?;
+            added.errors.extend(saved.conflict);
+            return Ok(as_new(format!("{FOUND}/{}", saved.name)));
+        }
         let name = target.free_name()?;
         locked.save_case(&name, input, answer)?;
         return Ok(as_new(name));

@@ -25,6 +25,8 @@ pub struct Listening<'a> {
     /// The names of the commands, which a problem should not take.
     pub commands: Vec<&'a str>,
     pub template: Option<&'a Path>,
+    /// With no template, each problem gets an empty source with this extension.
+    pub blank: Option<&'a str>,
     pub emit: &'a dyn Fn(Heard),
     pub cancelled: &'a dyn Fn() -> bool,
 }
@@ -50,16 +52,19 @@ struct BatchProgress {
 pub fn listen(listening: &Listening) -> Result<Report<Arrival>> {
     let home = WorkspaceRoot::here()?;
     let template = Template::find(listening.template, &home.root)?;
+    let blank = listening.blank.filter(|_| template.is_none());
+    let empty_source = blank.map(Template::blank).transpose()?;
     let mut server = Server::open(listening.port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
     (listening.emit)(Heard::Listening {
         port: server.port,
         root: &(show_path(&home.cases()) + "/"),
         template: template.as_ref().map(|it| show_path(&it.path)).as_deref(),
+        blank,
     });
     let mut inbox = Inbox {
         listening,
         home,
-        template,
+        template: template.or(empty_source),
         arrivals: Vec::new(),
         lost: 0,
         last_refusal: String::new(),
@@ -104,7 +109,9 @@ impl Inbox<'_> {
             }
             Err(error) => {
                 let (title, why) = (received.title(), error.with_help());
-                (self.listening.emit)(Heard::Lost(&format!("{title} is not saved: {why}")));
+                (self.listening.emit)(Heard::Lost {
+                    why: &format!("{title} is not saved: {why}"),
+                });
                 self.lost += 1;
                 (500, "not saved".to_owned())
             }
@@ -113,7 +120,7 @@ impl Inbox<'_> {
 
     fn refuse(&mut self, status: u16, why: String) -> (u16, String) {
         if self.last_refusal != why {
-            (self.listening.emit)(Heard::Refused(&why));
+            (self.listening.emit)(Heard::Refused { why: &why });
             self.last_refusal.clone_from(&why);
         }
         (status, why)

@@ -16,6 +16,8 @@ pub struct TargetProblem {
     pub problem: Problem,
     /// If the problem has no folders yet, the workspace that is to hold them.
     pub(super) home: Option<WorkspaceRoot>,
+    /// The case is one that a search found.
+    pub is_counterexample: bool,
     owner: Option<String>,
     wanted_name: Option<String>,
     is_answered_by_reference: bool,
@@ -43,6 +45,7 @@ impl TargetProblem {
         Ok(Self {
             problem,
             home,
+            is_counterexample: false,
             owner,
             wanted_name: wanted_name.map(str::to_owned),
             is_answered_by_reference,
@@ -98,6 +101,11 @@ impl TargetProblem {
             Err(_) if folder.is_dir() => Ok(None),
             made => made.map(|()| Some(name)),
         }
+    }
+
+    /// Until a round's source has a case of its own, `found/` would belong to all its neighbours.
+    pub(super) fn saves_as_found(&self) -> bool {
+        self.is_counterexample && self.owner.is_none()
     }
 
     /// A name that would not pair with any existing file.

@@ -44,6 +44,21 @@ impl Template {
         Ok(Some(Self { path, text }))
     }
 
+    /// One with no text, for a user who has none.
+    pub fn blank(extension: &str) -> Result<Self> {
+        let path = PathBuf::from(format!("template.{extension}"));
+        if !languages_here()?.is_source(&path) {
+            let error = Error::new(format!(
+                "`{extension}` is the extension of no known language"
+            ));
+            return Err(error.help("give one such as cpp, py or java"));
+        }
+        Ok(Self {
+            path,
+            text: Blob::empty(),
+        })
+    }
+
     /// Gives the source's path, and whether it is new. A file that is there stays as it is.
     pub fn copy_to(&self, folder: &Path, name: &str) -> Result<(PathBuf, bool)> {
         let extension = self.path.extension().unwrap_or_default();
