@@ -6,6 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::assemble::assemble;
+use super::cases::cph_sources_in;
 use super::filter::Filter;
 use super::loose::has_siblings;
 use super::nearby::stem_of;
@@ -163,8 +164,14 @@ pub fn load_target_problem(request: &Request) -> Result<Destination> {
         }
     }
     let is_plain = selection.location.solutions.is_none() && selection.location.part.is_none();
-    let source = (selection.paths.first())
-        .filter(|it| is_plain && problem.cases.is_empty() && has_siblings(it));
+    // A case that is named after no source would hide the tests that CPH has for another one.
+    let is_beside_cph = |file: &Path| {
+        let folder = file.parent().filter(|_| file.is_file());
+        folder.is_some_and(|it| cph_sources_in(it).iter().any(|name| !file.ends_with(name)))
+    };
+    let source = (selection.paths.first()).filter(|it| {
+        is_plain && problem.cases.is_empty() && (has_siblings(it) || is_beside_cph(it))
+    });
     Ok(Destination {
         problem,
         home,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cases::cph_sources_in;
 use super::loose::{Discovered, Grouping, discover, folder_of, has_own_cases, holds_several};
 use super::request::Request;
 use super::settings::Settings;
@@ -458,9 +459,7 @@ impl<'a> Selector<'a> {
         let workspace = (self.workspace.as_ref())
             .filter(|it| it.has_solutions() && !it.locations.is_empty() && !it.lacks_cases());
         let is_apart = workspace.is_none_or(|it| {
-            it.owner(&self.here).is_none()
-                && self.here != it.root
-                && Location::loose(&self.here).has_cases()
+            it.owner(&self.here).is_none() && self.here != it.root && self.has_own_cases_here()
         });
         if files.iter().any(|file| file.is_dir()) {
             return Ok(Vec::new());
@@ -495,6 +494,11 @@ impl<'a> Selector<'a> {
         Ok(groups)
     }
 
+    /// CPH's count too, or a problem that `listen` saves in a folder above would take their place.
+    fn has_own_cases_here(&self) -> bool {
+        Location::loose(&self.here).has_cases() || !cph_sources_in(&self.here).is_empty()
+    }
+
     /// Chooses a problem for files that were named without one.
     fn location_for(&self, strays: &[PathBuf], self_contained: bool) -> Result<Location> {
         let loose = Location::loose(&self.here);
@@ -509,7 +513,7 @@ impl<'a> Selector<'a> {
         };
         match (workspace.owner(&self.here), &workspace.locations[..]) {
             (Some(location), _) => Ok(location.clone()),
-            _ if self.here != workspace.root && loose.has_cases() => Ok(loose),
+            _ if self.here != workspace.root && self.has_own_cases_here() => Ok(loose),
             (_, [only]) if !self_contained || only.home.is_some() => Ok(only.clone()),
             // The workspace's `cases` folder is not this problem's.
             _ if self_contained || self.request.needs_no_case => Ok(Location::bare(&self.here)),

@@ -74,6 +74,27 @@ fn a_list_has_cphs_cases_without_files_and_nothing_for_other_files() {
 }
 
 #[test]
+fn cphs_cases_outlast_a_neighbours_first_case_and_a_workspace_above() {
+    let w = Workspace::empty();
+    let saved = json!({"tests": [{"input": "1 2\n", "output": "3\n"}]});
+    w.write("old/.cph/.Two_Sum.py_ab.prob", saved.to_string());
+    for file in ["old/Two_Sum.py", "old/New_One.py", "kept"] {
+        w.write(file, "1\n");
+    }
+    let cases_of = |source: &str| {
+        let listed = w.run_in("old", &format!("run {source} --list --format json"));
+        texts(&listed.exits(0).problem()["cases"], "name")
+    };
+    w.case("cases/received/sample", "5\n", "5\n");
+    w.write("solutions/received/a.py", "");
+    assert_eq!(cases_of("Two_Sum.py"), ["cph/1"]);
+    w.run_in("old", "add New_One.py --input ../kept --answer-text 1")
+        .exits(0);
+    assert_eq!(cases_of("Two_Sum.py"), ["cph/1"]);
+    assert_eq!(cases_of("New_One.py"), ["new_one-1"]);
+}
+
+#[test]
 fn details_hold_the_texts_of_every_failure() {
     let w = Workspace::sum();
     w.case("cases/second", "3 4\n", "7\n");
