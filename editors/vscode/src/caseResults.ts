@@ -4,6 +4,9 @@ import * as vscode from "vscode";
 import type { CaseResult, Clip } from "./protocol";
 import { count, describeCrash, describeVerdict } from "./wording";
 
+/** One long text must not push the other cases out of the log. */
+const MOST_LINES = 100;
+
 export function isPass({ verdict }: CaseResult): boolean {
   return verdict === "AC" || verdict === "AGREE";
 }
@@ -78,6 +81,7 @@ function section(title: string, clip: Clip | null | undefined): string | undefin
   if (!clip) {
     return undefined;
   }
-  const size = clip.is_whole ? "" : ` (the start of ${count(clip.bytes, "byte")})`;
-  return `${title}${size}:\n${clip.text.replace(/\n$/, "") || "(nothing)"}`;
+  const lines = clip.text.replace(/\n$/, "").split("\n");
+  const size = clip.is_whole && lines.length <= MOST_LINES ? "" : ` (the start of ${count(clip.bytes, "byte")})`;
+  return `${title}${size}:\n${lines.slice(0, MOST_LINES).join("\n") || "(nothing)"}`;
 }

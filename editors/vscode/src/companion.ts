@@ -100,6 +100,7 @@ function welcome(folder: string, { title, source, solutions_folder, warnings }: 
 
 async function askForFolder(defaultUri: vscode.Uri | undefined): Promise<string | undefined> {
   const title = "An empty folder for the problems";
-  const chosen = await vscode.window.showOpenDialog({ defaultUri, title, canSelectFiles: false, canSelectFolders: true });
+  const options = { defaultUri, title, canSelectFiles: false, canSelectFolders: true };
+  const chosen = await vscode.window.showOpenDialog(options);
   return chosen?.[0]?.fsPath;
 }

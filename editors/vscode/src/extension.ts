@@ -80,7 +80,11 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const showMenus = () => {
     const listed = openFile.current;
-    const facts = { sources: listed ? [listed.source.name] : [], hasSource: !!listed, hasCases: !!listed?.cases.length };
+    const facts = {
+      sources: listed ? [listed.source.name] : [],
+      hasSource: listed !== undefined,
+      hasCases: listed !== undefined && listed.cases.length > 0,
+    };
     for (const [name, value] of Object.entries(facts)) {
       void vscode.commands.executeCommand("setContext", `crosscheck.${name}`, value);
     }

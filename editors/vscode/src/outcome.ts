@@ -7,6 +7,8 @@ import { count, describeCrash, describeVerdict } from "./wording";
 /** In characters. A longer text would make the panel slow, and nobody reads it. */
 const LONGEST_SHOWN = 20_000;
 
+const NEEDS_SAMPLE = "If this problem has no sample yet, add a case or paste the statement.";
+
 const LEGALITY: Record<Failure["legality"], string> = {
   checked: "The input is legal, as far as your cases, spec, generator or validator can tell.",
   likely: "The input is probably legal. Its format was guessed, so check it against the statement.",
@@ -36,7 +38,8 @@ export function outcomeOf(report: Report<StressProblem>): Outcome {
     return { ...notices, headline: "The search was cancelled", sentences, texts: [] };
   }
   if (!problem || problem.inputs === 0) {
-    return { ...notices, headline: "The search could not run", sentences: [], texts: [] };
+    const sentences = problem && !problem.inferred ? [NEEDS_SAMPLE] : [];
+    return { ...notices, headline: "The search could not run", sentences, texts: [] };
   }
   return { ...notices, ...describeCleanSearch(problem) };
 }
@@ -46,14 +49,13 @@ type Account = Pick<Outcome, "headline" | "sentences" | "texts" | "find">;
 function describeCleanSearch({ inputs, alone, guessed_bounds = [] }: StressProblem): Account {
   const examples = alone?.examples ?? [];
   const sentences = [
-    alone && "With no other solution, nothing has checked that your answers are right.",
     guessed_bounds.length > 0 && `These bounds were only guessed: ${guessed_bounds.join(", ")}.`,
     examples.length > 0 && "You can check these small examples by hand.",
   ];
   return {
     headline: `No counterexample in ${count(inputs, "input")}`,
     sentences: sentences.filter((it) => typeof it === "string"),
-    texts: examples.flatMap(({ input, output }, place) => [
+    texts: examples.map(({ input, output }, place) => [
       titled(`Example ${place + 1}`, input),
       titled("Your output", output),
     ]),
@@ -63,7 +65,7 @@ function describeCleanSearch({ inputs, alone, guessed_bounds = [] }: StressProbl
 function describeFailure(failure: Failure, isSuspicion: boolean): Account {
   const sentences = failure.faults.flatMap(sentencesOf);
   const texts = failure.faults.flatMap(({ program, evidence: { stderr } }) =>
-    stderr === "" ? [] : [titled(`Messages from ${program}`, stderr)],
+    stderr === "" ? [] : [[titled(`Messages from ${program}`, stderr)]],
   );
   if (Object.keys(failure.outputs).length === 0) {
     return { headline: "The search could not run", sentences, texts };
@@ -81,7 +83,8 @@ function describeFailure(failure: Failure, isSuspicion: boolean): Account {
 function sentencesOf(fault: Fault): string[] {
   const { explanation, notes } = fault.evidence;
   const hints = explanation ? [describeCrash(explanation)] : [];
-  return [`${fault.program}: ${describeVerdict(fault)}`, ...hints, ...notes];
+  const what = fault.message.startsWith("differs") ? ` ${fault.message}` : `: ${describeVerdict(fault)}`;
+  return [fault.program + what, ...hints, ...notes];
 }
 
 function findOf(failure: Failure): Find {

@@ -1,5 +1,6 @@
 // "Find a Counterexample" for one source: runs `stress`, and does what the panel's buttons ask.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 import type { FromSearch, Outcome, SearchChoices, ToSearch } from "../webview/messages";
 import { addCase } from "./addCase";
@@ -83,7 +84,8 @@ export class Search {
     const defaultUri = vscode.Uri.file(this.source.folder);
     const [file] = (await vscode.window.showOpenDialog({ defaultUri, title: "The other solution" })) ?? [];
     if (file) {
-      this.offer([file.fsPath], file.fsPath);
+      const chosen = path.relative(this.source.folder, file.fsPath);
+      this.offer([chosen], chosen);
     }
   }
 
@@ -141,8 +143,8 @@ export class Search {
     this.ruledOut = all;
     const conditions = all.map((it) => it.flags.join(" ").replace(/^--require[ =]/, "")).filter(Boolean);
     const rules = [
-      ...conditions.map((it) => (it === "--likely" ? "only inputs that are probably legal" : it)),
-      ...(all.length > 0 ? [`not the ${count(all.length, "input")} that you called not legal`] : []),
+      ...conditions.map((it) => (it === "--likely" ? "try only inputs that are probably legal" : it)),
+      ...(all.length > 0 ? [`leave out the ${count(all.length, "input")} that you called not legal`] : []),
     ];
     this.panel.send({ kind: "ruledOut", rules });
   }
@@ -154,7 +156,8 @@ export class Search {
       this.panel.send({ kind: "kept", text: added.error, isKept: false });
       return;
     }
-    const origin = trusted_output === undefined ? "no expected output" : `the output of ${trusted_output} as its answer`;
+    const origin =
+      trusted_output === undefined ? "no expected output" : `the output of ${trusted_output} as its answer`;
     this.panel.send({ kind: "kept", text: `Kept as the case ${added.name}, with ${origin}.`, isKept: true });
     await this.tools.onSaved(this.source);
   }

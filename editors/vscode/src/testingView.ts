@@ -147,7 +147,8 @@ export class TestingView implements vscode.Disposable {
       }
     } else {
       const error = report.error ?? "The run was interrupted.";
-      waiting.forEach((item) => run.errored(item, Object.assign(new vscode.TestMessage(error), { location: source.end })));
+      const message = Object.assign(new vscode.TestMessage(error), { location: source.end });
+      waiting.forEach((item) => run.errored(item, message));
       showError(error);
     }
     run.end();
@@ -171,7 +172,8 @@ function showVerdicts(
   for (const result of problem.results) {
     const item = waiting.get(result.case);
     if (item) {
-      item.description = `${source.name} ${result.verdict === "RAN" ? "ran, but has no expected output" : result.verdict}`;
+      const verdict = result.verdict === "RAN" ? "ran, but has no expected output" : result.verdict;
+      item.description = `${source.name} ${verdict}`;
       showResult(run, item, { evidence: compiler, ...result }, source.end);
       waiting.delete(result.case);
     }

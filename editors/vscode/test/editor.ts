@@ -6,7 +6,7 @@ import { findProgram } from "./server";
 
 export const SCREENSHOTS = path.resolve(__dirname, "..", "..", "screenshots");
 /** Only a failing test waits so long. It allows for compiling on a busy machine. */
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 60_000;
 
 export class Editor {
   private constructor(

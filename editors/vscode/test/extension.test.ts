@@ -175,6 +175,33 @@ step("the line of a crash is a diagnostic", async () => {
   await editor.screenshot("crash");
 });
 
+step("a compiler's complaint is shown", async () => {
+  await editor.retypeAndSave("divide.c", "int main(void) { return nowhere; }");
+  await editor.caseRow("zero", "Errored").click();
+  await editor.page.locator(".test-output-peek").getByText(/nowhere.*undeclared|undeclared.*nowhere/).first().waitFor();
+  assert.equal(await editor.page.locator(".squiggly-error").count(), 0);
+  await editor.screenshot("compiler");
+});
+
+step("one case runs alone, and a case with no answer is no pass until it gets one", async () => {
+  await editor.open("unanswered/double.py");
+  await editor.caseRow("open").hover();
+  await editor.caseRow("open").getByRole("button", { name: "Run Test" }).click();
+  await editor.caseRow("open", "Skipped").getByText("has no expected output").waitFor();
+  assert.equal(await editor.caseRow("long", "Not yet run").count(), 1);
+  await editor.caseRow("open").hover();
+  await editor.caseRow("open").getByRole("button", { name: "Edit a Case" }).click();
+  await editor.panel.getByLabel("Expected output").fill("0\n2");
+  await editor.press("Save and run");
+  await editor.caseRow("open", "Passed").waitFor();
+});
+
+step("the diff of a long output shows the place where it differs", async () => {
+  await editor.caseRow("long", "Failed").click();
+  await editor.page.locator(".monaco-diff-editor .original .view-lines").getByText("last").first().waitFor();
+  await editor.screenshot("long");
+});
+
 step("the cases that cph saved appear, and stay as they are", async () => {
   await editor.open("cph/Two_Sum.py");
   await editor.caseRow("cph/2").waitFor();
@@ -209,21 +236,21 @@ step("a counterexample is found from a pasted statement, refused, and kept", asy
   await panel.getByLabel("The statement").fill(STATEMENT);
   await startSearch("theirs.py", 30);
   await panel.getByText("Found a counterexample").waitFor();
-  const shown = [await shownText("Input"), await shownText("Output of mine.py"), await shownText("Output of theirs.py")];
+  const shown = await Promise.all(["Input", "Output of mine.py", "Output of theirs.py"].map(shownText));
   assert.deepEqual(shown, ["1\n-1\n", "0\n", "-1\n"]);
   assert.deepEqual(list("largest"), ["mine.py", "theirs.py"]);
   await editor.screenshot("counterexample");
 
   // It assumes nothing, so only this input is left out.
   await editor.press("That is not legal");
-  await panel.getByText("not the 1 input").waitFor();
+  await panel.getByText("leave out the 1 input").waitFor();
   assert.notEqual(await shownText("Input"), "1\n-1\n");
   await panel.getByLabel("The rule that it breaks").fill("rows >= 3");
   await editor.press("That is not legal");
   await panel.getByText("unknown name `rows`").waitFor();
   await panel.getByLabel("The rule that it breaks").fill("n >= 3");
   await editor.press("That is not legal");
-  await panel.getByText("not the 2 inputs").waitFor();
+  await panel.getByText("leave out the 2 inputs").waitFor();
   assert.equal(await shownText("Input"), "3\n-1 -1 -1\n");
 
   await editor.press("Keep as a case");
@@ -263,7 +290,7 @@ step("after an assumption is refused, the search shows its progress and can be c
 
 step("a search needs no other solution", async () => {
   await startSearch("None", 2);
-  await editor.panel.getByText("nothing has checked that your answers are right").waitFor();
+  await editor.panel.getByText("its outputs were not checked").waitFor();
   await editor.screenshot("alone");
 });
 

@@ -44,6 +44,11 @@ int main(void) {
   "crash/zero.in": "1 0\n",
   "crash/zero.out": "0\n",
 
+  "unanswered/double.py": "for i in range(int(input())):\n    print(2 * i)\n",
+  "unanswered/open.in": "2\n",
+  "unanswered/long.in": "20000\n",
+  "unanswered/long.out": `${Array.from({ length: 19_999 }, (_, i) => 2 * i).join("\n")}\nlast\n`,
+
   "cph/Two_Sum.py": SUM,
   [CPH_FILE]: JSON.stringify({
     tests: [
@@ -62,7 +67,7 @@ int main(void) {
   "largest/theirs.py": `${READ_LIST}print(max(a))\n`,
 
   // It is wrong only on negative numbers, and the sample has none.
-  "doubt/markup.py": `${READ_LIST}print(sum(a) if min(a) >= 0 else '${MARKUP}')\n`,
+  "doubt/markup.py": `${READ_LIST}print(sum(a) if min(a + [0]) == 0 else '${MARKUP}')\n`,
   "doubt/total.py": `${READ_LIST}print(sum(a))\n`,
   "doubt/sample.in": "3\n1 4 2\n",
   "doubt/sample.out": "7\n",

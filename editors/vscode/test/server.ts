@@ -41,7 +41,8 @@ export async function startServer(home: string, settings: object): Promise<Serve
   fs.writeFileSync(path.join(user, "User", "settings.json"), JSON.stringify(settings));
   const folders = ["--user-data-dir", user, "--extensions-dir", path.join(home, "extensions")];
 
-  const installed = spawnSync(program, [...folders, "--install-extension", path.resolve(vsix)], { env, encoding: "utf8" });
+  const install = [...folders, "--install-extension", path.resolve(vsix)];
+  const installed = spawnSync(program, install, { env, encoding: "utf8" });
   if (installed.status !== 0) {
     throw new Error(`cannot install ${vsix}: ${installed.error?.message ?? installed.stdout + installed.stderr}`);
   }

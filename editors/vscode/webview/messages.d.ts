@@ -37,8 +37,8 @@ export interface Outcome {
   headline: string;
   sentences: string[];
   find?: Find;
-  /** Such as what a compiler said, or examples to check by hand. */
-  texts: TitledText[];
+  /** Such as what a compiler said, or examples to check by hand. Each inner list is one row. */
+  texts: TitledText[][];
   warnings: string[];
   errors: string[];
   inferredSpec?: string;

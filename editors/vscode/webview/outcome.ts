@@ -18,7 +18,7 @@ export function drawOutcome(outcome: Outcome, actions: Actions): HTMLElement {
     ...outcome.errors.map((text) => element("p", { className: "error", role: "alert" }, text)),
     ...outcome.sentences.map((text) => element("p", {}, text)),
     find && drawFind(find, inferredSpec !== undefined, actions),
-    drawTexts(outcome.texts),
+    ...outcome.texts.map(drawTexts),
     ...outcome.warnings.map((text) => element("p", { className: "note" }, `Note: ${text}`)),
     inferredSpec !== undefined && drawTexts([{ title: "The input format that was guessed", text: inferredSpec }]),
   );
@@ -29,13 +29,14 @@ export function drawList(items: string[]): HTMLElement {
 }
 
 function drawFind(find: Find, hasSpec: boolean, actions: Actions): HTMLElement {
-  const rule = element("input", { placeholder: "n >= 2", spellcheck: false });
+  const rule = element("input", { placeholder: "For example: n >= 2", spellcheck: false });
   rule.onkeydown = ({ key }) => {
     if (key === "Enter") {
       actions.notLegal(rule.value);
     }
   };
-  const names = hasSpec ? "in the names of the format below" : "in the names of your spec";
+  const spec = hasSpec ? "the format below" : "your spec";
+  const ruleLabel = `The rule that it breaks, with the names in ${spec} (optional)`;
   return element(
     "div",
     {},
@@ -48,7 +49,7 @@ function drawFind(find: Find, hasSpec: boolean, actions: Actions): HTMLElement {
       find.canCompare && button("Compare the outputs", actions.compare, "secondary"),
     ),
     element("p", { id: "kept", role: "status" }),
-    find.canRuleOut && element("div", { className: "until-kept" }, field(`The rule that it breaks, ${names} (optional)`, rule)),
+    find.canRuleOut && element("div", { className: "until-kept" }, field(ruleLabel, rule)),
   );
 }
 

@@ -25,7 +25,7 @@ const choices = element(
 const form = element("form", {}, heading, choices);
 const progressText = element("span", { role: "status" });
 const cancel = () => send({ kind: "cancel" });
-const progress = row(element("progress"), progressText, button("Cancel", cancel, "secondary"));
+const progress = row(button("Cancel", cancel, "secondary"), element("progress"), progressText);
 const result = element("div");
 
 function chosen(): SearchChoices {
@@ -46,7 +46,7 @@ function showSolutions(others: string[], chosenNow: number | undefined): void {
 
 function showRules(all: string[]): void {
   const forget = button("Forget these rules", () => send({ kind: "forget" }), "secondary");
-  rules.replaceChildren(...(all.length === 0 ? [] : [element("span", {}, "The search keeps to:"), drawList(all), forget]));
+  rules.replaceChildren(...(all.length === 0 ? [] : [element("span", {}, "Your rules:"), drawList(all), forget]));
 }
 
 function showKept(text: string, isKept: boolean): void {
