@@ -29,8 +29,9 @@ static ASSERTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
 static THROWN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:an instance of '(.+)'(?:\n +what\(\): +(.*))?|uncaught exception of type (.+))")
 });
-static MISUSE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)\nError: (.+?)\.?\n\nObjects involved(?:.*?type = (.+?);)?"));
+static MISUSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?s)(?:\nE|:e)rror:\s+(.+?)\.?\n\nObjects involved(?:.*?type = (.+?);)?")
+});
 static LIBRARY_ASSERT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:Assertion '(.+)' failed|assertion .* failed: (.+))"));
 static FAULT: LazyLock<Regex> =
@@ -80,7 +81,9 @@ fn from<'a>(stderr: &'a str, sign: &str) -> Option<&'a str> {
 }
 
 fn from_library(stderr: &str) -> Option<String> {
-    if let Some(found) = from(stderr, "\nError: ").and_then(|text| MISUSE.captures(text)) {
+    // The second form is that of GCC 5.
+    let misuse = from(stderr, "\nError: ").or(from(stderr, ":error:"));
+    if let Some(found) = misuse.and_then(|text| MISUSE.captures(text)) {
         let said = Vec::from_iter(found[1].split_whitespace()).join(" ");
         let container = container_in(found.get(2).map_or("", |name| name.as_str()));
         return Some(plain(&wording::CONTAINERS, &said).replace("{container}", container));

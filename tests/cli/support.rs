@@ -305,6 +305,7 @@ pub fn have(probes: &[&str]) -> bool {
 pub fn are_installed(programs: &[&str]) -> bool {
     let is_missing = |name: &&&str| match (cfg!(windows), **name) {
         (true, "cc") => which::which("gcc").is_err(),
+        (true, "c++") => which::which("g++").is_err(),
         (true, "python3") => which::which("python").is_err(),
         (_, name) => which::which(name).is_err(),
     };

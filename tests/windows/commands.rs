@@ -138,9 +138,12 @@ next(line for line in search.stdout if "searched" in line)
 ctypes.windll.kernel32.GenerateConsoleCtrlEvent(0, 0)
 print(search.stdout.readlines()[-1])
 sys.exit(search.wait())"#;
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     let mut python = w.command("python");
-    std::os::windows::process::CommandExt::creation_flags(&mut python, CREATE_NO_WINDOW);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut python,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
     let said = Said::from(python.args(["-c", script, BINARY]).output().unwrap());
     said.exits(130).says(r#""status":"interrupted""#);
 }

@@ -1,6 +1,7 @@
 //! Drives the real binary on Windows, with MinGW and Python. `.ci/platforms` runs this under wine.
 
-#![cfg(windows)]
+// Clippy checks these on any system.
+#![cfg(any(windows, clippy))]
 
 mod commands;
 #[path = "../cli/habits.rs"]

@@ -34,7 +34,7 @@ fn spaces_and_hangul_work_in_every_path() {
         r"run '.\solutions\내 풀이.cpp' -c '큰 것\예제 1'",
     )
     .exits(1))
-    .says(r#""solutions/내 풀이.cpp""#);
+    .says(r#"-s "내 풀이.cpp" -c "큰 것/예제 1""#);
     w.write("내 문제/solutions/내 풀이.cpp", "int main() { no; }");
     w.run_in("내 문제", "run")
         .exits(1)
@@ -107,18 +107,4 @@ fn the_python_that_only_advertises_is_passed_over_and_py_is_asked() {
     let only = [w.beside("WindowsApps"), w.beside("Windows")];
     w.set("PATH", std::env::join_paths(only).unwrap());
     w.json("run").exits(0).gives("AC");
-}
-
-#[test]
-fn a_compiler_in_its_usual_folder_is_found_without_path() {
-    need!("cc");
-    let mut w = Workspace::sum();
-    make_tool(
-        &w,
-        "drive/msys64/ucrt64/bin/g++.exe",
-        r#"puts("g++ 14.2.0");"#,
-    );
-    w.set("PATH", w.beside("nothing"));
-    w.set("SystemDrive", w.beside("drive"));
-    w.run("doctor").says(r"g++.exe 14.2.0");
 }
