@@ -21,7 +21,7 @@ mod trace;
 pub use crate::sys::{Denial, Ending};
 pub use live::{Console, Typed};
 pub use machine::Machine;
-pub use observer::{Lines, Observer};
+pub use observer::{LineFollower, Observer};
 pub use processes::ProcessRunner;
 pub use queue::Queue;
 pub use reuse::{Item, Mismatch, Reusable, Unconfirmed};

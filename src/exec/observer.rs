@@ -22,8 +22,12 @@ pub struct Observer {
     given_up: AtomicUsize,
 }
 
-/// The lines at which the blocks of a solution's first file start.
-pub struct Lines(BTreeMap<u64, u32>);
+/// Tells which lines of a solution's first file an input runs.
+pub struct LineFollower {
+    pub observer: Observer,
+    /// The line at which each block starts.
+    lines: BTreeMap<u64, u32>,
+}
 
 impl Observer {
     /// `limits` are those of the ordinary build.
@@ -76,13 +80,13 @@ impl Observer {
     }
 
     /// For a build that is `Observed::ForLines`. `None` if the lines cannot be had on this machine.
-    pub fn lines(
-        &self,
+    pub fn for_lines(
+        self,
         runner: &mut dyn Runner,
         builder: &Builder,
         language: &Language,
         cancelled: IsCancelled,
-    ) -> Cancellable<Option<Lines>> {
+    ) -> Cancellable<Option<LineFollower>> {
         let item = Item {
             arguments: &["blocks".to_owned()],
             input: &Blob::empty(),
@@ -93,7 +97,8 @@ impl Observer {
         let lines = builder.lines_of(&self.program.program, language, &blocks);
         let known = (blocks.into_iter().zip(lines.unwrap_or_default()))
             .filter_map(|(block, line)| Some((block, line?)));
-        Ok(Some(Lines(known.collect())).filter(|lines| !lines.0.is_empty()))
+        let (observer, lines) = (self, BTreeMap::from_iter(known));
+        Ok((!lines.is_empty()).then_some(LineFollower { observer, lines }))
     }
 
     /// The first run is fresh, since it shows which files the program uses.
@@ -104,16 +109,26 @@ impl Observer {
     }
 }
 
-impl Lines {
+impl LineFollower {
     /// Every line that starts a block. They count from 1.
     pub fn all(&self) -> BTreeSet<u32> {
-        self.0.values().copied().collect()
+        self.lines.values().copied().collect()
     }
 
-    /// Those of them that the run reached.
-    pub fn reached(&self, trace: &Trace) -> BTreeSet<u32> {
-        let lines = trace.blocks.iter().filter_map(|(it, _)| self.0.get(it));
-        lines.copied().collect()
+    /// Those of them that the input runs. `None` if the run failed, or took over `most_steps`.
+    pub fn lines_run_by(
+        &self,
+        runner: &mut dyn Runner,
+        input: &Blob,
+        most_steps: u64,
+        cancelled: IsCancelled,
+    ) -> Cancellable<Option<BTreeSet<u32>>> {
+        let traces = (self.observer).observe(runner, &[input], most_steps, cancelled)?;
+        let trace = traces.iter().flatten().find(|it| !it.was_cut_short);
+        Ok(trace.map(|trace| {
+            let lines = trace.blocks.iter().filter_map(|(it, _)| self.lines.get(it));
+            lines.copied().collect()
+        }))
     }
 }
 

@@ -218,11 +218,7 @@ pub(super) fn choose_solutions(problem: &mut Problem, report: &mut StressProblem
     let takes_all = !has_right_one && !problem.unselected.is_empty();
     (problem.solutions)
         .retain(|solution| takes_all || solution.is_named || solution.is_meant_right());
-    // An interactor judges a solution alone, unless its log is to be compared.
-    let is_judged = problem.jury.is_interactive()
-        && !problem.jury.has_checker()
-        && problem.rule.standard.is_none();
-    if (problem.solutions.len() == 1 || takes_all) && !is_judged {
+    if (problem.solutions.len() == 1 || takes_all) && !problem.needs_no_answer() {
         let mut others = problem.bring_in(Problem::is_reference);
         if others.is_empty() {
             others = problem.bring_in(|_, solution| solution.is_meant_right());

@@ -19,7 +19,7 @@ pub use ending::bad_ending;
 pub use evidence::{case_texts, details, evidence, stderr_tail};
 pub use jury::Jury;
 pub use protocol::Validity;
-pub use validity::{read_input, violation};
+pub use validity::{breach_of_spec, read_input, violation};
 
 use crate::blob::Blob;
 use crate::error::Cancellable;

@@ -36,6 +36,18 @@ pub fn read_input(
         .map_err(|violation| place(violation, &bytes, path)))
 }
 
+/// Where an input that has no file breaks the problem's spec, if there is one.
+pub fn breach_of_spec(
+    problem: &Problem,
+    input: &Blob,
+    strictness: Strictness,
+) -> Result<Option<String>> {
+    let read =
+        (problem.spec.as_ref()).map(|it| read_input(&it.spec, input, "input".as_ref(), strictness));
+    let invalid = read.transpose()?.and_then(Result::err);
+    Ok(invalid.map(|it| format!("on line {}, {}", it.line, it.message)))
+}
+
 fn place(violation: Violation, bytes: &[u8], path: &Path) -> Invalid {
     let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
     let (earlier, rest) = bytes.split_at(violation.span.start);

@@ -51,7 +51,9 @@ pub use input_files::SpecFile;
 pub use jury::{CaseOptions, JuryProgram, JuryPrograms, Passes};
 pub use load::{Destination, languages_here, load, load_target_problem, names_here};
 pub use loose::is_label;
-pub use package::{Acceptance, Group, Margins, Member, Package, Scoring, Tally, Worth, is_package};
+pub use package::{
+    Acceptance, Group, KATTIS_MANIFEST, Margins, Member, Package, Scoring, Tally, Worth, is_package,
+};
 pub use request::Request;
 pub use rerun::Rerun;
 pub use rule::{Compare, Rule, Shape, Standard, StandardChecker, Value};
@@ -162,6 +164,11 @@ impl Problem {
 
     pub fn is_reference(&self, solution: &Solution) -> bool {
         self.reference.as_ref() == Some(&solution.name)
+    }
+
+    /// An interactor judges a solution alone, unless its log is to be compared.
+    pub fn needs_no_answer(&self) -> bool {
+        self.jury.is_interactive() && !self.jury.has_checker() && self.rule.standard.is_none()
     }
 
     /// Brings in the unselected solutions that are `wanted`, and names them.

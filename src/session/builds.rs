@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::Session;
 use crate::build::{BuildFailure, Builder, FileUse, Observed, Program, Source};
-use crate::error::{Cancellable, Result, Stop};
-use crate::exec::Observer;
+use crate::error::{Cancellable, IsCancelled, Result, Stop};
+use crate::exec::{LineFollower, Observer};
 use crate::judge::Jury;
 use crate::problem::{Problem, Secrets, Solution};
 use crate::results::{Event, Evidence, Fault, Verdict};
@@ -169,6 +169,19 @@ impl Session<'_> {
         let way = (source.observed(purpose)).filter(|_| !problem.jury.is_interactive())?;
         let program = self.build_quietly(builder, problem, source, &way)?;
         matches!(program.shim, Some(Ok(_))).then(|| Observer::new(program, solution.limits))
+    }
+
+    /// `None` if the solution's lines cannot be followed.
+    pub fn line_follower(
+        &self,
+        builder: &Builder,
+        problem: &Problem,
+        solution: &Solution,
+        cancelled: IsCancelled,
+    ) -> Option<LineFollower> {
+        let observer = self.observer(builder, problem, solution, Observed::ForLines)?;
+        let language = &solution.source.language;
+        (observer.for_lines(&mut **self.runner(), builder, language, cancelled)).ok()?
     }
 
     /// Makes a build of `source` fit to run: its shim, its named files and its sandbox.

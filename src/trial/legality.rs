@@ -1,14 +1,13 @@
 //! Weighs whether an input is legal. An inferred spec is a guess, and so is who is trusted.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Mutex;
 
 use super::{Objection, Programs, Run, Trial, Witness};
 use crate::blob::Blob;
 use crate::error::{Cancellable, Error, IsCancelled, Result};
 use crate::exec::Outcome;
-use crate::judge::{Ruling, Validity, read_input};
+use crate::judge::{Ruling, Validity, breach_of_spec};
 use crate::problem::{Input, Rerun, TrustReason, Trusted};
 use crate::results::{Legality, Verdict};
 use crate::spec::Strictness;
@@ -231,12 +230,8 @@ impl<'a> Programs<'a> {
     }
 
     fn refusal_by_spec(&self, input: &Blob) -> Option<String> {
-        let spec = &self.problem.spec.as_ref()?.spec;
-        let why = match read_input(spec, input, Path::new("input"), Strictness::AnySpacing) {
-            Ok(Ok(_)) => return None,
-            Ok(Err(invalid)) => format!("on line {}, {}", invalid.line, invalid.message),
-            Err(error) => error.to_string(),
-        };
+        let why = breach_of_spec(self.problem, input, Strictness::AnySpacing)
+            .unwrap_or_else(|error| Some(error.to_string()))?;
         Some(format!("the spec may be too narrow; {why}"))
     }
 

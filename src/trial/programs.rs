@@ -104,6 +104,12 @@ impl<'a> Programs<'a> {
         self.reference.filter(|_| self.excuses_reference)
     }
 
+    /// A brute force and the reference are there to be right, and not to be fast.
+    pub fn may_be_slow(&self, solution: usize) -> bool {
+        let solution = self.solution(solution);
+        solution.sounds_slow() || self.problem.is_reference(solution)
+    }
+
     /// The jury's program that could not be built, or else each solution that does not compile.
     pub fn build_faults(&self) -> Vec<Fault> {
         match &self.jury {

@@ -85,9 +85,7 @@ fn write_all(
     } else {
         0
     };
-    let is_slow =
-        |it: &usize| Some(*it) == programs.reference || programs.solution(*it).sounds_slow();
-    let quickest = programs.runnable.iter().copied().min_by_key(is_slow);
+    let quickest = (programs.runnable.iter().copied()).min_by_key(|&it| programs.may_be_slow(it));
     let stop =
         || (session.cancelled)() || options.time.is_some_and(|it| started.elapsed() > it / 2);
     let first = &spread(programs, &cases, quickest, places as usize, &stop)?;

@@ -1,6 +1,5 @@
 //! Gets a new input its answer. Every accepted solution runs on it, and all must agree.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -9,7 +8,7 @@ use rayon::prelude::*;
 
 use super::cases::{Cases, KnownCase};
 use crate::error::{Cancellable, IsCancelled};
-use crate::judge::read_input;
+use crate::judge::breach_of_spec;
 use crate::problem::{Answer, Input};
 use crate::results::{Legality, Verdict};
 use crate::spec::Strictness;
@@ -49,7 +48,7 @@ impl Answers {
         let total_time = |solution: usize, cases: &[&KnownCase]| -> Cancellable<Option<Duration>> {
             let time = |case: &&KnownCase| {
                 Ok(match case.time_of(programs, solution, stop)? {
-                    Err(Verdict::Tle) if may_be_slow(programs, solution) => {
+                    Err(Verdict::Tle) if programs.may_be_slow(solution) => {
                         Some(programs.solution(solution).limits.time)
                     }
                     time => time.ok(),
@@ -103,18 +102,11 @@ impl Answers {
         cancelled: IsCancelled,
     ) -> Cancellable<Option<Input>> {
         let problem = programs.problem;
-        if let Some(file) = (problem.spec.as_ref())
-            .filter(|_| !problem.generators.is_empty() && input.case().is_none())
-            && let Err(invalid) = read_input(
-                &file.spec,
-                &input.text,
-                Path::new("input"),
-                Strictness::Exact,
-            )?
+        if !problem.generators.is_empty()
+            && input.case().is_none()
+            && let Some(why) = breach_of_spec(problem, &input.text, Strictness::Exact)?
         {
-            _ = self
-                .refusal
-                .set(format!("on line {}, {}", invalid.line, invalid.message));
+            _ = self.refusal.set(why);
             return Ok(None);
         }
         let (mut finished, mut timed_out, size) = (Vec::new(), Vec::new(), input.text.len());
@@ -136,7 +128,7 @@ impl Answers {
         let legality = programs.doubts(&trial, cancelled)?.legality();
         let hung = timed_out
             .iter()
-            .filter(|it| !may_be_slow(programs, it.0))
+            .filter(|it| !programs.may_be_slow(it.0))
             .count();
         // Where nothing has checked the input, a hang is a sign that it is illegal.
         let is_legal = legality == Legality::Checked
@@ -150,12 +142,8 @@ impl Answers {
             text: first.outcome.stdout.clone(),
             literal: None,
         };
-        let jury = &programs.problem.jury;
-        let is_judged_alone = jury.is_interactive()
-            && !jury.has_checker()
-            && programs.problem.rule.standard.is_none();
         Ok(Some(Input {
-            answer: (!is_judged_alone).then_some(answer),
+            answer: (!problem.needs_no_answer()).then_some(answer),
             ..input.clone()
         }))
     }
@@ -182,7 +170,7 @@ impl Answers {
             ));
         }
         for (&solution, size) in self.accepted.iter().zip(&self.too_slow_at) {
-            if size.load(Relaxed) < u64::MAX && !may_be_slow(programs, solution) {
+            if size.load(Relaxed) < u64::MAX && !programs.may_be_slow(solution) {
                 let (name, size) = (programs.name(solution), show_size(size.load(Relaxed)));
                 warnings.push(format!(
                     "{name} is meant to be right, but times out on a new input of {size}"
@@ -194,9 +182,4 @@ impl Answers {
             warnings.push(format!("the new answers come from {name} alone; a second accepted solution would check them"));
         }
     }
-}
-
-pub(super) fn may_be_slow(programs: &Programs, solution: usize) -> bool {
-    let solution = programs.solution(solution);
-    solution.sounds_slow() || programs.problem.is_reference(solution)
 }

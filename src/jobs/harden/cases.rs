@@ -7,7 +7,6 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::Hardening;
-use super::answers::may_be_slow;
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
 use crate::problem::{Input, Problem, found_name};
 use crate::results::Verdict;
@@ -98,7 +97,7 @@ impl Cases {
         for case in self.all_old() {
             for (&solution, &time) in &*lock(&case.times) {
                 if let Err(verdict) = time
-                    && !(verdict == Verdict::Tle && may_be_slow(programs, solution))
+                    && !(verdict == Verdict::Tle && programs.may_be_slow(solution))
                 {
                     let (name, case) = (programs.name(solution), &case.name);
                     (first.entry(solution)).or_insert_with(|| {

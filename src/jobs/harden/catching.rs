@@ -255,8 +255,8 @@ impl Objective for Catching<'_> {
             answers.note_dispute(programs, run);
             return Ok(Step::Next);
         }
-        let (mut suspects, size) = (trial.clone(), numbered.input.text.len());
-        suspects.runs.retain(|run| {
+        let size = numbered.input.text.len();
+        let caught = trial.runs.iter().filter(|run| {
             self.uncaught(run.solution).is_some_and(|target| {
                 target.inputs.fetch_add(1, Relaxed);
                 let is_timeout = run.ruling.verdict == Verdict::Tle;
@@ -266,13 +266,16 @@ impl Objective for Catching<'_> {
                 target.is_caught_by(run, true)
             })
         });
+        let caught = Vec::from_iter(caught.map(|run| run.solution));
         // A catch is worth finishing, even if this search's own time is up.
         let cancelled = &self.hardening.until(1.0);
         let settled =
-            (!suspects.runs.is_empty()).then(|| answers.settle(programs, &trial.input, cancelled));
+            (!caught.is_empty()).then(|| answers.settle(programs, &trial.input, cancelled));
         let Some(input) = settled.transpose()?.flatten() else {
             return Ok(Step::Next);
         };
+        let mut suspects = trial.clone();
+        suspects.runs.retain(|run| caught.contains(&run.solution));
         let outcomes = programs.confirm(&suspects, cancelled)?.outcomes();
         for run in &programs.judge(&input, outcomes, cancelled)?.runs {
             if let Some(target) = self

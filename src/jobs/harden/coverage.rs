@@ -8,9 +8,8 @@ use rayon::prelude::*;
 
 use super::Hardening;
 use crate::blob::Blob;
-use crate::build::Observed;
 use crate::error::{Cancellable, IsCancelled, Result, UnlessCancelled};
-use crate::exec::{Lines, Observer};
+use crate::exec::LineFollower;
 use crate::judge::read_input;
 use crate::results::{Event, HardenProblem, UnreachedBound, UnreachedLine, UnreachedLines};
 use crate::session::Session;
@@ -32,8 +31,7 @@ pub(super) enum Goal {
 
 struct Followed {
     solution: usize,
-    observer: Observer,
-    lines: Lines,
+    follower: LineFollower,
     /// On how many of the old cases.
     cases: usize,
 }
@@ -178,21 +176,14 @@ fn follow_old_cases(
 ) -> Option<(Followed, BTreeSet<u32>)> {
     let (programs, session) = (hardening.programs, hardening.programs.session);
     let (own, builder) = (programs.solution(solution), session.builder.until(stop));
-    let observer = (own.source.path.is_file())
-        .then(|| session.observer(&builder, programs.problem, own, Observed::ForLines))??;
-    let lines = observer.lines(
-        &mut **session.runner(),
-        &builder,
-        &own.source.language,
-        stop,
-    );
+    let follower = (own.source.path.is_file())
+        .then(|| session.line_follower(&builder, programs.problem, own, stop))??;
+    let (mut missed, old) = (follower.all(), hardening.cases.old());
     let mut followed = Followed {
         solution,
-        lines: lines.ok()??,
-        observer,
+        follower,
         cases: 0,
     };
-    let (mut missed, old) = (followed.lines.all(), hardening.cases.old());
     for case in &old {
         if !missed.is_empty() {
             let Ok(Some(run)) = followed.lines_run_by(session, &case.input.text, stop) else {
@@ -213,10 +204,7 @@ impl Followed {
         input: &Blob,
         cancelled: IsCancelled,
     ) -> Cancellable<Option<BTreeSet<u32>>> {
-        let steps = self.observer.steps_in(LONGEST_RUN);
-        let traces =
-            (self.observer).observe(&mut **session.runner(), &[input], steps, cancelled)?;
-        let trace = traces.iter().flatten().find(|it| !it.was_cut_short);
-        Ok(trace.map(|it| self.lines.reached(it)))
+        let steps = self.follower.observer.steps_in(LONGEST_RUN);
+        (self.follower).lines_run_by(&mut **session.runner(), input, steps, cancelled)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::cases::Cases;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
-use crate::problem::{FOUND, Problem, save_as};
+use crate::problem::{FOUND, KATTIS_MANIFEST, Problem, save_as};
 use crate::results::{HardenProblem, NewCase};
 use crate::text::{lossless, show_path};
 
@@ -20,7 +20,7 @@ pub(super) fn write(
     let folder = given.map_or_else(|| problem.folder.join(FOUND), Path::to_owned);
     let absolute = std::path::absolute(&folder).map_err(Error::machine)?;
     let is_kattis_data =
-        |it: &Path| it.ends_with("data") && it.with_file_name("problem.yaml").is_file();
+        |it: &Path| it.ends_with("data") && it.with_file_name(KATTIS_MANIFEST).is_file();
     // Kattis wants a file for every answer, even where an interactor needs none.
     let (ending, nothing) = match absolute.ancestors().any(is_kattis_data) {
         true => ("ans", Some(Blob::empty())),

@@ -30,7 +30,8 @@ use crate::build::{Judge, Languages, Source};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::results::LimitOrigin;
-use tree::{KATTIS_MANIFEST, POLYGON_MANIFEST, Tree};
+pub use tree::KATTIS_MANIFEST;
+use tree::{POLYGON_MANIFEST, Tree};
 
 /// The information that only a package has.
 #[derive(Clone, Debug, Default)]

@@ -16,7 +16,7 @@ use crate::sys;
 use crate::text::{decode, list, show_path};
 use crate::units::{MB, show_size};
 
-pub(super) const KATTIS_MANIFEST: &str = "problem.yaml";
+pub const KATTIS_MANIFEST: &str = "problem.yaml";
 pub(super) const POLYGON_MANIFEST: &str = "problem.xml";
 pub(super) const MANIFESTS: [&str; 2] = [KATTIS_MANIFEST, POLYGON_MANIFEST];
 /// The only hidden file that is read.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::build::{Observed, Program};
+use crate::build::Program;
 use crate::error::{Cancellable, Error, IsCancelled};
-use crate::exec::{Lines, Observer, Outcome};
+use crate::exec::{LineFollower, Outcome};
 use crate::problem::{Input, Problem, Solution};
 use crate::results::{Coverage, Example, Legality, Place};
 use crate::session::Session;
@@ -27,7 +27,7 @@ const QUICK: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(3
 const SHARE: (Duration, u32) = (Duration::from_millis(500), 3);
 
 pub(super) struct Examples {
-    tracer: Option<(Observer, Lines)>,
+    follower: Option<LineFollower>,
     longest_input: u64,
     started: Instant,
     kept: Mutex<Kept>,
@@ -46,20 +46,11 @@ struct Kept {
 
 impl Examples {
     pub fn new(session: &Session, problem: &Problem, solution: &Solution) -> Self {
-        let (builder, language) = (&session.builder, &solution.source.language);
-        let observer = session.observer(builder, problem, solution, Observed::ForLines);
-        let tracer = observer.and_then(|observer| {
-            let lines = observer.lines(
-                &mut **session.runner(),
-                builder,
-                language,
-                session.cancelled,
-            );
-            Some((observer, lines.ok()??))
-        });
+        let follower =
+            session.line_follower(&session.builder, problem, solution, session.cancelled);
         let smallest = problem.samples().map(|it| it.input.size()).min();
         Self {
-            tracer,
+            follower,
             longest_input: smallest.unwrap_or(0).clamp(TINY, 8 * TINY),
             started: Instant::now(),
             kept: Mutex::default(),
@@ -116,25 +107,17 @@ impl Examples {
         cancelled: IsCancelled,
     ) -> Cancellable<BTreeSet<u32>> {
         let allowed = SHARE.0 + self.started.elapsed() * session.threads() as u32 / SHARE.1;
-        let Some((observer, lines)) = self
-            .tracer
-            .as_ref()
-            .filter(|_| lock(&self.kept).time < allowed)
+        let Some(follower) = (self.follower.as_ref()).filter(|_| lock(&self.kept).time < allowed)
         else {
             return Ok(BTreeSet::new());
         };
         let started = Instant::now();
-        let traces = observer.observe(
-            &mut **session.runner(),
-            &[&input.text],
-            MOST_STEPS,
-            cancelled,
-        )?;
-        let trace = traces.iter().flatten().find(|it| !it.was_cut_short);
-        let reached = trace.map(|it| lines.reached(it)).unwrap_or_default();
+        let reached =
+            follower.lines_run_by(&mut **session.runner(), &input.text, MOST_STEPS, cancelled)?;
         let mut kept = lock(&self.kept);
         kept.time += started.elapsed();
-        kept.followed += u64::from(trace.is_some());
+        kept.followed += u64::from(reached.is_some());
+        let reached = reached.unwrap_or_default();
         kept.reached.extend(&reached);
         Ok(reached)
     }
@@ -153,8 +136,8 @@ impl Examples {
                 source,
             })
         };
-        let tracer = self.tracer.as_ref().filter(|_| kept.followed > 0);
-        let coverage = tracer.map(|(_, lines)| Coverage {
+        let follower = self.follower.as_ref().filter(|_| kept.followed > 0);
+        let coverage = follower.map(|lines| Coverage {
             inputs: kept.followed,
             unreached: lines
                 .all()
