@@ -60,7 +60,11 @@ impl Builder<'_> {
         }
         let pragmas = headers::pragmas(stage, driver);
         if let Some(entry) = self.precompiled_header(compiler, &pragmas)? {
-            return compile(Some(Header::new(&entry.folder, &pragmas)));
+            match compile(Some(Header::new(&entry.folder, &pragmas))) {
+                // Many builds of MinGW crash on a precompiled header of this size.
+                Err(BuildFailure::Rejected(_)) if cfg!(windows) => {}
+                built => return built,
+            }
         }
         let folder = layout.products.join("include");
         // Only the ordinary build decides what compiles, so the others may take a shorter header.

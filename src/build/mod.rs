@@ -18,6 +18,7 @@ mod compile;
 mod compiler;
 mod depfile;
 mod folders;
+mod for_windows;
 mod grader;
 mod header_search;
 mod headers;

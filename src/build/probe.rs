@@ -135,10 +135,10 @@ impl Prober<'_> {
     }
 }
 
-/// The g++ that many Windows users have is version 6, which knows nothing after these.
+/// The g++ that many Windows users have is version 4.9 or 6, which knows nothing after these.
 fn with_older_standard(word: &str) -> String {
     match word.strip_prefix("-std=").filter(|_| cfg!(windows)) {
-        Some(standard) if standard.contains("++") => format!("{word}|-std=gnu++1z"),
+        Some(standard) if standard.contains("++") => format!("{word}|-std=gnu++1z|-std=gnu++1y"),
         Some(_) => format!("{word}|-std=gnu11"),
         None => word.to_owned(),
     }

@@ -7,7 +7,7 @@ use super::cache::KeyHasher;
 use super::folders::Contents;
 use super::imports::{closure, folder};
 use super::languages::{Family, Row};
-use super::{BuildFailure, GraderFile, Source, java};
+use super::{BuildFailure, GraderFile, Source, for_windows, java};
 use crate::error::{Error, IoContext, Result};
 use crate::sys::{RealPath, make_executable, root_of};
 use crate::text::{decode, has_bom, show_path};
@@ -71,8 +71,8 @@ impl Stage {
             files[0].1 = text.as_bytes().to_vec();
         }
         (files[0].1).extend(source.ending.iter().flat_map(|it| it.bytes()));
-        if cfg!(windows) && matches!(row.family, Family::Python | Family::Node) {
-            files[0].1 = with_stdin_by_number(&files[0].1);
+        if cfg!(windows) {
+            for_windows::adapt(&mut files[0].1, row.family);
         }
         // They come last, so each is written over any file of the solution's that has its name.
         for GraderFile { name, path } in &source.grader {
@@ -207,19 +207,6 @@ fn in_compiler_encoding(bytes: Vec<u8>, path: &Path, row: &Row) -> Result<Vec<u8
         Family::C | Family::Other if has_bom(&bytes) => Ok(decode(&bytes).into_owned().into()),
         _ => Ok(bytes),
     }
-}
-
-/// Windows has no `/dev/stdin`, but Python and Node open 0 in the same way. Columns stay as they are.
-fn with_stdin_by_number(source: &[u8]) -> Vec<u8> {
-    const NAMES: [&str; 3] = ["'/dev/stdin'", "\"/dev/stdin\"", "`/dev/stdin`"];
-    let mut changed = source.to_owned();
-    for name in NAMES {
-        for at in memchr::memmem::find_iter(source, name) {
-            changed[at..][..name.len()].fill(b' ');
-            changed[at] = b'0';
-        }
-    }
-    changed
 }
 
 fn declares_encoding(python: &[u8]) -> bool {

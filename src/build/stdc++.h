@@ -1,6 +1,11 @@
 // <bits/stdc++.h> for any compiler: its own where it has one, else the standard headers.
 #pragma GCC system_header
 
+// The <filesystem> of MinGW 8 does not compile.
+#if defined(__MINGW32__) && __GNUC__ == 8
+#define _GLIBCXX_FILESYSTEM 1
+#endif
+
 #if __has_include_next(<bits/stdc++.h>)
 #include_next <bits/stdc++.h>
 // The judges' copies have it, and that of GCC 16 does not.

@@ -260,6 +260,7 @@ impl<'a> Selector<'a> {
             && only.location.part.is_none()
             && source.is_file()
             && source.starts_with(&self.here)
+            && !(only.location.solutions.iter()).any(|own| source.starts_with(own))
             && !only.location.has_cases()
         {
             only.location = Location::loose(&folder_of(source));

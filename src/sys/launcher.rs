@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::launch::{Exit, Launch, ProgramState, Setup, StartFailure};
 use super::os::connection::Connection;
 use super::view::View;
-use super::{Interest, scratch, wait_for};
+use super::{Interest, scratch, wait_for, when_free};
 
 /// How long a cancelled program may go on before its launcher is told.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
@@ -60,7 +60,7 @@ impl Launcher {
 
     fn empty_scratch(&mut self) -> io::Result<()> {
         if self.needs_emptying {
-            scratch::empty(&self.scratch)?;
+            when_free(|| scratch::empty(&self.scratch))?;
         }
         self.needs_emptying = false;
         Ok(())

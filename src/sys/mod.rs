@@ -23,8 +23,9 @@ pub use monitor::{MOST_PROCESSES, MOST_THREADS};
 pub use os::background::{background_job, start_in_background};
 pub use os::files::{
     NULL_DEVICE, ascii_path, disk_is_full, file_stamp, has_executable_bit, is_executable_file,
-    link, link_to_descriptor, lock_of, make_executable, open_lock, open_without_blocking, os_str,
-    owner_may_execute, private_folder, read_at, read_exact_at, set_appending, write_all_at,
+    link, link_to_descriptor, lock_of, make_executable, open_lock, open_users_lock,
+    open_without_blocking, os_str, owner_may_execute, private_folder, read_at, read_exact_at,
+    set_appending, when_free, write_all_at,
 };
 pub use os::pipes::{
     Incoming, Interest, Outgoing, is_readable_within, pipe_from_program, pipe_to_program, wait_for,
@@ -33,9 +34,9 @@ pub use os::pipes::{
 pub use os::signals::{describe_signal, interrupt_flag, is_memory_fault, name_signal};
 pub use os::terminal::{Keyboard, open_stdout, terminal_pipe};
 pub use os::{
-    Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, idle_command, largest_stack,
-    memory_file, missing_readings, observer_obstacle, prepare, processor, protections,
-    serve_if_launcher, set_stack_size, tool_text,
+    CPU_STEP, Delegation, MEMORY_WATCH, anonymous_file, free_memory, give_name, idle_command,
+    largest_stack, memory_file, missing_readings, observer_obstacle, prepare, processor,
+    protections, serve_if_launcher, set_stack_size, tool_text,
 };
 pub use paths::{RealPath, root_of, with_slashes};
 pub use scratch::MOST_FILES;

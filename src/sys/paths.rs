@@ -11,7 +11,12 @@ pub trait RealPath {
 
 impl RealPath for Path {
     fn real_path(&self) -> io::Result<PathBuf> {
-        dunce::canonicalize(self)
+        let real = dunce::canonicalize(self)?;
+        // That leaves a network drive in the long form.
+        let shared = real.to_str().and_then(|it| it.strip_prefix(r"\\?\UNC"));
+        Ok(shared
+            .map(|rest| format!(r"\{rest}").into())
+            .unwrap_or(real))
     }
 }
 

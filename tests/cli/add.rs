@@ -284,3 +284,11 @@ fn a_change_to_the_answer_is_told() {
     let w = Workspace::sum();
     (add(&w, "4 5", "--answer-text a\u{a0}b").exits(0)).says("cleaned out of the answer");
 }
+
+#[test]
+fn the_first_case_of_a_workspace_goes_among_its_cases_when_a_solution_is_named() {
+    let w = Workspace::with_spec("int(1, 5)", &[("a", "echo 1")]);
+    w.write("first.txt", "3\n");
+    w.run("add solutions/a.sh --input first.txt").exits(0);
+    assert_eq!(w.list("cases"), ["added-1.in", "input.spec"]);
+}

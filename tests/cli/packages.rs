@@ -459,7 +459,7 @@ fn a_timeout_on_cpython_points_to_pypy() {
     fs::create_dir(workspace.beside("bin")).unwrap();
     symlink(real.stdout.trim(), workspace.beside("bin/python3")).unwrap();
     workspace.set("PATH", workspace.beside("bin"));
-    (workspace.json("run p -s slow -c small").gives("TLE")).says("apt install pypy3");
+    (workspace.json("run p -s slow -c small").gives("TLE")).says("Kattis runs Python on PyPy");
 }
 
 #[test]

@@ -36,7 +36,11 @@ fn stdin_by_name_and_named_files_are_given() {
                long long a, b; scanf("%lld %lld", &a, &b); printf("%.0Lf\n", (long double)a + b);"#,
         ),
     );
-    w.json("run --compare exact").exits(0).gives("AC AC");
+    w.write(
+        "solutions/c.py",
+        format!("import threading\nthreading.stack_size(1 << 29)\nthreading.Thread(target=lambda: {PYTHON_SUM}).start()"),
+    );
+    w.json("run --compare exact").exits(0).gives("AC AC AC");
     w.json("stress --count 4 --time 60s")
         .exits(0)
         .says("it uses named files");

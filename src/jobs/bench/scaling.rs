@@ -156,7 +156,8 @@ fn scaling_of(timer: &Timer, mut curves: Vec<Vec<Point>>, axis: Option<String>) 
 fn trim_flat_start(curves: &mut [Vec<Point>]) {
     let largest = curves.iter().flatten().map(|point| point.size).max();
     let last_flat = |points: &Vec<Point>| {
-        let ceiling = points.first()?.cpu_ms * 1.5 + 0.5;
+        let ceiling =
+            points.first()?.cpu_ms * 1.5 + 0.5 + crate::units::to_ms(crate::sys::CPU_STEP);
         let flat = (points.iter()).take_while(|it| !it.timed_out && it.cpu_ms <= ceiling);
         Some(flat.last().unwrap_or(&points[0]).size)
     };

@@ -18,8 +18,10 @@ use crate::search::sources::{Made, Source};
 use crate::search::{Budget, Numbered, Search};
 use crate::spec::{Generator, Killer, SizeLevel, Values};
 use crate::sync::lock;
+use crate::sys::CPU_STEP;
 use crate::text::{count, grouped};
 use crate::trial::{Programs, Trial};
+use crate::units::to_ms;
 
 /// To be slower, a run must pass the record by this factor, and by this many milliseconds.
 const MARGIN: (f64, f64) = (1.05, 0.2);
@@ -355,7 +357,8 @@ fn confirmed_record(
 
 fn beats_record(timer: &Timer, who: usize, reading: Reading) -> bool {
     let timed = &timer.solutions[who];
+    let margin = MARGIN.1 + to_ms(CPU_STEP);
     !timed.is_stopped
         && (timed.slowest.as_ref())
-            .is_none_or(|record| reading.cpu_ms > record.reading.cpu_ms * MARGIN.0 + MARGIN.1)
+            .is_none_or(|record| reading.cpu_ms > record.reading.cpu_ms * MARGIN.0 + margin)
 }

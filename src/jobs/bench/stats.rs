@@ -1,6 +1,8 @@
 //! Statistics that one disturbed run cannot sway: medians, quartiles and ranks.
 
 use crate::results::Summary;
+use crate::sys::CPU_STEP;
+use crate::units::to_ms;
 
 /// Fewer inputs say nothing about the noise.
 pub(super) const FEWEST_TELLING: usize = 3;
@@ -48,7 +50,7 @@ pub(super) fn is_slower(slow: &Summary, fast: &Summary) -> bool {
         ..FEWEST_TELLING => (1.0, slow.min_ms > 2.0 * fast.max_ms + 5.0),
         _ => (LEAST_GAP, leads.sum::<f64>() >= SIGNIFICANT * deviation),
     };
-    is_significant && slow.median_ms > fast.median_ms * (1.0 + gap)
+    is_significant && slow.median_ms > fast.median_ms * (1.0 + gap) + to_ms(CPU_STEP)
 }
 
 pub(super) fn ratio(own: &Summary, fastest: &Summary) -> Option<f64> {

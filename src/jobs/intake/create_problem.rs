@@ -11,6 +11,7 @@ use crate::blob::Unnamed;
 use crate::error::{Error, IoContext, Result};
 use crate::problem::LockedFolder;
 use crate::problem::WorkspaceRoot;
+use crate::sys::when_free;
 use crate::text::show_path;
 
 /// A path under the problem's folder, and the contents.
@@ -57,7 +58,8 @@ pub(super) fn create_problem(
     let mut moved = Vec::new();
     let mut move_in = || {
         for (hidden, folder) in &moves {
-            fs::rename(hidden.path().join(INNER), folder).or_cannot("create", folder)?;
+            when_free(|| fs::rename(hidden.path().join(INNER), folder))
+                .or_cannot("create", folder)?;
             moved.push((hidden, folder));
         }
         let mut after = home.problems();

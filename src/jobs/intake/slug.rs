@@ -15,9 +15,20 @@ pub(super) fn slug(title: &str, commands: &[&str]) -> String {
     let fitting = (0..=LONGEST).rev().find_map(|end| joined.get(..end));
     match fitting.unwrap_or_default().trim_end_matches('-') {
         "" => "problem".to_owned(),
-        name if is_reserved(name) || commands.contains(&name) => format!("{name}-problem"),
+        name if is_reserved(name)
+            || (cfg!(windows) && is_device(name))
+            || commands.contains(&name) =>
+        {
+            format!("{name}-problem")
+        }
         name => name.to_owned(),
     }
+}
+
+/// Windows allows no folder such a name.
+fn is_device(name: &str) -> bool {
+    let is_port = matches!(name.as_bytes(), [b'c', b'o', b'm', last] | [b'l', b'p', b't', last] if last.is_ascii_digit());
+    is_port || ["con", "aux", "nul", "prn"].contains(&name)
 }
 
 /// What the judge calls the problem for short: `b1` for "B1. Two Sum", or its number on Baekjoon.
@@ -42,6 +53,7 @@ mod tests {
     #[test]
     fn titles_stay_readable() {
         for (title, name) in [
+            ("Con", if cfg!(windows) { "con-problem" } else { "con" }),
             ("A. Bob's Watermelon", "a-bobs-watermelon"),
             ("뿌요뿌요 2", "뿌요뿌요-2"),
             ("../../etc/passwd", "etc-passwd"),

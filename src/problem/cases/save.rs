@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{FOUND, found_name};
 use crate::blob::{Blob, Unnamed, holds, is_taken, save_file};
 use crate::error::{Error, IoContext, Result};
+use crate::sys::open_users_lock;
 use crate::text::show_path;
 
 /// A folder that no other crosscheck process saves into until this is dropped.
@@ -20,7 +21,7 @@ impl LockedFolder {
     pub fn open(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).or_cannot("create", path)?;
         // Some network drives cannot lock a folder. Even there, no file is overwritten.
-        let lock = File::open(path).ok().filter(|it| it.lock().is_ok());
+        let lock = open_users_lock(path).ok().filter(|it| it.lock().is_ok());
         Ok(Self {
             path: path.to_owned(),
             _lock: lock,

@@ -14,7 +14,7 @@ pub const LONGEST_SMALL: u64 = 8 << 10;
 const LONGEST_LARGE: u64 = 4 << 20;
 const OUTPUT_READ: usize = 200;
 /// Shorter times are mostly noise.
-const TELLING_TIME: Duration = Duration::from_millis(2);
+const TELLING_TIME: Duration = Duration::from_millis(2).saturating_add(crate::sys::CPU_STEP);
 /// So many inputs are kept only because they are legal.
 const LEGAL_INPUTS: u64 = 256;
 

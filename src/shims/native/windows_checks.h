@@ -99,8 +99,7 @@ static long long value_of(const struct type *type, uintptr_t value) {
 }
 
 // If the run is to go on after a wrong number, each place is reported only once.
-__attribute__((format(gnu_printf, 3, 4))) static void report(struct place *place, int may_go_on,
-                                                             const char *format, ...) {
+static void report(struct place *place, int may_go_on, const char *format, ...) {
     if (place->column == UINT32_MAX) {
         return;
     }

@@ -180,6 +180,7 @@ static const struct replacement REPLACEMENTS[] = {
     {"free", own_free},
     {"_strdup", own_strdup},
     {"_onexit", own_onexit},
+    {"atexit", own_crt_atexit},
     {"_crt_atexit", own_crt_atexit},
     {"exit", own_exit},
     {"fread", own_fread},

@@ -134,3 +134,13 @@ pub fn may_hide_files(path: &Path) -> bool {
 pub fn give_back_to_owner(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
+
+/// Does something to a file that another program may be looking at. Here that is no obstacle.
+pub fn when_free<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    action()
+}
+
+/// The same as `open_lock`, for one of the user's folders, beside which nothing may be left.
+pub fn open_users_lock(folder: &Path) -> io::Result<File> {
+    open_lock(folder)
+}

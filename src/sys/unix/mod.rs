@@ -37,8 +37,12 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit, setrlimit};
+
+/// Two readings of the same CPU time can be this far apart.
+pub const CPU_STEP: Duration = Duration::ZERO;
 
 /// Sets up the harness's own process.
 pub fn prepare() {

@@ -13,12 +13,13 @@ use std::time::Duration;
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 
+use super::files::shared_temporary_folder;
 use super::job::Job;
 use super::pipes::Interest;
 use super::process::Process;
 use crate::sys::launch::{Confinement, Ending, Exit, Launch, ProgramState, Setup, StartFailure};
 use crate::sys::monitor::Monitor;
-use crate::sys::{RealPath, View, scratch};
+use crate::sys::{View, scratch};
 
 /// How often a running program's usage is looked at. The system's timer is no finer.
 const TICK: Duration = Duration::from_millis(15);
@@ -48,10 +49,9 @@ impl Connection {
     /// Gives the scratch folder too.
     pub fn open(setup: &Setup) -> io::Result<Result<(Self, PathBuf), StartFailure>> {
         static SWEPT: Once = Once::new();
-        let homes = std::env::temp_dir().join("crosscheck");
-        fs::create_dir_all(&homes)?;
+        let homes = shared_temporary_folder()?;
         SWEPT.call_once(|| remove_abandoned(&homes));
-        let home = tempfile::tempdir_in(homes.real_path()?)?;
+        let home = tempfile::tempdir_in(homes)?;
         let scratch = home.path().join(scratch::NAME);
         fs::create_dir(&scratch)?;
         let in_use = (File::options().read(true).write(true).create_new(true))

@@ -2,14 +2,17 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, Metadata};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Seek};
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::fs::{FileExt, OpenOptionsExt};
 use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
-use std::ptr;
+use std::time::Duration;
+use std::{ptr, thread};
 
 use tempfile::TempDir;
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_READ_ATTRIBUTES,
     FileBasicInfo, GetDiskFreeSpaceExW, GetFileInformationByHandle, GetFileInformationByHandleEx,
@@ -17,7 +20,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 };
 
 use super::check;
-use crate::sys::{FileStamp, NEXT_TO_NOTHING};
+use crate::sys::{FileStamp, NEXT_TO_NOTHING, RealPath};
 
 pub const NULL_DEVICE: &str = "NUL";
 
@@ -154,9 +157,40 @@ pub fn lock_of(folder: &Path) -> PathBuf {
 
 pub fn open_lock(folder: &Path) -> io::Result<File> {
     folder.metadata()?;
+    open_or_create(&lock_of(folder))
+}
+
+pub fn open_users_lock(folder: &Path) -> io::Result<File> {
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(folder.real_path()?);
+    open_or_create(&shared_temporary_folder()?.join(format!("{hash:x}.lock")))
+}
+
+fn open_or_create(path: &Path) -> io::Result<File> {
     (File::options().read(true).write(true).create(true))
         .truncate(false)
-        .open(lock_of(folder))
+        .open(path)
+}
+
+/// The folder of all the user's crosscheck processes.
+pub(super) fn shared_temporary_folder() -> io::Result<PathBuf> {
+    let folder = std::env::temp_dir().join("crosscheck");
+    fs::create_dir_all(&folder).and_then(|()| folder.real_path())
+}
+
+/// An antivirus or the indexer holds a new file for a moment, so this tries for up to a second.
+pub fn when_free<T>(mut action: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const IN_USE: [u32; 2] = [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION];
+    let is_in_use = |cause: &io::Error| {
+        cause.kind() == io::ErrorKind::DirectoryNotEmpty
+            || (cause.raw_os_error()).is_some_and(|code| IN_USE.contains(&(code as u32)))
+    };
+    for _ in 0..50 {
+        match action() {
+            Err(cause) if is_in_use(&cause) => thread::sleep(Duration::from_millis(20)),
+            result => return result,
+        }
+    }
+    action()
 }
 
 /// Every file that a program is given lies in the temporary folder.

@@ -19,6 +19,7 @@ use std::fs::File;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 use std::{env, io};
 
 use windows_sys::Win32::Foundation::{
@@ -33,6 +34,9 @@ use super::{Protections, RealPath};
 
 pub const MEMORY_WATCH: &str =
     "the working sets of a solution's processes are summed every 15 ms, and checked at exit";
+
+/// Windows counts CPU time in ticks of its timer.
+pub const CPU_STEP: Duration = Duration::from_micros(15_625);
 
 /// Sets up the harness's own process.
 pub fn prepare() {

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+use std::{env, io};
 
 use windows_sys::Win32::Foundation::{
     HANDLE, HANDLE_FLAG_INHERIT, STATUS_DLL_NOT_FOUND, STATUS_ENTRYPOINT_NOT_FOUND,
@@ -193,11 +193,16 @@ fn command_of(launch: &Launch, scratch: &Path, files: &[&File]) -> io::Result<Co
         _ => CREATE_NEW_PROCESS_GROUP,
     };
     let temporary = ascii_path(scratch);
+    // A compiler's parts find their DLLs through `PATH`, where Git and others have DLLs of the same names.
+    let own_folder = program.parent().filter(|_| program.is_absolute());
+    let others = env::var_os("PATH").unwrap_or_default();
+    let path = own_folder.map(|own| [own.as_os_str(), &others].join(";".as_ref()));
     let mut command = Command::new(program);
     command
         .args(arguments)
         .env_clear()
         .envs(INHERITED_ENV.iter().map(|(name, value)| (name, value)))
+        .envs(path.map(|path| ("PATH", path)))
         .envs(["TMP", "TEMP", "TMPDIR"].map(|name| (name, &temporary)))
         .envs(launch.env.iter().map(|(name, value)| (name, value)))
         .current_dir(ascii_path(

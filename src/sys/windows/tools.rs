@@ -6,7 +6,7 @@ use std::{env, io, ptr};
 
 use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
 
-use super::files::{read_exact_at, write_all_at};
+use super::files::{read_exact_at, when_free, write_all_at};
 
 /// As on Codeforces. A 32-bit program has no room for much more.
 const STACK: u32 = 256 << 20;
@@ -45,7 +45,7 @@ pub fn set_stack_size(binary: &Path) -> io::Result<()> {
     // Where the file says that its header starts, and the place of `SizeOfStackReserve` in that.
     const HEADER_AT: u64 = 0x3c;
     const STACK_IN_HEADER: u64 = 96;
-    let file = File::options().read(true).write(true).open(binary)?;
+    let file = when_free(|| File::options().read(true).write(true).open(binary))?;
     let word_at = |offset: u64| {
         let mut bytes = [0; 4];
         read_exact_at(&file, &mut bytes, offset).map(|()| u32::from_le_bytes(bytes))
