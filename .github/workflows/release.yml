@@ -20,21 +20,22 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - os: ubuntu-24.04
+          # Without `CI`, a test whose toolchain the runner lacks says so and skips.
+          - { os: ubuntu-24.04, test: env -u CI cargo test --locked }
           - os: windows-2025
+            test: rustup target add x86_64-pc-windows-gnu && cargo test --locked --target x86_64-pc-windows-gnu
           - os: macos-15
             # Many of the other tests need the sandbox of Linux.
-            filters: "sys:: spec:: verdicts:: comparers:: stress:: interactive:: limits:: reuse:: guide::"
+            test: >-
+              env -u CI cargo test --locked --
+              sys:: spec:: verdicts:: comparers:: stress:: interactive:: limits:: reuse::
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      # Without `CI`, a test whose toolchain the runner lacks says so and skips.
-      - run: xargs env -u CI cargo test --locked -- <<<"$FILTERS"
-        env:
-          FILTERS: ${{ matrix.filters }}
+      - run: ${{ matrix.test }}
 
   build:
     needs: test

@@ -12,7 +12,7 @@ use crate::units::show_size;
 
 const COUNTED: &str = "{prefix} [{wide_bar}] {human_pos}/{human_len}";
 const SHRINKING: &str = "shrinking";
-const WORDED: &str = "{prefix}: {msg}, {elapsed} (Ctrl-C keeps the best so far)";
+const WORDED: &str = "{prefix}{msg}, {elapsed} (Ctrl-C keeps the best so far)";
 const WAITING: &str = "{prefix}, {elapsed} (Ctrl-C skips this)";
 const OPEN_ENDED: &str = "{prefix}: {human_pos} inputs, {per_sec:0}, {elapsed}";
 
@@ -59,7 +59,7 @@ impl Progress {
                     self.start(SHRINKING, WORDED, 0);
                 }
                 self.bar().set_message(format!(
-                    "{} after {}",
+                    ": {} after {}",
                     show_size(bytes),
                     count(candidates, "candidate")
                 ));

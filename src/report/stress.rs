@@ -204,7 +204,10 @@ pub fn legality(page: &mut Page, problem: &StressProblem, failure: &Failure) {
             }
         }
         Some(Legality::Likely) => {
-            let advice = ": it is like the samples, but check that the statement allows it";
+            let advice = match problem.statement {
+                Some(_) => ": it fits what was read of the statement, but check the rest of that",
+                None => ": it is like the samples, but check that the statement allows it",
+            };
             page.sentence(0, Line::new(GOOD, "likely legal").then(PLAIN, advice));
         }
         Some(Legality::Checked) if is_guessed => {

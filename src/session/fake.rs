@@ -20,7 +20,7 @@ impl FakeWorkspace {
         for name in solutions {
             workspace.write(&format!("solutions/{name}.fake"), &format!("I am {name}"));
         }
-        let language = "[language.fake]\nextensions = ['fake']\nrun = 'sh {source}'";
+        let language = "[language.fake]\nextensions = ['fake']\nrun = '{source}'";
         workspace.write("crosscheck.toml", language);
         workspace.write("cases/input.spec", "n: int(1, 1000)");
         workspace

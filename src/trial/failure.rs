@@ -62,7 +62,10 @@ impl Programs<'_> {
                 .chain(unstable.iter().copied()),
         );
         let kept = self.keep(trial, &culprits, unstable, search, warnings);
-        let trusted = (self.trusted_answer(trial, unstable)).and(trial.supporters.first());
+        // A report spells out the bytes that are not UTF-8, so it would not hold the real answer.
+        let is_text = |answer: &&Blob| std::io::read_to_string(answer.reader()).is_ok();
+        let answer = self.trusted_answer(trial, unstable).filter(is_text);
+        let trusted = answer.and(trial.supporters.first());
         Failure {
             trusted_output: trusted.map(|&it| self.name(it).to_owned()),
             saved: kept.saved.or(failure.saved),

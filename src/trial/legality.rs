@@ -285,7 +285,7 @@ impl<'a> Programs<'a> {
             doubts.objection = witnesses
                 .objection(trial, cancelled)?
                 .map(|(deed, chance)| Assumption {
-                    sentence: format!("{name} may be wrong on a legal input; here it {deed}"),
+                    sentence: format!("{name} has a bug too, since here it {deed}"),
                     require: None,
                     chance,
                 });

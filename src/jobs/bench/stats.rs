@@ -93,10 +93,11 @@ mod tests {
 
     #[test]
     fn a_difference_must_stand_out_from_the_noise() {
-        let fast = of(&[10.0, 11.0, 12.0]);
-        assert!(is_slower(&of(&[13.0, 14.0, 15.0]), &fast));
-        assert!(!is_slower(&of(&[11.5, 14.0, 15.0]), &fast));
+        let fast = of(&[100.0, 110.0, 120.0]);
+        assert!(is_slower(&of(&[130.0, 140.0, 150.0]), &fast));
+        assert!(!is_slower(&of(&[115.0, 140.0, 150.0]), &fast));
         assert!(!is_slower(&of(&[101.0; 9]), &of(&[100.0; 9])));
+        assert!(!is_slower(&of(&[to_ms(CPU_STEP); 9]), &of(&[0.0; 9])));
         assert!(!is_slower(&of(&[19.0]), &of(&[10.0])));
         assert!(is_slower(&of(&[90.0]), &of(&[10.0])));
     }
