@@ -3,6 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Binary } from "./binary";
+import type { KnownSolutions } from "./knownSolutions";
 import { ask, showError, showNews, showWarning } from "./notices";
 import type { Arrival, Event } from "./protocol";
 
@@ -17,6 +18,7 @@ export class Companion implements vscode.Disposable {
   constructor(
     private readonly binary: Binary,
     private readonly memory: vscode.Memento,
+    private readonly solutions: KnownSolutions,
   ) {
     this.status.name = "crosscheck";
     this.status.command = "crosscheck.stopReceiving";
@@ -74,7 +76,7 @@ export class Companion implements vscode.Disposable {
       this.status.show();
       void this.memory.update(FOLDER, folder);
     } else if (event.event === "arrived") {
-      welcome(folder, event);
+      welcome(folder, event, this.solutions);
     } else if (event.event === "lost") {
       showError(event.why);
     } else if (event.event === "refused") {
@@ -88,12 +90,14 @@ export class Companion implements vscode.Disposable {
   }
 }
 
-function welcome(folder: string, { title, source, solutions_folder, warnings }: Arrival): void {
+function welcome(folder: string, arrival: Arrival, solutions: KnownSolutions): void {
+  const { title, source, solutions_folder, warnings } = arrival;
   warnings.forEach((warning) => showWarning(`${title}: ${warning}`));
   if (source === null) {
     showNews(`Received ${title}. Put your solution in ${solutions_folder}.`);
   } else {
     const file = vscode.Uri.file(path.resolve(folder, source));
+    solutions.add(file);
     void vscode.window.showTextDocument(file, { preview: false, viewColumn: vscode.ViewColumn.One });
   }
 }

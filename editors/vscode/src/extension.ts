@@ -6,7 +6,8 @@ import { Binary } from "./binary";
 import { CaseEditing } from "./caseEditing";
 import { Companion } from "./companion";
 import { CrashLines } from "./crashLines";
-import { showError, showNews } from "./notices";
+import { KnownSolutions } from "./knownSolutions";
+import { showError, showNews, showWarning } from "./notices";
 import { OpenFile, type Listed } from "./openFile";
 import { OutputDiff } from "./outputDiff";
 import { Search } from "./search";
@@ -19,9 +20,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const openFile = new OpenFile(binary);
   const crashLines = new CrashLines();
   const outputDiff = new OutputDiff();
-  const testingView = new TestingView(binary, openFile, crashLines);
-  const companion = new Companion(binary, context.workspaceState);
+  const solutions = new KnownSolutions(context.workspaceState);
+  const testingView = new TestingView(binary, openFile, crashLines, solutions);
+  const companion = new Companion(binary, context.workspaceState, solutions);
   const onSaved = async (source: Source) => {
+    solutions.add(source.uri);
     await openFile.follow(source.uri);
     await testingView.runAll();
   };
@@ -32,6 +35,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const onSource = (work: (listed: Listed) => void | Promise<void>) => async (from: unknown) => {
     const listed = await openFile.follow(from instanceof vscode.Uri ? from : undefined);
     if (listed) {
+      if (listed.cases.length === 0) {
+        // They say why the files that the user meant as cases are none.
+        listed.warnings.forEach(showWarning);
+      }
       await work(listed);
     } else {
       showError("Open a solution first. It must be saved as a file, such as a.cpp or a.py.");

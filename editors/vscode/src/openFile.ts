@@ -3,11 +3,19 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Binary } from "./binary";
+import { showError } from "./notices";
 import type { Listing } from "./protocol";
-import { Source } from "./source";
+import { isSameFile, Source } from "./source";
 
 /** A case is two files, and a contest is many, so changes come in bursts. */
 const QUIET_MS = 200;
+
+const MAY_BE_CASE = /\.(in|out|ans|prob|txt)$/;
+
+/** The editor's ids of languages. They decide what a solution is only when crosscheck cannot say. */
+const LANGUAGES = new Set(
+  "c cpp csharp d go haskell java javascript kotlin ocaml pascal python ruby rust swift typescript".split(" "),
+);
 
 export interface Listed extends Listing {
   source: Source;
@@ -22,19 +30,25 @@ export class OpenFile implements vscode.Disposable {
   /** Lists are made one at a time, so that a slow one cannot replace a later one. */
   private queue = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
+  private readonly shownErrors = new Set<string>();
   private readonly parts: { dispose(): unknown }[];
 
   constructor(private readonly binary: Binary) {
-    const cases = vscode.workspace.createFileSystemWatcher("**/*.{in,out,ans,prob}");
+    const files = vscode.workspace.createFileSystemWatcher("**/*");
     const refreshSoon = () => {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.refresh(), QUIET_MS);
     };
+    const onFile = (uri: vscode.Uri) => {
+      if (this.current && (MAY_BE_CASE.test(uri.path) || filesOf(this.current).some((it) => isSameFile(it, uri)))) {
+        refreshSoon();
+      }
+    };
     this.parts = [
-      cases,
-      cases.onDidCreate(refreshSoon),
-      cases.onDidChange(refreshSoon),
-      cases.onDidDelete(refreshSoon),
+      files,
+      files.onDidCreate(onFile),
+      files.onDidChange(onFile),
+      files.onDidDelete(onFile),
       vscode.workspace.onDidDeleteFiles(refreshSoon),
       vscode.window.onDidChangeActiveTextEditor(() => void this.follow()),
       this.changed,
@@ -65,9 +79,20 @@ export class OpenFile implements vscode.Disposable {
       return undefined;
     }
     const { problems, error } = await this.binary.run<Listing>(source.folder, ["run", source.target, "--list"]);
-    return error === undefined
-      ? problems[0] && { ...problems[0], source }
-      : { cases: [], other_sources: [], source, error };
+    if (error === undefined) {
+      return problems[0] && { ...problems[0], source };
+    }
+    if (!this.shownErrors.has(error)) {
+      this.shownErrors.add(error);
+      showError(error);
+    }
+    return this.looksLikeSolution(source) ? { cases: [], other_sources: [], warnings: [], source, error } : undefined;
+  }
+
+  private looksLikeSolution({ uri }: Source): boolean {
+    const isCurrent = this.current !== undefined && isSameFile(this.current.source.uri, uri);
+    const document = vscode.workspace.textDocuments.find((it) => isSameFile(it.uri, uri));
+    return isCurrent || LANGUAGES.has(document?.languageId ?? "");
   }
 
   dispose(): void {
@@ -76,8 +101,15 @@ export class OpenFile implements vscode.Disposable {
   }
 }
 
+type SourceAndCases = Pick<Listed, "source" | "cases">;
+
 /** The source, and those of its cases' files that can be edited. */
-export function filesOf({ source, cases }: Listed): vscode.Uri[] {
+export function filesOf({ source, cases }: SourceAndCases): vscode.Uri[] {
   const files = cases.flatMap((it) => [it.input.file, it.answer?.file]);
   return [source.uri, ...files.flatMap((file) => (file ? [source.locate(file)] : []))];
+}
+
+/** Whether a run of these cases may depend on the file. */
+export function isReadBy(listed: SourceAndCases, file: vscode.Uri): boolean {
+  return listed.source.mayBeBuiltFrom(file) || filesOf(listed).some((it) => isSameFile(it, file));
 }

@@ -41,7 +41,18 @@ export function outcomeOf(report: Report<StressProblem>): Outcome {
     const sentences = problem && !problem.inferred ? [NEEDS_SAMPLE] : [];
     return { ...notices, headline: "The search could not run", sentences, texts: [] };
   }
-  return { ...notices, ...describeCleanSearch(problem) };
+  const clean = describeCleanSearch(problem);
+  if (report.status === "passed") {
+    return { ...notices, ...clean };
+  }
+  const why = problem.is_unchecked ? "no output was checked" : (errors[0] ?? "the search did not finish");
+  return {
+    ...notices,
+    ...clean,
+    headline: `Nothing was proven: ${why}`,
+    errors: errors.filter((it) => it !== why),
+    sentences: [`The search tried ${count(problem.inputs, "input")}.`, ...clean.sentences],
+  };
 }
 
 type Account = Pick<Outcome, "headline" | "sentences" | "texts" | "find">;

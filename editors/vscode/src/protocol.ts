@@ -22,6 +22,7 @@ export interface ListedCase {
 export interface Listing {
   cases: ListedCase[];
   other_sources: string[];
+  warnings: string[];
 }
 
 export interface Clip {
@@ -46,7 +47,7 @@ export interface Explanation extends Partial<Place> {
 }
 
 export interface Evidence {
-  difference: { against: string; expected: Excerpt; actual: Excerpt } | null;
+  difference: { expected: Excerpt; actual: Excerpt } | null;
   stderr: string;
   notes: string[];
   explanation?: Explanation;
@@ -72,6 +73,7 @@ export interface Notices {
 }
 
 export interface RunProblem extends Notices {
+  solutions: { broken_promises?: string[] }[];
   results: CaseResult[];
 }
 
@@ -83,7 +85,6 @@ export interface Fault {
 }
 
 export interface Failure {
-  verdict: Verdict;
   input: string;
   input_bytes: number;
   legality: "checked" | "likely" | "doubtful";
@@ -99,6 +100,7 @@ export interface Failure {
 
 export interface StressProblem extends Notices {
   inputs: number;
+  is_unchecked?: boolean;
   inferred?: { spec: string };
   guessed_bounds?: string[];
   alone?: { suspicion: Failure | null; examples: { input: string; output: string }[] };
@@ -107,7 +109,6 @@ export interface StressProblem extends Notices {
 
 export interface Addition extends Notices {
   case: string | null;
-  is_duplicate: boolean;
   written: string[];
   invalid: { line: number; message: string } | null;
 }

@@ -6,14 +6,15 @@ import type { FromSearch, Outcome, SearchChoices, ToSearch } from "../webview/me
 import { addCase } from "./addCase";
 import type { Binary } from "./binary";
 import type { CrashLines } from "./crashLines";
+import { saveEdits } from "./edits";
 import type { Listed } from "./openFile";
 import { failureIn, outcomeOf } from "./outcome";
 import type { OutputDiff } from "./outputDiff";
 import { Panel } from "./panel";
 import type { Event, Failure, Report, StressProblem } from "./protocol";
 import { withScratchFiles } from "./scratch";
-import { saveEdits, type Source } from "./source";
-import { count } from "./wording";
+import { Source } from "./source";
+import { count, describeError } from "./wording";
 
 export interface SearchTools {
   home: vscode.Uri;
@@ -96,7 +97,7 @@ export class Search {
     this.running = new vscode.CancellationTokenSource();
     const ruledOut = more ? [...this.ruledOut, more] : this.ruledOut;
     const report = await this.stress(choices, ruledOut, this.running.token).catch(
-      (cause: unknown): Report<StressProblem> => ({ status: "unproven", error: String(cause), problems: [] }),
+      (cause: unknown): Report<StressProblem> => ({ status: "unproven", error: describeError(cause), problems: [] }),
     );
     this.running = undefined;
     if (more && this.shown && report.problems.length === 0 && report.error !== undefined) {
@@ -119,7 +120,8 @@ export class Search {
     const otherFile = this.others[other];
     const references = otherFile === undefined ? [] : [source.locate(otherFile)];
     this.panel.send({ kind: "progress", text: "Reading the samples and the solutions…" });
-    await saveEdits([source.uri, ...references]);
+    const solutions = [source, ...references.map((uri) => new Source(uri))];
+    await saveEdits((file) => solutions.some((it) => it.mayBeBuiltFrom(file)));
     return withScratchFiles(async (fileFlag) => {
       const words = ["stress", source.target, "--no-save", `--time=${seconds}s`];
       words.push(...references.map((uri) => `--reference=${uri.fsPath}`));

@@ -3,6 +3,8 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 
+const C_FAMILY = /^\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|tpp)$/i;
+
 export class Source {
   readonly name: string;
   /** Commands run here, so the paths in their reports start here too. */
@@ -22,21 +24,24 @@ export class Source {
     return new vscode.Location(this.uri, new vscode.Position((document?.lineCount ?? 1) - 1, 0));
   }
 
+  /** The source itself, and what it may include: the files of its language in and below its folder. */
+  mayBeBuiltFrom(file: vscode.Uri): boolean {
+    const way = path.relative(this.folder, file.fsPath);
+    const isInside = file.scheme === "file" && !path.isAbsolute(way) && way.split(path.sep)[0] !== "..";
+    return isInside && familyOf(way) === familyOf(this.name);
+  }
+
   /** For a path from a report. */
   locate(file: string): vscode.Uri {
     return vscode.Uri.file(path.resolve(this.folder, file));
   }
 }
 
-export function isSameFile(one: vscode.Uri, other: vscode.Uri): boolean {
-  return one.toString() === other.toString();
+function familyOf(file: string): string {
+  const extension = path.extname(file);
+  return C_FAMILY.test(extension) ? ".c" : extension;
 }
 
-/** crosscheck reads the disk, so what is typed must get there first. */
-export async function saveEdits(files: vscode.Uri[]): Promise<void> {
-  for (const document of vscode.workspace.textDocuments) {
-    if (document.isDirty && files.some((file) => isSameFile(file, document.uri))) {
-      await document.save();
-    }
-  }
+export function isSameFile(one: vscode.Uri, other: vscode.Uri): boolean {
+  return one.toString() === other.toString();
 }

@@ -25,6 +25,10 @@ export function describeCrash({ cause, file, line }: Explanation): string {
   return file === undefined || line === undefined ? cause : `${file}:${line}: ${cause}`;
 }
 
+export function describeError(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}
+
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }

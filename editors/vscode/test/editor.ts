@@ -64,10 +64,14 @@ export class Editor {
     return this.page.locator(`.editor-instance > .monaco-editor[data-uri$="/${encodeURIComponent(name)}"]`);
   }
 
-  async retypeAndSave(name: string, text: string): Promise<void> {
+  async retype(name: string, text: string): Promise<void> {
     await this.editorOf(name).locator(".view-lines").first().click();
     await this.page.keyboard.press("Control+A");
     await this.page.keyboard.insertText(text);
+  }
+
+  async retypeAndSave(name: string, text: string): Promise<void> {
+    await this.retype(name, text);
     await this.page.keyboard.press("Control+S");
   }
 
@@ -75,6 +79,11 @@ export class Editor {
   caseRow(name: string, state = ""): Locator {
     const rows = this.page.locator(`.test-explorer .monaco-list-row[aria-label*="(${state}"]`);
     return rows.filter({ hasText: new RegExp(`^${name}`) });
+  }
+
+  /** A row that passed, and that the editor has dimmed since. */
+  staleRow(name: string): Locator {
+    return this.caseRow(name, "Passed").and(this.page.locator('[aria-label*="outdated"]'));
   }
 
   notification(text: string | RegExp): Locator {

@@ -15,6 +15,7 @@ import { startServer, type Server } from "./server";
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "crosscheck-editor-")));
 const workspace = path.join(home, "대회 연습 folder");
 const read = (file: string) => fs.readFileSync(path.join(workspace, file), "utf8");
+const write = (file: string, text: string) => fs.writeFileSync(path.join(workspace, file), text);
 const list = (folder: string) => fs.readdirSync(path.join(workspace, folder)).sort();
 
 let server: Server | undefined;
@@ -80,7 +81,7 @@ before(async () => {
   fs.rmSync(SCREENSHOTS, { recursive: true, force: true });
   for (const [file, text] of Object.entries(FILES)) {
     fs.mkdirSync(path.dirname(path.join(workspace, file)), { recursive: true });
-    fs.writeFileSync(path.join(workspace, file), text);
+    write(file, text);
   }
   companionPort = await freePort();
   server = await startServer(home, {
@@ -92,6 +93,7 @@ before(async () => {
     "chat.disableAIFeatures": true,
     "editor.minimap.enabled": false,
     "files.autoSave": "off",
+    "files.watcherExclude": { "**/unwatched/**": true },
     "git.enabled": false,
   });
   editor = await Editor.start(server.address);
@@ -162,6 +164,61 @@ step("a case is added in a form, and edited in its files", async () => {
   await editor.retypeAndSave("added-1.out", "4\n");
   await editor.caseRow("added-1", "Passed").waitFor();
   await editor.screenshot("edit");
+});
+
+step("a pass goes stale when its case changes, or when the source is typed in", async () => {
+  await editor.open("sum/sum.py");
+  await editor.caseRow("2", "Passed").getByText("sum.py AC").waitFor();
+  write("sum/2.out", "8\n");
+  await editor.staleRow("2").getByText("sum.py out of date").waitFor();
+  assert.equal(await editor.staleRow("1").count(), 0);
+  await editor.retype("sum.py", "print(0)");
+  await editor.staleRow("1").getByText("sum.py out of date").waitFor();
+  await editor.screenshot("stale");
+  await editor.page.keyboard.press("Control+Alt+B");
+  await editor.caseRow("1", "Failed").waitFor();
+  assert.equal(read("sum/sum.py"), "print(0)");
+});
+
+step("a save runs a script only after the user has run it", async () => {
+  await editor.open("project/deploy.py");
+  await editor.caseRow("parse").waitFor();
+  await editor.retypeAndSave("deploy.py", "print(1)");
+  await waitUntil("the file is saved", () => read("project/deploy.py") === "print(1)");
+  // Nothing tells that a run will not start.
+  await sleep(3000);
+  assert.equal(await editor.caseRow("parse", "Not yet run").count(), 1);
+  await editor.page.keyboard.press("Control+Alt+B");
+  await editor.caseRow("parse", "Passed").waitFor();
+  await editor.retypeAndSave("deploy.py", "print(2)");
+  await editor.caseRow("parse", "Failed").waitFor();
+});
+
+step("a run finds a case that was added behind the editor's back", async () => {
+  await editor.open("unwatched/late.py");
+  await editor.caseRow("input1").hover();
+  write("unwatched/input2.txt", "2 2\n");
+  write("unwatched/output2.txt", "5\n");
+  // Unlike the extension's command, the editor's own does not look at the open file first.
+  await editor.command("Test: Run All Tests");
+  await editor.caseRow("input2", "Failed").waitFor();
+  await editor.caseRow("input1", "Passed").waitFor();
+});
+
+step("a run that fails as a whole shows no pass", async () => {
+  await editor.open("filed/solutions/wrong_answer/lucky.py");
+  await editor.command("crosscheck: Run All Cases");
+  await editor.caseRow("easy", "Errored").getByText("is meant to get WA").waitFor();
+  await editor.screenshot("filed");
+});
+
+step("files that are not taken for a case are named", async () => {
+  await editor.open("misnamed/lone.py");
+  await editor.command("crosscheck: Run All Cases");
+  await editor.notification("not run: input.txt").waitFor();
+  await editor.panel.getByLabel("Input").waitFor();
+  await editor.screenshot("misnamed");
+  await editor.command("Notifications: Clear All Notifications");
 });
 
 step("the line of a crash is a diagnostic", async () => {
@@ -288,9 +345,10 @@ step("after an assumption is refused, the search shows its progress and can be c
   await editor.screenshot("cancelled");
 });
 
-step("a search needs no other solution", async () => {
+step("a search with no other solution says that it proved nothing", async () => {
   await startSearch("None", 2);
   await editor.panel.getByText("its outputs were not checked").waitFor();
+  assert.equal(await editor.panel.locator("section h2").innerText(), "Nothing was proven: no output was checked");
   await editor.screenshot("alone");
 });
 

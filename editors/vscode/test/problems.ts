@@ -33,6 +33,25 @@ export const FILES = {
   "sum/2.in": "3 4\n",
   "sum/2.out": "7\n",
 
+  "project/deploy.py": "",
+  "project/tests/parse.in": "1\n",
+  "project/tests/parse.out": "1\n",
+
+  // The editor does not watch this folder, so it hears nothing of a new case.
+  "unwatched/late.py": SUM,
+  "unwatched/input1.txt": "1 2\n",
+  "unwatched/output1.txt": "3\n",
+
+  // It is filed as wrong, so the run fails although its case passes.
+  "filed/crosscheck.toml": "",
+  "filed/solutions/wrong_answer/lucky.py": SUM,
+  "filed/cases/easy.in": "1 2\n",
+  "filed/cases/easy.out": "3\n",
+
+  "misnamed/lone.py": SUM,
+  "misnamed/input.txt": "1 2\n",
+  "misnamed/output.txt": "3\n",
+
   "crash/divide.c": `#include <stdio.h>
 
 int main(void) {
