@@ -30,7 +30,7 @@ static THROWN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:an instance of '(.+)'(?:\n +what\(\): +(.*))?|uncaught exception of type (.+))")
 });
 static MISUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?s)(?:\nE|:e)rror:\s+(.+?)\.?\n\nObjects involved(?:.*?type = (.+?);)?")
+    pattern(r"(?s)(?:\nE|e)rror:\s+(.+?)\.?\n\nObjects involved(?:.*?type = (.+?);)?")
 });
 static LIBRARY_ASSERT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:Assertion '(.+)' failed|assertion .* failed: (.+))"));
@@ -82,7 +82,7 @@ fn from<'a>(stderr: &'a str, sign: &str) -> Option<&'a str> {
 
 fn from_library(stderr: &str) -> Option<String> {
     // The second form is that of GCC 5.
-    let misuse = from(stderr, "\nError: ").or(from(stderr, ":error:"));
+    let misuse = from(stderr, "\nError: ").or(from(stderr, "error:"));
     if let Some(found) = misuse.and_then(|text| MISUSE.captures(text)) {
         let said = Vec::from_iter(found[1].split_whitespace()).join(" ");
         let container = container_in(found.get(2).map_or("", |name| name.as_str()));

@@ -34,6 +34,7 @@ static const char HARMLESS[] =
     " RtlVirtualUnwind RtlPcToFileHeader GetLastError SetLastError GetCurrent* GetThreadPriority"
     " GetSystemTime* GetTickCount* QueryPerformance* InitializeCriticalSection DeleteCriticalSection"
     " EnterCriticalSection TryEnterCriticalSection LeaveCriticalSection TlsGetValue TlsSetValue"
+    " InitializeConditionVariable WakeConditionVariable WakeAllConditionVariable"
     " SetEvent ResetEvent ReleaseSemaphore WaitForSingleObject Sleep IsDebuggerPresent"
     " IsDBCSLeadByteEx MultiByteToWideChar WideCharToMultiByte VirtualQuery GetModuleHandle* ";
 

@@ -1,4 +1,4 @@
-# mode: resident, windows: fresh
+# mode: resident
 import os
 import sys
 
