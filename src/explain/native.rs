@@ -17,12 +17,13 @@ static FRAME: LazyLock<Regex> =
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:(?<file>.+?):(?<line>\d+):(?<column>\d+)|.*?): runtime error: (?<cause>.+)")
 });
-/// As glibc words it, as a Mac does, and as Windows does.
-static ASSERTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+/// As glibc words it, as a Mac does, and as Windows and an older MinGW do.
+static ASSERTS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [
         r"^[^:]*: (?<file>.+?):(?<line>\d+): .*Assertion `(?<claim>.*)' failed",
         r"^Assertion failed: \((?<claim>.*)\), function .*, file (?<file>.+), line (?<line>\d+)",
         r"^Assertion failed: (?<claim>.*), file (?<file>.+), line (?<line>\d+)",
+        r"^Assertion failed!\n\n.*\nFile: (?<file>.+), Line (?<line>\d+)\n\nExpression: (?<claim>.*)",
     ]
     .map(pattern)
 });
@@ -48,7 +49,7 @@ static NEIGHBOUR: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn read(stderr: &str) -> Option<Trace> {
     let line_with = |sign: &str| stderr.lines().rfind(|line| line.contains(sign));
     let undefined = line_with(": runtime error: ").and_then(|line| UNDEFINED.captures(line));
-    let assert = (line_with("Assertion "))
+    let assert = (from(stderr, "Assertion failed!").or(line_with("Assertion ")))
         .and_then(|line| ASSERTS.iter().find_map(|form| form.captures(line)));
     let stack = first_stack(stderr);
     let cause = match (&undefined, &assert) {
