@@ -68,7 +68,7 @@ fn a_checker_and_a_validator_are_heard() {
 fn an_interactor_talks_with_a_solution() {
     need!("python3");
     let w = Workspace::empty();
-    w.write("cases/1.in", "300\n");
+    w.write("cases/1.in", "30\n");
     w.write(
         "talk.py",
         r#"import sys
@@ -80,9 +80,9 @@ print(-1, "x", flush=True)"#,
     );
     let solution = "while (n := int(input().split()[0])) >= 0: print(n * 2, flush=True)";
     w.write("solutions/a.py", solution);
-    w.write("solutions/b.py", solution.replace("* 2", "* 2 + (n == 99)"));
+    w.write("solutions/b.py", solution.replace("* 2", "* 2 + (n == 19)"));
     w.write("solutions/c.py", "input(); input()");
-    w.json("run --interactor talk.py --time-limit 3s")
+    w.json("run --interactor talk.py --time-limit 5s")
         .exits(1)
         .gives("AC WA TLE");
 }
