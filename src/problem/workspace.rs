@@ -217,7 +217,8 @@ impl Location {
         match &self.home {
             _ if self.part.is_some() => String::from_iter(self.part.iter().map(|it| &*it.searched)),
             Some(home) if *home == self.cases => {
-                let usual = CASE_FOLDERS.map(|name| show_path(&home.join(name)));
+                let names = CASE_FOLDERS.iter().chain(&OTHER_CASE_FOLDERS);
+                let usual = Vec::from_iter(names.map(|name| show_path(&home.join(name))));
                 format!("{}/ or {}/", usual.join("/, "), show_path(home))
             }
             _ => format!("{}/", show_path(&self.cases)),

@@ -117,7 +117,9 @@ fn finding_nothing_says_where_it_looked() {
     let w = Workspace::empty();
     w.run("").exits(2).says("cases/").says("solutions/");
     w.script("a.sh", SUM);
-    w.run("a.sh").exits(2).says("no case").says("tests/");
+    (w.run("a.sh").exits(2).says("no case"))
+        .says("cases/, tests/, test/, testcases/,")
+        .says("samples/");
     w.script("solutions/add/a.sh", SUM);
     w.run("").exits(2).says("no case").says("cases/add");
 
