@@ -88,7 +88,7 @@ fn an_array_that_fits_the_samples_is_only_suspected() {
     w.write("mine.c", source);
     w.case("sample1", "abcdefg\n", "abcdefg\n");
     w.case("sample2", "zyx\n", "zyx\n");
-    w.run("stress mine.c --seed 1 --count 200 --shrink-time 1ms")
+    w.run("stress mine.c --seed 1 --count 200")
         .exits(2)
         .says("may be no fault");
     w.write("long.in", "abcdefghijk\n");
@@ -105,12 +105,12 @@ fn a_fault_on_an_input_that_is_only_guessed_accuses_nobody() {
     w.case("sample1", "2\n", "16\n");
     w.case("sample2", "3\n", "81\n");
     let problem = w
-        .json("stress mine.c --seed 1 --count 300 --shrink-time 1ms")
+        .json("stress mine.c --seed 1 --count 300")
         .exits(2)
         .problem();
     assert_eq!(problem["alone"]["suspicion"]["legality"], "doubtful");
     assert!(!w.path("found").exists());
-    w.run("stress mine.c --seed 1 --constraints '1 <= n <= 1000' --shrink-time 1ms")
+    w.run("stress mine.c --seed 1 --constraints '1 <= n <= 1000'")
         .exits(1);
 }
 

@@ -58,7 +58,7 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(1000))]
+    #![proptest_config(crate::seeded(3000))]
 
     #[test]
     fn every_comparer_agrees_with_its_naive_twin(lead in text(), a in text(), b in text()) {

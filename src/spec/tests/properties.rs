@@ -136,10 +136,6 @@ proptest! {
             Err(fault) => prop_assert!(text.get(fault.span).is_some()),
         }
     }
-}
-
-proptest! {
-    #![proptest_config(crate::seeded(150))]
 
     #[test]
     fn a_mangled_input_is_read_or_gets_a_place(which: Index, seed: u64, edits in edits()) {
